@@ -1,0 +1,1 @@
+"""Documents, entities and the files that hold them. Nothing here knows of tensors."""

@@ -1,0 +1,48 @@
+"""From entities in a text to the spans of tokens that a tagger can learn."""
+
+from collections.abc import Iterable, Sequence
+
+from ner_reasoning.corpus.document import Document, Entity, Sentence, Span
+from ner_reasoning.corpus.tags import spans_to_tags
+
+
+def align(
+    entities: Iterable[Entity], sentences: Sequence[Sentence]
+) -> tuple[list[list[Span]], list[Entity]]:
+    """Each sentence's spans, and the entities that are off token borders or cross sentences."""
+    starts, ends = {}, {}
+    for row, sentence in enumerate(sentences):
+        for index, (start, end) in enumerate(sentence):
+            starts[start], ends[end] = (row, index), (row, index + 1)
+    spans: list[list[Span]] = [[] for _ in sentences]
+    unreachable = []
+    for entity in entities:
+        first, last = starts.get(entity.start), ends.get(entity.end)
+        if first and last and first[0] == last[0]:
+            spans[first[0]].append(Span(first[1], last[1], entity.label))
+        else:
+            unreachable.append(entity)
+    return spans, unreachable
+
+
+def keep_longest(spans: Iterable[Span]) -> tuple[list[Span], list[Span]]:
+    """Spans that do not overlap, chosen longest first, and those that had to give way."""
+    kept, dropped = [], []
+    taken: set[int] = set()
+    for span in sorted(spans, key=lambda span: (span.start - span.end, span)):
+        if taken.isdisjoint(range(span.start, span.end)):
+            taken.update(range(span.start, span.end))
+            kept.append(span)
+        else:
+            dropped.append(span)
+    return sorted(kept), dropped
+
+
+def document_tags(document: Document, scheme: str) -> list[list[str]]:
+    """One tag a token, by sentence. Of overlapping entities, the longest is tagged."""
+    sentences = document.sentences or []
+    spans, _ = align(document.entities, sentences)
+    return [
+        spans_to_tags(keep_longest(row)[0], len(sentence), scheme)
+        for row, sentence in zip(spans, sentences, strict=True)
+    ]

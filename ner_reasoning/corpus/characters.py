@@ -1,0 +1,61 @@
+"""What counts as a gap or as Chinese, and how a token is normalised for the model."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# Whitespace, the zero-width space and a stray BOM separate tokens and are never one.
+GAP = r"\s\u200b\ufeff"
+# A "word" longer than this reaches the model as its two ends, which bounds the padding.
+LONGEST_WORD = 64
+
+_GAPS = re.compile(f"[{GAP}]+")
+_VISIBLE = re.compile(f"[^{GAP}]")
+_HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]")
+_LATIN = re.compile("[A-Za-z\uff21-\uff3a\uff41-\uff5a]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+
+
+def is_chinese(text: str) -> bool:
+    """Whether the text has at least one Han character for every four Latin letters."""
+    han = 0 if text.isascii() else len(_HAN.findall(text))
+    return han > 0 and 4 * han >= len(_LATIN.findall(text))
+
+
+def has_surrogate(text: str) -> bool:
+    return not text.isascii() and _SURROGATE.search(text) is not None
+
+
+def skip_gap(text: str, position: int) -> int:
+    gap = _GAPS.match(text, position)
+    return gap.end() if gap else position
+
+
+def trim(text: str, start: int, end: int) -> tuple[int, int]:
+    """Move both offsets inwards past any gap. They meet if there is nothing else."""
+    while start < end and not _VISIBLE.match(text, start):
+        start += 1
+    while start < end and not _VISIBLE.match(text, end - 1):
+        end -= 1
+    return start, end
+
+
+def fold_width(text: str) -> str:
+    """Full-width forms as half-width and lone surrogates as U+FFFD. No offset moves."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text.translate(_HALF_WIDTH))
+
+
+def canonical(word: str) -> str:
+    """NFKC with single spaces only, so that a vocabulary's files give the word back as it was."""
+    if word.isascii() and word.isalnum():
+        return word
+    return _GAPS.sub(" ", unicodedata.normalize("NFKC", fold_width(word))).strip()
+
+
+@lru_cache(maxsize=1 << 15)
+def normalise_token(token: str) -> str:
+    """The form in which a token reaches the indexers."""
+    if len(token) > LONGEST_WORD:
+        token = token[: LONGEST_WORD // 2] + token[-LONGEST_WORD // 2 :]
+    return canonical(token)

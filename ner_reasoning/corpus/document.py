@@ -1,0 +1,98 @@
+"""A text with its entities and, once it is split, its sentences and tokens."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Optional
+
+from ner_reasoning.corpus.characters import trim
+
+Offsets = tuple[int, int]
+Sentence = list[Offsets]
+
+
+class Span(NamedTuple):
+    """A labelled run of tokens; `end` is exclusive."""
+
+    start: int
+    end: int
+    label: str
+
+
+@dataclass(frozen=True)
+class Entity:
+    """A labelled stretch of text. Offsets count code points; `end` is exclusive."""
+
+    start: int
+    end: int
+    text: str
+    label: str
+    confidence: Optional[float] = None
+
+    @property
+    def span(self) -> Span:
+        """What makes two entities the same: the offsets and the label."""
+        return Span(self.start, self.end, self.label)
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value is not None}
+
+
+@dataclass
+class Document:
+    """Entities may overlap. `sentences` holds token offsets, and is None for raw text."""
+
+    text: str
+    entities: list[Entity] = field(default_factory=list)
+    id: Any = None
+    sentences: Optional[list[Sentence]] = field(default=None, repr=False)
+
+    @classmethod
+    def from_tokens(
+        cls,
+        sentences: Iterable[Sequence[str]],
+        spans: Iterable[Span] = (),
+        separator: str = " ",
+        id: Any = None,
+    ) -> "Document":
+        """Join tokens into a text, a sentence a line. `spans` count through all the tokens."""
+        lines: list[str] = []
+        offsets: list[Sentence] = []
+        position = 0
+        for tokens in filter(None, sentences):
+            offsets.append([])
+            for token in tokens:
+                offsets[-1].append((position, position + len(token)))
+                position += len(token) + len(separator)
+            position += 1 - len(separator)
+            lines.append(separator.join(tokens))
+        return cls.from_offsets("\n".join(lines), offsets, spans, id)
+
+    @classmethod
+    def from_offsets(
+        cls, text: str, sentences: list[Sentence], spans: Iterable[Span] = (), id: Any = None
+    ) -> "Document":
+        """Whitespace among the tokens keeps its place in `spans`, but does not become a token."""
+        flat = [offsets for sentence in sentences for offsets in sentence]
+        trimmed = ((trim(text, *offsets) for offsets in sentence) for sentence in sentences)
+        visible = ([(start, end) for start, end in sentence if start < end] for sentence in trimmed)
+        document = cls(text, id=id, sentences=list(filter(None, visible)))
+        document.add_entities(Span(flat[s.start][0], flat[s.end - 1][1], s.label) for s in spans)
+        return document
+
+    def add_entities(self, spans: Iterable[Span]) -> None:
+        """Add spans of code points, less the whitespace at their edges, each once, in order."""
+        trimmed = {Span(*trim(self.text, start, end), label) for start, end, label in spans}
+        trimmed.update(entity.span for entity in self.entities)
+        self.entities = [
+            Entity(start, end, self.text[start:end], label)
+            for start, end, label in sorted(trimmed)
+            if start < end
+        ]
+
+    def tokens(self) -> list[list[str]]:
+        """The text of each token, by sentence."""
+        return [[self.text[s:e] for s, e in sentence] for sentence in self.sentences or []]
+
+    def to_json(self) -> dict[str, Any]:
+        entities = [entity.to_json() for entity in self.entities]
+        return {"id": self.id, "text": self.text, "entities": entities}

@@ -1,0 +1,25 @@
+"""The one error that bad input raises."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from typing import Optional, Union
+
+PathOrStr = Union[str, "PathLike[str]"]
+
+
+class DataError(ValueError):
+    """Input that cannot be read. The message names the file, the line and the cause."""
+
+
+def place(path: PathOrStr, line: Optional[int] = None) -> str:
+    return str(path) if line is None else f"{path}, line {line}"
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Put `where` in front of any DataError raised inside."""
+    try:
+        yield
+    except DataError as error:
+        raise DataError(f"{where}: {error}") from None

@@ -1,0 +1,159 @@
+"""The entities of one JSON record, as each annotation tool writes them."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Optional
+
+from ner_reasoning.corpus.document import Span
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.formats.records import Record
+from ner_reasoning.corpus.formats.source import ReadOptions
+from ner_reasoning.corpus.tags import Tag, require_tag
+
+_ENTITY_KEYS = ("entities", "spans", "annotations", "label", "labels")
+_TAG_KEYS = ("ner_tags", "tags", "labels")
+
+
+class _Mark(NamedTuple):
+    """An annotation as it was written, not yet checked."""
+
+    start: Any
+    end: Any
+    label: Any
+    quote: Any = None
+
+
+def record_spans(record: Record, text: str, options: ReadOptions) -> list[Span]:
+    """The record's spans of code points, each checked against the text."""
+    key = entity_key(record)
+    if key is None:
+        _refuse_unknown_annotations(record)
+        return []
+    marks = list(_marks(record[key], options.fields or {}))
+    has_text = record.get("text") is not None or record.get("sentence") is not None
+    if not has_text and any(mark.quote is None for mark in marks):
+        raise DataError('with no "text", offsets could count tokens or characters: give tags')
+    return [checked_span(text, *mark) for mark in marks]
+
+
+def entity_key(record: Record) -> Optional[str]:
+    """Where the entities are. A list of strings is tags, or labels of the whole document."""
+    for key in _ENTITY_KEYS:
+        value = record.get(key)
+        is_structured = isinstance(value, dict) or (
+            isinstance(value, list) and any(isinstance(item, (list, dict)) for item in value)
+        )
+        if is_structured or (key == "entities" and value is not None):
+            return key
+    return None
+
+
+def record_tags(
+    record: Record, tokens: Optional[list[list[str]]], names: Optional[Sequence[str]]
+) -> Optional[list[list[Tag]]]:
+    """The record's tags by sentence, if it gives its entities that way."""
+    key = next((key for key in _TAG_KEYS if isinstance(record.get(key), list)), None)
+    if key is None or entity_key(record) or (tokens is None and key != "ner_tags"):
+        return None
+    if tokens is None:
+        raise DataError(f'"{key}" needs "tokens"')
+    rows = record[key] if any(isinstance(item, list) for item in record[key]) else [record[key]]
+    lengths = [len(row) if isinstance(row, list) else None for row in rows]
+    if tokens and lengths != [len(sentence) for sentence in tokens]:
+        counts = [len(sentence) for sentence in tokens]
+        raise DataError(f'"{key}" has {lengths} tags for {counts} tokens')
+    return [[_tag(value, names) for value in row] for row in rows] if tokens else []
+
+
+def checked_span(text: str, start: Any, end: Any, label: Any, quote: Any = None) -> Span:
+    if type(start) is not int or type(end) is not int:
+        raise DataError(f"an entity's offsets must be whole numbers, not {start!r} and {end!r}")
+    if not isinstance(label, str) or not label.strip() or not label.isprintable():
+        raise DataError(f"the entity at {start} needs a name as its label, not {label!r}")
+    if not 0 <= start < end <= len(text):
+        raise DataError(f"the entity {start}-{end} is not inside a text of {len(text)} characters")
+    if quote is not None and str(quote).split() != text[start:end].split():
+        raise DataError(
+            f"the entity {start}-{end} quotes {quote!r}, but the text has {text[start:end]!r} there"
+        )
+    if text[start:end].isspace():
+        raise DataError(f"the entity {start}-{end} holds only whitespace")
+    return Span(start, end, label.strip())
+
+
+def _tag(value: Any, names: Optional[Sequence[str]]) -> Tag:
+    if type(value) is not int:
+        return require_tag(str(value))
+    if names is None:
+        raise DataError("the tags are numbers; set `tag_names` to the list of their names")
+    if not 0 <= value < len(names):
+        raise DataError(f"`tag_names` has {len(names)} names, and none for the tag {value}")
+    return require_tag(names[value])
+
+
+def _marks(value: Any, fields: dict[str, str]) -> Iterator[_Mark]:
+    if isinstance(value, dict):
+        yield from _cluener_marks(value)
+    elif not isinstance(value, list):
+        raise DataError(f"the entities must be a list, not {json.dumps(value)[:60]}")
+    elif any(isinstance(item, dict) and "result" in item for item in value):
+        yield from _label_studio_marks(value)
+    else:
+        for item in value:
+            yield from _item_marks(item, fields)
+
+
+def _item_marks(item: Any, fields: dict[str, str]) -> Iterator[_Mark]:
+    if isinstance(item, list) and len(item) == 3:  # doccano
+        yield _Mark(*item)
+    elif isinstance(item, dict):
+
+        def get(role: str, *others: str) -> Any:
+            keys = (fields.get(role, role), *others)
+            return next((item[key] for key in keys if key in item), None)
+
+        label = get("label", "labels", "type")
+        for name in label if isinstance(label, list) and label else [label]:
+            yield _Mark(get("start", "start_offset"), get("end", "end_offset"), name, get("text"))
+    else:
+        raise DataError(f"expected an entity with start, end and label: {json.dumps(item)[:60]}")
+
+
+def _cluener_marks(by_label: dict[str, Any]) -> Iterator[_Mark]:
+    try:
+        for label, names in by_label.items():
+            for name, places in names.items():
+                for start, last in places:
+                    yield _Mark(start, last + 1, label, name)  # CLUENER's ends are inclusive
+    except (AttributeError, TypeError, ValueError):
+        raise DataError("expected a list of entities, or {label: {name: [[start, end]]}}") from None
+
+
+def _label_studio_marks(annotations: list[Any]) -> list[_Mark]:
+    try:
+        versions = [
+            [
+                mark
+                for result in annotation["result"]
+                if result.get("type", "labels") == "labels"
+                for mark in _item_marks(result["value"], {})
+            ]
+            for annotation in annotations
+            if not annotation.get("was_cancelled")
+        ]
+    except (AttributeError, KeyError, TypeError):
+        raise DataError('expected Label Studio annotations, each with a "result" list') from None
+    if len({frozenset(repr(mark[:3]) for mark in marks) for marks in versions}) > 1:
+        raise DataError(f"this task has {len(versions)} annotations that differ; export only one")
+    return versions[0] if versions else []
+
+
+def _refuse_unknown_annotations(record: Record) -> None:
+    """Entities under a key of another name must not pass for a document with none."""
+    for key, value in record.items():
+        first = value[0] if isinstance(value, list) and value else None
+        parts = first.values() if isinstance(first, dict) else first
+        if key not in ("tokens", "sentences", "relations", "predictions") and (
+            isinstance(first, (dict, list)) and sum(type(part) is int for part in parts or []) > 1
+        ):
+            raise DataError(f'if "{key}" holds the entities, set `fields` to {{entities: "{key}"}}')

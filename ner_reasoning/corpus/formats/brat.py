@@ -1,0 +1,55 @@
+"""brat's standoff format: NAME.txt beside NAME.ann."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+
+from ner_reasoning.corpus.document import Document, Span
+from ner_reasoning.corpus.errors import DataError, place
+from ner_reasoning.corpus.files import read_lines
+from ner_reasoning.corpus.formats.annotations import checked_span
+from ner_reasoning.corpus.formats.source import Source
+
+_TEXT_BOUND = re.compile(r"T\S*\t(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)\t(.*)")
+# Relations, events, attributes, modifications, normalisations, equivalences and notes.
+_OTHER_KINDS = tuple("REAMN*#")
+
+
+def read_brat(annotations: Path, source: Source) -> Document:
+    encoding = source.options.encoding
+    # brat counts a CRLF as two characters, so line endings must stay as they are.
+    text = "".join(line for _, line in read_lines(annotations.with_suffix(".txt"), encoding, ""))
+    lines = [
+        (place(annotations, number), line.rstrip("\n"))
+        for number, line in read_lines(annotations, encoding)
+        if line.strip() and not line.startswith(_OTHER_KINDS)
+    ]
+    # A copy through Windows or git changes the text's line endings but not the offsets.
+    unix = text.replace("\r\n", "\n")
+    if unix != text and not _all_fit(lines, text) and _all_fit(lines, unix):
+        text = unix
+    spans = []
+    for where, line in lines:
+        with source.record(where):
+            spans.append(_span(line, text))
+    document = Document(text, id=annotations.stem)
+    document.add_entities(spans)
+    return document
+
+
+def _all_fit(lines: list[tuple[str, str]], text: str) -> bool:
+    try:
+        return all(_span(line, text) for _, line in lines)
+    except DataError:
+        return False
+
+
+def _span(line: str, text: str) -> Span:
+    match = _TEXT_BOUND.fullmatch(line)
+    if match is None:
+        raise DataError(f"expected 'T1<tab>LABEL start end<tab>text', found {line[:60]!r}")
+    label, offsets, quote = match.groups()
+    fragments = sorted(tuple(map(int, pair.split())) for pair in offsets.split(";"))
+    if any(text[left[1] : right[0]].strip() for left, right in pairwise(fragments)):
+        raise DataError(f"{quote!r} is in pieces with other text between, which no span can hold")
+    return checked_span(text, fragments[0][0], fragments[-1][1], label, quote)

@@ -1,0 +1,138 @@
+"""Files with a token a line: CoNLL and its kin, and CSV."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, islice
+from typing import Optional
+
+from ner_reasoning.corpus.characters import is_chinese
+from ner_reasoning.corpus.document import Document, Span
+from ner_reasoning.corpus.errors import DataError, PathOrStr, located, place
+from ner_reasoning.corpus.formats.roles import Roles, find_roles
+from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.formats.table import Row, Table, read_table
+from ner_reasoning.corpus.tags import Tag
+
+# Weibo has a few characters that were decoded into two U+FFFD.
+_POSITIONED = re.compile(r"(\ufffd+|.)\d+")
+
+
+@dataclass
+class _Sentence:
+    document: int
+    document_id: Optional[str]
+    lines: list[int] = field(default_factory=list)
+    tokens: list[str] = field(default_factory=list)
+    tags: list[list[Tag]] = field(default_factory=list)  # for each token, one a tag column
+    spans: list[Span] = field(default_factory=list)
+
+
+def read_columns(path: PathOrStr, source: Source, is_one_document: bool) -> Iterator[Document]:
+    """With no markers, the file is one document if `is_one_document`, else each sentence is."""
+    table = read_table(path, source.options.encoding)
+    if not table.rows:
+        return
+    with located(str(path)):
+        roles = find_roles(table, source.options)
+    sentences = []
+    for document, document_id, rows in _group_rows(table, roles):
+        sentence = _Sentence(document, document_id)
+        # A sentence is the record: skipping one row would join its neighbours.
+        with source.record(None):
+            for row in rows:
+                _add_row(sentence, row, table.width, roles, path)
+            sentences.append(sentence)
+    _drop_position_digits(sentences, source.options.position_digits, path)
+    for column in range(len(roles.tags)):
+        found = source.spans_of([[tags[column] for tags in s.tags] for s in sentences])
+        for sentence, spans in zip(sentences, found, strict=True):
+            for span, was_repaired in spans:
+                sentence.spans.append(span)
+                if was_repaired:
+                    source.note_repair(place(path, sentence.lines[span.start]), span.label)
+
+    separator = "" if is_chinese("".join(t for s in sentences for t in s.tokens)) else " "
+    is_marked = roles.document is not None or any(row.is_marker for row in table.rows)
+    if is_marked or is_one_document:
+        groups = [list(group) for _, group in groupby(sentences, lambda s: s.document)]
+    else:
+        groups = [[sentence] for sentence in sentences]
+    for group in groups:
+        yield _document(group, separator)
+
+
+def _group_rows(table: Table, roles: Roles) -> Iterator[tuple[int, Optional[str], list[Row]]]:
+    """Each sentence's rows, with its document's number and id."""
+    rows: list[Row] = []
+    document, document_id, sentence_id = 0, None, None
+
+    def id_of(row: Row, column: Optional[int], above: Optional[str]) -> Optional[str]:
+        # Spreadsheets often give an id on its first row only.
+        return above if column is None or column >= len(row.cells) else row.cells[column] or above
+
+    for row in [*table.rows, Row(0, [], True)]:
+        ids = id_of(row, roles.document, document_id), id_of(row, roles.sentence, sentence_id)
+        new_document = row.is_marker or ids[0] != document_id
+        is_break = ids[1] != sentence_id if roles.sentence is not None else not row.cells
+        if rows and (new_document or is_break):
+            yield document, document_id, rows
+            rows = []
+        document += new_document
+        document_id, sentence_id = ids
+        # CoNLL-U repeats a contraction as "1-2" and adds empty nodes as "1.1".
+        is_extra = roles.index is not None and re.fullmatch(
+            r"\d+[-.]\d+", id_of(row, roles.index, None) or ""
+        )
+        if row.cells and not is_extra:
+            rows.append(row)
+
+
+def _add_row(sentence: _Sentence, row: Row, width: int, roles: Roles, path: PathOrStr) -> None:
+    if len(row.cells) != width:
+        raise DataError(
+            f"{place(path, row.line)}: expected {width} columns, found {len(row.cells)}:"
+            f" {' '.join(row.cells)[:60]!r}"
+        )
+    tags = []
+    for column, parse in roles.tags.items():
+        tag = parse(row.cells[column])
+        if tag is None:
+            raise DataError(
+                f"{place(path, row.line)}: {row.cells[column][:60]!r} is not an entity tag such as"
+                " O or B-PER"
+            )
+        tags.append(tag)
+    sentence.lines.append(row.line)
+    sentence.tokens.append(row.cells[roles.token] or " ")
+    sentence.tags.append(tags)
+
+
+def _drop_position_digits(
+    sentences: Sequence[_Sentence], expected: Optional[bool], path: PathOrStr
+) -> None:
+    """Weibo follows each character with its position in its word. Every token must agree."""
+    if expected is False:
+        return
+    characters = []
+    for sentence in sentences:
+        for line, token in zip(sentence.lines, sentence.tokens, strict=True):
+            match = _POSITIONED.fullmatch(token)
+            if match is None and expected:
+                raise DataError(f"{place(path, line)}: {token!r} does not end in its position")
+            if match is None:
+                return
+            characters.append(match[1])
+    if expected or is_chinese("".join(characters)):
+        remaining = iter(characters)
+        for sentence in sentences:
+            sentence.tokens = list(islice(remaining, len(sentence.tokens)))
+
+
+def _document(sentences: Sequence[_Sentence], separator: str) -> Document:
+    spans, before = [], 0
+    for sentence in sentences:
+        spans += [Span(before + start, before + end, label) for start, end, label in sentence.spans]
+        before += len(sentence.tokens)
+    tokens = [sentence.tokens for sentence in sentences]
+    return Document.from_tokens(tokens, spans, separator, sentences[0].document_id)

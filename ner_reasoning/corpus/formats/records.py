@@ -1,0 +1,80 @@
+"""The text and the tokens of one JSON record."""
+
+import json
+from typing import Any, Optional
+
+from ner_reasoning.corpus.characters import is_chinese, skip_gap, trim
+from ner_reasoning.corpus.document import Document, Sentence, Span
+from ner_reasoning.corpus.errors import DataError
+
+Record = dict[str, Any]
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text.lstrip("\ufeff"))
+    except json.JSONDecodeError as error:
+        raise DataError(f"not valid JSON: {error.msg} (column {error.colno})") from None
+    except (ValueError, RecursionError) as error:
+        raise DataError(f"not valid JSON: {error}") from None
+
+
+def require_record(value: Any) -> Record:
+    if not isinstance(value, dict):
+        raise DataError(f"expected a JSON object, found {json.dumps(value)[:60]}")
+    return value
+
+
+def record_tokens(record: Record) -> Optional[list[list[str]]]:
+    """The record's tokens by sentence, if it has any."""
+    key = "sentences" if record.get("sentences") is not None else "tokens"
+    tokens = record.get(key)
+    if tokens is None:
+        return None
+    if isinstance(tokens, list):
+        is_nested = key == "sentences" or any(isinstance(item, list) for item in tokens)
+        sentences = tokens if is_nested else [tokens]
+        if all(isinstance(sentence, list) for sentence in sentences):
+            # Prodigy writes each token as an object.
+            words = [[t.get("text") if isinstance(t, dict) else t for t in s] for s in sentences]
+            if all(isinstance(word, str) for sentence in words for word in sentence):
+                return words  # type: ignore[return-value]
+    shape = "a list of lists of strings" if key == "sentences" else "a list of strings"
+    raise DataError(f'"{key}" must be {shape}')
+
+
+def record_to_document(record: Record, token_spans: Optional[list[Span]] = None) -> Document:
+    """The record's text, with only such entities as `token_spans` gives."""
+    key = "text" if record.get("text") is not None else "sentence"
+    text, tokens, id = record.get(key), record_tokens(record), record.get("id")
+    if text is not None and not isinstance(text, str):
+        raise DataError(f'"{key}" must be a string, not {type(text).__name__}')
+    if tokens is not None and text is not None:
+        return Document.from_offsets(text, _find_tokens(text, tokens), token_spans or [], id)
+    if tokens is not None:
+        separator = "" if is_chinese("".join(map("".join, tokens))) else " "
+        return Document.from_tokens(tokens, token_spans or [], separator, id)
+    if text is not None:
+        return Document(text, id=id)
+    raise DataError(
+        f'expected "text", "sentence", "tokens" or "sentences", but the keys are {list(record)}'
+    )
+
+
+def _find_tokens(text: str, tokens: list[list[str]]) -> list[Sentence]:
+    """Tokens must spell out the text, less its gaps: any other text would go untagged."""
+    sentences: list[Sentence] = []
+    position = 0
+    for sentence in tokens:
+        sentences.append([])
+        for token in sentence:
+            start, end = trim(token, 0, len(token))
+            if start < end:
+                position = skip_gap(text, position)
+            if not text.startswith(token[start:end], position):
+                raise DataError(f"the token {token!r} is not what the text has at {position}")
+            sentences[-1].append((position, position + end - start))
+            position += end - start
+    if skip_gap(text, position) < len(text):
+        raise DataError(f"the tokens end at {position}, before the text does")
+    return sentences

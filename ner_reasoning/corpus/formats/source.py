@@ -1,0 +1,79 @@
+"""What every format's reader is given: the options, and a place to note what it met."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
+from typing import Optional, Union
+
+from ner_reasoning.corpus.document import Span
+from ner_reasoning.corpus.errors import DataError, PathOrStr, located
+from ner_reasoning.corpus.tags import Tag, detect_scheme, ill_formed, tags_to_spans
+
+logger = logging.getLogger(__name__)
+
+Column = Union[int, str]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """See docs/data.md. Whatever is left as None is detected."""
+
+    encoding: Optional[str] = None
+    token_column: Optional[Column] = None
+    tag_column: Union[None, Column, Sequence[Column]] = None
+    position_digits: Optional[bool] = None
+    fields: Optional[dict[str, str]] = None
+    tag_names: Optional[Sequence[str]] = None
+    group_by: Optional[str] = None
+    labels: Union[None, Sequence[str], dict[str, str]] = None
+    strict: bool = False
+    skip_bad_records: bool = False
+
+
+@dataclass
+class Source:
+    """A corpus being read."""
+
+    options: ReadOptions = ReadOptions()
+    format: Optional[str] = None
+    scheme: Optional[str] = None
+    repairs: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def record(self, where: Optional[str]) -> Iterator[None]:
+        """Read one record. A fault in it is raised with its place or, on request, listed."""
+        try:
+            with located(where) if where else nullcontext():
+                yield
+        except DataError as error:
+            if not self.options.skip_bad_records:
+                raise
+            self.skipped.append(str(error))
+
+    def spans_of(self, sentences: Sequence[Sequence[Tag]]) -> list[list[tuple[Span, bool]]]:
+        """Each sentence's spans, and whether each had to be repaired, in the file's own scheme."""
+        self.scheme = detect_scheme(sentences)
+        result = []
+        for tags in sentences:
+            spans = tags_to_spans(tags)
+            repaired = set(ill_formed(tags, spans, self.scheme)) if spans else set()
+            result.append([(span, span in repaired) for span in spans])
+        return result
+
+    def note_repair(self, where: str, label: str) -> None:
+        message = f"{where}: the tags of this {label} are not well-formed {self.scheme}"
+        if self.options.strict:
+            raise DataError(message)
+        self.repairs.append(message)
+
+    def report(self, path: PathOrStr) -> None:
+        if self.repairs:
+            logger.warning(
+                "%s: %d entities with ill-formed tags were read as conlleval reads them (`strict`"
+                " refuses them). The first: %s",
+                *(path, len(self.repairs), self.repairs[0]),
+            )
+        for message in self.skipped:
+            logger.warning("skipped %s", message)

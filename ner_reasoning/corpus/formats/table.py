@@ -1,0 +1,145 @@
+"""The lines of a column or CSV file as rows of cells."""
+
+import csv
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple, Optional
+
+from ner_reasoning.corpus.errors import DataError, PathOrStr, place
+from ner_reasoning.corpus.files import read_lines
+from ner_reasoning.corpus.tags import parse_tag
+
+logger = logging.getLogger(__name__)
+
+_MOST_TITLE_LINES = 10
+_DOCUMENT_COMMENT = re.compile(r"# ?newdoc( id ?=.*)?\s*$")
+_KEYED_COMMENT = re.compile(r"# [a-z_.]+( id)? = |# newpar\s*$")
+_TAG_HEADER = re.compile(r"(\w+[ _-])?(ner?|tags?|labels?|entit(y|ies)|iob2?|bio|标签)", re.I)
+
+
+class Row(NamedTuple):
+    """`cells` is empty for a blank line, and for a marker between documents."""
+
+    line: int
+    cells: list[str]
+    is_marker: bool = False
+
+
+class Table(NamedTuple):
+    header: list[str]
+    rows: list[Row]
+    width: int
+
+
+def read_table(path: PathOrStr, encoding: Optional[str]) -> Table:
+    """The data rows, blank lines and markers, less the title, the header and the comments."""
+    lines = [line.removeprefix("\ufeff") for _, line in read_lines(path, encoding)]
+    delimiter = _csv_delimiter(path, lines)
+    rows = list(_csv_rows(path, lines, delimiter) if delimiter else _column_rows(lines))
+    widths = Counter(len(row.cells) for row in rows if _holds_tag(row.cells))
+    if not widths:
+        first = next((row for row in rows if row.cells), None)
+        if first is None:
+            return Table([], [], 0)
+        raise DataError(
+            f"{place(path, first.line)}: expected a token and an entity tag such as O or B-PER on"
+            f" each line, or JSON, but found {lines[first.line - 1].strip()[:60]!r}"
+        )
+    width = widths.most_common(1)[0][0]
+    rows = list(_without_comments(rows, lines, width))
+    if not delimiter:
+        rows = [_refit(row, lines[row.line - 1], width) for row in rows]
+    return _split_off_heading(path, rows, width)
+
+
+def _holds_tag(cells: Sequence[str]) -> bool:
+    return any(parse_tag(cell) for cell in cells)
+
+
+def _csv_delimiter(path: PathOrStr, lines: list[str]) -> Optional[str]:
+    sample = [line.strip() for line in lines[:200] if line.strip()]
+    candidates = [None, ",", ";", "|"]
+    if ".csv" in Path(path).suffixes:
+        candidates = [",", ";", "\t", "|", None]
+
+    def tagged_lines(delimiter: Optional[str]) -> int:
+        rows = ([cell.strip('" ') for cell in line.split(delimiter)] for line in sample)
+        return sum(len(cells) > 1 and _holds_tag(cells) for cells in rows)
+
+    return max(candidates, key=tagged_lines)
+
+
+def _row(number: int, cells: list[str]) -> Row:
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return Row(number, [], True) if "-DOCSTART-" in cells[:2] else Row(number, cells)
+
+
+def _csv_rows(path: PathOrStr, lines: list[str], delimiter: str) -> Iterator[Row]:
+    # A line at a time: an unbalanced quote must not swallow the rows below it.
+    for number, line in enumerate(lines, start=1):
+        try:
+            reader = csv.reader([line], delimiter=delimiter, strict=True, skipinitialspace=True)
+            yield _row(number, next(reader, []))
+        except csv.Error as error:
+            raise DataError(f"{place(path, number)}: not valid CSV: {error}") from None
+
+
+def _column_rows(lines: list[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines, start=1):
+        if _DOCUMENT_COMMENT.match(line):
+            yield Row(number, [], True)
+        elif "\t" in line.rstrip():
+            cells = line.split("\t")
+            yield _row(number, ['"' if cell == '""""' else cell for cell in cells])
+        elif not _KEYED_COMMENT.match(line):
+            yield _row(number, [cell for cell in line.split(" ") if cell])
+
+
+def _without_comments(rows: list[Row], lines: list[str], width: int) -> Iterator[Row]:
+    """`#` opens a comment only above a sentence, on a line that cannot be a token's row."""
+    in_sentence = False
+    for row in rows:
+        is_data = len(row.cells) == width and (
+            _holds_tag(row.cells) or "\t" in lines[row.line - 1].rstrip()
+        )
+        if in_sentence or is_data or not re.match(r"#( |$|.*=)", lines[row.line - 1]):
+            in_sentence = bool(row.cells)
+            yield row
+
+
+def _refit(row: Row, line: str, width: int) -> Row:
+    """Try again on a row of the wrong width: its token may be a space, or its gaps mixed."""
+    if len(row.cells) in (0, width):
+        return row
+    if len(row.cells) == width - 1 and line.startswith("  "):
+        return row._replace(cells=["", *row.cells])
+    cells = line.split()
+    return row._replace(cells=cells) if len(cells) == width else row
+
+
+def _split_off_heading(path: PathOrStr, rows: list[Row], width: int) -> Table:
+    """Drop what stands above the data, unless it may be a damaged first row of the data."""
+    start = next(i for i, row in enumerate(rows) if row.is_marker or _holds_tag(row.cells))
+    above = [row for row in rows[:start] if row.cells]
+    headers = [row for row in above if len(row.cells) >= width and _is_header(row.cells)]
+    if headers:
+        title = [row for row in above if row.line < headers[-1].line]
+        start = rows.index(headers[-1]) + 1
+    else:
+        while start and 0 < len(rows[start - 1].cells) <= width and not rows[start].is_marker:
+            start -= 1
+        title = [row for row in rows[:start] if row.cells]
+    if len(title) > _MOST_TITLE_LINES:
+        return Table([], rows, width)
+    for row in title:
+        logger.warning("%s: skipped as a title: %s", place(path, row.line), " ".join(row.cells))
+    return Table(headers[-1].cells if headers else [], rows[start:], width)
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    return any(_TAG_HEADER.fullmatch(cell) for cell in cells)

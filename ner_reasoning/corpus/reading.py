@@ -1,0 +1,112 @@
+"""Documents from a file, a folder or a glob, whatever their format."""
+
+import glob
+import random
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.files import read_lines
+from ner_reasoning.corpus.formats.brat import read_brat
+from ner_reasoning.corpus.formats.columns import read_columns
+from ner_reasoning.corpus.formats.docbin import read_docbin
+from ner_reasoning.corpus.formats.json_files import read_json
+from ner_reasoning.corpus.formats.source import ReadOptions, Source
+
+# A column file can start with the token "{" or "[" too, but then a tag follows it.
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*\]\s*$')
+_NOT_CORPUS = re.compile(r"\..*|(readme|licen[cs]e)(\..*)?|.*\.conf|thumbs\.db|desktop\.ini", re.I)
+
+
+def read_documents(path: PathOrStr, **options: Any) -> list[Document]:
+    """Read a corpus: columns, CSV, JSONL, JSON, brat or a DocBin. docs/data.md has the options."""
+    return read_source(path, Source(ReadOptions(**options)))
+
+
+def read_source(path: PathOrStr, source: Source) -> list[Document]:
+    """As `read_documents`, leaving in `source` what was detected, repaired and skipped."""
+    files = corpus_files(path)
+    is_collection = files != [Path(path)]
+    documents = [document for file in files for document in _read(file, source, is_collection)]
+    source.report(path)
+    if not documents:
+        raise DataError(f"{path}: the corpus is empty")
+    if source.options.labels is not None:
+        _choose_labels(documents, source.options.labels, path)
+    return documents
+
+
+def corpus_files(path: PathOrStr) -> list[Path]:
+    if Path(path).is_dir():
+        found = [file for file in Path(path).rglob("*") if not _is_hidden(file.relative_to(path))]
+    elif Path(path).exists():
+        return [Path(path)]
+    else:
+        found = [Path(name) for name in glob.glob(str(path), recursive=True)]
+        if not found:
+            raise DataError(f"{path}: no such file or folder")
+    # A brat document is its .ann file, however it was named.
+    files = {_annotations_of(file) for file in found if file.is_file()}
+    return sorted(file for file in files if not _NOT_CORPUS.fullmatch(file.name))
+
+
+def split_off_dev(
+    documents: Sequence[Document], fraction: float, seed: int
+) -> tuple[list[Document], list[Document]]:
+    """A training and a dev part, of whole documents in their order, the same for the same seed."""
+    size = max(1, round(len(documents) * fraction))
+    if not 0 < fraction < 1 or size >= len(documents):
+        raise DataError(f"cannot hold out {fraction} of {len(documents)} documents as dev")
+    dev = set(random.Random(seed).sample(range(len(documents)), size))
+    return (
+        [document for index, document in enumerate(documents) if index not in dev],
+        [document for index, document in enumerate(documents) if index in dev],
+    )
+
+
+def _is_hidden(path: Path) -> bool:
+    return any(part.startswith(".") or part == "__MACOSX" for part in path.parts)
+
+
+def _annotations_of(file: Path) -> Path:
+    annotations = file.with_suffix(".ann")
+    return annotations if file.suffix == ".txt" and annotations.exists() else file
+
+
+def _read(file: Path, source: Source, is_one_document: bool) -> Iterator[Document]:
+    file = _annotations_of(file)
+    if file.suffix == ".ann":
+        source.format = "brat"
+        yield read_brat(file, source)
+    elif file.suffix == ".spacy":
+        source.format = "docbin"
+        yield from read_docbin(file)
+    elif {".json", ".jsonl"} & set(file.suffixes[-2:]) or _starts_as_json(file, source):
+        source.format = "json"
+        yield from read_json(file, source)
+    else:
+        source.format = "columns"
+        yield from read_columns(file, source, is_one_document)
+
+
+def _starts_as_json(file: Path, source: Source) -> bool:
+    with closing(read_lines(file, source.options.encoding)) as lines:
+        head = "".join(islice((line[:200] for _, line in lines if line.strip()), 3))
+    return _JSON_START.match(head) is not None
+
+
+def _choose_labels(documents: list[Document], labels: Any, path: PathOrStr) -> None:
+    """Keep the labels of a list, or keep and rename those of a mapping."""
+    names = labels if isinstance(labels, Mapping) else {label: label for label in labels}
+    present = {entity.label for document in documents for entity in document.entities}
+    if present and present.isdisjoint(names):
+        raise DataError(f"{path}: `labels` keeps {sorted(names)}, but it has {sorted(present)}")
+    for document in documents:
+        kept = (replace(e, label=names[e.label]) for e in document.entities if e.label in names)
+        document.entities = list(dict.fromkeys(kept))

@@ -1,0 +1,108 @@
+"""Raw text to sentences and tokens, the same way in training and in prediction."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, Optional
+
+from ner_reasoning.corpus.characters import GAP, fold_width, is_chinese
+from ner_reasoning.corpus.document import Document, Offsets, Sentence
+from ner_reasoning.corpus.errors import DataError
+
+LANGUAGES = ("en", "zh")
+# A longer run with no sentence end is cut, which bounds the memory that one sentence needs.
+LONGEST_SENTENCE = 10_000
+# spaCy's affix rules are quadratic in a chunk's length, so longer chunks get a plain split.
+_LONGEST_CHUNK = 256
+# spaCy never forgets a string; a new tokenizer at this size keeps memory flat on a stream.
+_MOST_STRINGS = 50_000
+
+_NEWLINE = "(?:\r\n|\r(?!\n)|[\n\x0b\x0c\x85\u2028])"
+_BLANK_LINE = f"\u2029|{_NEWLINE}[^\\S\r\n\x0b\x0c\x85\u2028]*{_NEWLINE}"
+_CLOSERS = "\"'”’»)\\]}）」』】》〉"
+_CHINESE_END = f"[。｡！？!?][。｡！？!?{_CLOSERS}]*"
+_CHUNK = re.compile(f"[^{GAP}]+")
+_STOP = re.compile("[.。]|[.!?]*[!?][.!?]*")
+
+
+@dataclass(frozen=True)
+class Splitter:
+    """`language` None decides for each document. A blank line always ends a sentence."""
+
+    language: Optional[str] = None
+    split_on_newline: bool = False
+
+    def __post_init__(self) -> None:
+        if self.language not in (None, *LANGUAGES):
+            raise DataError(f"language must be one of {LANGUAGES}, not {self.language!r}")
+
+    def __call__(self, document: Document) -> Document:
+        """Split raw text. Given tokens are kept, except that Chinese words become characters."""
+        text = document.text
+        chinese = self.language == "zh" if self.language else is_chinese(text)
+        boundary = f"\u2029|{_NEWLINE}" if self.split_on_newline else _BLANK_LINE
+        if document.sentences is None and chinese:
+            blocks = _blocks(text, f"{boundary}|{_CHINESE_END}")
+            sentences = [_characters(text, [block]) for block in blocks]
+        elif document.sentences is None:
+            folded = fold_width(text)
+            sentences = [s for block in _blocks(text, boundary) for s in _words(folded, *block)]
+        elif chinese:
+            sentences = [_characters(text, sentence) for sentence in document.sentences]
+        else:
+            sentences = document.sentences
+        bounded = [
+            sentence[start : start + LONGEST_SENTENCE]
+            for sentence in sentences
+            for start in range(0, len(sentence), LONGEST_SENTENCE)
+        ]
+        return replace(document, sentences=bounded)
+
+
+def _blocks(text: str, boundary: str) -> list[Offsets]:
+    ends = [match.end() for match in re.finditer(boundary, text)]
+    return list(zip([0, *ends], [*ends, len(text)], strict=True))
+
+
+def _characters(text: str, stretches: list[Offsets]) -> Sentence:
+    return [
+        (index, index + 1)
+        for start, end in stretches
+        for chunk in _CHUNK.finditer(text, start, end)
+        for index in range(*chunk.span())
+    ]
+
+
+def _words(text: str, start: int, end: int) -> list[Sentence]:
+    sentences: list[Sentence] = [[]]
+    for chunk in _CHUNK.finditer(text, start, end):
+        at = chunk.start()
+        tokens, ends_sentence = _split_chunk(chunk[0])
+        for first, last in tokens:
+            sentences[-1].append((at + first, at + last))
+        if ends_sentence:
+            sentences.append([])
+    return sentences
+
+
+@lru_cache(maxsize=1 << 15)
+def _split_chunk(chunk: str) -> tuple[list[Offsets], bool]:
+    """The tokens of a run of non-space characters, and whether a sentence ends with it."""
+    if len(chunk) > _LONGEST_CHUNK:
+        tokens = [match.span() for match in re.finditer(r"\w+|\W", chunk)]
+    else:
+        if len(_english_tokenizer().vocab.strings) > _MOST_STRINGS:
+            _english_tokenizer.cache_clear()
+        tokens = [(token.idx, token.idx + len(token)) for token in _english_tokenizer()(chunk)]
+    unclosed = [word for start, end in tokens if (word := chunk[start:end].strip(_CLOSERS))]
+    return tokens, bool(unclosed and _STOP.fullmatch(unclosed[-1]))
+
+
+@lru_cache(maxsize=1)
+def _english_tokenizer() -> Any:
+    from spacy.lang.en import English
+
+    tokenizer = English().tokenizer
+    # Only offsets are read, and computing lexical attributes is most of a new word's cost.
+    tokenizer.vocab.lex_attr_getters = {}
+    return tokenizer

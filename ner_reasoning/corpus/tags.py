@@ -1,0 +1,98 @@
+"""Tag schemes: any scheme's tags to spans, and spans to any scheme's tags."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple, Optional
+
+from ner_reasoning.corpus.document import Span
+from ner_reasoning.corpus.errors import DataError
+
+# Each scheme's letters for an entity's first, inner and last token, and for its only token.
+SCHEMES = {"IOB1": "IIII", "IOB2": "BIIB", "BIOUL": "BILU", "BIOES": "BIES", "BMES": "BMES"}
+UNNAMED_LABEL = "ENTITY"
+
+_PREFIXED = re.compile(r"(?P<letter>[BIMELSU])[-_](?P<label>\S.*)", re.IGNORECASE)
+_SUFFIXED = re.compile(r"(?P<label>.*\S)[-_](?P<letter>[BIMELSU])", re.IGNORECASE)
+_OPENS, _CLOSES = "BSU", "ELSU"
+
+
+class Tag(NamedTuple):
+    letter: str
+    label: str
+
+
+OUTSIDE = Tag("O", "")
+
+
+@lru_cache(maxsize=4096)
+def parse_tag(text: str) -> Optional[Tag]:
+    """Read `O`, `B-PER`, `B_PER`, `b-per` or `PER-B`; None for anything else."""
+    if text in ("O", "o"):
+        return OUTSIDE
+    match = _PREFIXED.fullmatch(text) or _SUFFIXED.fullmatch(text)
+    if match is None:
+        return None
+    letter, label = match["letter"], match["label"]
+    return Tag(letter.upper(), label.upper() if letter.islower() else label)
+
+
+def parse_bare_tag(text: str) -> Optional[Tag]:
+    """Read a tag that has only a letter (`B`) or only a label (`PER`)."""
+    if text in ("O", "o"):
+        return OUTSIDE
+    if len(text) == 1 and text in "BIMELSU":
+        return Tag(text, UNNAMED_LABEL)
+    return Tag("I", text) if re.fullmatch(r"[^\W\d_][\w.]*", text) else None
+
+
+def require_tag(text: str) -> Tag:
+    tag = parse_tag(text)
+    if tag is None:
+        raise DataError(f"{text!r} is not an entity tag such as O or B-PER")
+    return tag
+
+
+def tags_to_spans(tags: Sequence[Tag]) -> list[Span]:
+    """The spans of one sentence in any scheme. Ill-formed tags are read as conlleval reads them."""
+    spans: list[Span] = []
+    previous = OUTSIDE
+    for index, tag in enumerate(tags):
+        if tag != OUTSIDE:
+            if tag.letter in _OPENS or previous.letter in _CLOSES or tag.label != previous.label:
+                spans.append(Span(index, index + 1, tag.label))
+            else:
+                spans[-1] = Span(spans[-1].start, index + 1, tag.label)
+        previous = tag
+    return spans
+
+
+def spans_to_tags(spans: Iterable[Span], length: int, scheme: str) -> list[str]:
+    """The tags of one sentence whose spans do not overlap."""
+    first, inner, last, only = SCHEMES[scheme]
+    tags = ["O"] * length
+    previous = None
+    for start, end, label in sorted(spans):
+        letters = only if end - start == 1 else first + inner * (end - start - 2) + last
+        if scheme == "IOB1" and previous == (start, label):
+            letters = "B" + letters[1:]
+        tags[start:end] = [f"{letter}-{label}" for letter in letters]
+        previous = (end, label)
+    return tags
+
+
+def detect_scheme(sentences: Sequence[Sequence[Tag]]) -> str:
+    """The scheme in which most of the entities are well-formed."""
+    tagged = [(tags, spans) for tags in sentences if (spans := tags_to_spans(tags))]
+    order = ["IOB2", "IOB1", "BIOES", "BMES", "BIOUL"]  # the first wins a tie
+    return min(order, key=lambda scheme: sum(len(ill_formed(*pair, scheme)) for pair in tagged))
+
+
+def ill_formed(tags: Sequence[Tag], spans: Sequence[Span], scheme: str) -> list[Span]:
+    """Those of a sentence's spans whose tags are not the ones that the scheme prescribes."""
+    expected = spans_to_tags(spans, len(tags), scheme)
+    return [
+        span
+        for span in spans
+        if any(tags[i].letter != expected[i][0] for i in range(span.start, span.end))
+    ]

@@ -1,0 +1,51 @@
+"""Batches by a budget of tokens, since documents differ too much in length to count them."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from allennlp.data import Instance
+from allennlp.data.samplers import BatchSampler
+
+T = TypeVar("T")
+
+
+def fill_budget(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
+    """Consecutive items whose sizes fit the budget. An item above it gets a batch of its own."""
+    batch: list[T] = []
+    used = 0
+    for item in items:
+        needed = size(item)
+        if batch and used + needed > budget:
+            yield batch
+            batch, used = [], 0
+        batch.append(item)
+        used += needed
+    if batch:
+        yield batch
+
+
+@BatchSampler.register("token_budget")
+class TokenBudgetSampler(BatchSampler):
+    """Whole documents, up to `max_tokens` tokens a batch."""
+
+    def __init__(self, max_tokens: int, shuffle: bool = True) -> None:
+        self._max_tokens = max_tokens
+        self._shuffle = shuffle
+
+    def get_batch_indices(self, instances: Sequence[Instance]) -> Iterable[list[int]]:
+        order = list(range(len(instances)))
+        if self._shuffle:
+            random.shuffle(order)
+        return self._batches(instances, order)
+
+    def get_num_batches(self, instances: Sequence[Instance]) -> int:
+        """Exact without shuffling, and close with it."""
+        return len(self._batches(instances, range(len(instances))))
+
+    def _batches(self, instances: Sequence[Instance], order: Iterable[int]) -> list[list[int]]:
+        def size(index: int) -> int:
+            fields = instances[index].fields
+            return len(fields["documents" if "documents" in fields else "tokens"])
+
+        return list(fill_budget(order, size, self._max_tokens))

@@ -1,0 +1,117 @@
+"""For each token, the lexicon words that cover it."""
+
+from typing import Any, Optional
+
+import numpy as np
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Token, TokenIndexer, Vocabulary
+from allennlp.data.token_indexers.token_indexer import IndexedTokenList
+
+from ner_reasoning.corpus.characters import canonical
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.lexicon.files import read_entries
+from ner_reasoning.lexicon.matching import Match, Matcher
+
+# Counted less than any word, so that a limit on the vocabulary removes it first and is noticed.
+_END_OF_LEXICON = "@@END_OF_LEXICON@@"
+
+
+@TokenIndexer.register("lexicon")
+class LexiconIndexer(TokenIndexer):
+    """Feeds `lexicon_memory`. The lexicon lives in the vocabulary, and so in the archive.
+
+    Gives `tokens` (batch, tokens) and, each (batch, tokens, matches) and 0 for no match: the
+    `words` that cover a token, their `lengths` in tokens, and the token's `places` in them.
+    """
+
+    def __init__(
+        self,
+        lexicon_file: str,
+        namespace: str = "tokens",
+        lexicon_namespace: str = "lexicon",
+        lowercase_tokens: bool = False,
+        min_characters: int = 2,
+        encoding: Optional[str] = None,
+    ) -> None:
+        super().__init__()
+        self._lexicon_file = lexicon_file
+        self._namespace = namespace
+        self._lexicon_namespace = lexicon_namespace
+        self._lowercase = lowercase_tokens
+        self._min_characters = min_characters
+        self._encoding = encoding
+        self._matcher: Optional[tuple[Vocabulary, Matcher]] = None
+
+    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
+        counter[self._namespace][self._form(token.ensure_text())] += 1
+        # Only here is the file opened: a loaded archive must not need it.
+        if _END_OF_LEXICON not in counter[self._lexicon_namespace]:
+            words = (self._form(e.word) for e in read_entries(self._lexicon_file, self._encoding))
+            counts = {word: 2 for word in words if len(word) >= self._min_characters}
+            if not counts:
+                raise DataError(
+                    f"{self._lexicon_file}: no word has {self._min_characters} or more characters"
+                )
+            counter[self._lexicon_namespace].update({**counts, _END_OF_LEXICON: 1})
+
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
+        forms = [self._form(token.ensure_text()) for token in tokens]
+        return {
+            "tokens": [vocabulary.get_token_index(form, self._namespace) for form in forms],
+            "matches": self._matcher_for(vocabulary).find(forms),
+        }
+
+    def get_empty_token_list(self) -> IndexedTokenList:
+        return {"tokens": [], "matches": []}
+
+    def get_padding_lengths(self, indexed_tokens: IndexedTokenList) -> dict[str, int]:
+        tokens, _ = _cover(_as_array(indexed_tokens["matches"]))
+        most = int(np.bincount(tokens).max(initial=1))
+        return {"tokens": len(indexed_tokens["tokens"]), "matches": most}
+
+    def as_padded_tensor_dict(
+        self, tokens: IndexedTokenList, padding_lengths: dict[str, int]
+    ) -> dict[str, torch.Tensor]:
+        ids = np.zeros(padding_lengths["tokens"], dtype=np.int64)
+        ids[: len(tokens["tokens"])] = tokens["tokens"]
+        matches = _as_array(tokens["matches"])
+        covered, owners = _cover(matches)
+        start, end, word = matches[owners].T
+        slots = np.arange(len(covered)) - np.searchsorted(covered, covered)
+        table = np.zeros((3, len(ids), padding_lengths["matches"]), dtype=np.int64)
+        table[:, covered, slots] = word, end - start, covered - start
+        words, lengths, places = torch.from_numpy(table)
+        return {"tokens": torch.from_numpy(ids), "words": words, "lengths": lengths, "places": places}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_matcher": None}
+
+    def _form(self, text: str) -> str:
+        return canonical(text).lower() if self._lowercase else canonical(text)
+
+    def _matcher_for(self, vocabulary: Vocabulary) -> Matcher:
+        if self._matcher is None or self._matcher[0] is not vocabulary:
+            words = dict(vocabulary.get_token_to_index_vocabulary(self._lexicon_namespace))
+            if words.pop(_END_OF_LEXICON, None) is None:
+                raise ConfigurationError(
+                    f"the namespace {self._lexicon_namespace!r} lacks some or all of the lexicon:"
+                    " build the vocabulary from instances, with no `max_vocab_size` or `min_count`"
+                    " that applies to it"
+                )
+            # Ids 0 and 1 are the padding and the unknown word.
+            self._matcher = vocabulary, Matcher({w: i for w, i in words.items() if i > 1})
+        return self._matcher[1]
+
+
+def _as_array(matches: list[Match]) -> np.ndarray:
+    return np.array(matches, dtype=np.int64).reshape(-1, 3)
+
+
+def _cover(matches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every pair of a token and a match that covers it, in the order of the tokens."""
+    sizes = matches[:, 1] - matches[:, 0]
+    owners = np.repeat(np.arange(len(matches)), sizes)
+    tokens = np.arange(len(owners)) - (sizes.cumsum() - sizes - matches[:, 0])[owners]
+    order = np.argsort(tokens, kind="stable")
+    return tokens[order], owners[order]

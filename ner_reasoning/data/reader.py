@@ -1,0 +1,135 @@
+"""The `ner_documents` DatasetReader."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Optional, Union
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
+from allennlp.data.fields import MetadataField, TextField
+from allennlp.data.token_indexers import SingleIdTokenIndexer
+
+from ner_reasoning.corpus.alignment import align
+from ner_reasoning.corpus.characters import normalise_token
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.formats.source import ReadOptions, Source
+from ner_reasoning.corpus.reading import read_source, split_off_dev
+from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.data.document_field import DocumentField
+from ner_reasoning.data.sentence_instances import sentence_instances
+
+logger = logging.getLogger(__name__)
+
+
+@DatasetReader.register("ner_documents")
+class NerDocumentsReader(DatasetReader):
+    """Reads any format of `read_documents`, whose options it shares. See docs/data.md.
+
+    With `unit` "document" an instance is a document, for `entity_tagger`. With "sentence" it is
+    a sentence's `tokens` and BIOUL `tags`, which stock models take too.
+    """
+
+    def __init__(
+        self,
+        token_indexers: Optional[dict[str, TokenIndexer]] = None,
+        unit: str = "document",
+        language: Optional[str] = None,
+        split_on_newline: bool = False,
+        encoding: Optional[str] = None,
+        token_column: Any = None,
+        tag_column: Any = None,
+        position_digits: Optional[bool] = None,
+        fields: Optional[dict[str, str]] = None,
+        tag_names: Optional[list[str]] = None,
+        group_by: Optional[str] = None,
+        labels: Any = None,
+        strict: bool = False,
+        skip_bad_records: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(
+            manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
+        )
+        if unit not in ("document", "sentence"):
+            raise ConfigurationError(f'unit must be "document" or "sentence", not {unit!r}')
+        self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
+        self.splitter = Splitter(language, split_on_newline)
+        self._unit = unit
+        self._options = ReadOptions(
+            encoding=encoding,
+            token_column=token_column,
+            tag_column=tag_column,
+            position_digits=position_digits,
+            fields=fields,
+            tag_names=tag_names,
+            group_by=group_by,
+            labels=labels,
+            strict=strict,
+            skip_bad_records=skip_bad_records,
+        )
+
+    def _read(self, file_path: Union[PathOrStr, Mapping[str, Any]]) -> Iterator[Instance]:
+        if isinstance(file_path, Mapping):
+            path, documents = file_path.get("path"), self._read_part(file_path)
+        else:
+            path, documents = file_path, read_source(file_path, Source(self._options))
+        documents = [self.splitter(document) for document in documents]
+        _report(documents, path)
+        # With no token there is no loss, and a batch of only such documents could not train.
+        own = self.shard_iterable(document for document in documents if document.sentences)
+        for document in own:
+            if self._unit == "sentence":
+                yield from sentence_instances(document)
+            else:
+                yield Instance({"documents": DocumentField(document, has_gold=True)})
+
+    def text_to_instance(self, text: Union[str, Document, Iterable[Token]]) -> Instance:
+        """An instance with no gold, of raw text, a Document, or one sentence's tokens."""
+        if isinstance(text, str):
+            text = Document(text)
+        elif not isinstance(text, Document):
+            text = Document.from_tokens([[token.text for token in text]])
+        document = self.splitter(text)
+        if self._unit == "document":
+            return Instance({"documents": DocumentField(document, has_gold=False)})
+        words = [word for sentence in document.tokens() for word in sentence]
+        tokens = TextField([Token(normalise_token(word)) for word in words])
+        return Instance({"tokens": tokens, "metadata": MetadataField({"words": words})})
+
+    def apply_token_indexers(self, instance: Instance) -> None:
+        name = "documents" if "documents" in instance.fields else "tokens"
+        instance[name].token_indexers = self.token_indexers
+
+    def _read_part(self, spec: Mapping[str, Any]) -> list[Document]:
+        known = {"path", "part", "dev_fraction", "seed"}
+        if "path" not in spec or spec.get("part") not in ("train", "dev") or set(spec) - known:
+            raise ConfigurationError(
+                'a data path is a string, or {path, part: "train" or "dev"} with an optional'
+                f" dev_fraction and seed, not {dict(spec)}"
+            )
+        documents = read_source(spec["path"], Source(self._options))
+        train, dev = split_off_dev(documents, spec.get("dev_fraction", 0.1), spec.get("seed", 13))
+        return train if spec["part"] == "train" else dev
+
+
+def _report(documents: list[Document], path: Any) -> None:
+    sentences = [sentence for document in documents for sentence in document.sentences or []]
+    if not sentences:
+        raise DataError(f"{path}: the corpus is empty")
+    logger.info(
+        "%s: %d documents, %d sentences, %d tokens, %d entities",
+        *(path, len(documents), len(sentences), sum(map(len, sentences))),
+        sum(len(document.entities) for document in documents),
+    )
+    unreachable = [
+        f"{entity.text!r} at {entity.start} of document {document.id or number}"
+        for number, document in enumerate(documents, start=1)
+        for entity in align(document.entities, document.sentences or [])[1]
+    ]
+    if unreachable:
+        logger.warning(
+            "%s: %d entities are off the token borders or cross a sentence end. They cannot be"
+            " learned, and are scored as missed. Among them: %s",
+            *(path, len(unreachable), "; ".join(unreachable[:5])),
+        )

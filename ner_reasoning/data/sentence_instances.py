@@ -1,0 +1,58 @@
+"""A sentence as the `tokens` and `tags` that stock models take."""
+
+import logging
+from collections.abc import Iterator
+
+from allennlp.data import Instance, Token, Vocabulary
+from allennlp.data.fields import MetadataField, SequenceLabelField, TextField
+
+from ner_reasoning.corpus.alignment import document_tags
+from ner_reasoning.corpus.characters import normalise_token
+from ner_reasoning.corpus.document import Document, Entity
+
+logger = logging.getLogger(__name__)
+
+TAG_NAMESPACE = "labels"
+
+
+class BioulField(SequenceLabelField):
+    """BIOUL is the one scheme with end tags that stock models constrain and score rightly."""
+
+    def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        # All four, so that dev may hold a tag that training lacks.
+        for label in {tag[2:] for tag in self.labels if tag != "O"}:
+            for letter in "BILU":
+                counter[TAG_NAMESPACE][f"{letter}-{label}"] += 1
+        counter[TAG_NAMESPACE]["O"] += len(self.labels)
+
+    def index(self, vocab: Vocabulary) -> None:
+        known = vocab.get_token_to_index_vocabulary(TAG_NAMESPACE)
+        for label in {tag[2:] for tag in self.labels if tag not in known}:
+            logger.warning(
+                "the label %s is not in the vocabulary: entity_tagger counts it as missed, but a"
+                " stock model's metrics see O there",
+                label,
+            )
+        self._indexed_labels = [known.get(tag, known["O"]) for tag in self.labels]
+
+
+def sentence_instances(document: Document) -> Iterator[Instance]:
+    """One a sentence. `metadata` has its `words`, and as `document` the sentence with its gold."""
+    sentences = document.sentences or []
+    entities = iter(sorted(document.entities, key=lambda entity: entity.start))
+    waiting = next(entities, None)
+    for row, tags in enumerate(document_tags(document, "BIOUL")):
+        own: list[Entity] = []
+        while waiting and (row == len(sentences) - 1 or waiting.start < sentences[row + 1][0][0]):
+            own.append(waiting)
+            waiting = next(entities, None)
+        sentence = Document(document.text, own, document.id, [sentences[row]])
+        (words,) = sentence.tokens()
+        tokens = TextField([Token(normalise_token(word)) for word in words])
+        yield Instance(
+            {
+                "tokens": tokens,
+                "tags": BioulField(tags, tokens, TAG_NAMESPACE),
+                "metadata": MetadataField({"words": words, "document": sentence}),
+            }
+        )

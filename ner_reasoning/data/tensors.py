@@ -1,0 +1,85 @@
+"""Sentences as ordinary padded TextFieldTensors, in groups of similar length."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from allennlp.data import TextFieldTensors, Token, TokenIndexer, Vocabulary
+from allennlp.data.token_indexers import SingleIdTokenIndexer, TokenCharactersIndexer
+from allennlp.nn.util import batch_tensor_dicts
+
+# What one more group costs an LSTM, in padded tokens: for each of its steps, and for the call.
+_STEP_COST, _CALL_COST = 2, 48
+_MOST_GROUP_TOKENS = 4096
+
+Tensors = dict[str, torch.Tensor]
+
+
+class SentenceGroup(NamedTuple):
+    rows: torch.Tensor  # shape: (sentences,), their numbers among all the groups' sentences
+    text: TextFieldTensors  # shape: (sentences, the longest one's tokens, ...)
+
+
+def group_by_length(lengths: Sequence[int]) -> list[list[int]]:
+    """Sentence numbers, longest first. A group ends once its padding costs more than a new one."""
+    groups: list[list[int]] = []
+    width = padding = 0
+    for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
+        padding += width - lengths[row]
+        is_full = not groups or (len(groups[-1]) + 1) * width > _MOST_GROUP_TOKENS
+        if is_full or padding > _STEP_COST * lengths[row] + _CALL_COST:
+            groups.append([])
+            width, padding = lengths[row], 0
+        groups[-1].append(row)
+    return groups
+
+
+def index_sentences(
+    sentences: Sequence[list[str]], indexers: dict[str, TokenIndexer], vocab: Vocabulary
+) -> list[SentenceGroup]:
+    groups = group_by_length([len(sentence) for sentence in sentences])
+    grouped = [[sentences[row] for row in rows] for rows in groups]
+    tensors = {
+        name: (
+            _by_distinct_word(indexer, grouped, vocab)
+            if _ignores_context(indexer, vocab)
+            else [by_sentence(indexer, group, vocab) for group in grouped]
+        )
+        for name, indexer in indexers.items()
+    }
+    return [
+        SentenceGroup(torch.tensor(rows), {name: tensors[name][number] for name in indexers})
+        for number, rows in enumerate(groups)
+    ]
+
+
+def by_sentence(indexer: TokenIndexer, sentences: list[list[str]], vocab: Vocabulary) -> Tensors:
+    """What a batch of TextFields would give."""
+    indexed = [indexer.tokens_to_indices(list(map(Token, words)), vocab) for words in sentences]
+    lengths = [indexer.get_padding_lengths(sentence) for sentence in indexed]
+    longest = {key: max(length[key] for length in lengths) for key in lengths[0]}
+    return batch_tensor_dicts([indexer.as_padded_tensor_dict(s, longest) for s in indexed])
+
+
+def _ignores_context(indexer: TokenIndexer, vocab: Vocabulary) -> bool:
+    """Whether the indexer gives one row a word, the same wherever the word stands."""
+    if type(indexer) not in (SingleIdTokenIndexer, TokenCharactersIndexer):
+        return False
+    empty = indexer.tokens_to_indices([], vocab)
+    return not any(indexer.get_padding_lengths(empty)[key] for key in empty)
+
+
+def _by_distinct_word(
+    indexer: TokenIndexer, groups: list[list[list[str]]], vocab: Vocabulary
+) -> list[Tensors]:
+    """Index each distinct word once, and gather. Word 0 is the padding."""
+    numbers: dict[str, int] = {}
+    grids = []
+    for group in groups:
+        grids.append(np.zeros((len(group), len(group[0])), dtype=np.int64))
+        for row, words in zip(grids[-1], group, strict=True):
+            row[: len(words)] = [numbers.setdefault(word, len(numbers) + 1) for word in words]
+    ((key, table),) = by_sentence(indexer, [list(numbers)], vocab).items()
+    table = torch.cat([torch.zeros_like(table[0, :1]), table[0]])  # shape: (words + 1, ...)
+    return [{key: table[torch.from_numpy(grid)]} for grid in grids]

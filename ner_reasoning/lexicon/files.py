@@ -1,0 +1,109 @@
+"""Reading word lists and vector files."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice
+from typing import NamedTuple, Optional
+
+import numpy as np
+
+from ner_reasoning.corpus.characters import canonical
+from ner_reasoning.corpus.errors import DataError, PathOrStr, place
+from ner_reasoning.corpus.files import read_lines
+
+_SAMPLE_LINES = 200
+_WORD2VEC_HEADER = re.compile(r"(\d+)[ \t]+(\d+)")
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|[-+]?inf", re.IGNORECASE)
+# What jieba puts after a word: a frequency, a part of speech, or both.
+_JIEBA_LINE = re.compile(r"\S+ +\d+( +[a-zA-Z]+)?")
+_CHINESE_JIEBA_LINE = re.compile(r"\S*[\u3400-\u9fff]\S*( +\d+)?( +[a-z]{1,4})?")
+_HEADER = re.compile(r"(word|term|name|entry|词|词语)s?([\t,;].*)?", re.IGNORECASE)
+
+
+class Entry(NamedTuple):
+    line: int
+    word: str
+    numbers: list[str]  # empty in a plain word list
+
+
+def read_entries(path: PathOrStr, encoding: Optional[str] = None) -> Iterator[Entry]:
+    """The entries of a GloVe or word2vec text file, or of a word list, with canonical words."""
+    lines = (
+        (number, line.removeprefix("\ufeff").rstrip("\n\t "))
+        for number, line in read_lines(path, encoding)
+        if line.strip()
+    )
+    sample = list(islice(lines, _SAMPLE_LINES))
+    if not sample:
+        raise DataError(f"{path}: the file is empty")
+    header = _WORD2VEC_HEADER.fullmatch(sample[0][1])
+    width = Counter(_count_numbers(line) for _, line in sample[bool(header) :] or sample)
+    dim = width.most_common(1)[0][0]
+    if header and int(header[2]) == dim:
+        del sample[0]
+    elif dim < 2:  # one number after a word is its frequency
+        yield from _list_entries(sample, lines)
+        return
+    for number, line in chain(sample, lines):
+        yield _vector_entry(path, number, line, dim)
+
+
+def read_vectors(
+    path: PathOrStr, indices: Mapping[str, int], dim: int, encoding: Optional[str] = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """A matrix with each word's vector at its index, and which of its rows the file filled.
+
+    A word takes the first entry that equals it or, failing that, equals it in lower case.
+    """
+    matrix = np.zeros((len(indices), dim), dtype=np.float32)
+    quality = np.zeros(len(indices), dtype=np.int8)
+    for line, word, numbers in read_entries(path, encoding):
+        if len(numbers) != dim:
+            raise DataError(f"{place(path, line)}: expected {dim} numbers, found {len(numbers)}")
+        for form, rank in ((word, 2), (word.lower(), 1)):
+            index = indices.get(form)
+            if index is not None and quality[index] < rank:
+                matrix[index], quality[index] = _vector(numbers, place(path, line)), rank
+    return matrix, quality > 0
+
+
+def _vector(numbers: list[str], where: str) -> np.ndarray:
+    try:
+        vector = np.array(numbers, dtype=np.float32)
+    except ValueError as error:
+        raise DataError(f"{where}: {error}") from None
+    if not np.isfinite(vector).all():
+        raise DataError(f"{where}: the vector has a value that is not finite")
+    return vector
+
+
+def _count_numbers(line: str) -> int:
+    fields = line.split()[1:]
+    return next((i for i, f in enumerate(reversed(fields)) if not _NUMBER.fullmatch(f)), len(fields))
+
+
+def _vector_entry(path: PathOrStr, number: int, line: str, dim: int) -> Entry:
+    fields = line.split()
+    if len(fields) == dim and line[0].isspace():  # the word itself is whitespace
+        return Entry(number, "", fields)
+    words = fields[:-dim]
+    # "Windows 95" is a word with a space; "cat 0.25" is a row that is too wide.
+    too_wide = len(words) > 1 and _NUMBER.fullmatch(words[-1]) and not words[-1].isdigit()
+    if not words or too_wide or not _NUMBER.fullmatch(fields[-dim]):
+        found = _count_numbers(line)
+        raise DataError(f"{place(path, number)}: expected {dim} numbers, found {found}")
+    return Entry(number, canonical(" ".join(words)), fields[-dim:])
+
+
+def _list_entries(
+    sample: list[tuple[int, str]], rest: Iterator[tuple[int, str]]
+) -> Iterator[Entry]:
+    """A word a line, with anything after a tab, and jieba's frequency and tag, left out."""
+    is_jieba = 2 * sum(bool(_JIEBA_LINE.fullmatch(line)) for _, line in sample) > len(sample)
+    has_header = _HEADER.fullmatch(sample[0][1]) and re.search("[\t,;]", sample[0][1])
+    for number, line in chain(sample[bool(has_header) :], rest):
+        word = line.strip().split("\t")[0]
+        if (is_jieba and _JIEBA_LINE.fullmatch(word)) or _CHINESE_JIEBA_LINE.fullmatch(word):
+            word = word.split(" ")[0]
+        yield Entry(number, canonical(word), [])

@@ -1,0 +1,66 @@
+"""Finding every lexicon word in a sentence, with an Aho-Corasick automaton."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import ahocorasick
+
+
+class Match(NamedTuple):
+    """The lexicon's word number `word` covers the tokens from `start` to before `end`."""
+
+    start: int
+    end: int
+    word: int
+
+
+class Matcher:
+    """Matches on the characters, so a word is found however the text was cut into tokens.
+
+    A match must start and end at token borders.
+    """
+
+    def __init__(self, words: Mapping[str, int]) -> None:
+        self._automaton = ahocorasick.Automaton()
+        for word, index in words.items():
+            # Chinese is tagged by character, and there a word's spaces leave no trace.
+            keys = {"".join(_spaced(word.split())), word.replace(" ", "")} if " " in word else {word}
+            for key in keys:
+                if key == word or key not in words:
+                    self._automaton.add_word(key, (len(key), index))
+        self._automaton.make_automaton()
+
+    def find(self, tokens: Sequence[str]) -> list[Match]:
+        if not len(self._automaton):
+            return []
+        text = "".join(tokens)
+        if len(text) == len(tokens):
+            found = self._automaton.iter(text)
+            return [Match(last + 1 - size, last + 1, word) for last, (size, word) in found]
+        pieces = _spaced(tokens)
+        starts, ends, position = {}, {}, 0
+        for index, (token, piece) in enumerate(zip(tokens, pieces, strict=True)):
+            position += len(piece)
+            starts[position - len(token)], ends[position] = index, index + 1
+        return [
+            Match(starts[last + 1 - size], ends[last + 1], word)
+            for last, (size, word) in self._automaton.iter("".join(pieces))
+            if last + 1 in ends and last + 1 - size in starts
+        ]
+
+
+def _spaced(tokens: Sequence[str]) -> list[str]:
+    """Keep a space only between two words, so that "a part" is not "apart" but "AT & T" is "AT&T".
+
+    Tokens that hold a space of their own are left as they are.
+    """
+    pieces = list(tokens[:1])
+    for left, right in pairwise(tokens):
+        are_words = _is_letter(left[-1:]) and _is_letter(right[:1]) and len(left + right) > 2
+        pieces.append(" " + right if are_words else right)
+    return pieces
+
+
+def _is_letter(character: str) -> bool:
+    return character.isalnum() and character < "\u2e80"  # where the CJK blocks begin

@@ -1,0 +1,3 @@
+"""The one model."""
+
+from ner_reasoning.models import entity_tagger  # noqa: F401

@@ -1,0 +1,26 @@
+"""The version of the weights' layout, and what makes an archive load on either stack."""
+
+from typing import Any
+
+from allennlp.common.checks import ConfigurationError
+
+# Raise this with any change to a parameter's name or meaning, add the migration to
+# `upgrade_weights`, and add an archive to fixtures/archives/.
+FORMAT_VERSION = 1
+
+
+def upgrade_weights(saved: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """The `saved` state dict, made to fit a model whose state dict is `own`."""
+    version = int(saved.get("format_version", FORMAT_VERSION))
+    if version > FORMAT_VERSION:
+        raise ConfigurationError(
+            f"this archive has format version {version}, and this ner-reasoning reads up to"
+            f" {FORMAT_VERSION}: upgrade ner-reasoning"
+        )
+
+    # A transformer's `position_ids` is a constant that only the classic stack saves.
+    def is_constant(key: str) -> bool:
+        return key.endswith(".position_ids")
+
+    weights = {key: value for key, value in saved.items() if not is_constant(key)}
+    return {**weights, **{key: value for key, value in own.items() if is_constant(key)}}

@@ -1,0 +1,44 @@
+"""Between entities in texts and spans among the flat tokens of one part of a batch."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+
+from ner_reasoning.corpus.alignment import align
+from ner_reasoning.corpus.document import Span
+from ner_reasoning.data.document_field import Section
+
+
+class TokenMap:
+    def __init__(self, sections: list[Section]) -> None:
+        self._sections = sections
+        self._sentences = [(s.number, tokens) for s in sections for tokens in s.sentences]
+        self.lengths = [len(tokens) for _, tokens in self._sentences]
+        self._starts = [0, *accumulate(self.lengths)]
+
+    @cached_property
+    def gold(self) -> list[Span]:
+        """The gold entities that fall on token borders."""
+        rows = (row for s in self._sections for row in align(s.document.entities, s.sentences)[0])
+        return [
+            Span(before + start, before + end, label)
+            for before, row in zip(self._starts, rows, strict=False)
+            for start, end, label in row
+        ]
+
+    def by_sentence(self, spans: Iterable[Span]) -> list[set[Span]]:
+        rows: list[set[Span]] = [set() for _ in self._sentences]
+        for span in spans:
+            rows[self._row_of(span)].add(span)
+        return rows
+
+    def in_text(self, span: Span) -> tuple[int, Span]:
+        """The number of the span's document, and the span in code points."""
+        row = self._row_of(span)
+        (document, tokens), before = self._sentences[row], self._starts[row]
+        start, end = tokens[span.start - before][0], tokens[span.end - before - 1][1]
+        return document, Span(start, end, span.label)
+
+    def _row_of(self, span: Span) -> int:
+        return bisect_right(self._starts, span.start) - 1

@@ -1,0 +1,26 @@
+"""The BMEOS rules as scores: 0 where a tag is allowed, and minus infinity where it is not."""
+
+import torch
+
+from ner_reasoning.modules.layout import Layout
+from ner_reasoning.modules.tag_set import TagSet
+
+
+class Constraints(torch.nn.Module):
+    start: torch.Tensor  # shape: (tags,)
+    transitions: torch.Tensor  # shape: (from, to)
+    end: torch.Tensor  # shape: (tags,)
+
+    def __init__(self, tag_set: TagSet) -> None:
+        super().__init__()
+        for name, allowed in zip(("start", "transitions", "end"), tag_set.allowed(), strict=True):
+            self.register_buffer(name, allowed.float().log(), persistent=False)
+
+
+def with_borders(
+    scores: torch.Tensor, start: torch.Tensor, end: torch.Tensor, layout: Layout
+) -> torch.Tensor:
+    """Add `start` to the scores of each sentence's first token, and `end` to its last's."""
+    count = len(layout.lengths)
+    scores = scores.index_add(0, layout.first_tokens, start.to(scores).expand(count, -1))
+    return scores.index_add(0, layout.last_tokens, end.to(scores).expand(count, -1))

@@ -1,0 +1,63 @@
+"""What a decoder is."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Optional
+
+import torch
+from allennlp.common import Registrable
+
+from ner_reasoning.modules.layout import Layout
+from ner_reasoning.modules.tag_set import Spans, TagSet
+
+
+class Decoding(NamedTuple):
+    """The outcome of one pass."""
+
+    tags: torch.Tensor  # shape: (tokens,), well-formed in each sentence
+    loss: Optional[torch.Tensor]  # summed over the tokens; None without gold
+    confidences: Callable[[Spans], torch.Tensor]  # of spans of `tags`; run only when asked for
+
+
+class TagDecoder(torch.nn.Module, Registrable):
+    """The model supplies `tag_set` and `input_dim`, so a config leaves them out."""
+
+    def __init__(self, tag_set: TagSet, input_dim: int) -> None:
+        super().__init__()
+        self.tag_set = tag_set
+        self.input_dim = input_dim
+
+    def forward(
+        self, encoded: torch.Tensor, layout: Layout, gold: Optional[torch.Tensor] = None
+    ) -> list[Decoding]:
+        """One Decoding a pass, from `encoded` (tokens, input_dim) and `gold` tags (tokens,)."""
+        raise NotImplementedError
+
+
+class OnePassDecoder(TagDecoder):
+    """A decoder that `reasoning` can wrap. It then supplies a `reference_dim` above 0."""
+
+    def prepare(self, encoded: torch.Tensor, layout: Layout) -> torch.Tensor:
+        """The work that is the same in every pass."""
+        raise NotImplementedError
+
+    def decode(
+        self,
+        prepared: torch.Tensor,
+        layout: Layout,
+        reference: Optional[torch.Tensor] = None,
+        gold: Optional[torch.Tensor] = None,
+    ) -> Decoding:
+        """One pass. `reference` has the shape (tokens, reference_dim); None stands for zeros."""
+        raise NotImplementedError
+
+    def forward(
+        self, encoded: torch.Tensor, layout: Layout, gold: Optional[torch.Tensor] = None
+    ) -> list[Decoding]:
+        return [self.decode(self.prepare(encoded, layout), layout, gold=gold)]
+
+
+def sum_over_spans(values: torch.Tensor, first: torch.Tensor, last: torch.Tensor) -> torch.Tensor:
+    """The sum of `values` from each `first` to its `last`, inclusive."""
+    # In float32 a running sum would make a confidence depend on what precedes it in the batch.
+    running = torch.nn.functional.pad(values.double().cumsum(0), (1, 0))
+    return running[last + 1] - running[first]

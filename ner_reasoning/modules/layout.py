@@ -1,0 +1,96 @@
+"""Where each token of a batch stands.
+
+Decoders and reasoners take flat tensors, (tokens, ...), in reading order and with no padding.
+A Layout converts them to and from the two other orders that fast kernels want.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+
+class Steps(NamedTuple):
+    """Position by position, longest sentence first, as in a PackedSequence.
+
+    The sentences still running at a step are the first ones of the step before.
+    """
+
+    sizes: list[int]  # sentences at each position
+    order: torch.Tensor  # shape: (tokens,); flat[order] is in this order
+    inverse: torch.Tensor  # shape: (tokens,); packed[inverse] is flat again
+
+
+class Layout:
+    """`groups` lists the sentences that are padded together, `pool_sizes` each pool's tokens."""
+
+    def __init__(
+        self,
+        lengths: Sequence[int],
+        groups: Sequence[Sequence[int]],
+        pool_sizes: Sequence[int],
+        device: torch.device,
+    ) -> None:
+        self.lengths = np.asarray(lengths, dtype=np.int64)
+        self.groups = [np.asarray(rows, dtype=np.int64) for rows in groups]
+        self.pool_sizes = list(pool_sizes)
+        self.device = device
+        self.num_tokens = int(self.lengths.sum())
+        self.starts = self.lengths.cumsum() - self.lengths
+
+    @cached_property
+    def first_tokens(self) -> torch.Tensor:
+        return self._tensor(self.starts)  # shape: (sentences,)
+
+    @cached_property
+    def last_tokens(self) -> torch.Tensor:
+        return self._tensor(self.starts + self.lengths - 1)  # shape: (sentences,)
+
+    @cached_property
+    def inner_tokens(self) -> torch.Tensor:
+        """The tokens that have another before them in their sentence."""
+        return self._tensor(np.delete(np.arange(self.num_tokens), self.starts))
+
+    @cached_property
+    def masks(self) -> list[torch.Tensor]:
+        """For each group, shape: (sentences, width)."""
+        lengths = (self.lengths[rows, None] for rows in self.groups)
+        return [self._tensor(np.arange(length.max()) < length) for length in lengths]
+
+    @cached_property
+    def steps(self) -> Steps:
+        ranks = np.argsort(np.argsort(-self.lengths, kind="stable"))
+        sizes = np.bincount(self._positions)
+        inverse = (sizes.cumsum() - sizes)[self._positions] + np.repeat(ranks, self.lengths)
+        order = np.empty_like(inverse)
+        order[inverse] = np.arange(self.num_tokens)
+        return Steps(sizes.tolist(), self._tensor(order), self._tensor(inverse))
+
+    def pad(self, flat: torch.Tensor) -> list[torch.Tensor]:
+        """For each group, shape: (sentences, width, dim). The padding repeats the last token."""
+        padded = []
+        for rows in self.groups:
+            lengths = self.lengths[rows, None]
+            index = self.starts[rows, None] + np.minimum(np.arange(lengths.max()), lengths - 1)
+            padded.append(torch.nn.functional.embedding(self._tensor(index), flat))
+        return padded
+
+    def unpad(self, padded: Sequence[torch.Tensor]) -> torch.Tensor:
+        """From each group's (sentences, width, dim) to (tokens, dim)."""
+        row_starts, seen = np.empty_like(self.lengths), 0
+        for rows, group in zip(self.groups, padded, strict=True):
+            row_starts[rows] = seen + np.arange(len(rows)) * group.size(1)
+            seen += len(rows) * group.size(1)
+        index = np.repeat(row_starts, self.lengths) + self._positions
+        return torch.cat([group.flatten(0, 1) for group in padded]).index_select(
+            0, self._tensor(index)
+        )
+
+    @cached_property
+    def _positions(self) -> np.ndarray:
+        return np.arange(self.num_tokens) - np.repeat(self.starts, self.lengths)
+
+    def _tensor(self, array: np.ndarray) -> torch.Tensor:
+        return torch.from_numpy(array).to(self.device)

@@ -1,0 +1,25 @@
+"""What a reasoner is."""
+
+import torch
+from allennlp.common import Registrable
+
+from ner_reasoning.modules.reasoners.pool import CandidatePool
+from ner_reasoning.modules.tag_set import TagSet
+
+
+class Reasoner(torch.nn.Module, Registrable):
+    """The decoder supplies `tag_set` and `input_dim`, so a config leaves them out."""
+
+    default_implementation = "dot"
+
+    def __init__(self, tag_set: TagSet, input_dim: int) -> None:
+        super().__init__()
+        self.tag_set = tag_set
+        self.input_dim = input_dim
+
+    def get_output_dim(self) -> int:
+        raise NotImplementedError
+
+    def forward(self, encoded: torch.Tensor, pool: CandidatePool) -> torch.Tensor:
+        """From `encoded` (tokens, input_dim) to the reference (tokens, output_dim)."""
+        raise NotImplementedError

@@ -1,0 +1,63 @@
+"""BMEOS tags as numbers: 0 is O, and then each label has B, M, E and S."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from ner_reasoning.corpus.document import Span
+
+BEGIN, MIDDLE, END, SINGLE = range(4)
+
+
+class Spans(NamedTuple):
+    """Entities among the flat tokens, in order. Each tensor has the shape (entities,)."""
+
+    first: torch.Tensor
+    last: torch.Tensor  # inclusive
+    labels: torch.Tensor
+
+
+class TagSet:
+    def __init__(self, labels: Sequence[str]) -> None:
+        self.labels = list(labels)
+
+    def __len__(self) -> int:
+        return 1 + 4 * len(self.labels)
+
+    def encode(self, spans: Iterable[Span], num_tokens: int) -> torch.Tensor:
+        """The tags of spans that do not overlap. Shape: (tokens,)."""
+        tags = np.zeros(num_tokens, dtype=np.int64)
+        for start, end, label in spans:
+            base = 1 + 4 * self.labels.index(label)
+            tags[start:end] = base + MIDDLE
+            tags[start] = base + BEGIN
+            tags[end - 1] = base + (SINGLE if end - start == 1 else END)
+        return torch.from_numpy(tags)
+
+    @staticmethod
+    def decode(tags: torch.Tensor) -> Spans:
+        """The spans of well-formed tags."""
+        opens, closes = _opens_and_closes(tags)
+        first = (opens & (tags > 0)).nonzero().squeeze(1)
+        last = (closes & (tags > 0)).nonzero().squeeze(1)
+        return Spans(first, last, _label_of(tags[first]))
+
+    def allowed(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """Which tags may start a sentence (tags,), follow each other (from, to), and end one."""
+        tags = torch.arange(len(self))
+        opens, closes = _opens_and_closes(tags)
+        same_label = _label_of(tags)[:, None] == _label_of(tags)
+        continues = ~closes[:, None] & ~opens & same_label
+        return opens, (closes[:, None] & opens) | continues, closes
+
+
+def _label_of(tags: torch.Tensor) -> torch.Tensor:
+    return torch.div(tags - 1, 4, rounding_mode="floor")
+
+
+def _opens_and_closes(tags: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """Whether each tag needs no open entity before it, and leaves none open. O does both."""
+    place = (tags - 1) % 4  # O falls on SINGLE
+    return (place == BEGIN) | (place == SINGLE), place >= END

@@ -1,0 +1,53 @@
+"""A word's vector from its spelling."""
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+from allennlp.modules import TokenEmbedder
+
+
+@TokenEmbedder.register("character_cnn")
+class CharacterCnn(TokenEmbedder):
+    """A convolution centred on each character, and the maximum over the word.
+
+    It takes the stock `characters` indexer. Unlike `cnn` it reads a word shorter than its window
+    ("EU"), and does no work on padding.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        embedding_dim: int = 30,
+        num_filters: int = 30,
+        window: int = 3,
+        vocab_namespace: str = "token_characters",
+    ) -> None:
+        super().__init__()
+        if window % 2 == 0:
+            raise ConfigurationError(f"window must be odd, to have a centre, not {window}")
+        self._window = window
+        size = vocab.get_vocab_size(vocab_namespace)
+        # Row 0, the padding, is learned as "beyond the word's edge".
+        self.embedding = torch.nn.Embedding(size, embedding_dim)
+        self.filters = torch.nn.Linear(window * embedding_dim, num_filters)
+
+    def get_output_dim(self) -> int:
+        return self.filters.out_features
+
+    def forward(self, token_characters: torch.Tensor) -> torch.Tensor:
+        words = token_characters.flatten(0, -2)  # shape: (words, characters)
+        is_character = words != 0
+        row, column = is_character.nonzero(as_tuple=True)
+        padded = torch.nn.functional.pad(words, (self._window // 2,) * 2)
+        reach = torch.arange(self._window, device=words.device)
+        windows = padded.take((row * padded.size(1) + column)[:, None] + reach)
+        features = self.filters(self.embedding(windows).flatten(1))  # (characters, filters)
+        lengths = is_character.sum(1)
+        # A bag's maximum is the one segmented maximum that both torch 1 and torch 2 have.
+        pooled = torch.nn.functional.embedding_bag(
+            torch.arange(len(row), device=words.device),
+            features,
+            lengths.cumsum(0) - lengths,
+            mode="max",
+        )
+        return pooled.view(*token_characters.shape[:-1], -1)

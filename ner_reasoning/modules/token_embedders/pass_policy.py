@@ -1,0 +1,81 @@
+"""AMMNHT's policy network, which picks how many passes the memory makes on a sentence."""
+
+from typing import NamedTuple, Optional
+
+import torch
+from allennlp.common import FromParams
+from allennlp.common.checks import ConfigurationError
+
+_BASELINE_DECAY = 0.95
+
+
+class Choices(NamedTuple):
+    """Each tensor has the shape (sentences,)."""
+
+    passes: torch.Tensor
+    log_probabilities: torch.Tensor
+
+
+class PassPolicy(torch.nn.Module, FromParams):
+    """Samples in training and takes the most probable number otherwise.
+
+    `weight` is eq. 14's lambda. `baseline` subtracts a running mean from the reward, which the
+    paper does not do.
+    """
+
+    mean_reward: torch.Tensor
+
+    def __init__(
+        self, input_dim: int, max_passes: int = 5, weight: float = 0.1, baseline: bool = False
+    ) -> None:
+        super().__init__()
+        if max_passes < 1:
+            raise ConfigurationError(f"max_passes must be at least 1, not {max_passes}")
+        self.max_passes = max_passes
+        self._weight = weight
+        self._baseline = baseline
+        self.scorer = torch.nn.Linear(input_dim, max_passes)
+        # Uniform at first, as the passes are while pre-training.
+        torch.nn.init.zeros_(self.scorer.weight)
+        torch.nn.init.zeros_(self.scorer.bias)
+        self.register_buffer("mean_reward", torch.zeros(()))
+        self.is_pretraining = False
+        self._choices: Optional[list[Choices]] = None
+
+    def record(self) -> None:
+        """Start noting choices. A model that calls this promises to call `collect` and reward."""
+        self._choices = []
+
+    def collect(self) -> Choices:
+        """The choices since `record`, in the order in which they were made."""
+        choices, self._choices = self._choices or [], None
+        return Choices(*(torch.cat(column) for column in zip(*choices, strict=True)))
+
+    def forward(self, embedded: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        """The number of passes (batch,), from the embedded characters (batch, width, dim)."""
+        if self._choices is None:
+            raise ConfigurationError(
+                "this model gives no reward, so the policy of `lexicon_memory` would stay"
+                " untrained: use `entity_tagger`, or replace `policy` with a number of `passes`"
+            )
+        # Eq. 5. Detached, since the policy gradient trains W_p and b_p alone.
+        state = embedded.detach().masked_fill(~mask[:, :, None], float("-inf")).amax(1)
+        log_probabilities = self.scorer(state).float().log_softmax(1)  # eq. 6
+        if not self.training:
+            actions = log_probabilities.argmax(1)
+        elif self.is_pretraining:
+            actions = torch.randint(self.max_passes, (len(state),), device=state.device)
+        else:
+            actions = torch.multinomial(log_probabilities.exp(), 1).squeeze(1)
+        chosen = log_probabilities.gather(1, actions[:, None]).squeeze(1)
+        self._choices.append(Choices(actions + 1, chosen))
+        return actions + 1
+
+    def loss(self, choices: Choices, rewards: torch.Tensor) -> torch.Tensor:
+        """Minus lambda times eq. 7. While pre-training it is zero, but still in the graph, as
+        DistributedDataParallel needs.
+        """
+        advantages = rewards - self.mean_reward if self._baseline else rewards
+        self.mean_reward = self.mean_reward.lerp(rewards.mean(), 1 - _BASELINE_DECAY)
+        weight = 0.0 if self.is_pretraining else self._weight
+        return -weight * (choices.log_probabilities * advantages).sum()

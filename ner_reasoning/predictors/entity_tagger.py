@@ -1,0 +1,138 @@
+"""The `entity_tagger` predictor."""
+
+import codecs
+import json
+import locale
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Optional
+
+from allennlp.common.util import JsonDict
+from allennlp.data import DatasetReader, Instance, Token
+from allennlp.models import Model
+from allennlp.predictors import Predictor
+
+from ner_reasoning.corpus.alignment import document_tags
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.formats.records import parse_json, record_to_document, require_record
+from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.data.document_field import DocumentField
+from ner_reasoning.data.reader import NerDocumentsReader
+
+# UTF-8 cannot hold a lone surrogate, and some line readers end a line at the other three.
+_UNSAFE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
+
+
+class UnreadableLine(dict[str, Any]):
+    """Stands for a line that is not a JSON object, and is its own output row."""
+
+    def __init__(self, error: str) -> None:
+        super().__init__(id=None, error=error)
+
+
+@Predictor.register("entity_tagger")
+class EntityTaggerPredictor(Predictor):
+    """One document a line. A line that cannot be read gives an error row, and the run goes on.
+
+    `include_tokens` adds each sentence's `tokens` and BMEOS `tags` to the output.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        dataset_reader: DatasetReader,
+        frozen: bool = True,
+        include_tokens: bool = False,
+        max_characters: int = 1_000_000,
+    ) -> None:
+        super().__init__(model, dataset_reader, frozen)
+        self._include_tokens = include_tokens
+        self._max_characters = max_characters
+        if isinstance(dataset_reader, NerDocumentsReader):
+            self._splitter, self._indexers = dataset_reader.splitter, dataset_reader.token_indexers
+        else:
+            probe = dataset_reader.text_to_instance([Token("a")])
+            dataset_reader.apply_token_indexers(probe)
+            self._splitter, self._indexers = Splitter(), probe["tokens"].token_indexers
+
+    def tag(self, documents: Sequence[Document]) -> list[Document]:
+        """The documents, split, with the entities that the model finds in place of their own."""
+        split = [self._splitter(self._within_limit(document)) for document in documents]
+        fields = [DocumentField(document, has_gold=False) for document in split]
+        for field in fields:
+            field.token_indexers = self._indexers
+        instances = [Instance({"documents": field}) for field in fields]
+        outputs = self._model.forward_on_instances(instances) if instances else []
+        return [replace(d, entities=o["entities"]) for d, o in zip(split, outputs, strict=True)]
+
+    def predict_json(self, inputs: JsonDict) -> JsonDict:
+        return self.predict_batch_json([inputs])[0]
+
+    def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
+        read = [self._read(record) for record in inputs]
+        tagged = iter(self.tag([item for item in read if isinstance(item, Document)]))
+        return [self._row(next(tagged)) if isinstance(item, Document) else item for item in read]
+
+    def predict_instance(self, instance: Instance) -> JsonDict:
+        return self.predict_batch_instance([instance])[0]
+
+    def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
+        return [self._row(document) for document in self.tag(list(map(_document_of, instances)))]
+
+    def load_line(self, line: str) -> JsonDict:
+        try:
+            return require_record(parse_json(line))
+        except DataError as error:
+            return UnreadableLine(str(error))
+
+    def dump_line(self, outputs: JsonDict) -> str:
+        # `allennlp predict` writes in the locale's encoding, and JSON must be UTF-8 or escaped.
+        is_utf8 = codecs.lookup(locale.getpreferredencoding(False)).name == "utf-8"
+        return json_line(outputs) if is_utf8 else json.dumps(outputs) + "\n"
+
+    def _read(self, record: Any) -> Document | JsonDict:
+        if isinstance(record, UnreadableLine):
+            return dict(record)
+        try:
+            self._check_length(_text_length(require_record(record)))
+            return self._within_limit(record_to_document(record))
+        except DataError as error:
+            return {"id": record.get("id") if isinstance(record, dict) else None, "error": str(error)}
+
+    def _within_limit(self, document: Document) -> Document:
+        self._check_length(len(document.text))
+        return document
+
+    def _check_length(self, characters: int) -> None:
+        if characters > self._max_characters:
+            raise DataError(
+                f"the document has over {self._max_characters:,} characters; split it, or raise"
+                " the predictor's `max_characters`"
+            )
+
+    def _row(self, document: Document) -> JsonDict:
+        row = document.to_json()
+        if self._include_tokens:
+            row.update(tokens=document.tokens(), tags=document_tags(document, "BMES"))
+        return row
+
+
+def json_line(row: JsonDict) -> str:
+    """One line of JSON that is valid UTF-8, with Chinese as it is."""
+    line = json.dumps(row, ensure_ascii=False)
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
+
+
+def _text_length(record: JsonDict) -> int:
+    """A lower bound that takes no work for each token, so that a refusal is quick."""
+    values = (record.get(key) for key in ("text", "sentence", "tokens", "sentences"))
+    return max((len(value) for value in values if isinstance(value, (str, list))), default=0)
+
+
+def _document_of(instance: Instance) -> Document:
+    if "documents" in instance.fields:
+        return instance["documents"].document
+    words: Optional[list[str]] = instance.get("metadata", {}).get("words")
+    return Document.from_tokens([words or [token.text for token in instance["tokens"]]])

@@ -1,0 +1,52 @@
+"""Checkpoints that `--recover` can use wherever training was killed."""
+
+import logging
+import os
+import zipfile
+from pathlib import Path
+from typing import Optional
+
+import torch
+from allennlp.training import Checkpointer
+from allennlp.training.trainer import TrainerCheckpoint
+
+logger = logging.getLogger(__name__)
+
+
+@Checkpointer.register("kill_safe")
+class KillSafeCheckpointer(Checkpointer):
+    """Recovers from the newest checkpoint that was written whole.
+
+    The stock checkpointer deletes an old checkpoint only after writing a new one, so there is
+    always a whole one to go back to.
+    """
+
+    def load_checkpoint(self) -> Optional[TrainerCheckpoint]:
+        while (files := self.find_latest_checkpoint()) and not all(map(_is_whole, files)):
+            logger.warning("discarding the half-written checkpoint %s", files[0])
+            if self._is_primary:
+                for file in files:
+                    Path(file).unlink(missing_ok=True)
+            if torch.distributed.is_initialized():
+                torch.distributed.barrier()
+        checkpoint = super().load_checkpoint()
+        if checkpoint is not None:
+            self._restore_best(checkpoint)
+        return checkpoint
+
+    def _restore_best(self, checkpoint: TrainerCheckpoint) -> None:
+        """The trainer writes best.th after the checkpoint, so the checkpoint may be ahead of it."""
+        state, best = checkpoint.trainer_state, os.path.join(self._serialization_dir, "best.th")
+        tracker = state["metric_tracker"]
+        if tracker["best_so_far"] is None and not _is_whole(best):
+            return
+        state["best_model_filename"] = best
+        if tracker["is_best_so_far"] and not state["batches_in_epoch_completed"] and self._is_primary:
+            averages = state.get("moving_average", {}).get("shadows", {})
+            torch.save({**checkpoint.model_state, **averages}, best + ".partial")
+            os.replace(best + ".partial", best)
+
+
+def _is_whole(path: str) -> bool:
+    # torch writes a zip file, whose directory comes last.
+    return zipfile.is_zipfile(path)

@@ -1,0 +1,49 @@
+// What the configs share.
+{
+  // A file in the folder that the environment variable NER_DATA names.
+  data(path):: std.extVar('NER_DATA') + '/' + path,
+
+  // A file among the project's fixtures, found from this file's own place.
+  fixture(path):: std.rstripChars(std.thisFile, 'abcdefghijklmnopqrstuvwxyz.') + '../fixtures/' + path,
+
+  corpus(name):: {
+    train_data_path: $.data(name + '/train.txt.gz'),
+    validation_data_path: $.data(name + '/dev.txt.gz'),
+    test_data_path: $.data(name + '/test.txt.gz'),
+    evaluate_on_test: true,
+  },
+
+  demo_corpus(language):: {
+    train_data_path: $.fixture('demo/' + language + '/train.jsonl'),
+    validation_data_path: $.fixture('demo/' + language + '/dev.jsonl'),
+    test_data_path: $.fixture('demo/' + language + '/test.jsonl'),
+    evaluate_on_test: true,
+  },
+
+  // Lower-cased words, and their spelling.
+  english_indexers:: {
+    tokens: { type: 'single_id', lowercase_tokens: true },
+    characters: { type: 'characters', min_padding_length: 1 },
+  },
+
+  token_budget(max_tokens):: { batch_sampler: { type: 'token_budget', max_tokens: max_tokens } },
+
+  // Every config starts from this.
+  base:: {
+    random_seed: 13,
+    numpy_seed: self.random_seed,
+    pytorch_seed: self.random_seed,
+    // Dev and test must add no word and no label.
+    datasets_for_vocab_creation: ['train'],
+    vocabulary: { type: 'ner_vocabulary' },
+    validation_data_loader: { batch_size: 64 },
+    trainer: {
+      optimizer: { type: 'adam', lr: 0.001 },
+      grad_norm: 5.0,
+      validation_metric: '+f1-measure-overall',
+      checkpointer: { type: 'kill_safe', keep_most_recent_by_count: 1 },
+      // The stock check looks for a bias before a normalisation layer, and there is none.
+      run_confidence_checks: false,
+    },
+  },
+}

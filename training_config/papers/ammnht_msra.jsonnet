@@ -1,0 +1,2 @@
+// AMMNHT on MSRA (Table 2).
+(import 'ammnht.libsonnet')('msra')

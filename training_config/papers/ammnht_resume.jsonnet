@@ -1,0 +1,2 @@
+// AMMNHT on the Chinese resume corpus, which the paper does not use.
+(import 'ammnht.libsonnet')('resume')

@@ -1,0 +1,2 @@
+// AMMNHT on WeiboNER (Table 4).
+(import 'ammnht.libsonnet')('weibo')

@@ -1,0 +1,2 @@
+// Table 5: BiLSTM+CRF+AMMN.
+(import 'ammnht.libsonnet')('weibo', hierarchical=false)

@@ -1,0 +1,2 @@
+// Table 5: BiLSTM+HT.
+(import 'ammnht.libsonnet')('weibo', memory=false)
