@@ -30,10 +30,12 @@ def open_text(
     Invalid bytes come out as lone surrogates, so that `check_decoded` can name their line.
     """
     try:
-        with ExitStack() as stack:
-            raw: Any = stack.enter_context(
-                open(0, "rb", closefd=False) if path == "-" else open(path, "rb")
-            )
+        is_stdin = path == "-"
+        with (
+            open(0 if is_stdin else path, "rb", closefd=not is_stdin) as file,
+            ExitStack() as stack,
+        ):
+            raw: Any = file
             if raw.peek(2).startswith(b"\x1f\x8b"):
                 raw = stack.enter_context(gzip.GzipFile(fileobj=raw))
             head = raw.peek(4)

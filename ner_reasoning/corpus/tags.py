@@ -69,7 +69,7 @@ def tags_to_spans(tags: Sequence[Tag]) -> list[Span]:
 
 def spans_to_tags(spans: Iterable[Span], length: int, scheme: str) -> list[str]:
     """The tags of one sentence whose spans do not overlap."""
-    first, inner, last, only = SCHEMES[scheme]
+    first, inner, last, only = tuple(SCHEMES[scheme])
     tags = ["O"] * length
     previous = None
     for start, end, label in sorted(spans):

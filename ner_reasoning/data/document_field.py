@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple, Optional
 
@@ -31,6 +32,7 @@ class Section:
     def __len__(self) -> int:
         return sum(map(len, self.sentences))
 
+    @cached_property
     def words(self) -> list[list[str]]:
         text = self.document.text
         return [[normalise_token(text[s:e]) for s, e in sentence] for sentence in self.sentences]
@@ -91,8 +93,10 @@ class DocumentField(Field):
         sections = (s for pair in enumerate(documents) for s in _sections(*pair))
         parts = []
         for together in fill_budget(sections, len, _PART_TOKENS):
-            sentences = [words for section in together for words in section.words()]
-            parts.append(Part(together, index_sentences(sentences, self.token_indexers, self._vocab)))
+            sentences = [words for section in together for words in section.words]
+            parts.append(
+                Part(together, index_sentences(sentences, self.token_indexers, self._vocab))
+            )
         return DocumentBatch(documents, parts, all(field.has_gold for field in tensor_list))
 
     def empty_field(self) -> "DocumentField":

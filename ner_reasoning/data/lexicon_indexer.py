@@ -82,7 +82,12 @@ class LexiconIndexer(TokenIndexer):
         table = np.zeros((3, len(ids), padding_lengths["matches"]), dtype=np.int64)
         table[:, covered, slots] = word, end - start, covered - start
         words, lengths, places = torch.from_numpy(table)
-        return {"tokens": torch.from_numpy(ids), "words": words, "lengths": lengths, "places": places}
+        return {
+            "tokens": torch.from_numpy(ids),
+            "words": words,
+            "lengths": lengths,
+            "places": places,
+        }
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_matcher": None}

@@ -86,11 +86,10 @@ class NerDocumentsReader(DatasetReader):
 
     def text_to_instance(self, text: Union[str, Document, Iterable[Token]]) -> Instance:
         """An instance with no gold, of raw text, a Document, or one sentence's tokens."""
-        if isinstance(text, str):
-            text = Document(text)
-        elif not isinstance(text, Document):
-            text = Document.from_tokens([[token.text for token in text]])
-        document = self.splitter(text)
+        if isinstance(text, (str, Document)):
+            document = self.splitter(Document(text) if isinstance(text, str) else text)
+        else:
+            document = self.splitter(Document.from_tokens([[token.text for token in text]]))
         if self._unit == "document":
             return Instance({"documents": DocumentField(document, has_gold=False)})
         words = [word for sentence in document.tokens() for word in sentence]

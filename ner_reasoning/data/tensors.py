@@ -6,7 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from allennlp.data import TextFieldTensors, Token, TokenIndexer, Vocabulary
-from allennlp.data.token_indexers import SingleIdTokenIndexer, TokenCharactersIndexer
+from allennlp.data.token_indexers import (
+    SingleIdTokenIndexer,
+    TokenCharactersIndexer,
+)
+from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from allennlp.nn.util import batch_tensor_dicts
 
 # What one more group costs an LSTM, in padded tokens: for each of its steps, and for the call.
@@ -56,10 +60,19 @@ def index_sentences(
 
 def by_sentence(indexer: TokenIndexer, sentences: list[list[str]], vocab: Vocabulary) -> Tensors:
     """What a batch of TextFields would give."""
-    indexed = [indexer.tokens_to_indices(list(map(Token, words)), vocab) for words in sentences]
+    indexed = [_index(indexer, words, vocab) for words in sentences]
     lengths = [indexer.get_padding_lengths(sentence) for sentence in indexed]
     longest = {key: max(length[key] for length in lengths) for key in lengths[0]}
     return batch_tensor_dicts([indexer.as_padded_tensor_dict(s, longest) for s in indexed])
+
+
+def _index(indexer: TokenIndexer, words: list[str], vocab: Vocabulary) -> IndexedTokenList:
+    indexed = indexer.tokens_to_indices(list(map(Token, words)), vocab)
+    if (-1, -1) not in indexed.get("offsets", ()):
+        return indexed
+    # A transformer has no word piece for U+FFFD and the like, and a sentence of them crashes it.
+    pairs = zip(words, indexed["offsets"], strict=True)
+    return indexer.tokens_to_indices([Token("_" if at[0] < 0 else w) for w, at in pairs], vocab)
 
 
 def _ignores_context(indexer: TokenIndexer, vocab: Vocabulary) -> bool:

@@ -1,5 +1,6 @@
 """Reading word lists and vector files."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -11,6 +12,8 @@ import numpy as np
 from ner_reasoning.corpus.characters import canonical
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
 from ner_reasoning.corpus.files import read_lines
+
+logger = logging.getLogger(__name__)
 
 _SAMPLE_LINES = 200
 _WORD2VEC_HEADER = re.compile(r"(\d+)[ \t]+(\d+)")
@@ -80,7 +83,9 @@ def _vector(numbers: list[str], where: str) -> np.ndarray:
 
 def _count_numbers(line: str) -> int:
     fields = line.split()[1:]
-    return next((i for i, f in enumerate(reversed(fields)) if not _NUMBER.fullmatch(f)), len(fields))
+    return next(
+        (i for i, f in enumerate(reversed(fields)) if not _NUMBER.fullmatch(f)), len(fields)
+    )
 
 
 def _vector_entry(path: PathOrStr, number: int, line: str, dim: int) -> Entry:
@@ -93,6 +98,12 @@ def _vector_entry(path: PathOrStr, number: int, line: str, dim: int) -> Entry:
     if not words or too_wide or not _NUMBER.fullmatch(fields[-dim]):
         found = _count_numbers(line)
         raise DataError(f"{place(path, number)}: expected {dim} numbers, found {found}")
+    if len(words) > 1 and words[-1].isdigit() and "\t" not in line:
+        logger.warning(
+            "%s: is this row too wide? It is read as the word %r",
+            place(path, number),
+            " ".join(words),
+        )
     return Entry(number, canonical(" ".join(words)), fields[-dim:])
 
 

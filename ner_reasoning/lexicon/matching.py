@@ -25,7 +25,9 @@ class Matcher:
         self._automaton = ahocorasick.Automaton()
         for word, index in words.items():
             # Chinese is tagged by character, and there a word's spaces leave no trace.
-            keys = {"".join(_spaced(word.split())), word.replace(" ", "")} if " " in word else {word}
+            keys = (
+                {"".join(_spaced(word.split())), word.replace(" ", "")} if " " in word else {word}
+            )
             for key in keys:
                 if key == word or key not in words:
                     self._automaton.add_word(key, (len(key), index))

@@ -134,23 +134,24 @@ class EntityTagger(Model):
         pool_sizes = [len(section) for section in part.sections]
         pool_sizes = [sum(pool_sizes)] if self._pools_batch and has_gold else pool_sizes
         groups = [group.rows.tolist() for group in part.groups]
-        layout = Layout(token_map.lengths, groups, pool_sizes, self.format_version.device)
+        sentences = [words for section in part.sections for words in section.words]
+        layout = Layout(sentences, groups, pool_sizes, self.format_version.device)
         for policy in self._policies:
             policy.record()
         encoded = self._encode(part, layout)
 
         passes: list[Found] = []
-        for decoder in self.decoders:
+        for decoder, tag_set in zip(self.decoders, self._groups.tag_sets, strict=True):
             gold = None
             if has_gold:
-                gold = self._groups.gold_tags(token_map.gold, decoder.tag_set, layout.num_tokens)
+                gold = self._groups.gold_tags(token_map.gold, tag_set, layout.num_tokens)
                 gold = gold.to(layout.device)
             decodings = decoder(encoded, layout, gold)
             losses += [decoding.loss for decoding in decodings if decoding.loss is not None]
             passes = passes or [{} for _ in decodings]
             for spans, decoding in zip(passes, decodings, strict=True):
                 is_output = decoding is decodings[-1] and not self.training
-                spans.update(_read_spans(decoding, decoder.tag_set, is_output))
+                spans.update(_read_spans(decoding, tag_set, is_output))
 
         if self.training and len(passes) > 1 and not self._has_context:
             self._has_context = len(pool_sizes) < len(layout.lengths)
@@ -185,10 +186,7 @@ class EntityTagger(Model):
 
 def _read_spans(decoding: Decoding, tag_set: TagSet, with_confidences: bool) -> Found:
     spans = tag_set.decode(decoding.tags)
-    keys = [
-        Span(first, last + 1, tag_set.labels[label])
-        for first, last, label in zip(*(column.tolist() for column in spans), strict=True)
-    ]
+    keys = tag_set.listed(spans)
     if not (keys and with_confidences):
         return dict.fromkeys(keys)
     return dict(zip(keys, decoding.confidences(spans).clamp(0, 1).tolist(), strict=True))

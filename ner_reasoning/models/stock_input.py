@@ -37,7 +37,9 @@ def as_document_batch(
             documents.append(known["document"])
             continue
         ids = [] if tags is None else tags[row, :length].tolist()
-        spans = tags_to_spans([require_tag(vocab.get_token_from_index(i, TAG_NAMESPACE)) for i in ids])
+        spans = tags_to_spans(
+            [require_tag(vocab.get_token_from_index(i, TAG_NAMESPACE)) for i in ids]
+        )
         # Every row of the tensors must stay a token, even a blank one.
         words = [word if canonical(word) else "_" for word in known.get("words", ["_"] * length)]
         documents.append(Document.from_tokens([words], spans))

@@ -14,8 +14,7 @@ class TokenMap:
     def __init__(self, sections: list[Section]) -> None:
         self._sections = sections
         self._sentences = [(s.number, tokens) for s in sections for tokens in s.sentences]
-        self.lengths = [len(tokens) for _, tokens in self._sentences]
-        self._starts = [0, *accumulate(self.lengths)]
+        self._starts = [0, *accumulate(len(tokens) for _, tokens in self._sentences)]
 
     @cached_property
     def gold(self) -> list[Span]:

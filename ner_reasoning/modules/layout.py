@@ -28,12 +28,13 @@ class Layout:
 
     def __init__(
         self,
-        lengths: Sequence[int],
+        sentences: Sequence[Sequence[str]],
         groups: Sequence[Sequence[int]],
         pool_sizes: Sequence[int],
         device: torch.device,
     ) -> None:
-        self.lengths = np.asarray(lengths, dtype=np.int64)
+        self.lengths = np.array([len(words) for words in sentences], dtype=np.int64)
+        self.words = [word for words in sentences for word in words]
         self.groups = [np.asarray(rows, dtype=np.int64) for rows in groups]
         self.pool_sizes = list(pool_sizes)
         self.device = device

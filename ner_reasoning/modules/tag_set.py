@@ -44,6 +44,10 @@ class TagSet:
         last = (closes & (tags > 0)).nonzero().squeeze(1)
         return Spans(first, last, _label_of(tags[first]))
 
+    def listed(self, spans: Spans) -> list[Span]:
+        rows = zip(*(column.tolist() for column in spans), strict=True)
+        return [Span(first, last + 1, self.labels[label]) for first, last, label in rows]
+
     def allowed(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """Which tags may start a sentence (tags,), follow each other (from, to), and end one."""
         tags = torch.arange(len(self))

@@ -3,7 +3,6 @@
 import codecs
 import json
 import locale
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Optional
@@ -18,11 +17,9 @@ from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.records import parse_json, record_to_document, require_record
 from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.data.document_field import DocumentField
 from ner_reasoning.data.reader import NerDocumentsReader
-
-# UTF-8 cannot hold a lone surrogate, and some line readers end a line at the other three.
-_UNSAFE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
 
 
 class UnreadableLine(dict[str, Any]):
@@ -99,7 +96,10 @@ class EntityTaggerPredictor(Predictor):
             self._check_length(_text_length(require_record(record)))
             return self._within_limit(record_to_document(record))
         except DataError as error:
-            return {"id": record.get("id") if isinstance(record, dict) else None, "error": str(error)}
+            return {
+                "id": record.get("id") if isinstance(record, dict) else None,
+                "error": str(error),
+            }
 
     def _within_limit(self, document: Document) -> Document:
         self._check_length(len(document.text))
@@ -117,12 +117,6 @@ class EntityTaggerPredictor(Predictor):
         if self._include_tokens:
             row.update(tokens=document.tokens(), tags=document_tags(document, "BMES"))
         return row
-
-
-def json_line(row: JsonDict) -> str:
-    """One line of JSON that is valid UTF-8, with Chinese as it is."""
-    line = json.dumps(row, ensure_ascii=False)
-    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
 
 
 def _text_length(record: JsonDict) -> int:

@@ -41,7 +41,11 @@ class KillSafeCheckpointer(Checkpointer):
         if tracker["best_so_far"] is None and not _is_whole(best):
             return
         state["best_model_filename"] = best
-        if tracker["is_best_so_far"] and not state["batches_in_epoch_completed"] and self._is_primary:
+        if (
+            tracker["is_best_so_far"]
+            and not state["batches_in_epoch_completed"]
+            and self._is_primary
+        ):
             averages = state.get("moving_average", {}).get("shadows", {})
             torch.save({**checkpoint.model_state, **averages}, best + ".partial")
             os.replace(best + ".partial", best)

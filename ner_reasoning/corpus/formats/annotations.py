@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, Optional
 
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.formats.records import Record
+from ner_reasoning.corpus.formats.records import Record, record_tokens
 from ner_reasoning.corpus.formats.source import ReadOptions
-from ner_reasoning.corpus.tags import Tag, require_tag
+from ner_reasoning.corpus.tags import Tag, parse_tag, require_tag
 
 _ENTITY_KEYS = ("entities", "spans", "annotations", "label", "labels")
 _TAG_KEYS = ("ner_tags", "tags", "labels")
@@ -152,8 +152,14 @@ def _refuse_unknown_annotations(record: Record) -> None:
     """Entities under a key of another name must not pass for a document with none."""
     for key, value in record.items():
         first = value[0] if isinstance(value, list) and value else None
+        if isinstance(first, str) and record_tokens(record) and _are_tags(key, value):
+            raise DataError(f'if "{key}" holds the tags, set `fields` to {{tags: "{key}"}}')
         parts = first.values() if isinstance(first, dict) else first
         if key not in ("tokens", "sentences", "relations", "predictions") and (
             isinstance(first, (dict, list)) and sum(type(part) is int for part in parts or []) > 1
         ):
             raise DataError(f'if "{key}" holds the entities, set `fields` to {{entities: "{key}"}}')
+
+
+def _are_tags(key: str, values: list[Any]) -> bool:
+    return key != "tokens" and all(isinstance(value, str) and parse_tag(value) for value in values)

@@ -81,8 +81,8 @@ def _group_rows(table: Table, roles: Roles) -> Iterator[tuple[int, Optional[str]
         document += new_document
         document_id, sentence_id = ids
         # CoNLL-U repeats a contraction as "1-2" and adds empty nodes as "1.1".
-        is_extra = roles.index is not None and re.fullmatch(
-            r"\d+[-.]\d+", id_of(row, roles.index, None) or ""
+        is_extra = roles.counter is not None and re.fullmatch(
+            r"\d+[-.]\d+", id_of(row, roles.counter, None) or ""
         )
         if row.cells and not is_extra:
             rows.append(row)

@@ -24,7 +24,7 @@ class Roles(NamedTuple):
     tags: dict[int, TagParser]
     sentence: Optional[int]
     document: Optional[int]
-    index: Optional[int]
+    counter: Optional[int]  # numbers the tokens, as CoNLL-U does
 
 
 def find_roles(table: Table, options: ReadOptions) -> Roles:
@@ -54,13 +54,13 @@ def find_roles(table: Table, options: ReadOptions) -> Roles:
         token = next((i for i in rest if i not in numeric), None)
     if token is None:
         raise DataError("no column is left for the tokens; set `token_column` and `tag_column`")
-    index = None
+    counter = None
     for column in (i for i in numeric if i < token):
         if not _repeats(columns[column]):
-            index = column
+            counter = column
         elif sentence is None and not _has_blank_lines(table):
             sentence = column
-    return Roles(token, {i: _parser_for(columns[i]) for i in tags}, sentence, document, index)
+    return Roles(token, {i: _parser_for(columns[i]) for i in tags}, sentence, document, counter)
 
 
 def _resolve(column: Column, table: Table) -> int:

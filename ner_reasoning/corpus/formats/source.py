@@ -21,12 +21,12 @@ class ReadOptions:
 
     encoding: Optional[str] = None
     token_column: Optional[Column] = None
-    tag_column: Union[None, Column, Sequence[Column]] = None
+    tag_column: Union[Column, Sequence[Column], None] = None
     position_digits: Optional[bool] = None
     fields: Optional[dict[str, str]] = None
     tag_names: Optional[Sequence[str]] = None
     group_by: Optional[str] = None
-    labels: Union[None, Sequence[str], dict[str, str]] = None
+    labels: Union[Sequence[str], dict[str, str], None] = None
     strict: bool = False
     skip_bad_records: bool = False
 

@@ -107,7 +107,12 @@ def _without_comments(rows: list[Row], lines: list[str], width: int) -> Iterator
         is_data = len(row.cells) == width and (
             _holds_tag(row.cells) or "\t" in lines[row.line - 1].rstrip()
         )
-        if in_sentence or is_data or not re.match(r"#( |$|.*=)", lines[row.line - 1]):
+        if (
+            in_sentence
+            or is_data
+            or row.is_marker
+            or not re.match(r"#( |$|.*=)", lines[row.line - 1])
+        ):
             in_sentence = bool(row.cells)
             yield row
 

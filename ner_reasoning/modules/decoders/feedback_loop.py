@@ -53,7 +53,9 @@ def _forward(
     hidden = cell = projected.new_zeros(sizes[0], dim)
     distribution = projected.new_zeros(sizes[0], num_tags)
     logits = []
-    for size, given, extra in zip(sizes, projected.split(sizes), reference.split(sizes), strict=True):
+    for size, given, extra in zip(
+        sizes, projected.split(sizes), reference.split(sizes), strict=True
+    ):
         inputs = torch.cat([hidden[:size], distribution[:size], extra], dim=1)
         gates = torch.addmm(given, inputs, weight)
         # tanh(x) is 2 sigmoid(2x) - 1, so that one sigmoid serves all four gates.

@@ -1,5 +1,6 @@
 """Viterbi and forward-backward over all the sentences of a batch, in one loop over positions."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import torch
@@ -23,7 +24,7 @@ def viterbi(scores: torch.Tensor, transitions: torch.Tensor, layout: Layout) -> 
     # Tags lead in memory, so that the maximum runs over whole vectors of sentences.
     by_tag = [step.t().contiguous() for step in best]  # each of shape: (tags, sentences)
     ahead = transitions.unsqueeze(2)
-    for before, step in zip(by_tag, by_tag[1:], strict=False):
+    for before, step in pairwise(by_tag):
         step += (before[:, None, : step.size(1)] + ahead).amax(0)
     # Finding each argmax again on the way back is cheaper than keeping all of them.
     path = [by_tag[-1].argmax(0)]
@@ -51,7 +52,9 @@ class Posterior(NamedTuple):
         steps = layout.steps
         scores = scores.index_select(0, steps.order).double()
         peaks = scores.amax(1, keepdim=True)
-        emissions = (scores - peaks).clamp_(min=_LOWEST_SCORE).exp_().masked_fill_(scores.isinf(), 0)
+        emissions = (
+            (scores - peaks).clamp_(min=_LOWEST_SCORE).exp_().masked_fill_(scores.isinf(), 0)
+        )
         transitions = transitions.double().exp()
 
         forward, scales = emissions.clone(), []

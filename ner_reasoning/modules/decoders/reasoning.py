@@ -1,6 +1,6 @@
 """NE-Reasoner's layers: decode, pool the entities found, and decode again."""
 
-from typing import Optional
+from typing import Optional, cast
 
 import torch
 from allennlp.common import Lazy
@@ -58,7 +58,7 @@ class ReasoningDecoder(TagDecoder):
         reference = None
         for number in range(self.passes):
             if number < len(self.decoders):
-                decoder = self.decoders[number]
+                decoder = cast(OnePassDecoder, self.decoders[number])
                 prepared = decoder.prepare(encoded, layout)
             is_supervised = self._loss == "all" or number == self.passes - 1
             with torch.set_grad_enabled(torch.is_grad_enabled() and is_supervised):

@@ -3,7 +3,7 @@
 import torch
 from allennlp.common.checks import ConfigurationError
 
-from ner_reasoning.modules.reasoners.pool import CandidatePool
+from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
 from ner_reasoning.modules.reasoners.reasoner import Reasoner
 from ner_reasoning.modules.tag_set import TagSet
 
@@ -25,15 +25,13 @@ class DotReasoner(Reasoner):
 
     def forward(self, encoded: torch.Tensor, pool: CandidatePool) -> torch.Tensor:
         documents = encoded.split(pool.layout.pool_sizes)
-        references = []
-        for tokens, facts in zip(documents, pool.aspects(encoded).split(pool.sizes), strict=True):
-            if not len(facts):
-                references.append(tokens.new_zeros(len(tokens), 4))
-                continue
-            queries = tokens.view(len(tokens), 2, -1).permute(1, 2, 0)  # (direction, dim, tokens)
-            keys = facts.permute(2, 1, 0, 3).flatten(1, 2)  # (direction, end * entities, dim)
-            products = (keys @ queries).view(2, 2, len(facts), -1)
-            # The greatest sigmoid is the sigmoid of the greatest product.
-            best = products.amax(2).sigmoid()  # shape: (direction, end, tokens)
-            references.append(best.permute(2, 1, 0).flatten(1))
+        # The greatest sigmoid is the sigmoid of the greatest product.
+        references = [
+            aspect_products(tokens, facts).amax(1).sigmoid().t()
+            if len(facts)
+            else tokens.new_zeros(len(tokens), 4)
+            for tokens, facts in zip(
+                documents, pool.aspects(encoded).split(pool.sizes), strict=True
+            )
+        ]
         return torch.cat(references)

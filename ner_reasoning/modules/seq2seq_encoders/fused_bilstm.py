@@ -8,7 +8,7 @@ from allennlp.modules import Seq2SeqEncoder
 
 @Seq2SeqEncoder.register("fused_bilstm")
 class FusedBiLstm(Seq2SeqEncoder):
-    """Equals AllenNLP's bidirectional `lstm`, whose PackedSequence rules out the CPU's fused kernel.
+    """Equals AllenNLP's bidirectional `lstm`, whose PackedSequence rules out the fused kernel.
 
     Each direction runs forwards on padded rows; for the backward one, each row is reversed within
     its own length. `hidden_size` is per direction, and `dropout` applies between layers.

@@ -52,7 +52,7 @@ class TagLstm(Seq2SeqEncoder):
         return self._input_dim + self._state_dim
 
     def is_bidirectional(self) -> bool:
-        return False
+        return True  # through the attention
 
     def forward(self, inputs: torch.Tensor, mask: Optional[torch.Tensor] = None) -> torch.Tensor:
         if mask is None:

@@ -1,7 +1,7 @@
 """AMMNHT's input layer: a token's embedding, and what it learns from the words that cover it."""
 
 from functools import partial
-from typing import Any, Optional
+from typing import Any, NamedTuple, Optional
 
 import torch
 from allennlp.common import Lazy
@@ -15,12 +15,24 @@ from ner_reasoning.modules.token_embedders.pass_policy import PassPolicy
 from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
 
 
+class _Pairs(NamedTuple):
+    """Each pair is a token and a word that covers it. A row is one of a token's memories."""
+
+    rows: torch.Tensor  # shape: (pairs,)
+    slots: torch.Tensor  # shape: (pairs,); places in a flattened (rows, width) table
+    width: int
+    vectors: torch.Tensor  # shape: (pairs, word_dim)
+
+
 @TokenEmbedder.register("lexicon_memory")
 class LexiconMemory(TokenEmbedder):
     """Takes the `lexicon` indexer. The output is the `embedding` with the memory's appended.
 
     The words' vectors come from `pretrained_file` if it is given, and are otherwise composed from
     their tokens. The memory makes `passes` passes, or as many as the `policy` picks.
+
+    The paper's memory does not know where in a word a token stands. `by_place` keeps one memory
+    each for the words that it begins, is inside and ends, with residual updates.
     """
 
     def __init__(
@@ -31,6 +43,7 @@ class LexiconMemory(TokenEmbedder):
         pretrained_file: Optional[str] = None,
         passes: Optional[int] = None,
         policy: Optional[Lazy[PassPolicy]] = None,
+        by_place: bool = False,
         train_word_vectors: bool = False,
         lexicon_namespace: str = "lexicon",
         encoding: Optional[str] = None,
@@ -42,8 +55,12 @@ class LexiconMemory(TokenEmbedder):
         self.embedding = embedding
         self.policy = policy.construct(input_dim=token_dim) if policy else None
         self._passes = passes or 2
-        self.first_query = torch.nn.Linear(token_dim, word_dim)  # eq. 2 needs the words' width
-        self.update = torch.nn.Linear(2 * word_dim, word_dim)
+        self._by_place = by_place
+        count = 3 if by_place else 1
+        self.first_query = torch.nn.Linear(token_dim, count * word_dim)  # eq. 2 needs that width
+        self.updates = torch.nn.ModuleList(
+            torch.nn.Linear(2 * word_dim, word_dim) for _ in range(count)
+        )
         self.word_vectors: torch.nn.Module = ComposedWords(token_dim, word_dim)
         self._new_table = partial(
             WordVectors,
@@ -60,11 +77,11 @@ class LexiconMemory(TokenEmbedder):
         # Loading an archive strips `pretrained_file`, so only the weights tell that there was one.
         had_file = f"{prefix}word_vectors.vectors" in state_dict
         if had_file and isinstance(self.word_vectors, ComposedWords):
-            self.word_vectors = self._new_table().to(self.update.weight.device)
+            self.word_vectors = self._new_table().to(self.first_query.weight.device)
         super()._load_from_state_dict(state_dict, prefix, *args)
 
     def get_output_dim(self) -> int:
-        return self.embedding.get_output_dim() + self.update.out_features
+        return self.embedding.get_output_dim() + self.first_query.out_features
 
     def forward(
         self, tokens: torch.Tensor, words: torch.Tensor, lengths: torch.Tensor, places: torch.Tensor
@@ -74,22 +91,34 @@ class LexiconMemory(TokenEmbedder):
         # Most slots are padding, so the work is done on a list of (token, matched word) pairs.
         slots = words.flatten().nonzero().squeeze(1)  # shape: (pairs,)
         owners = torch.div(slots, words.size(2), rounding_mode="floor")
+        lengths, places = lengths.take(slots), places.take(slots)
         if isinstance(self.word_vectors, WordVectors):
             vectors = self.word_vectors(words.take(slots))  # shape: (pairs, word_dim)
         else:
-            vectors = self.word_vectors(flat, owners - places.take(slots), lengths.take(slots))
+            vectors = self.word_vectors(flat, owners - places, lengths)
+        if self._by_place:
+            place = (places > 0) * (1 + (places == lengths - 1))  # begin, middle or end
+            owners, slots = owners + place * len(flat), slots + place * words.numel()
+        pairs = _Pairs(owners, slots, words.size(2), vectors)
 
         passes = None
         if self.policy is not None:
             passes = self.policy(embedded, tokens != 0).repeat_interleave(tokens.size(1))[:, None]
-        query = self.first_query(flat)  # shape: (tokens, word_dim)
+        # shape: (memories, tokens, word_dim)
+        query = torch.stack(self.first_query(flat).chunk(len(self.updates), dim=1))
         for number in range(self._passes if passes is None else int(passes.max())):
-            scores = (vectors * query.index_select(0, owners)).sum(1)  # eq. 2
-            table = scores.new_full((words.numel(),), min_value_of_dtype(scores.dtype))
-            table = table.index_copy(0, slots, scores).view(len(flat), -1)
-            attention = table.softmax(1).flatten().index_select(0, slots)  # shape: (pairs,)
-            weighted = (attention[:, None] * vectors).to(query)
-            state = torch.zeros_like(query).index_add(0, owners, weighted)  # eq. 3
-            updated = self.update(torch.cat([query, state], dim=1)).relu()  # eq. 4
+            updated = self._one_pass(query, pairs)
             query = updated if passes is None else torch.where(passes > number, updated, query)
-        return torch.cat([flat, query], dim=1).view(*tokens.shape, -1)
+        return torch.cat([flat, *query], dim=1).view(*tokens.shape, -1)
+
+    def _one_pass(self, query: torch.Tensor, pairs: _Pairs) -> torch.Tensor:
+        rows = query.flatten(0, 1)
+        scores = (pairs.vectors * rows.index_select(0, pairs.rows)).sum(1)  # eq. 2
+        table = scores.new_full((len(rows) * pairs.width,), min_value_of_dtype(scores.dtype))
+        table = table.index_copy(0, pairs.slots, scores).view(len(rows), -1)
+        attention = table.softmax(1).flatten().index_select(0, pairs.slots)  # shape: (pairs,)
+        weighted = (attention[:, None] * pairs.vectors).to(rows)
+        state = torch.zeros_like(rows).index_add(0, pairs.rows, weighted).view_as(query)  # eq. 3
+        joined = zip(self.updates, torch.cat([query, state], dim=2), strict=True)
+        updated = torch.stack([update(own) for update, own in joined]).relu()  # eq. 4
+        return query + updated if self._by_place else updated

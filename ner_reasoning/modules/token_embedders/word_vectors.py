@@ -55,7 +55,9 @@ class WordVectors(TokenEmbedder):
             )
         vectors[0] = 0
         self.register_buffer("vectors", vectors)
-        self.changes = torch.nn.Parameter(torch.zeros(num_seen, embedding_dim)) if trainable else None
+        self.changes = (
+            torch.nn.Parameter(torch.zeros(num_seen, embedding_dim)) if trainable else None
+        )
         self._word_dropout = word_dropout
 
     def get_output_dim(self) -> int:

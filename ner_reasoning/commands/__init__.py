@@ -1,0 +1,1 @@
+"""The `ner-reasoning` command, one file for each subcommand."""

@@ -1,0 +1,101 @@
+"""Documents as JSONL or as columns."""
+
+import gzip
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from ner_reasoning.corpus.alignment import align, keep_longest
+from ner_reasoning.corpus.characters import trim
+from ner_reasoning.corpus.document import Document, Sentence, Span
+from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.tags import spans_to_tags
+
+# UTF-8 cannot hold a lone surrogate, and some line readers end a line at the other three.
+_UNSAFE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
+
+
+def json_line(row: dict[str, Any]) -> str:
+    """One line of JSON that is valid UTF-8, with Chinese as it is."""
+    line = json.dumps(row, ensure_ascii=False)
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
+
+
+def jsonl_lines(documents: Iterable[Document]) -> Iterator[str]:
+    for document in documents:
+        tokens = {} if document.sentences is None else {"sentences": document.tokens()}
+        yield json_line({**document.to_json(), **tokens})
+
+
+def column_lines(documents: Sequence[Document], scheme: str) -> Iterator[str]:
+    """Split documents as tab-separated columns. Overlapping entities get further tag columns."""
+    documents = [_fit_tokens(document) for document in documents]
+    layers = [list(map(_layers, align(d.entities, d.sentences or [])[0])) for d in documents]
+    depth = max([1, *(len(sentence) for document in layers for sentence in document)])
+    needs_markers = any(len(sentences) > 1 for sentences in layers)
+    for document, sentences in zip(documents, layers, strict=True):
+        if needs_markers:
+            yield "-DOCSTART-" + "\tO" * depth + "\n\n"
+        for tokens, own in zip(document.tokens(), sentences, strict=True):
+            padded = [*own, *[[]] * (depth - len(own))]
+            columns = [spans_to_tags(spans, len(tokens), scheme) for spans in padded]
+            for token, *tags in zip(tokens, *columns, strict=True):
+                yield "\t".join([" ".join(token.split()), *tags]) + "\n"
+            yield "\n"
+
+
+def refuse_to_overwrite(output: PathOrStr, inputs: Iterable[PathOrStr]) -> None:
+    if os.path.exists(output) and any(
+        os.path.exists(i) and os.path.samefile(i, output) for i in inputs
+    ):
+        raise DataError(f"{output}: this is also an input, and writing would destroy it")
+
+
+def write_file(path: PathOrStr, lines: Iterable[str]) -> None:
+    """Write UTF-8, gzipped if the name ends in .gz. A failure leaves any earlier file as it was."""
+    path = Path(path)
+    is_device = path.exists() and not path.is_file()  # such as /dev/stdout, never to be replaced
+    partial = path if is_device else path.with_name(path.name + ".partial")
+    opener: Any = gzip.open if path.suffix == ".gz" else open
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with opener(partial, "wt", encoding="utf-8", newline="") as stream:
+            stream.writelines(lines)
+        if not is_device:
+            partial.replace(path)
+    except (OSError, UnicodeError) as error:
+        raise DataError(f"{path}: cannot be written: {getattr(error, 'strerror', error)}") from None
+    finally:
+        if not is_device and partial.exists():
+            partial.unlink()
+
+
+def _fit_tokens(document: Document) -> Document:
+    """Cut tokens and join sentences where an entity needs it, since columns hold nothing else."""
+    _, misfits = align(document.entities, document.sentences or [])
+    if not misfits:
+        return document
+    borders = {offset for entity in misfits for offset in (entity.start, entity.end)}
+    inside = {offset for entity in misfits for offset in range(entity.start + 1, entity.end)}
+    sentences: list[Sentence] = []
+    for sentence in document.sentences or []:
+        if not sentences or sentence[0][0] not in inside:
+            sentences.append([])
+        for start, end in sentence:
+            cuts = [start, *(cut for cut in range(start + 1, end) if cut in borders), end]
+            pieces = (trim(document.text, *piece) for piece in pairwise(cuts))
+            sentences[-1] += [(first, last) for first, last in pieces if first < last]
+    return replace(document, sentences=sentences)
+
+
+def _layers(spans: list[Span]) -> list[list[Span]]:
+    layers = []
+    while spans:
+        kept, spans = keep_longest(spans)
+        layers.append(kept)
+    return layers

@@ -1,0 +1,71 @@
+"""A reasoner that knows the pooled entities' labels and text."""
+
+import numpy as np
+import torch
+from allennlp.common.checks import ConfigurationError
+
+from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
+from ner_reasoning.modules.reasoners.reasoner import Reasoner
+from ner_reasoning.modules.reasoners.recurrence import (
+    count_whole_names,
+    count_word_tags,
+    word_numbers,
+)
+from ner_reasoning.modules.tag_set import Spans, TagSet
+
+
+@Reasoner.register("typed")
+class TypedReasoner(Reasoner):
+    """Mends three things in `dot`: a token never consults its own mention, evidence comes by
+    label, and it includes where an entity's text recurs, whole or a word at a time.
+
+    `cosines` adds, for each label, the greatest cosine in each of the paper's four aspects.
+    `entity_dropout` hides entities in training, where the first pass is better than it will be.
+    """
+
+    def __init__(
+        self, tag_set: TagSet, input_dim: int, cosines: bool = True, entity_dropout: float = 0.0
+    ) -> None:
+        super().__init__(tag_set, input_dim)
+        if cosines and input_dim % 2:
+            raise ConfigurationError(f"cosines need an even encoder output dim, not {input_dim}")
+        self._cosines = cosines
+        self._entity_dropout = entity_dropout
+
+    def get_output_dim(self) -> int:
+        return len(self.tag_set) + (3 + 4 * self._cosines) * len(self.tag_set.labels)
+
+    def forward(self, encoded: torch.Tensor, pool: CandidatePool) -> torch.Tensor:
+        spans, words = self.tag_set.listed(pool.all_spans), word_numbers(pool.layout)
+        if self.training and self._entity_dropout:
+            draws = torch.rand(len(spans)).tolist()
+            spans = [
+                s for s, draw in zip(spans, draws, strict=True) if draw >= self._entity_dropout
+            ]
+        counts = [
+            count_word_tags(words, spans, self.tag_set),
+            count_whole_names(words, spans, self.tag_set, pool.layout).reshape(len(words), -1),
+        ]
+        text = torch.from_numpy(np.concatenate(counts, axis=1)).to(encoded).log1p()
+        return torch.cat([text, self._likeness(encoded, pool)], dim=1) if self._cosines else text
+
+    def _likeness(self, encoded: torch.Tensor, pool: CandidatePool) -> torch.Tensor:
+        """Shape: (tokens, labels * 4). A negative cosine counts as none."""
+        halves = torch.nn.functional.normalize(encoded.view(len(encoded), 2, -1), dim=2)
+        documents = zip(
+            halves.split(pool.layout.pool_sizes),
+            pool.aspects(halves.flatten(1)).split(pool.sizes),
+            map(Spans._make, zip(*(c.split(pool.sizes) for c in pool.spans), strict=True)),
+            torch.arange(len(encoded), device=encoded.device).split(pool.layout.pool_sizes),
+            strict=True,
+        )
+        rows = []
+        for tokens, facts, spans, positions in documents:
+            by_label = [tokens.new_zeros(len(tokens), 4)] * len(self.tag_set.labels)
+            is_own = (spans.first[:, None] <= positions) & (positions <= spans.last[:, None])
+            cosines = aspect_products(tokens, facts).masked_fill(is_own, 0)
+            for label in set(spans.labels.tolist()):
+                own = cosines.index_select(1, (spans.labels == label).nonzero().squeeze(1))
+                by_label[label] = own.amax(1).relu().t()
+            rows.append(torch.cat(by_label, dim=1))
+        return torch.cat(rows)

@@ -1,0 +1,64 @@
+"""Opening a model archive, whole and inside its own folder, or saying why not."""
+
+import gzip
+import pickle
+import tarfile
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.common.file_utils import cached_path
+from allennlp.common.plugins import import_plugins
+from allennlp.models.archival import CONFIG_NAME, Archive, load_archive
+
+from ner_reasoning.corpus.errors import DataError, PathOrStr
+
+
+@contextmanager
+def unpacked(archive: PathOrStr) -> Iterator[Path]:
+    """A folder with the archive's files. A training run's folder is used as it is."""
+    if "://" not in str(archive) and not Path(archive).exists():
+        raise DataError(f"{archive}: no such file or folder")
+    path = Path(cached_path(archive))
+    with tempfile.TemporaryDirectory() as folder:
+        if not path.is_dir():
+            _extract(path, Path(folder), archive)
+            path = Path(folder)
+        if not (path / CONFIG_NAME).exists():
+            raise DataError(f"{archive}: not a model archive, since it has no {CONFIG_NAME}")
+        yield path
+
+
+def open_archive(archive: PathOrStr, **arguments: Any) -> Archive:
+    """As AllenNLP's `load_archive`, with its arguments."""
+    with unpacked(archive) as folder:
+        try:
+            try:
+                return load_archive(folder, **arguments)
+            except ConfigurationError:
+                # Other plugins take seconds to import, so they wait until a config names one.
+                import_plugins()
+                return load_archive(folder, **arguments)
+        except (RuntimeError, EOFError, OSError, pickle.UnpicklingError) as error:
+            raise DataError(f"{archive}: the model cannot be loaded: {error}") from None
+
+
+def _extract(path: Path, folder: Path, name: PathOrStr) -> None:
+    try:
+        with gzip.open(path) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
+            for member in tar:
+                # A Windows path splits at both kinds of slash, and knows drives too.
+                parts = PureWindowsPath(member.name)
+                if parts.anchor or ".." in parts.parts or not (member.isfile() or member.isdir()):
+                    raise DataError(
+                        f"{name}: refused, because its member {member.name!r} is a link, a device"
+                        " or a path outside the archive's folder"
+                    )
+                tar.extract(member, folder, set_attrs=False)
+            stream.read()  # gzip's checksum is at the very end
+    except (tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise DataError(f"{name}: the archive is damaged or cut short: {error}") from None

@@ -1,0 +1,74 @@
+"""Each fault gives one message and a non-zero status."""
+
+import io
+import json
+import tarfile
+
+import pytest
+
+from ner_reasoning import DataError, load
+from tests.helpers import DEMO, ROOT, cli, tiny_config, write
+
+INPUT = DEMO / "english" / "input.jsonl"
+
+
+def assert_fails(outcome, message):
+    last = outcome.err.strip().split("\n")[-1].split("\r")[-1]
+    assert outcome.status == 1
+    assert last.startswith("ner-reasoning: error: ") and message in last
+    assert "Traceback" not in outcome.err + outcome.out
+
+
+def train(tmp_path, **overrides):
+    path = write(tmp_path / "config.json", json.dumps(tiny_config("english", **overrides)))
+    return cli("train", path, "-s", tmp_path / "run", "--force")
+
+
+def test_faults_in_training(tmp_path):
+    assert_fails(train(tmp_path, train_data_path="absent.txt"), "absent.txt: no such file")
+    empty = write(tmp_path / "empty.txt", "")
+    assert_fails(train(tmp_path, train_data_path=empty), "empty.txt: the corpus is empty")
+    in_workers = {"batch_size": 2, "num_workers": 1}
+    assert_fails(train(tmp_path, train_data_path=empty, data_loader=in_workers), "corpus is empty")
+    assert_fails(train(tmp_path, model__encoder__input_size=7), "but got 12 and 7")
+    assert_fails(cli("train", "absent.jsonnet", "-s", tmp_path / "other"), "absent.jsonnet")
+
+
+def test_an_unset_data_folder(tmp_path, monkeypatch):
+    monkeypatch.delenv("NER_DATA", raising=False)
+    config = ROOT / "training_config" / "papers" / "ammnht_weibo.jsonnet"
+    assert_fails(cli("train", config, "-s", tmp_path), "the environment variable NER_DATA")
+
+
+@pytest.mark.parametrize("command", ["predict", "evaluate"])
+def test_a_missing_or_truncated_archive(tmp_path, english_run, command):
+    whole = english_run.archive.read_bytes()
+    for size in (0, len(whole) // 2, len(whole) - 4):
+        cut = write(tmp_path / "cut.tar.gz", whole[:size])
+        assert_fails(cli(command, cut, INPUT), "cut.tar.gz: the archive is damaged or cut short")
+    assert_fails(cli(command, "absent.tar.gz", INPUT), "absent.tar.gz: no such file")
+
+
+@pytest.mark.parametrize("kind", ["parent", "absolute", "link"])
+def test_an_archive_that_reaches_outside_its_folder_is_refused(tmp_path, monkeypatch, kind):
+    (tmp_path / "temp").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temp"))
+    names = {"parent": "../../escaped", "absolute": str(tmp_path / "escaped"), "link": "link"}
+    member = tarfile.TarInfo(names[kind])
+    if kind == "link":
+        member.type, member.linkname = tarfile.SYMTYPE, str(tmp_path)
+    with tarfile.open(tmp_path / "bad.tar.gz", "w:gz") as archive:
+        archive.addfile(member, io.BytesIO())
+
+    with pytest.raises(DataError, match="refused"):
+        load(tmp_path / "bad.tar.gz")
+    for command in ("predict", "evaluate"):
+        assert_fails(cli(command, tmp_path / "bad.tar.gz", INPUT), "refused")
+    assert not (tmp_path / "escaped").exists()
+
+
+def test_an_input_is_never_overwritten(tmp_path, english_run):
+    path = write(tmp_path / "a.jsonl", INPUT.read_bytes())
+    assert_fails(cli("convert", path, path), "also an input")
+    assert_fails(cli("predict", english_run.archive, path, "--output-file", path), "also an input")
+    assert path.read_bytes() == INPUT.read_bytes()

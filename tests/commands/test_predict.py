@@ -1,0 +1,45 @@
+import os
+import subprocess
+import sys
+
+from tests.helpers import ROOT, cli, demo_texts, read_jsonl, write, write_jsonl
+
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+
+def test_invalid_bytes_spoil_only_their_line(tmp_path, english_run):
+    good = b'{"text": "Irene Whitlock has been elected"}\r\n'
+    path = write(tmp_path / "in.jsonl", b"\xef\xbb\xbf" + good + b'\r\n{"text": "\xff"}\r\n' + good)
+    outcome = cli("predict", english_run.archive, path, "--output-file", tmp_path / "out")
+    first, error, last = read_jsonl(tmp_path / "out")
+    assert outcome.status == 0 and outcome.out.count("prediction: ") == 3
+    assert first["entities"][0]["text"] == last["entities"][0]["text"] == "Irene Whitlock"
+    assert error == {"id": None, "error": f"{path}, line 3: these bytes are not UTF-8 text"}
+
+
+def test_both_commands_agree_under_an_ascii_locale(tmp_path, chinese_run, chinese_tagger):
+    text = demo_texts("chinese", "dev")[0]
+    path = write_jsonl(tmp_path / "in.jsonl", [{"text": text}, [], {"text": ""}])
+    for module in ("allennlp", "ner_reasoning_launcher"):
+        output = tmp_path / module
+        command = [sys.executable, "-m", module, "predict", chinese_run.archive, path]
+        command += ["--output-file", output]
+        subprocess.run(command, check=True, cwd=ROOT, env={**os.environ, **ASCII_LOCALE})
+        row, error, empty = read_jsonl(output)
+        expected = [entity.text for entity in chinese_tagger(text).entities]
+        assert [entity["text"] for entity in row["entities"]] == expected != []
+        assert "expected a JSON object" in error["error"] and empty["entities"] == []
+    assert text in output.read_text(encoding="utf-8")
+
+
+def test_a_corpus_is_predicted_through_the_dataset_reader(tmp_path, english_run):
+    path = write(tmp_path / "a.txt", "Irene O\nWhitlock O\nhas B-LOC\nbeen O\n")
+    cli(
+        "predict",
+        english_run.archive,
+        path,
+        "--use-dataset-reader",
+        "--output-file",
+        tmp_path / "o",
+    )
+    assert [e["text"] for e in read_jsonl(tmp_path / "o")[0]["entities"]] == ["Irene Whitlock"]

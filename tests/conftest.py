@@ -1,0 +1,54 @@
+import os
+
+import pytest
+import torch
+from hypothesis import HealthCheck, settings
+
+from ner_reasoning import load
+from tests.helpers import tiny_config, train
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=100,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def offline(tmp_path_factory):
+    """On import, allennlp-models downloads NLTK's punkt unless it finds this folder."""
+    folder = tmp_path_factory.mktemp("nltk")
+    (folder / "tokenizers" / "punkt").mkdir(parents=True)
+    os.environ["NLTK_DATA"] = str(folder)
+    import nltk
+
+    nltk.data.path.append(str(folder))
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    torch.manual_seed(0)
+
+
+@pytest.fixture(scope="session")
+def english_run(tmp_path_factory):
+    return train(tiny_config("english"), tmp_path_factory.mktemp("english"))
+
+
+@pytest.fixture(scope="session")
+def chinese_run(tmp_path_factory):
+    return train(tiny_config("chinese"), tmp_path_factory.mktemp("chinese"))
+
+
+@pytest.fixture(scope="session")
+def english_tagger(english_run):
+    return load(english_run.archive)
+
+
+@pytest.fixture(scope="session")
+def chinese_tagger(chinese_run):
+    return load(chinese_run.archive)

@@ -1,0 +1,133 @@
+import contextlib
+import io
+import json
+import logging
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+import torch
+from allennlp.commands.train import train_model
+from allennlp.common import Params
+
+from ner_reasoning.commands.main import main
+from ner_reasoning.data.tensors import group_by_length
+from ner_reasoning.modules.layout import Layout
+
+ROOT = Path(__file__).parents[1]
+DEMO = ROOT / "fixtures" / "demo"
+
+
+class Run(NamedTuple):
+    folder: Path
+    model: torch.nn.Module
+
+    @property
+    def archive(self):
+        return self.folder / "model.tar.gz"
+
+    @property
+    def metrics(self):
+        return json.loads((self.folder / "metrics.json").read_text())
+
+    @property
+    def log(self):
+        return (self.folder / "out.log").read_text(encoding="utf-8")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@contextlib.contextmanager
+def own_logging():
+    """AllenNLP's commands take over the root logger and the exception hook."""
+    root = logging.getLogger()
+    saved = root.handlers, root.level, sys.excepthook
+    root.handlers = []
+    try:
+        yield
+    finally:
+        root.handlers, level, sys.excepthook = saved
+        root.setLevel(level)
+
+
+def config(path, **overrides):
+    """A config as a dict. In an override's name, __ stands for a dot."""
+    overrides = {key.replace("__", "."): value for key, value in overrides.items()}
+    return Params.from_file(ROOT / path, json.dumps(overrides, default=str)).as_dict(quiet=True)
+
+
+def tiny_config(language, **overrides):
+    return config(f"fixtures/configs/{language}.jsonnet", **overrides)
+
+
+def train(settings, folder, **arguments):
+    with own_logging():
+        params = Params(json.loads(json.dumps(settings, default=str)))
+        return Run(folder, train_model(params, folder, **arguments))
+
+
+def cli(*arguments):
+    out, err = io.StringIO(), io.StringIO()
+    with own_logging(), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        status = main([str(argument) for argument in arguments])
+    return Outcome(status, out.getvalue(), err.getvalue())
+
+
+def write(path, content, encoding="utf-8"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+    return path
+
+
+def write_jsonl(path, rows):
+    return write(path, "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
+
+
+def read_jsonl(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def demo_texts(language, split="test"):
+    return [row["text"] for row in read_jsonl(DEMO / language / f"{split}.jsonl")]
+
+
+def named(document):
+    return [(entity.text, entity.label) for entity in document.entities]
+
+
+def assert_same_entities(left, right):
+    """The same spans, with confidences within 1e-4, and some to compare."""
+    left, right = ([e for document in side for e in document.entities] for side in (left, right))
+    assert left
+    assert [entity.span for entity in left] == [entity.span for entity in right]
+    assert [e.confidence for e in left] == pytest.approx([e.confidence for e in right], abs=1e-4)
+
+
+def layout_of(lengths, pool_sizes=None, words=None):
+    remaining = iter(words or "w" * sum(lengths))
+    sentences = [[next(remaining) for _ in range(length)] for length in lengths]
+    pool_sizes = pool_sizes or [sum(lengths)]
+    return Layout(sentences, group_by_length(lengths), pool_sizes, torch.device("cpu"))
+
+
+def randomised(module):
+    """In float64, with no weight left at zero."""
+    for parameter in module.parameters():
+        torch.nn.init.normal_(parameter, std=0.5)
+    return module.double()
+
+
+def assert_same_values_and_gradients(actual, expected, leaves):
+    torch.testing.assert_close(actual, expected)
+    probe, leaves = torch.randn_like(actual), list(leaves)
+    gradients = [
+        torch.autograd.grad((side * probe).sum(), leaves, retain_graph=True)
+        for side in (actual, expected)
+    ]
+    torch.testing.assert_close(*gradients)
+    assert all(gradient.abs().sum() > 0 for gradient in gradients[0])

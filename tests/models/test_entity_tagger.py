@@ -1,0 +1,181 @@
+import random
+import shutil
+import tarfile
+
+import pytest
+import torch
+from allennlp.commands.evaluate import evaluate_from_archive
+from allennlp.common.checks import ConfigurationError
+from allennlp.models import load_archive
+
+from ner_reasoning import Document, Tagger, load, read_documents
+from ner_reasoning.corpus.scoring import SpanCounts
+from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
+from tests.helpers import (
+    DEMO,
+    assert_same_entities,
+    demo_texts,
+    named,
+    tiny_config,
+    train,
+    write,
+    write_jsonl,
+)
+
+LANGUAGES = ["english", "chinese"]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_document_is_tagged_alike_alone_and_in_any_batch(request, language):
+    tagger, texts = request.getfixturevalue(f"{language}_tagger"), ["", *demo_texts(language)]
+    alone = [tagger(text) for text in texts]
+    assert_same_entities(alone, list(tagger.pipe(texts)))
+    assert_same_entities(alone, list(tagger.pipe(texts[::-1] * 30))[: -len(texts) - 1 : -1])
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_archiving_changes_no_prediction(request, language):
+    run, texts = request.getfixturevalue(f"{language}_run"), demo_texts(language)
+    before = Tagger(EntityTaggerPredictor(run.model, load_archive(run.archive).dataset_reader))
+    assert_same_entities(list(before.pipe(texts)), list(load(run.archive).pipe(texts)))
+
+
+def test_a_model_that_pools_over_its_batch_predicts_by_document(english_run, english_tagger):
+    archive = load_archive(english_run.archive, overrides={"model.pool": "batch"})
+    tagger = Tagger(EntityTaggerPredictor(archive.model, archive.dataset_reader))
+    texts, path = demo_texts("english"), str(DEMO / "english" / "test.jsonl")
+    assert_same_entities(list(tagger.pipe(texts)), list(english_tagger.pipe(texts)))
+    losses = [
+        evaluate_from_archive(english_run.archive, path, cmd_overrides={"model.pool": pool})["loss"]
+        for pool in ("document", "batch")
+    ]
+    assert abs(losses[0] - losses[1]) > 1e-4
+
+
+def test_metrics_score_the_predictions_against_the_whole_gold(
+    english_run, english_tagger, tmp_path
+):
+    rows = [document.to_json() for document in read_documents(DEMO / "english" / "dev.jsonl")]
+    rows.append({"text": "Taos left today.", "entities": [[0, 3, "PER"], [10, 15, "DATE"]]})
+    path, counts = write_jsonl(tmp_path / "gold.jsonl", rows), SpanCounts()
+    for gold in read_documents(path):
+        counts.add(*([e.span for e in d.entities] for d in (gold, english_tagger(gold.text))))
+
+    metrics = evaluate_from_archive(
+        english_run.archive, str(path), predictions_output_file=str(tmp_path / "out")
+    )
+
+    assert metrics["recall-overall"] == counts.right.total() / 66 > 0.5
+    assert metrics["f1-measure-overall"] == metrics["f1-measure-pass2"] == counts.score().f1
+    assert metrics["precision-PER"] == counts.score(["PER"]).precision
+    assert metrics["recall-DATE"] == 0 < metrics["f1-measure-pass1"]
+
+
+@pytest.mark.parametrize("has_vectors", [True, False])
+def test_the_archive_needs_neither_its_lexicon_nor_its_place(tmp_path, has_vectors):
+    words = (DEMO / "chinese" / "lexicon.txt").read_text(encoding="utf-8").split()
+    rng = random.Random(0)
+    rows = [" ".join([word, *(f"{rng.gauss(0, 1):.2f}" for _ in range(4))]) for word in words]
+    lexicon = write(tmp_path / "files" / "words.txt", "\n".join(rows if has_vectors else words))
+    settings = tiny_config("chinese", dataset_reader__token_indexers__tokens__lexicon_file=lexicon)
+    if has_vectors:
+        settings["model"]["text_field_embedder"]["token_embedders"]["tokens"]["pretrained_file"] = (
+            lexicon
+        )
+    run, texts = train(settings, tmp_path / "files" / "run"), demo_texts("chinese")
+    reader = load_archive(run.archive).dataset_reader
+    before = list(Tagger(EntityTaggerPredictor(run.model, reader)).pipe(texts))
+
+    moved = shutil.move(run.archive, tmp_path / "moved.tar.gz")
+    shutil.rmtree(tmp_path / "files")
+
+    assert_same_entities(before, list(load(moved).pipe(texts)))
+    with tarfile.open(moved) as archive:
+        assert set(words) <= set(
+            archive.extractfile("vocabulary/lexicon.txt").read().decode().split()
+        )
+
+
+def remote_cue_corpus(path, cues, seed):
+    """A word's label is drawn for each document, and only one of its two sentences tells it."""
+    rng, rows = random.Random(seed), []
+    for _ in range(200):
+        name, (cue, tag) = rng.choice("ABCD") + "x", rng.choice(cues)
+        sentences = rng.sample([[cue, name], ["see", name]], 2)
+        rows.append({"sentences": sentences, "tags": [["O", tag]] * 2})
+    return write_jsonl(path, rows)
+
+
+NAMES = [("mr", "B-PER"), ("in", "B-LOC")]
+# `dot` mostly finds a token's own mention in the pool, so it learns only where the first pass
+# leaves the doubtful mention out: here, because the word is most often no name at all.
+MOSTLY_NOT_NAMES = [*NAMES, ("the", "O"), ("the", "O")]
+
+
+@pytest.mark.parametrize(
+    ("inner", "reasoner", "cues"),
+    [
+        ("lstm", "dot", MOSTLY_NOT_NAMES),
+        ("crf", "dot", MOSTLY_NOT_NAMES),
+        ("hierarchical_crf", "dot", MOSTLY_NOT_NAMES),
+        ("crf", "typed", NAMES),
+    ],
+)
+def test_two_passes_learn_what_only_another_sentence_tells(tmp_path, inner, reasoner, cues):
+    def best_f1(name, decoder):
+        settings = tiny_config(
+            "english",
+            train_data_path=remote_cue_corpus(tmp_path / "train.jsonl", cues, seed=1),
+            validation_data_path=remote_cue_corpus(tmp_path / "dev.jsonl", cues, seed=2),
+            model__decoder=decoder,
+            data_loader__batch_sampler__max_tokens=64,
+            trainer__num_epochs=15,
+            trainer__validation_metric="+f1-measure-overall",
+        )
+        return train(settings, tmp_path / name).metrics["best_validation_f1-measure-overall"]
+
+    # One pass can only guess at half of the mentions, which makes 0.75 at best.
+    assert best_f1("one", inner) < 0.82
+    assert best_f1("two", {"type": "reasoning", "decoder": inner, "reasoner": reasoner}) > 0.98
+
+
+def test_a_reasoner_with_only_single_sentences_warns(tmp_path, english_run):
+    corpus = write(tmp_path / "a.txt", "Li B-PER\nwon O\n\nTao B-PER\n")
+    settings = tiny_config("english", train_data_path=corpus, trainer__num_epochs=2)
+    assert train(settings, tmp_path / "run").log.count("no context to use") == 1
+    assert "no context to use" not in english_run.log
+
+
+def nested_run(tmp_path, **overrides):
+    row = {"text": "He robbed Li 's shop", "entities": [[10, 20, "PLACE"], [10, 12, "VICTIM"]]}
+    path = write_jsonl(tmp_path / "a.jsonl", [row] * 4)
+    settings = tiny_config("english", train_data_path=path, validation_data_path=path)
+    settings["model"].update(decoder="crf", **overrides)
+    settings["trainer"]["num_epochs"] = 20
+    return train(settings, tmp_path / "run")
+
+
+def test_label_groups_learn_nested_entities(tmp_path):
+    run = nested_run(tmp_path, label_groups=[["PLACE"], ["VICTIM"]])
+    found = load(run.archive)(Document("He robbed Li 's shop"))
+    assert named(found) == [("Li", "VICTIM"), ("Li 's shop", "PLACE")]
+
+
+def test_within_a_group_the_longest_is_learned_and_the_loss_reported(tmp_path):
+    run = nested_run(tmp_path, score_groups={"both": ["PLACE", "VICTIM"]})
+    assert run.metrics["validation_recall-PLACE"] == 1
+    assert run.metrics["validation_recall-both"] == run.metrics["validation_recall-overall"] == 0.5
+    assert run.metrics["training_lost-to-overlap-VICTIM"] == 4
+    assert "{'VICTIM': 4}" in run.log
+
+
+def test_label_groups_must_name_every_label(tmp_path):
+    with pytest.raises(ConfigurationError, match="must name each of"):
+        nested_run(tmp_path, label_groups=[["PLACE"]])
+
+
+def test_an_archive_of_a_later_format_is_refused(english_run, tmp_path):
+    weights = {**english_run.model.state_dict(), "format_version": torch.tensor(99)}
+    torch.save(weights, tmp_path / "weights.th")
+    with pytest.raises(ConfigurationError, match="format version 99"):
+        load_archive(english_run.archive, weights_file=tmp_path / "weights.th")

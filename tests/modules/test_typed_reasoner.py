@@ -1,0 +1,61 @@
+import math
+
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ner_reasoning.corpus.tags import parse_tag, tags_to_spans
+from ner_reasoning.modules.reasoners import CandidatePool
+from ner_reasoning.modules.reasoners.typed import TypedReasoner
+from ner_reasoning.modules.tag_set import TagSet
+from tests.helpers import layout_of
+
+TAGS = TagSet(["A", "Z"])
+SENTENCES = [range(5), range(5, 6), range(6, 10), range(10, 14)]
+DOCUMENTS = [range(10), range(10, 14)]
+
+
+def loop_reference(token, words, spans, encoded):
+    (document,) = [document for document in DOCUMENTS if token in document]
+    (sentence,) = [sentence for sentence in SENTENCES if token in sentence]
+    own = next((range(s.start, s.end) for s in spans if s.start <= token < s.end), [token])
+    others = [span for span in spans if span.start in document and span.start not in own]
+    tags = TAGS.encode(spans, len(words)).tolist()
+    same = [tags[i] for i in document if i not in own and words[i] == words[token]]
+    counts = [same.count(tag) for tag in range(len(TAGS))]
+    cosines = []
+    for label in TAGS.labels:
+        names = [words[s.start : s.end] for s in others if s.label == label and s.end - s.start > 1]
+        places = [
+            "B" if start == token else "E" if start + len(name) - 1 == token else "M"
+            for name in names
+            for start in range(max(token - len(name) + 1, sentence.start), token + 1)
+            if words[start : min(start + len(name), sentence.stop)] == name
+        ]
+        counts += [places.count(place) for place in "BME"]
+        for end in (0, 1):
+            for half in encoded.chunk(2, dim=1):
+                facts = [half[s.end - 1 if end else s.start] for s in others if s.label == label]
+                cosines.append(max([0, *(float(cosine_similarity(half[token], f)) for f in facts)]))
+    return [*map(math.log1p, counts), *cosines]
+
+
+def cosine_similarity(left, right):
+    return left @ right / left.norm() / right.norm()
+
+
+@given(
+    st.lists(st.sampled_from("aAb"), min_size=14, max_size=14),
+    st.lists(st.sampled_from(["O", "B-A", "I-A", "I-Z"]), min_size=14, max_size=14),
+)
+def test_typed_reasoner_equals_a_plain_loop(words, tags):
+    spans = [
+        span._replace(start=span.start + sentence.start, end=span.end + sentence.start)
+        for sentence in SENTENCES
+        for span in tags_to_spans([parse_tag(tags[i]) for i in sentence])
+    ]
+    layout = layout_of(list(map(len, SENTENCES)), list(map(len, DOCUMENTS)), words)
+    pool = CandidatePool(TAGS.decode(TAGS.encode(spans, 14)), layout, max_size=20)
+    encoded, lower = torch.randn(14, 6), [word.lower() for word in words]
+    expected = [loop_reference(token, lower, spans, encoded) for token in range(14)]
+    torch.testing.assert_close(TypedReasoner(TAGS, 6)(encoded, pool), torch.tensor(expected))

@@ -1,0 +1,84 @@
+"""Training stops at each awkward point, with loader workers, and `--recover` finishes it."""
+
+import json
+
+import pytest
+import torch
+
+from ner_reasoning import load
+from tests.helpers import demo_texts, tiny_config, train
+
+EPOCHS = 4
+
+
+class Killed(BaseException):
+    pass
+
+
+def settings(**overrides):
+    config = tiny_config("chinese", trainer__num_epochs=EPOCHS, **overrides)
+    config["data_loader"]["num_workers"] = 2
+    return config
+
+
+def kill_while_writing(monkeypatch, name):
+    """Leave half of the file called `name`, as a kill would."""
+    save = torch.save
+
+    def save_half(state, path):
+        save(state, path)
+        if str(path).endswith(name):
+            with open(path, "r+b") as file:
+                file.truncate(len(file.read()) // 2)
+            raise Killed
+
+    monkeypatch.setattr(torch, "save", save_half)
+
+
+def vocabulary(folder):
+    return {path.name: path.read_bytes() for path in (folder / "vocabulary").glob("[tle]*.txt")}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "model_state_e1_b0.th",
+        "training_state_e2_b0.th",
+        "model_state_e3_b0.th",
+        "training_state_e4_b0.th",
+    ],
+)
+def test_recovery_from_a_half_written_checkpoint(tmp_path, monkeypatch, name):
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        kill_while_writing(patch, name)
+        train(settings(), tmp_path)
+    before = vocabulary(tmp_path)
+
+    run = train(settings(), tmp_path, recover=True)
+
+    assert len(before) == 3 and vocabulary(tmp_path) == before
+    epochs = [json.loads((tmp_path / f"metrics_epoch_{n}.json").read_text()) for n in range(EPOCHS)]
+    assert ["validation_loss" in epoch for epoch in epochs] == [False, False, True, True]
+    best = max((2, 3), key=lambda number: epochs[number]["validation_f1-measure-overall"])
+    assert run.metrics["best_epoch"] == best
+    assert load(run.archive)(demo_texts("chinese", "dev")[0]).entities
+
+
+def test_a_best_epoch_whose_weights_were_not_written_yet_is_still_archived(tmp_path, monkeypatch):
+    from allennlp.training import gradient_descent_trainer
+
+    def kill(*arguments):
+        raise Killed
+
+    # By this metric the first validated epoch stays the best.
+    config = settings(trainer__validation_metric="+loss", trainer__optimizer__lr=0.003)
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(gradient_descent_trainer, "hardlink_or_copy", kill)
+        train(config, tmp_path)
+    expected = torch.load(tmp_path / "model_state_e3_b0.th")
+
+    run = train(config, tmp_path, recover=True)
+
+    assert run.metrics["best_epoch"] == 2
+    torch.testing.assert_close(dict(run.model.state_dict()), dict(expected))
+    torch.testing.assert_close(dict(torch.load(tmp_path / "best.th")), dict(expected))

@@ -1,0 +1,96 @@
+"""Our parts in stock models, and stock parts in ours."""
+
+import json
+import string
+
+import _jsonnet
+import pytest
+import torch
+import transformers
+
+from ner_reasoning import load
+from tests.helpers import ROOT, assert_same_entities, config, demo_texts, train
+
+FOLDER = "training_config/compose"
+MAX_PIECES = 16
+
+
+@pytest.mark.parametrize(
+    ("name", "metric", "least"),
+    [
+        ("crf_tagger_with_reader", "f1-measure-overall", 0.6),
+        ("crf_tagger_with_lexicon", "f1-measure-overall", 0.6),
+        ("crf_tagger_with_tag_lstm", "f1-measure-overall", 0.6),
+        ("simple_tagger_with_reader", "accuracy", 0.85),
+        ("entity_tagger_with_conll2003", "f1-measure-overall", 0.6),
+    ],
+)
+def test_a_mixed_model_learns(tmp_path, name, metric, least):
+    epochs = 10 if "conll2003" in name else 3
+    run = train(config(f"{FOLDER}/{name}.jsonnet", trainer__num_epochs=epochs), tmp_path)
+    assert run.metrics[f"test_{metric}"] > least
+    if name.startswith("entity_tagger"):
+        assert load(run.archive)("Irene Whitlock has been elected.").entities[0].label == "PER"
+
+
+def test_the_reasoner_starts_from_a_crf_taggers_weights(tmp_path, monkeypatch):
+    old = train(
+        config(f"{FOLDER}/crf_tagger_with_reader.jsonnet", trainer__num_epochs=2), tmp_path / "a"
+    )
+    monkeypatch.setenv("CRF_ARCHIVE", str(old.archive))
+    settings = config(f"{FOLDER}/reasoner_from_crf_tagger.jsonnet", trainer__num_epochs=3)
+    settings["trainer"]["no_grad"] = ["^(text_field_embedder|encoder)"]
+
+    new = train(settings, tmp_path / "b")
+
+    old.archive.unlink()
+    for part in ("text_field_embedder", "encoder"):
+        torch.testing.assert_close(*(dict(getattr(r.model, part).state_dict()) for r in (old, new)))
+    assert new.metrics["test_f1-measure-pass2"] > 0.5
+    assert load(new.archive)(demo_texts("english", "train")[0]).entities
+
+
+@pytest.fixture(scope="module")
+def transformer_run(tmp_path_factory):
+    """A tiny BERT whose word pieces are single letters, so a sentence soon passes its limit."""
+    folder = tmp_path_factory.mktemp("bert")
+    letters = string.ascii_letters + string.digits + string.punctuation
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters)]
+    (folder / "vocab.txt").write_text("\n".join(pieces))
+    tokenizer = transformers.BertTokenizerFast(str(folder / "vocab.txt"), do_lower_case=False)
+    tokenizer.save_pretrained(folder)
+    shape = transformers.BertConfig(len(pieces), 16, 1, 2, 16, max_position_embeddings=MAX_PIECES)
+    torch.manual_seed(0)
+    transformers.BertModel(shape).save_pretrained(folder)
+    arguments = {"model_name": json.dumps(str(folder)), "dim": "16", "max_length": str(MAX_PIECES)}
+    path = ROOT / FOLDER / "entity_tagger_with_transformer.jsonnet"
+    settings = json.loads(_jsonnet.evaluate_file(str(path), tla_codes=arguments))
+    settings["trainer"]["optimizer"] = {"type": "adam", "lr": 0.02}
+    return train(settings, tmp_path_factory.mktemp("run"))
+
+
+def test_entity_tagger_on_a_transformer(transformer_run):
+    tagger, texts = load(transformer_run.archive), [*demo_texts("english"), "\ufffd", "\u200d \x01"]
+    assert transformer_run.metrics["test_f1-measure-overall"] > 0.2
+    assert_same_entities([tagger(text) for text in texts], list(tagger.pipe(texts)))
+
+
+# [CLS] and [SEP] take two of the pieces.
+@pytest.mark.parametrize("length", [MAX_PIECES - 3, MAX_PIECES - 2, MAX_PIECES - 1, 5000])
+def test_the_last_token_reaches_the_transformer_at_and_past_its_limit(transformer_run, length):
+    tagger, seen = load(transformer_run.archive), []
+    embedder = tagger._predictor._model.text_field_embedder
+    embedder.register_forward_hook(lambda module, inputs, output: seen.append(output[0]))
+    tagger("1 " * (length - 1) + "2")
+    tagger("1 " * (length - 1) + "3")
+    assert len(seen[0]) == length
+    assert not torch.allclose(seen[0][-1], seen[1][-1])
+
+
+def test_a_transformer_archive_loads_with_or_without_position_ids(transformer_run, tmp_path):
+    model = transformer_run.model
+    key = next(k for k in model.state_dict() if k.endswith("position_embeddings.weight"))
+    key = key.replace("position_embeddings.weight", "position_ids")
+    without = {name: value for name, value in model.state_dict().items() if name != key}
+    for weights in (without, {**without, key: torch.arange(MAX_PIECES)[None]}):
+        assert tuple(model.load_state_dict(weights, strict=False)) == ([], [])

@@ -1,0 +1,69 @@
+"""Each paper config trains, at its own sizes, on a stand-in for NER_DATA made of fixtures."""
+
+import json
+import random
+
+import pytest
+
+from ner_reasoning import load, read_documents
+from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.corpus.writing import column_lines, write_file
+from tests.helpers import DEMO, ROOT, config, demo_texts, train
+
+CONFIGS = sorted(
+    str(path.relative_to(ROOT))
+    for folder in ("papers", "recommended")
+    for path in (ROOT / "training_config" / folder).glob("*.jsonnet")
+)
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder, rng = tmp_path_factory.mktemp("data"), random.Random(0)
+
+    def lines(language, **options):
+        documents = read_documents(DEMO / language / "dev.jsonl", **options)[:3]
+        return list(column_lines(list(map(Splitter(), documents)), "IOB2"))
+
+    weibo = lines("chinese", labels={"PER": "PER.NAM", "ORG": "ORG.NOM"})
+    corpora = {
+        "conll2003": lines("english"),
+        "weibo": [line.replace("\t", "0\t") for line in weibo if "DOCSTART" not in line],
+        "msra": lines("chinese"),
+        "resume": lines("chinese"),
+        "ontonotes4": lines("chinese", labels={"PER": "PERSON", "LOC": "GPE", "ORG": "DATE"}),
+    }
+    for name, content in corpora.items():
+        for split in ("train", "dev", "test"):
+            write_file(folder / name / f"{split}.txt.gz", content)
+    vectors = {
+        "glove.6B.50d": (50, demo_texts("english")[0].lower().split()),
+        "zh_chars.100d": (100, demo_texts("chinese")[0]),
+        "zh_words.50d": (
+            50,
+            (DEMO / "chinese" / "lexicon.txt").read_text(encoding="utf-8").split(),
+        ),
+    }
+    for name, (dim, words) in vectors.items():
+        rows = (f"{w} {' '.join(f'{rng.random():.2f}' for _ in range(dim))}\n" for w in words)
+        write_file(folder / "vectors" / f"{name}.txt.gz", rows)
+    return folder
+
+
+@pytest.mark.parametrize("path", CONFIGS)
+def test_a_config_trains_and_predicts(tmp_path, monkeypatch, data, path):
+    monkeypatch.setenv("NER_DATA", str(data))
+    settings = config(path, trainer__num_epochs=3)
+    settings["trainer"].pop("learning_rate_scheduler", None)
+    for callback in settings["trainer"].get("callbacks", []):
+        callback["pretraining_epochs"] = 1
+
+    run = train(settings, tmp_path)
+
+    first = run.folder / "metrics_epoch_0.json"
+    assert run.metrics["training_loss"] < json.loads(first.read_text())["training_loss"]
+    assert load(run.archive)("Li 北京").text == "Li 北京"
+    if "weibo" in path:
+        assert {"test_f1-measure-NE", "test_f1-measure-NM"} <= set(run.metrics)
+    if "ontonotes4" in path:
+        assert set(run.model.vocab.get_token_to_index_vocabulary("entity_labels")) == {"PER", "GPE"}

@@ -1,0 +1,2 @@
+// Stock crf_tagger, fed by our reader with `unit: 'sentence'`.
+import 'stock.libsonnet'
