@@ -4,6 +4,8 @@ import argparse
 import importlib.util
 import subprocess
 import sys
+from functools import cache
+from typing import Any
 
 ALLENNLP = ["allennlp==2.10.1", "allennlp-models==2.10.1"]
 SETUP_HELP = "Install AllenNLP, whose declared dependencies Python 3.11 and 3.12 cannot meet."
@@ -40,6 +42,26 @@ def main() -> int:
     from ner_reasoning.commands.main import main as run_command
 
     return run_command(sys.argv[1:])
+
+
+@cache
+def _register_with_spacy() -> Any:
+    from spacy.language import Language
+
+    @Language.factory("ner_reasoning", default_config={"cuda_device": -1}, assigns=["doc.ents"])
+    def make_component(nlp: Language, name: str, archive: str, cuda_device: int) -> Any:
+        from ner_reasoning.integrations.spacy_component import SpacyComponent
+
+        return SpacyComponent(name, archive, cuda_device)
+
+    return make_component
+
+
+def __getattr__(name: str) -> Any:
+    # spaCy asks for this on every `spacy.blank()`. Nobody else should pay for importing spaCy.
+    if name == "spacy_factory":
+        return _register_with_spacy()
+    raise AttributeError(name)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Speed and memory, measured by `python -m benchmarks`. docs/speed.md has the method."""

@@ -5,6 +5,7 @@ import torch
 from hypothesis import HealthCheck, settings
 
 from ner_reasoning import load
+from tests.cue_task import NAMES, train_on_cues
 from tests.helpers import tiny_config, train
 
 settings.register_profile(
@@ -52,3 +53,9 @@ def english_tagger(english_run):
 @pytest.fixture(scope="session")
 def chinese_tagger(chinese_run):
     return load(chinese_run.archive)
+
+
+@pytest.fixture(scope="session")
+def cue_run(tmp_path_factory):
+    decoder = {"type": "reasoning", "decoder": "crf", "reasoner": "typed"}
+    return train_on_cues(tmp_path_factory.mktemp("cues"), NAMES, decoder)

@@ -73,8 +73,10 @@ def train(settings, folder, **arguments):
 
 def cli(*arguments):
     out, err = io.StringIO(), io.StringIO()
+    threads = torch.get_num_threads()
     with own_logging(), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         status = main([str(argument) for argument in arguments])
+    torch.set_num_threads(threads)
     return Outcome(status, out.getvalue(), err.getvalue())
 
 
@@ -131,3 +133,12 @@ def assert_same_values_and_gradients(actual, expected, leaves):
     ]
     torch.testing.assert_close(*gradients)
     assert all(gradient.abs().sum() > 0 for gradient in gradients[0])
+
+
+def command(*arguments):
+    """`ner-reasoning` for a process of its own."""
+    return [sys.executable, "-m", "ner_reasoning_launcher", *map(str, arguments)]
+
+
+def spans_in(rows):
+    return [[(e["start"], e["end"], e["label"]) for e in row["entities"]] for row in rows]

@@ -12,6 +12,9 @@ from typing import Any
 
 from ner_reasoning.commands.options import add_command
 from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.reading import read_documents
+from ner_reasoning.predictors.tagger import load_predictor
+from ner_reasoning.report.building import write_report
 
 _LANGUAGES = ("english", "chinese")
 
@@ -50,9 +53,11 @@ def _demo(language: str, output: Path) -> str:
     log.unlink(missing_ok=True)
     _allennlp(["train", config, "--serialization-dir", folder, "--force"], log)
     _allennlp(["predict", archive, texts, "--output-file", predictions, "--silent"], log)
+    held_out = read_documents(shipped(f"fixtures/demo/{language}/test.jsonl"))
+    write_report(load_predictor(archive, explain=True), held_out, folder / "report.html")
 
     score = json.loads((folder / "metrics.json").read_text())["test_f1-measure-overall"]
-    lines = [f"\n{archive}: held-out F1 {100 * score:.1f}"]
+    lines = [f"\n{archive}: held-out F1 {100 * score:.1f}; see {folder / 'report.html'}"]
     for row in map(json.loads, predictions.read_text(encoding="utf-8").splitlines()):
         lines.append(f"\n{row['text']}")
         lines += [f"  {e['label']:4} {e['confidence']:.2f}  {e['text']}" for e in row["entities"]]

@@ -6,6 +6,7 @@ import logging
 import sys
 import warnings
 from collections.abc import Sequence
+from concurrent.futures.process import BrokenProcessPool
 from typing import Optional
 
 from allennlp.commands import ArgumentParserWithDefaults, Subcommand
@@ -14,11 +15,22 @@ from allennlp.common.util import import_module_and_submodules
 from allennlp.data.data_loaders import WorkerError
 from torch.multiprocessing import ProcessRaisedException
 
-from ner_reasoning.commands import convert, demo, predict, stock
+from ner_reasoning.commands import (
+    check_data,
+    convert,
+    demo,
+    get_data,
+    init_config,
+    predict,
+    report,
+    score,
+    stock,
+    tag,
+)
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning_launcher import SETUP_HELP
 
-_OWN_COMMANDS = (demo, convert, predict)
+_OWN_COMMANDS = (demo, get_data, check_data, convert, init_config, predict, tag, score, report)
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -75,5 +87,5 @@ def _message(error: BaseException) -> Optional[str]:
     is_jsonnet = isinstance(error, RuntimeError) and text.startswith(("STATIC ERR", "RUNTIME ERR"))
     is_mistyped = isinstance(error, TypeError) and text.startswith("Expected ")
     is_bad_override = isinstance(error, ValueError) and text.startswith("overrides ")
-    is_known = isinstance(error, (DataError, ConfigurationError, OSError))
+    is_known = isinstance(error, (DataError, ConfigurationError, OSError, BrokenProcessPool))
     return text if is_known or is_jsonnet or is_mistyped or is_bad_override else None

@@ -14,11 +14,12 @@ def add_command(subparsers: Any, name: str, summary: str, example: str) -> argpa
     return subparsers.add_parser(name, help=summary, description=summary, epilog=epilog)
 
 
-def add_corpus_options(parser: argparse.ArgumentParser) -> None:
+def add_corpus_options(parser: argparse.ArgumentParser, splits: bool = True) -> None:
     """The options of `ner_documents`, under the same names."""
     add = parser.add_argument_group("reading a corpus (what is not set is detected)").add_argument
-    add("--language", choices=LANGUAGES, help="how raw text is split")
-    add("--split-on-newline", action="store_true", help="a line break ends a sentence")
+    if splits:
+        add("--language", choices=LANGUAGES, help="how raw text is split")
+        add("--split-on-newline", action="store_true", help="a line break ends a sentence")
     add("--encoding", help="for a file that is not UTF-8 and has no BOM, such as gb18030")
     add("--token-column", type=_column, help="a number from 0, or a header's name")
     add("--tag-column", type=_column, action="append", help="likewise; repeat it for several")
@@ -63,3 +64,9 @@ def _names(text: str) -> list[str]:
 
 def _labels(text: str) -> dict[str, str]:
     return {name.split("=")[0]: name.split("=")[-1] for name in _names(text)}
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
+    return int(text)

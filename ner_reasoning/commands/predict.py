@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from allennlp.common.util import lazy_groups_of
-from allennlp.predictors import Predictor
 
 from ner_reasoning.commands import stock
 from ner_reasoning.commands.options import json_object
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.writing import json_line, refuse_to_overwrite, write_file
+from ner_reasoning.corpus.writing import refuse_to_overwrite, write_file
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
-from ner_reasoning.predictors.streaming import batches, predict_lines, read_input
+from ner_reasoning.predictors.streaming import Result, predict_lines, read_input
+from ner_reasoning.predictors.tagger import make_predictor
+from ner_reasoning.predictors.workers import predict_stream, tune_process
 
 
 def add_parser(subparsers: Any) -> None:
@@ -29,6 +30,10 @@ def run(args: argparse.Namespace) -> int:
         refuse_to_overwrite(args.output_file, [args.input_file, args.archive_file])
     if args.use_dataset_reader or args.predictor not in (None, "entity_tagger"):
         return stock.run(args)
+    try:
+        arguments = json_object(args.predictor_args.strip() or "{}")
+    except argparse.ArgumentTypeError as error:
+        raise DataError(f"--predictor-args: {error}") from None
     archive = open_archive(
         args.archive_file,
         cuda_device=args.cuda_device,
@@ -37,14 +42,7 @@ def run(args: argparse.Namespace) -> int:
     )
     if archive.model.default_predictor != "entity_tagger":
         return stock.run(args)
-    try:
-        predictor = Predictor.from_archive(
-            archive,
-            dataset_reader_to_load=args.dataset_reader_choice,
-            extra_args=json_object(args.predictor_args.strip() or "{}"),
-        )
-    except (TypeError, argparse.ArgumentTypeError) as error:
-        raise DataError(f"--predictor-args: {error}") from None
+    predictor = make_predictor(archive, arguments, args.dataset_reader_choice)
     lines = _output_lines(predictor, args)
     if args.output_file:
         write_file(args.output_file, lines)
@@ -54,17 +52,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _output_lines(predictor: EntityTaggerPredictor, args: argparse.Namespace) -> Iterator[str]:
+    tune_process()
     lines = read_input(args.input_file)
-    # Someone typing at a terminal wants each answer at once.
-    if args.batch_size > 1 or args.input_file == "-":
+    if args.input_file == "-":  # someone at a terminal wants each answer at once
         groups = lazy_groups_of(lines, args.batch_size)
+        results: Iterator[Result] = (r for g in groups for r in predict_lines(predictor, g))
     else:
-        groups = batches(lines, lambda line: len(line.text))
-    index = 0
-    for group in groups:
-        for line, row in zip(group, predict_lines(predictor, group), strict=True):
-            output = json_line(row)
-            if not args.silent:
-                print(f"input {index}:  {line.text.strip()}\nprediction:  {output}", flush=True)
-            index += 1
-            yield output
+        results = predict_stream(predictor, lines)
+    for index, (source, output, _, _) in enumerate(results):
+        if not args.silent:
+            print(f"input {index}:  {source.text.strip()}\nprediction:  {output}", flush=True)
+        yield output

@@ -27,6 +27,15 @@ def has_surrogate(text: str) -> bool:
     return not text.isascii() and _SURROGATE.search(text) is not None
 
 
+def is_word_character(character: str) -> bool:
+    """A letter or digit of a script that puts spaces between its words."""
+    return character.isalnum() and character < "\u2e80"  # where the CJK blocks begin
+
+
+def visible_offsets(text: str) -> list[int]:
+    return [match.start() for match in _VISIBLE.finditer(text)]
+
+
 def skip_gap(text: str, position: int) -> int:
     gap = _GAPS.match(text, position)
     return gap.end() if gap else position

@@ -89,6 +89,9 @@ class Document:
             if start < end
         ]
 
+    def spans(self) -> list[Span]:
+        return [entity.span for entity in self.entities]
+
     def tokens(self) -> list[list[str]]:
         """The text of each token, by sentence."""
         return [[self.text[s:e] for s, e in sentence] for sentence in self.sentences or []]

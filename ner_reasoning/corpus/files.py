@@ -4,7 +4,7 @@ import codecs
 import gzip
 import io
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any, Optional
 
@@ -64,7 +64,7 @@ def check_decoded(line: str) -> None:
 
 def read_lines(
     path: PathOrStr, encoding: Optional[str] = None, newline: Optional[str] = None
-) -> Generator[tuple[int, str], None, None]:
+) -> Iterator[tuple[int, str]]:
     """Each line, with its ending, and its number."""
     with open_text(path, encoding, newline) as stream:
         for number, line in enumerate(stream, start=1):

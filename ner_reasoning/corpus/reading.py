@@ -4,15 +4,13 @@ import glob
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.files import read_lines
+from ner_reasoning.corpus.files import open_text
 from ner_reasoning.corpus.formats.brat import read_brat
 from ner_reasoning.corpus.formats.columns import read_columns
 from ner_reasoning.corpus.formats.docbin import read_docbin
@@ -21,7 +19,9 @@ from ner_reasoning.corpus.formats.source import ReadOptions, Source
 
 # A column file can start with the token "{" or "[" too, but then a tag follows it.
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*\]\s*$')
-_NOT_CORPUS = re.compile(r"\..*|(readme|licen[cs]e)(\..*)?|.*\.conf|thumbs\.db|desktop\.ini", re.I)
+_NOT_CORPUS = re.compile(
+    r"\..*|(readme|licen[cs]e)(\..*)?|.*\.(conf|partial)|thumbs\.db|desktop\.ini", re.I
+)
 
 
 def read_documents(path: PathOrStr, **options: Any) -> list[Document]:
@@ -87,7 +87,7 @@ def _read(file: Path, source: Source, is_one_document: bool) -> Iterator[Documen
     elif file.suffix == ".spacy":
         source.format = "docbin"
         yield from read_docbin(file)
-    elif {".json", ".jsonl"} & set(file.suffixes[-2:]) or _starts_as_json(file, source):
+    elif is_json(file, source.options.encoding):
         source.format = "json"
         yield from read_json(file, source)
     else:
@@ -95,10 +95,11 @@ def _read(file: Path, source: Source, is_one_document: bool) -> Iterator[Documen
         yield from read_columns(file, source, is_one_document)
 
 
-def _starts_as_json(file: Path, source: Source) -> bool:
-    with closing(read_lines(file, source.options.encoding)) as lines:
-        head = "".join(islice((line[:200] for _, line in lines if line.strip()), 3))
-    return _JSON_START.match(head) is not None
+def is_json(file: Path, encoding: Optional[str] = None) -> bool:
+    if {".json", ".jsonl"} & set(file.suffixes[-2:]):
+        return True
+    with open_text(file, encoding) as stream:
+        return _JSON_START.match(stream.read(4096)) is not None
 
 
 def _choose_labels(documents: list[Document], labels: Any, path: PathOrStr) -> None:

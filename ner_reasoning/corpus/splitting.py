@@ -88,6 +88,8 @@ def _words(text: str, start: int, end: int) -> list[Sentence]:
 @lru_cache(maxsize=1 << 15)
 def _split_chunk(chunk: str) -> tuple[list[Offsets], bool]:
     """The tokens of a run of non-space characters, and whether a sentence ends with it."""
+    if chunk.isascii() and chunk.isalpha() and chunk not in _english_tokenizer().rules:
+        return [(0, len(chunk))], False  # most words; only an exception would split one
     if len(chunk) > _LONGEST_CHUNK:
         tokens = [match.span() for match in re.finditer(r"\w+|\W", chunk)]
     else:

@@ -8,13 +8,14 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
-from ner_reasoning.corpus.characters import canonical
+from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.lexicon.files import read_entries
-from ner_reasoning.lexicon.matching import Match, Matcher
+from ner_reasoning.lexicon.matching import Matcher
 
 # Counted less than any word, so that a limit on the vocabulary removes it first and is noticed.
 _END_OF_LEXICON = "@@END_OF_LEXICON@@"
+_KEYS = ("tokens", "words", "lengths", "places")
 
 
 @TokenIndexer.register("lexicon")
@@ -44,10 +45,11 @@ class LexiconIndexer(TokenIndexer):
         self._matcher: Optional[tuple[Vocabulary, Matcher]] = None
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
-        counter[self._namespace][self._form(token.ensure_text())] += 1
+        counter[self._namespace][self._form(token)] += 1
         # Only here is the file opened: a loaded archive must not need it.
         if _END_OF_LEXICON not in counter[self._lexicon_namespace]:
-            words = (self._form(e.word) for e in read_entries(self._lexicon_file, self._encoding))
+            entries = read_entries(self._lexicon_file, self._encoding)
+            words = (entry.word.lower() if self._lowercase else entry.word for entry in entries)
             counts = {word: 2 for word in words if len(word) >= self._min_characters}
             if not counts:
                 raise DataError(
@@ -56,7 +58,7 @@ class LexiconIndexer(TokenIndexer):
             counter[self._lexicon_namespace].update({**counts, _END_OF_LEXICON: 1})
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
-        forms = [self._form(token.ensure_text()) for token in tokens]
+        forms = [self._form(token) for token in tokens]
         return {
             "tokens": [vocabulary.get_token_index(form, self._namespace) for form in forms],
             "matches": self._matcher_for(vocabulary).find(forms),
@@ -66,34 +68,36 @@ class LexiconIndexer(TokenIndexer):
         return {"tokens": [], "matches": []}
 
     def get_padding_lengths(self, indexed_tokens: IndexedTokenList) -> dict[str, int]:
-        tokens, _ = _cover(_as_array(indexed_tokens["matches"]))
-        most = int(np.bincount(tokens).max(initial=1))
+        counts = [0] * len(indexed_tokens["tokens"])
+        for start, end, _ in indexed_tokens["matches"]:
+            for token in range(start, end):
+                counts[token] += 1
+        most = max([1, *counts])
         return {"tokens": len(indexed_tokens["tokens"]), "matches": most}
 
     def as_padded_tensor_dict(
         self, tokens: IndexedTokenList, padding_lengths: dict[str, int]
     ) -> dict[str, torch.Tensor]:
-        ids = np.zeros(padding_lengths["tokens"], dtype=np.int64)
+        width, most = padding_lengths["tokens"], padding_lengths["matches"]
+        table = np.zeros((3, width * most), dtype=np.int64)
+        free, entries = list(range(0, width * most, most)), []  # each token's next free slot
+        for start, end, word in tokens["matches"]:
+            for token in range(start, end):
+                entries += free[token], word, end - start, token - start
+                free[token] += 1
+        slots, *columns = np.array(entries, dtype=np.int64).reshape(-1, 4).T
+        table[:, slots] = columns
+        ids = np.zeros(width, dtype=np.int64)
         ids[: len(tokens["tokens"])] = tokens["tokens"]
-        matches = _as_array(tokens["matches"])
-        covered, owners = _cover(matches)
-        start, end, word = matches[owners].T
-        slots = np.arange(len(covered)) - np.searchsorted(covered, covered)
-        table = np.zeros((3, len(ids), padding_lengths["matches"]), dtype=np.int64)
-        table[:, covered, slots] = word, end - start, covered - start
-        words, lengths, places = torch.from_numpy(table)
-        return {
-            "tokens": torch.from_numpy(ids),
-            "words": words,
-            "lengths": lengths,
-            "places": places,
-        }
+        arrays = (ids, *table.reshape(3, width, most))
+        return dict(zip(_KEYS, map(torch.from_numpy, arrays), strict=True))
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_matcher": None}
 
-    def _form(self, text: str) -> str:
-        return canonical(text).lower() if self._lowercase else canonical(text)
+    def _form(self, token: Token) -> str:
+        form = normalise_token(token.text)  # a stock reader has not done this
+        return form.lower() if self._lowercase else form
 
     def _matcher_for(self, vocabulary: Vocabulary) -> Matcher:
         if self._matcher is None or self._matcher[0] is not vocabulary:
@@ -107,16 +111,3 @@ class LexiconIndexer(TokenIndexer):
             # Ids 0 and 1 are the padding and the unknown word.
             self._matcher = vocabulary, Matcher({w: i for w, i in words.items() if i > 1})
         return self._matcher[1]
-
-
-def _as_array(matches: list[Match]) -> np.ndarray:
-    return np.array(matches, dtype=np.int64).reshape(-1, 3)
-
-
-def _cover(matches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Every pair of a token and a match that covers it, in the order of the tokens."""
-    sizes = matches[:, 1] - matches[:, 0]
-    owners = np.repeat(np.arange(len(matches)), sizes)
-    tokens = np.arange(len(owners)) - (sizes.cumsum() - sizes - matches[:, 0])[owners]
-    order = np.argsort(tokens, kind="stable")
-    return tokens[order], owners[order]

@@ -1,7 +1,9 @@
 """The `ner_documents` DatasetReader."""
 
+import json
 import logging
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any, Optional, Union
 
 from allennlp.common.checks import ConfigurationError
@@ -77,7 +79,12 @@ class NerDocumentsReader(DatasetReader):
         documents = [self.splitter(document) for document in documents]
         _report(documents, path)
         # With no token there is no loss, and a batch of only such documents could not train.
-        own = self.shard_iterable(document for document in documents if document.sentences)
+        own = [document for document in documents if document.sentences]
+        if (ranks := self.get_distributed_info()) and self._is_training_data(file_path):
+            own, total = own[ranks.global_rank :: ranks.world_size], len(own)
+            logger.info("this worker trains on %d of the %d documents", len(own), total)
+        if workers := self.get_worker_info():
+            own = own[workers.id :: workers.num_workers]
         for document in own:
             if self._unit == "sentence":
                 yield from sentence_instances(document)
@@ -99,6 +106,15 @@ class NerDocumentsReader(DatasetReader):
     def apply_token_indexers(self, instance: Instance) -> None:
         name = "documents" if "documents" in instance.fields else "tokens"
         instance[name].token_indexers = self.token_indexers
+
+    def _is_training_data(self, file_path: Any) -> bool:
+        """Only that is shared out in a distributed run. The trainer stops all workers once one is
+        out of batches, and tests on the first alone, so each must have all of dev and test.
+        """
+        config = Path(self.serialization_dir or "", "config.json")
+        if self.serialization_dir is None or not config.exists():
+            return True
+        return file_path == json.loads(config.read_bytes()).get("train_data_path")
 
     def _read_part(self, spec: Mapping[str, Any]) -> list[Document]:
         known = {"path", "part", "dev_fraction", "seed"}

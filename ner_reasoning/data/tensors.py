@@ -1,7 +1,7 @@
 """Sentences as ordinary padded TextFieldTensors, in groups of similar length."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 import numpy as np
 import torch
@@ -91,8 +91,29 @@ def _by_distinct_word(
     grids = []
     for group in groups:
         grids.append(np.zeros((len(group), len(group[0])), dtype=np.int64))
-        for row, words in zip(grids[-1], group, strict=True):
-            row[: len(words)] = [numbers.setdefault(word, len(numbers) + 1) for word in words]
-    ((key, table),) = by_sentence(indexer, [list(numbers)], vocab).items()
+        for row, sentence in zip(grids[-1], group, strict=True):
+            row[: len(sentence)] = [numbers.setdefault(w, len(numbers) + 1) for w in sentence]
+    words = list(numbers)
+    ((key, table),) = (
+        _spell(indexer, words, vocab) or by_sentence(indexer, [words], vocab)
+    ).items()
     table = torch.cat([torch.zeros_like(table[0, :1]), table[0]])  # shape: (words + 1, ...)
     return [{key: table[torch.from_numpy(grid)]} for grid in grids]
+
+
+def _spell(indexer: TokenIndexer, words: list[str], vocab: Vocabulary) -> Optional[Tensors]:
+    """What a `characters` indexer gives the words, from asking it for each distinct character.
+
+    None if it is another indexer, or does not give one id a character.
+    """
+    if not isinstance(indexer, TokenCharactersIndexer):
+        return None
+    codes = np.frombuffer("".join(words).encode("utf-32-le"), dtype=np.uint32)
+    alphabet, letters = np.unique(codes, return_inverse=True)
+    ((key, table),) = by_sentence(indexer, [list(map(chr, alphabet))], vocab).items()
+    if table[0, :, 1:].any():
+        return None
+    lengths = np.array([len(word) for word in words])
+    spelled = np.zeros((len(words), max(lengths.max(), table.size(2))), dtype=np.int64)
+    spelled[np.arange(spelled.shape[1]) < lengths[:, None]] = table[0, :, 0].numpy()[letters]
+    return {key: torch.from_numpy(spelled)[None]}

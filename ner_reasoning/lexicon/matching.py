@@ -2,17 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import ahocorasick
 
+from ner_reasoning.corpus.characters import is_word_character
 
-class Match(NamedTuple):
-    """The lexicon's word number `word` covers the tokens from `start` to before `end`."""
-
-    start: int
-    end: int
-    word: int
+# The first token that a word covers, the one after its last, and the word's number.
+Match = tuple[int, int, int]
 
 
 class Matcher:
@@ -37,16 +33,16 @@ class Matcher:
         if not len(self._automaton):
             return []
         text = "".join(tokens)
-        if len(text) == len(tokens):
+        if len(text) == len(tokens) and all(tokens):
             found = self._automaton.iter(text)
-            return [Match(last + 1 - size, last + 1, word) for last, (size, word) in found]
+            return [(last + 1 - size, last + 1, word) for last, (size, word) in found]
         pieces = _spaced(tokens)
         starts, ends, position = {}, {}, 0
         for index, (token, piece) in enumerate(zip(tokens, pieces, strict=True)):
             position += len(piece)
             starts[position - len(token)], ends[position] = index, index + 1
         return [
-            Match(starts[last + 1 - size], ends[last + 1], word)
+            (starts[last + 1 - size], ends[last + 1], word)
             for last, (size, word) in self._automaton.iter("".join(pieces))
             if last + 1 in ends and last + 1 - size in starts
         ]
@@ -59,10 +55,8 @@ def _spaced(tokens: Sequence[str]) -> list[str]:
     """
     pieces = list(tokens[:1])
     for left, right in pairwise(tokens):
-        are_words = _is_letter(left[-1:]) and _is_letter(right[:1]) and len(left + right) > 2
+        are_words = (
+            is_word_character(left[-1:]) and is_word_character(right[:1]) and len(left + right) > 2
+        )
         pieces.append(" " + right if are_words else right)
     return pieces
-
-
-def _is_letter(character: str) -> bool:
-    return character.isalnum() and character < "\u2e80"  # where the CJK blocks begin

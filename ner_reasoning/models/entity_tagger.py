@@ -99,7 +99,7 @@ class EntityTagger(Model):
         output: dict[str, Any] = {}
         if batch.has_gold:
             for document, *passes in zip(batch.documents, *found, strict=True):
-                self._span_metrics.add([entity.span for entity in document.entities], passes)
+                self._span_metrics.add(document.spans(), passes)
             num_sentences = sum(len(document.sentences or []) for document in batch.documents)
             output["loss"] = torch.stack(losses).sum() / num_sentences
         if not self.training:

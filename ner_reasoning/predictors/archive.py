@@ -47,6 +47,11 @@ def open_archive(archive: PathOrStr, **arguments: Any) -> Archive:
             raise DataError(f"{archive}: the model cannot be loaded: {error}") from None
 
 
+def archive_bytes(archive: Path) -> bytes:
+    """The archive's content, for sending it elsewhere. A run's folder stands for its archive."""
+    return (archive / "model.tar.gz" if archive.is_dir() else archive).read_bytes()
+
+
 def _extract(path: Path, folder: Path, name: PathOrStr) -> None:
     try:
         with gzip.open(path) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:

@@ -20,6 +20,7 @@ from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.data.document_field import DocumentField
 from ner_reasoning.data.reader import NerDocumentsReader
+from ner_reasoning.predictors.explanations import add_explanations
 
 
 class UnreadableLine(dict[str, Any]):
@@ -33,7 +34,8 @@ class UnreadableLine(dict[str, Any]):
 class EntityTaggerPredictor(Predictor):
     """One document a line. A line that cannot be read gives an error row, and the run goes on.
 
-    `include_tokens` adds each sentence's `tokens` and BMEOS `tags` to the output.
+    `include_tokens` adds each sentence's `tokens` and BMEOS `tags` to the output, and `explain`
+    the reasons for the decisions.
     """
 
     def __init__(
@@ -42,11 +44,13 @@ class EntityTaggerPredictor(Predictor):
         dataset_reader: DatasetReader,
         frozen: bool = True,
         include_tokens: bool = False,
+        explain: bool = False,
         max_characters: int = 1_000_000,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
         self._include_tokens = include_tokens
-        self._max_characters = max_characters
+        self._explain = explain
+        self.max_characters = max_characters
         if isinstance(dataset_reader, NerDocumentsReader):
             self._splitter, self._indexers = dataset_reader.splitter, dataset_reader.token_indexers
         else:
@@ -57,26 +61,33 @@ class EntityTaggerPredictor(Predictor):
     def tag(self, documents: Sequence[Document]) -> list[Document]:
         """The documents, split, with the entities that the model finds in place of their own."""
         split = [self._splitter(self._within_limit(document)) for document in documents]
-        fields = [DocumentField(document, has_gold=False) for document in split]
-        for field in fields:
-            field.token_indexers = self._indexers
-        instances = [Instance({"documents": field}) for field in fields]
-        outputs = self._model.forward_on_instances(instances) if instances else []
+        outputs = self._model.forward_on_instances(self._instances(split)) if split else []
         return [replace(d, entities=o["entities"]) for d, o in zip(split, outputs, strict=True)]
+
+    def predict_documents(self, documents: Sequence[Document]) -> list[JsonDict]:
+        """The output row of each document."""
+        tagged = self.tag(documents)
+        rows = [document.to_json() for document in tagged]
+        if self._explain and tagged:
+            add_explanations(self._model, self._instances(tagged), rows)
+        if self._include_tokens:
+            for document, row in zip(tagged, rows, strict=True):
+                row.update(tokens=document.tokens(), tags=document_tags(document, "BMES"))
+        return rows
 
     def predict_json(self, inputs: JsonDict) -> JsonDict:
         return self.predict_batch_json([inputs])[0]
 
     def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
-        read = [self._read(record) for record in inputs]
-        tagged = iter(self.tag([item for item in read if isinstance(item, Document)]))
-        return [self._row(next(tagged)) if isinstance(item, Document) else item for item in read]
+        read = [self.read(record) for record in inputs]
+        rows = iter(self.predict_documents([item for item in read if isinstance(item, Document)]))
+        return [next(rows) if isinstance(item, Document) else item for item in read]
 
     def predict_instance(self, instance: Instance) -> JsonDict:
         return self.predict_batch_instance([instance])[0]
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
-        return [self._row(document) for document in self.tag(list(map(_document_of, instances)))]
+        return self.predict_documents(list(map(_document_of, instances)))
 
     def load_line(self, line: str) -> JsonDict:
         try:
@@ -89,7 +100,8 @@ class EntityTaggerPredictor(Predictor):
         is_utf8 = codecs.lookup(locale.getpreferredencoding(False)).name == "utf-8"
         return json_line(outputs) if is_utf8 else json.dumps(outputs) + "\n"
 
-    def _read(self, record: Any) -> Document | JsonDict:
+    def read(self, record: Any) -> Document | JsonDict:
+        """The record's document, or else its error row."""
         if isinstance(record, UnreadableLine):
             return dict(record)
         try:
@@ -106,17 +118,17 @@ class EntityTaggerPredictor(Predictor):
         return document
 
     def _check_length(self, characters: int) -> None:
-        if characters > self._max_characters:
+        if characters > self.max_characters:
             raise DataError(
-                f"the document has over {self._max_characters:,} characters; split it, or raise"
+                f"the document has over {self.max_characters:,} characters; split it, or raise"
                 " the predictor's `max_characters`"
             )
 
-    def _row(self, document: Document) -> JsonDict:
-        row = document.to_json()
-        if self._include_tokens:
-            row.update(tokens=document.tokens(), tags=document_tags(document, "BMES"))
-        return row
+    def _instances(self, documents: Sequence[Document]) -> list[Instance]:
+        fields = [DocumentField(document, has_gold=False) for document in documents]
+        for field in fields:
+            field.token_indexers = self._indexers
+        return [Instance({"documents": field}) for field in fields]
 
 
 def _text_length(record: JsonDict) -> int:

@@ -1,8 +1,10 @@
 """The Python API: an archive in, Documents out."""
 
+import inspect
 from collections.abc import Iterable, Iterator
 from typing import Any, Union
 
+from allennlp.models import Archive
 from allennlp.predictors import Predictor
 
 from ner_reasoning.corpus.document import Document
@@ -25,7 +27,7 @@ class Tagger:
         """Tag a stream in batches, in order. A Document keeps its id and its tokens."""
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts; for one, call the tagger itself")
-        for batch in batches(map(_as_document, texts), lambda document: len(document.text)):
+        for batch in batches(map(_as_document, texts), lambda document: document.text):
             yield from self._predictor.tag(batch)
 
 
@@ -42,7 +44,16 @@ def load_predictor(
         raise DataError(
             f"{archive}: its model is a {type(loaded.model).__name__}, not entity_tagger"
         )
-    return Predictor.from_archive(loaded, "entity_tagger", extra_args=predictor_arguments)
+    return make_predictor(loaded, predictor_arguments)
+
+
+def make_predictor(
+    archive: Archive, arguments: dict[str, Any], reader: str = "validation"
+) -> EntityTaggerPredictor:
+    known = list(inspect.signature(EntityTaggerPredictor).parameters)[3:]
+    if unknown := sorted(set(arguments) - set(known)):
+        raise DataError(f"the predictor's arguments are {known}, not {unknown}")
+    return Predictor.from_archive(archive, "entity_tagger", reader, extra_args=arguments)
 
 
 def _as_document(text: Union[str, Document]) -> Document:

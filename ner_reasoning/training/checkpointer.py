@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Optional
 
 import torch
+from allennlp.common.util import is_distributed
 from allennlp.training import Checkpointer
 from allennlp.training.trainer import TrainerCheckpoint
 
@@ -22,13 +23,13 @@ class KillSafeCheckpointer(Checkpointer):
     """
 
     def load_checkpoint(self) -> Optional[TrainerCheckpoint]:
-        while (files := self.find_latest_checkpoint()) and not all(map(_is_whole, files)):
-            logger.warning("discarding the half-written checkpoint %s", files[0])
-            if self._is_primary:
+        if self._is_primary:
+            while (files := self.find_latest_checkpoint()) and not all(map(_is_whole, files)):
+                logger.warning("discarding the half-written checkpoint %s", files[0])
                 for file in files:
                     Path(file).unlink(missing_ok=True)
-            if torch.distributed.is_initialized():
-                torch.distributed.barrier()
+        if is_distributed():
+            torch.distributed.barrier()
         checkpoint = super().load_checkpoint()
         if checkpoint is not None:
             self._restore_best(checkpoint)

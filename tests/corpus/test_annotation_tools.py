@@ -28,12 +28,20 @@ RECORDS = {
         {},
     ),
     "label studio": (
-        {"data": {"text": TEXT}, "annotations": [{"result": RESULT}, {"result": [], "was_cancelled": True}]},
+        {
+            "data": {"text": TEXT},
+            "annotations": [{"result": RESULT}, {"result": [], "was_cancelled": True}],
+        },
         {},
     ),
     "label studio, short": ({"text": TEXT, "label": STUDIO}, {}),
     "prodigy": (
-        {"text": TEXT, "tokens": [{"text": t} for t in TEXT.split()], "spans": SPANS, "answer": "accept"},
+        {
+            "text": TEXT,
+            "tokens": [{"text": t} for t in TEXT.split()],
+            "spans": SPANS,
+            "answer": "accept",
+        },
         {},
     ),
     "hugging face": ({"tokens": TEXT.split(), "ner_tags": TAGS}, {}),
@@ -41,12 +49,18 @@ RECORDS = {
         {"tokens": TEXT.split(), "ner_tags": [1, 2, 0, 0, 3]},
         {"tag_names": ["O", "B-PER", "I-PER", "B-LOC"]},
     ),
-    "cluener": ({"text": TEXT, "label": {"PER": {"Li Na": [[0, 4]]}, "LOC": {"Oslo": [[13, 16]]}}}, {}),
+    "cluener": (
+        {"text": TEXT, "label": {"PER": {"Li Na": [[0, 4]]}, "LOC": {"Oslo": [[13, 16]]}}},
+        {},
+    ),
     "other keys": (
-        {"body": TEXT, "marks": [{"a": s["start"], "z": s["end"], "is": s["label"]} for s in SPANS]},
+        {
+            "body": TEXT,
+            "marks": [{"a": s["start"], "z": s["end"], "is": s["label"]} for s in SPANS],
+        },
         {"fields": {"text": "body", "entities": "marks", "start": "a", "end": "z", "label": "is"}},
     ),
-}  # fmt: skip
+}
 LAYOUTS = {
     "lines": lambda record: f"{json.dumps(record)}\n" * 2,
     "windows lines": lambda record: "\ufeff" + f"{json.dumps(record)}\r\n\r\n" * 2,

@@ -43,7 +43,8 @@ FORMS = {
     "title and header": "Export\nWord NER\n" + CLEAN,
     "comments": "# sent_id = 1\n# text = O\n# checked twice\n" + CLEAN,
     "chunk column": each_row(r"\1 NN I-NP \2"),
-    "index first": "# sent_id = 1\n1\tLi\tB-PER\t_\n2\tNa\tI-PER\t_\n3-4\twon#\t_\t_\n3\twon\tO\t_\n"
+    "index first": "# sent_id = 1\n"
+    "1\tLi\tB-PER\t_\n2\tNa\tI-PER\t_\n3-4\twon#\t_\t_\n3\twon\tO\t_\n"
     "4\t#\tO\t_\n\n1\t#tag\tO\t_\n2\tin\tO\t_\n3\t北京\tB-LOC\t_\n",
     "tag first": each_row(r"\2\t\1"),
     "underscores": CLEAN.replace("-", "_"),

@@ -38,8 +38,10 @@ def test_a_line_break_ends_a_sentence_only_on_request():
 def test_tokens_are_spacys():
     import spacy
 
-    text = "Don't e-mail U.S.-based firms (e.g. AT&T's) at http://a.example/b, they'd say..."
-    assert split(text).split() == [token.text for token in spacy.blank("en")(text)]
+    text = "Gonna e-mail U.S.-based firms (e.g. AT&T's) at http://a.example/b? Don't, I cannot..."
+    assert split(text).replace(" / ", " ").split() == [
+        token.text for token in spacy.blank("en")(text)
+    ]
 
 
 @given(st.text(st.characters() | st.sampled_from(" \n.。\ud800")), st.sampled_from(["en", "zh"]))

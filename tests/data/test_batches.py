@@ -3,6 +3,7 @@ import torch
 from allennlp.data import Batch, Instance, Token
 from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer, TokenCharactersIndexer
+from allennlp.data.tokenizers import CharacterTokenizer
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -20,6 +21,9 @@ def test_grouped_tensors_equal_those_of_stock_text_fields(tmp_path):
         "words": SingleIdTokenIndexer(lowercase_tokens=True),
         "framed": SingleIdTokenIndexer(start_tokens=["<s>"]),
         "spelling": TokenCharactersIndexer(min_padding_length=9),
+        "framed_spelling": TokenCharactersIndexer(
+            character_tokenizer=CharacterTokenizer(start_tokens=["<"]), min_padding_length=9
+        ),
         "lexicon": LexiconIndexer(str(write(tmp_path / "w.txt", "met Tao\nDong met Tao\nTao"))),
     }
     sentences = [["Tao"], ["Dong", "met", "Tao"] * 40, ["a", "Dong"], ["met", "Tao", "met"]]

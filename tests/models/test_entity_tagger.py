@@ -11,6 +11,7 @@ from allennlp.models import load_archive
 from ner_reasoning import Document, Tagger, load, read_documents
 from ner_reasoning.corpus.scoring import SpanCounts
 from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
+from tests.cue_task import MOSTLY_NOT_NAMES, train_on_cues
 from tests.helpers import (
     DEMO,
     assert_same_entities,
@@ -96,47 +97,18 @@ def test_the_archive_needs_neither_its_lexicon_nor_its_place(tmp_path, has_vecto
         )
 
 
-def remote_cue_corpus(path, cues, seed):
-    """A word's label is drawn for each document, and only one of its two sentences tells it."""
-    rng, rows = random.Random(seed), []
-    for _ in range(200):
-        name, (cue, tag) = rng.choice("ABCD") + "x", rng.choice(cues)
-        sentences = rng.sample([[cue, name], ["see", name]], 2)
-        rows.append({"sentences": sentences, "tags": [["O", tag]] * 2})
-    return write_jsonl(path, rows)
+@pytest.mark.parametrize("inner", ["lstm", "crf", "hierarchical_crf"])
+def test_two_passes_learn_what_only_another_sentence_tells(tmp_path, inner):
+    one = train_on_cues(tmp_path / "one", MOSTLY_NOT_NAMES, inner)
+    two = train_on_cues(tmp_path / "two", MOSTLY_NOT_NAMES, {"type": "reasoning", "decoder": inner})
+    # One pass can only guess at half of the mentions.
+    assert one.metrics["best_validation_f1-measure-overall"] < 0.8
+    assert two.metrics["best_validation_f1-measure-overall"] > 0.98
 
 
-NAMES = [("mr", "B-PER"), ("in", "B-LOC")]
-# `dot` mostly finds a token's own mention in the pool, so it learns only where the first pass
-# leaves the doubtful mention out: here, because the word is most often no name at all.
-MOSTLY_NOT_NAMES = [*NAMES, ("the", "O"), ("the", "O")]
-
-
-@pytest.mark.parametrize(
-    ("inner", "reasoner", "cues"),
-    [
-        ("lstm", "dot", MOSTLY_NOT_NAMES),
-        ("crf", "dot", MOSTLY_NOT_NAMES),
-        ("hierarchical_crf", "dot", MOSTLY_NOT_NAMES),
-        ("crf", "typed", NAMES),
-    ],
-)
-def test_two_passes_learn_what_only_another_sentence_tells(tmp_path, inner, reasoner, cues):
-    def best_f1(name, decoder):
-        settings = tiny_config(
-            "english",
-            train_data_path=remote_cue_corpus(tmp_path / "train.jsonl", cues, seed=1),
-            validation_data_path=remote_cue_corpus(tmp_path / "dev.jsonl", cues, seed=2),
-            model__decoder=decoder,
-            data_loader__batch_sampler__max_tokens=64,
-            trainer__num_epochs=15,
-            trainer__validation_metric="+f1-measure-overall",
-        )
-        return train(settings, tmp_path / name).metrics["best_validation_f1-measure-overall"]
-
-    # One pass can only guess at half of the mentions, which makes 0.75 at best.
-    assert best_f1("one", inner) < 0.82
-    assert best_f1("two", {"type": "reasoning", "decoder": inner, "reasoner": reasoner}) > 0.98
+def test_the_typed_reasoner_also_mends_a_wrong_label(cue_run):
+    assert cue_run.metrics["best_validation_f1-measure-pass1"] < 0.8
+    assert cue_run.metrics["best_validation_f1-measure-overall"] == 1
 
 
 def test_a_reasoner_with_only_single_sentences_warns(tmp_path, english_run):

@@ -15,7 +15,7 @@ CUES = "一二三"
 
 
 def counting_tagger(tmp_path):
-    """A fixed tagger that labels 名 by the number of passes; the cue before it says which is right."""
+    """A fixed tagger that labels 名 by the number of passes; a cue says which is right."""
     rng = random.Random(0)
     cues = [rng.randrange(3) for _ in range(300)]
     rows = [{"text": CUES[cue] + "名", "entities": [[1, 2, f"L{cue + 1}"]]} for cue in cues]

@@ -63,7 +63,7 @@ def test_a_config_trains_and_predicts(tmp_path, monkeypatch, data, path):
     first = run.folder / "metrics_epoch_0.json"
     assert run.metrics["training_loss"] < json.loads(first.read_text())["training_loss"]
     assert load(run.archive)("Li 北京").text == "Li 北京"
-    if "weibo" in path:
+    if "weibo.jsonnet" in path:
         assert {"test_f1-measure-NE", "test_f1-measure-NM"} <= set(run.metrics)
     if "ontonotes4" in path:
         assert set(run.model.vocab.get_token_to_index_vocabulary("entity_labels")) == {"PER", "GPE"}

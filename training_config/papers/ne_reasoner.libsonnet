@@ -22,7 +22,7 @@ function(character_cnn=true, reasoner=true) common.base + common.corpus('conll20
     type: 'entity_tagger',
     text_field_embedder: {
       token_embedders: {
-        tokens: { type: 'word_vectors', embedding_dim: 50, pretrained_file: glove },
+        tokens: { type: 'word_vectors', embedding_dim: 50, pretrained_file: glove, word_dropout: 0.05 },
         [if character_cnn then 'characters']: {
           type: 'character_cnn',
           embedding_dim: 30,
@@ -36,13 +36,14 @@ function(character_cnn=true, reasoner=true) common.base + common.corpus('conll20
       if reasoner then { type: 'reasoning', decoder: lstm, reasoner: 'dot', passes: 2, loss: 'last' }
       else lstm,
     pool: 'batch',
-    dropout: 0.5,
+    dropout: 0.3,
   },
   data_loader: { batch_size: 16, shuffle: true },
   validation_data_loader: self.data_loader,
   trainer+: {
     num_epochs: 12,
-    optimizer: { type: 'adam', lr: 0.01 },
+    // Table 1 gives a rate of 0.01 but no optimiser. With Adam, that rate is far worse on dev.
+    optimizer: { type: 'adam', lr: 0.002 },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 200 },
   },
 }

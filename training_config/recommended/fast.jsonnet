@@ -15,7 +15,7 @@ common.base + common.corpus('conll2003') + {
     type: 'entity_tagger',
     text_field_embedder: {
       token_embedders: {
-        tokens: { type: 'word_vectors', embedding_dim: 50, pretrained_file: glove, trainable: false, word_dropout: 0.05 },
+        tokens: { type: 'word_vectors', embedding_dim: 50, pretrained_file: glove, word_dropout: 0.05 },
         characters: { type: 'character_cnn', embedding_dim: 16, num_filters: 62 },
       },
     },
@@ -26,7 +26,8 @@ common.base + common.corpus('conll2003') + {
   data_loader: common.token_budget(1000),
   trainer+: {
     num_epochs: 12,
-    optimizer: { type: 'adam', lr: 0.008 },
+    // The words' own vectors learn slowly, or they would memorise the training names.
+    optimizer: { type: 'adam', lr: 0.008, parameter_groups: [[['changes'], { lr: 0.002 }]] },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 100 },
   },
 }

@@ -63,9 +63,10 @@ class ReasoningDecoder(TagDecoder):
             is_supervised = self._loss == "all" or number == self.passes - 1
             with torch.set_grad_enabled(torch.is_grad_enabled() and is_supervised):
                 if decodings:
-                    spans = self.tag_set.decode(decodings[-1].tags)
-                    pool = CandidatePool(spans, layout, self._max_pool_size)
-                    reference = self.reasoner(encoded, pool)
+                    reference = self.reasoner(encoded, self.pool(decodings[-1], layout))
                 own_gold = gold if is_supervised else None
                 decodings.append(decoder.decode(prepared, layout, reference, own_gold))
         return decodings
+
+    def pool(self, decoding: Decoding, layout: Layout) -> CandidatePool:
+        return CandidatePool(self.tag_set.decode(decoding.tags), layout, self._max_pool_size)

@@ -3,6 +3,7 @@
 import torch
 from allennlp.common.checks import ConfigurationError
 
+from ner_reasoning.corpus.document import Span
 from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
 from ner_reasoning.modules.reasoners.reasoner import Reasoner
 from ner_reasoning.modules.tag_set import TagSet
@@ -35,3 +36,6 @@ class DotReasoner(Reasoner):
             )
         ]
         return torch.cat(references)
+
+    def evidence(self, encoded: torch.Tensor, pool: CandidatePool, span: Span) -> list[Span]:
+        return self.tag_set.listed(pool.nearest(encoded, span, pool.others(pool.spans, span)))

@@ -1,10 +1,13 @@
 """The candidate pool: the entities of the previous pass, document by document."""
 
+from bisect import bisect_right
 from itertools import accumulate, pairwise
+from typing import Optional
 
 import numpy as np
 import torch
 
+from ner_reasoning.corpus.document import Span
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import Spans
 
@@ -25,13 +28,30 @@ class CandidatePool:
         self.sizes = [len(own) for own in kept]
         self.spans = Spans(*(column[index] for column in spans))
 
-    def aspects(self, encoded: torch.Tensor) -> torch.Tensor:
+    def others(self, spans: Spans, span: Span) -> Spans:
+        """Those of `spans` that are in the span's document, and do not overlap it."""
+        borders = [0, *accumulate(self.layout.pool_sizes)]
+        document = bisect_right(borders, span.start)
+        is_inside = (spans.first >= borders[document - 1]) & (spans.first < borders[document])
+        is_apart = (spans.last < span.start) | (spans.first >= span.end)
+        return Spans(*(column[is_inside & is_apart] for column in spans))
+
+    def nearest(self, encoded: torch.Tensor, span: Span, among: Spans) -> Spans:
+        """In each aspect, the entity with the greatest product with the same end of the span."""
+        if not len(among.first):
+            return among
+        ends = encoded[[span.start, span.end - 1]]
+        products = aspect_products(ends, self.aspects(encoded, among))
+        best = torch.cat([products[:2, :, 0], products[2:, :, 1]]).argmax(1).unique()
+        return Spans(*(column[best] for column in among))
+
+    def aspects(self, encoded: torch.Tensor, spans: Optional[Spans] = None) -> torch.Tensor:
         """NE-Reasoner eq. 4. Shape: (entities, 2, 2, dim / 2).
 
         The second axis is the entity's first or last token, the third the forward or backward
         half of its encoding. In order they are r_fc, r_eb, r_ee and r_bc.
         """
-        ends = torch.stack([self.spans.first, self.spans.last], dim=1)
+        ends = torch.stack((spans or self.spans)[:2], dim=1)
         return encoded.index_select(0, ends.flatten()).view(-1, 2, 2, encoded.size(1) // 2)
 
 

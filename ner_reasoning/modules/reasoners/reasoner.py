@@ -3,6 +3,7 @@
 import torch
 from allennlp.common import Registrable
 
+from ner_reasoning.corpus.document import Span
 from ner_reasoning.modules.reasoners.pool import CandidatePool
 from ner_reasoning.modules.tag_set import TagSet
 
@@ -23,3 +24,7 @@ class Reasoner(torch.nn.Module, Registrable):
     def forward(self, encoded: torch.Tensor, pool: CandidatePool) -> torch.Tensor:
         """From `encoded` (tokens, input_dim) to the reference (tokens, output_dim)."""
         raise NotImplementedError
+
+    def evidence(self, encoded: torch.Tensor, pool: CandidatePool, span: Span) -> list[Span]:
+        """For explanations: the other pooled mentions that the span's reference most draws on."""
+        return []

@@ -4,6 +4,7 @@ import numpy as np
 import torch
 from allennlp.common.checks import ConfigurationError
 
+from ner_reasoning.corpus.document import Span
 from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
 from ner_reasoning.modules.reasoners.reasoner import Reasoner
 from ner_reasoning.modules.reasoners.recurrence import (
@@ -12,6 +13,8 @@ from ner_reasoning.modules.reasoners.recurrence import (
     word_numbers,
 )
 from ner_reasoning.modules.tag_set import Spans, TagSet
+
+_MOST_EVIDENCE = 5
 
 
 @Reasoner.register("typed")
@@ -49,12 +52,33 @@ class TypedReasoner(Reasoner):
         text = torch.from_numpy(np.concatenate(counts, axis=1)).to(encoded).log1p()
         return torch.cat([text, self._likeness(encoded, pool)], dim=1) if self._cosines else text
 
+    def evidence(self, encoded: torch.Tensor, pool: CandidatePool, span: Span) -> list[Span]:
+        """The mentions of the span's label that share most of its text or, if none does, are
+        most like it.
+        """
+
+        def words(span: Span) -> set[str]:
+            return {word.lower() for word in pool.layout.words[span.start : span.end]}
+
+        def alike(spans: Spans) -> Spans:
+            spans = pool.others(spans, span)
+            return Spans(*(c[spans.labels == self.tag_set.labels.index(span.label)] for c in spans))
+
+        shared = {
+            s: len(words(s) & words(span)) for s in self.tag_set.listed(alike(pool.all_spans))
+        }
+        if most := max(shared.values(), default=0):
+            return [other for other, count in shared.items() if count == most][:_MOST_EVIDENCE]
+        if not self._cosines:
+            return []
+        return self.tag_set.listed(pool.nearest(_unit_halves(encoded), span, alike(pool.spans)))
+
     def _likeness(self, encoded: torch.Tensor, pool: CandidatePool) -> torch.Tensor:
         """Shape: (tokens, labels * 4). A negative cosine counts as none."""
-        halves = torch.nn.functional.normalize(encoded.view(len(encoded), 2, -1), dim=2)
+        halves = _unit_halves(encoded)
         documents = zip(
             halves.split(pool.layout.pool_sizes),
-            pool.aspects(halves.flatten(1)).split(pool.sizes),
+            pool.aspects(halves).split(pool.sizes),
             map(Spans._make, zip(*(c.split(pool.sizes) for c in pool.spans), strict=True)),
             torch.arange(len(encoded), device=encoded.device).split(pool.layout.pool_sizes),
             strict=True,
@@ -69,3 +93,7 @@ class TypedReasoner(Reasoner):
                 by_label[label] = own.amax(1).relu().t()
             rows.append(torch.cat(by_label, dim=1))
         return torch.cat(rows)
+
+
+def _unit_halves(encoded: torch.Tensor) -> torch.Tensor:
+    return torch.nn.functional.normalize(encoded.view(len(encoded), 2, -1), dim=2).flatten(1)

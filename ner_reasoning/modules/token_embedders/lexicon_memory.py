@@ -24,6 +24,14 @@ class _Pairs(NamedTuple):
     vectors: torch.Tensor  # shape: (pairs, word_dim)
 
 
+class MemoryTrace(NamedTuple):
+    """What the memory did on a batch. The last two have a row for each (token, word) pair."""
+
+    passes: list[int]  # for each sentence
+    covers: list[list[int]]  # the sentence, the token, and the word's first token and length
+    attention: list[list[float]]  # at each pass, including those past the sentence's last
+
+
 @TokenEmbedder.register("lexicon_memory")
 class LexiconMemory(TokenEmbedder):
     """Takes the `lexicon` indexer. The output is the `embedding` with the memory's appended.
@@ -56,6 +64,7 @@ class LexiconMemory(TokenEmbedder):
         self.policy = policy.construct(input_dim=token_dim) if policy else None
         self._passes = passes or 2
         self._by_place = by_place
+        self.traces: Optional[list[MemoryTrace]] = None  # set to a list to have them recorded
         count = 3 if by_place else 1
         self.first_query = torch.nn.Linear(token_dim, count * word_dim)  # eq. 2 needs that width
         self.updates = torch.nn.ModuleList(
@@ -96,22 +105,34 @@ class LexiconMemory(TokenEmbedder):
             vectors = self.word_vectors(words.take(slots))  # shape: (pairs, word_dim)
         else:
             vectors = self.word_vectors(flat, owners - places, lengths)
+        pairs = _Pairs(owners, slots, words.size(2), vectors)
         if self._by_place:
             place = (places > 0) * (1 + (places == lengths - 1))  # begin, middle or end
-            owners, slots = owners + place * len(flat), slots + place * words.numel()
-        pairs = _Pairs(owners, slots, words.size(2), vectors)
+            pairs = pairs._replace(
+                rows=owners + place * len(flat), slots=slots + place * words.numel()
+            )
 
-        passes = None
-        if self.policy is not None:
-            passes = self.policy(embedded, tokens != 0).repeat_interleave(tokens.size(1))[:, None]
+        if self.policy is None:
+            passes = tokens.new_full((len(tokens),), self._passes)
+        else:
+            passes = self.policy(embedded, tokens != 0)
+        token_passes = passes.repeat_interleave(tokens.size(1))[:, None]
         # shape: (memories, tokens, word_dim)
         query = torch.stack(self.first_query(flat).chunk(len(self.updates), dim=1))
-        for number in range(self._passes if passes is None else int(passes.max())):
-            updated = self._one_pass(query, pairs)
-            query = updated if passes is None else torch.where(passes > number, updated, query)
+        attentions = []
+        for number in range(int(passes.max())):
+            updated, attention = self._one_pass(query, pairs)
+            query = torch.where(token_passes > number, updated, query.to(updated))
+            attentions.append(attention)
+        if self.traces is not None:
+            sentence, token, _ = words.nonzero(as_tuple=True)
+            covers = torch.stack([sentence, token, token - places, lengths], dim=1)
+            columns = (passes, covers, torch.stack(attentions, dim=1))
+            self.traces.append(MemoryTrace(*(column.tolist() for column in columns)))
         return torch.cat([flat, *query], dim=1).view(*tokens.shape, -1)
 
-    def _one_pass(self, query: torch.Tensor, pairs: _Pairs) -> torch.Tensor:
+    def _one_pass(self, query: torch.Tensor, pairs: _Pairs) -> tuple[torch.Tensor, torch.Tensor]:
+        """The next query, and each pair's attention."""
         rows = query.flatten(0, 1)
         scores = (pairs.vectors * rows.index_select(0, pairs.rows)).sum(1)  # eq. 2
         table = scores.new_full((len(rows) * pairs.width,), min_value_of_dtype(scores.dtype))
@@ -121,4 +142,4 @@ class LexiconMemory(TokenEmbedder):
         state = torch.zeros_like(rows).index_add(0, pairs.rows, weighted).view_as(query)  # eq. 3
         joined = zip(self.updates, torch.cat([query, state], dim=2), strict=True)
         updated = torch.stack([update(own) for update, own in joined]).relu()  # eq. 4
-        return query + updated if self._by_place else updated
+        return (query + updated if self._by_place else updated), attention

@@ -76,6 +76,6 @@ class PassPolicy(torch.nn.Module, FromParams):
         DistributedDataParallel needs.
         """
         advantages = rewards - self.mean_reward if self._baseline else rewards
-        self.mean_reward = self.mean_reward.lerp(rewards.mean(), 1 - _BASELINE_DECAY)
+        self.mean_reward.lerp_(rewards.mean(), 1 - _BASELINE_DECAY)
         weight = 0.0 if self.is_pretraining else self._weight
         return -weight * (choices.log_probabilities * advantages).sum()

@@ -24,8 +24,6 @@ class WordVectors(TokenEmbedder):
     the file has. `word_dropout` shows a word as unknown in training, at that rate.
     """
 
-    vectors: torch.Tensor
-
     def __init__(
         self,
         vocab: Vocabulary,
@@ -54,7 +52,8 @@ class WordVectors(TokenEmbedder):
                 *(pretrained_file, found[:num_seen].sum(), num_seen - 2, vocab_namespace),
             )
         vectors[0] = 0
-        self.register_buffer("vectors", vectors)
+        # Not a buffer, which DistributedDataParallel would broadcast at every step.
+        self.vectors = torch.nn.Parameter(vectors, requires_grad=False)
         self.changes = (
             torch.nn.Parameter(torch.zeros(num_seen, embedding_dim)) if trainable else None
         )

@@ -1,0 +1,116 @@
+"""`init-config`: a config that fits the user's own files."""
+
+import argparse
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Optional
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ner_reasoning.commands.options import add_command, add_corpus_options, read_options
+from ner_reasoning.corpus.alignment import align
+from ner_reasoning.corpus.characters import is_chinese
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import DataError, located
+from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.reading import read_source, split_off_dev
+from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.corpus.survey import choose_label_groups, repeat_share
+from ner_reasoning.corpus.writing import write_file
+from ner_reasoning.lexicon.files import read_entries
+
+# Below this share of repeated mentions, a second pass has too little to work with.
+_LEAST_REPEATS = 0.05
+
+
+def add_parser(subparsers: Any) -> None:
+    summary = "Write a training config for your own corpus."
+    parser = add_command(subparsers, "init-config", summary, "--train train.jsonl -o my.jsonnet")
+    parser.add_argument("--train", metavar="FILE", required=True, help="the labelled documents")
+    parser.add_argument("--dev", metavar="FILE", help="by default, a tenth of --train")
+    parser.add_argument("--lexicon", metavar="FILE", help="a word list, or word vectors")
+    parser.add_argument("--vectors", metavar="FILE", help="of words; for Chinese, of characters")
+    parser.add_argument("-o", "--output", type=Path, required=True, help="the config to write")
+    add_corpus_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.output.exists():
+        raise DataError(f"{args.output}: it exists, and may hold your edits; choose another name")
+    options = read_options(args)
+    source = Source(options)
+    documents = read_source(args.train, source)
+    if not any(document.entities for document in documents):
+        raise DataError(f"{args.train}: it has no entities to learn from")
+    if args.dev:
+        read_source(args.dev, Source(options))
+    else:
+        with located(args.train):
+            split_off_dev(documents, 0.1, 0)  # raises if there are too few documents
+    language = args.language or ("zh" if is_chinese("".join(d.text for d in documents)) else "en")
+    splitter = Splitter(
+        language, args.split_on_newline or _lines_are_sentences(documents, language)
+    )
+    documents = list(map(splitter, documents))
+    tokens = sum(len(sentence) for document in documents for sentence in document.sentences or [])
+    vector_dim = _vector_dim(args.vectors, args.encoding)
+    if args.vectors and not vector_dim:
+        raise DataError(f"{args.vectors}: it holds no vectors; give a word list as --lexicon")
+    repeats, has_context = (
+        repeat_share(documents),
+        any(len(d.sentences or []) > 1 for d in documents),
+    )
+    paths = {name: getattr(args, name) for name in ("train", "dev", "lexicon", "vectors")}
+
+    templates = Environment(
+        loader=PackageLoader("ner_reasoning.commands", "."),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False)
+    config = templates.get_template("init_config.jinja").render(
+        **{name: path and os.path.abspath(path) for name, path in paths.items()},
+        summary=f"{len(documents):,} documents and {tokens:,} tokens ({source.format})",
+        reading={
+            key: v for key, v in asdict(options).items() if v or (v is False and "digits" in key)
+        },
+        splitter=splitter,
+        vector_dim=vector_dim,
+        lexicon_dim=_vector_dim(args.lexicon, args.encoding),
+        repeats=f"{repeats:.0%}",
+        has_reasoner=has_context and repeats >= _LEAST_REPEATS,
+        groups=choose_label_groups(documents),
+        # A small corpus needs smaller batches and more epochs to make enough steps.
+        batch_tokens=min(1000, max(200, tokens // 100)),
+        epochs=12 if tokens > 150_000 else 20 if tokens > 50_000 else 30,
+    )
+    write_file(args.output, [config])
+    print(
+        f"Wrote {args.output}. Next: ner-reasoning train {args.output} -s runs/{args.output.stem}"
+    )
+
+
+def _vector_dim(path: Optional[str], encoding: Optional[str]) -> int:
+    return len(next(read_entries(path, encoding)).numbers) if path else 0
+
+
+def _lines_are_sentences(documents: Sequence[Document], language: str) -> bool:
+    """Not if the raw texts are hard-wrapped: a break then cuts an entity, or a clause in two."""
+    raw = [document for document in documents if document.sentences is None]
+    breaks = [line[0] for document in raw for line in document.text.split("\n")[1:] if line]
+
+    def unreachable(split_on_newline: bool) -> int:
+        split = map(Splitter(language, split_on_newline), raw)
+        return sum(len(align(d.entities, d.sentences or [])[1]) for d in split)
+
+    if not breaks:
+        return not raw  # columns and token lists are written out a sentence a line
+    return 4 * sum(map(str.islower, breaks)) < len(breaks) and unreachable(True) <= unreachable(
+        False
+    )

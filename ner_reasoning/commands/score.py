@@ -1,0 +1,79 @@
+"""`score`: predictions against gold."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from ner_reasoning.commands.options import add_command, add_corpus_options, positive, read_options
+from ner_reasoning.corpus.characters import visible_offsets
+from ner_reasoning.corpus.comparison import compare, paired_bootstrap
+from ner_reasoning.corpus.document import Document, Span
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.reading import read_documents, read_source
+from ner_reasoning.corpus.survey import name_of
+
+
+def add_parser(subparsers: Any) -> None:
+    summary = "Score predictions against gold; with two, test which is better."
+    parser = add_command(subparsers, "score", summary, "test.jsonl predicted.jsonl")
+    parser.add_argument("gold", metavar="GOLD", help="a corpus; the reading options apply to it")
+    parser.add_argument("predicted", metavar="PREDICTED", help="the same documents, in order")
+    parser.add_argument("other", metavar="OTHER", nargs="?", help="a second system's predictions")
+    parser.add_argument("--samples", type=positive, default=2000, help="of the bootstrap")
+    parser.add_argument("--seed", type=positive, default=13, help="of the bootstrap")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_corpus_options(parser, splits=False)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    gold = read_source(args.gold, Source(read_options(args)))
+    first = _read_predictions(args.predicted, gold)
+    result = compare(gold, first)
+    parts = [_describe(args.predicted, result)]
+    if args.other:
+        second = _read_predictions(args.other, gold)
+        test = paired_bootstrap(gold, first, second, args.samples, args.seed)
+        result.update(other=compare(gold, second), bootstrap=test)
+        low, high = (100 * bound for bound in test["interval"])
+        parts += [
+            _describe(args.other, result["other"]),
+            f"F1 of the second less the first: {100 * test['difference']:+.2f}"
+            f" (95% interval {low:+.2f} to {high:+.2f}, p = {test['p']:.3f}; paired bootstrap)",
+        ]
+    print(json.dumps(result, ensure_ascii=False, indent=2) if args.json else "\n\n".join(parts))
+
+
+def _read_predictions(path: str, gold: Sequence[Document]) -> list[Document]:
+    """The predicted entities in the gold's texts, which may be spaced differently."""
+    predicted = read_documents(path)
+    if len(predicted) != len(gold):
+        raise DataError(f"{path}: it has {len(predicted)} documents, and the gold {len(gold)}")
+    aligned = []
+    for number, (own, right) in enumerate(zip(predicted, gold, strict=True), start=1):
+        if own.text != right.text:
+            ours, theirs = visible_offsets(own.text), visible_offsets(right.text)
+            if [own.text[i] for i in ours] != [right.text[i] for i in theirs]:
+                raise DataError(f"{path}: {name_of(own, number)} has another text than the gold's")
+            moved = dict(zip(ours, theirs, strict=True))
+            spans = [Span(moved[start], moved[end - 1] + 1, x) for start, end, x in own.spans()]
+            own = Document(right.text)
+            own.add_entities(spans)
+        aligned.append(own)
+    return aligned
+
+
+def _describe(path: str, result: dict[str, Any]) -> str:
+    rows = [*result["labels"].items(), ("overall", result["overall"])]
+    width = max(len(name) for name, _ in rows)
+    lines = [path, f"{'':{width}}  {'P':>6}  {'R':>6}  {'F1':>6}  {'gold':>6}"]
+    for name, row in rows:
+        scores = "  ".join(f"{100 * row[key]:6.2f}" for key in ("precision", "recall", "f1"))
+        lines.append(f"{name:{width}}  {scores}  {row['gold']:6}")
+    lines.append("errors: " + ", ".join(f"{n} {kind}" for kind, n in result["errors"].items()))
+    shares = (
+        f"{side} {'n/a' if s is None else f'{s:.1%}'}" for side, s in result["consistency"].items()
+    )
+    return "\n".join([*lines, "label consistency: " + ", ".join(shares)])

@@ -1,0 +1,83 @@
+"""An output file that a killed run picks up again, with no line lost or doubled."""
+
+import hashlib
+import json
+from collections.abc import Callable, Generator, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.writing import write_file
+from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
+from ner_reasoning.predictors.streaming import Line, Result, load_line
+
+
+class ResumableOutput:
+    """Rows gather in a file beside `path` that is named for the model and its settings.
+
+    A new run keeps each row there that answers its input line, so a changed input is safe too.
+    The file becomes `path` once it is complete.
+    """
+
+    def __init__(self, path: Path, archive: Path, settings: dict[str, Any]) -> None:
+        if path.exists() and not path.is_file():
+            raise DataError(f"{path}: the output must be a regular file, or - for standard output")
+        files = sorted(archive.glob("*.th")) if archive.is_dir() else [archive]
+        stamps = [(f.stat().st_size, f.stat().st_mtime_ns) for f in files if f.exists()]
+        key = json.dumps([archive.name, stamps, settings], sort_keys=True)
+        self._path = path
+        self._partial = Path(f"{path}.{hashlib.sha256(key.encode()).hexdigest()[:8]}.partial")
+
+    def write(
+        self,
+        lines: Iterator[Line],
+        predictor: EntityTaggerPredictor,
+        predict: Callable[[Iterator[Line]], Iterator[Result]],
+    ) -> Iterator[Result]:
+        """Write every line's result, and yield it, whether it was kept or is new."""
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with open(self._partial, "a+b") as stream:
+                remaining = yield from _keep_finished(stream, lines, predictor)
+                for result in predict(remaining):
+                    stream.write(result.output.encode())
+                    yield result
+        except OSError as error:
+            raise DataError(
+                f"{self._path}: cannot be written: {error.strerror or error}. The same command will"
+                " go on from here"
+            ) from None
+        if self._path.suffix == ".gz":
+            with open(self._partial, encoding="utf-8", newline="\n") as rows:
+                write_file(self._path, rows)
+            self._partial.unlink()
+        else:
+            self._partial.replace(self._path)
+
+
+def _keep_finished(
+    stream: IO[bytes], lines: Iterator[Line], predictor: EntityTaggerPredictor
+) -> Generator[Result, None, Iterator[Line]]:
+    """Yield the rows that still hold, cut off the rest, and return the lines that are left."""
+    stream.seek(0)
+    size = 0
+    for line in lines:
+        output = stream.readline()
+        try:
+            row = json.loads(output) if output.endswith(b"\n") else {}
+        except ValueError:
+            row = {}
+        read = predictor.read(load_line(predictor, line))
+        if isinstance(read, Document):
+            holds = (row.get("id"), row.get("text")) == (read.id, read.text)
+        else:
+            holds = row.get("error") == f"{line.where}: {read['error']}"
+        if not holds:
+            lines = chain([line], lines)
+            break
+        size += len(output)
+        yield Result(line, output.decode(), len(row.get("entities", ())), "error" in row)
+    stream.truncate(size)
+    return lines

@@ -1,0 +1,86 @@
+"""A stream of lines on all the cores.
+
+Processes of one thread beat one process of many: splitting and JSON are Python, which threads
+cannot share, and a small matrix product gains little from a second core.
+"""
+
+import ctypes
+import gc
+import multiprocessing
+import os
+import platform
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import chain, islice
+from typing import Optional
+
+import torch
+
+from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
+from ner_reasoning.predictors.streaming import Line, Result, batches, predict_lines
+
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
+
+_predictor: EntityTaggerPredictor  # in a worker
+
+
+def tune_process() -> None:
+    """For a process that only predicts, once its model is loaded."""
+    # Otherwise the collector walks the million objects of the libraries again and again.
+    gc.freeze()
+    if platform.libc_ver()[0] == "glibc":
+        # Otherwise each large tensor is mapped anew, and page faults cost as much as its product.
+        ctypes.CDLL(None).mallopt(_M_MMAP_MAX, 0)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 1 << 29)
+
+
+def predict_stream(
+    predictor: EntityTaggerPredictor, lines: Iterable[Line], workers: Optional[int] = None
+) -> Iterator[Result]:
+    """Results in the order of the lines. `workers` is by default torch's number of threads."""
+    groups = batches(lines, lambda line: line.text)
+    head = list(islice(groups, 2))
+    # Workers are forked, so that they share the model. That is safe only on Linux, off the GPU.
+    can_fork = sys.platform == "linux" and predictor.cuda_device < 0
+    workers = workers or torch.get_num_threads()
+    if workers == 1 or len(head) < 2 or not can_fork:
+        for group in chain(head, groups):
+            yield from predict_lines(predictor, group)
+        return
+
+    predictor.predict_json({"text": "a."})  # builds the tokenizer and the matcher, once for all
+    context = multiprocessing.get_context("fork")
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (predictor,))
+    waiting: deque[Future[list[Result]]] = deque()
+    try:
+        for group in chain(head, groups):
+            waiting.append(pool.submit(_predict, group))
+            if len(waiting) > 2 * workers:
+                yield from waiting.popleft().result()
+        while waiting:
+            yield from waiting.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(predictor: EntityTaggerPredictor) -> None:
+    global _predictor
+    _predictor = predictor
+    torch.set_num_threads(1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    if parent is not None:
+        parent.join()
+        os._exit(1)
+
+
+def _predict(lines: list[Line]) -> list[Result]:
+    return predict_lines(_predictor, lines)

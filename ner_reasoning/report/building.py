@@ -1,0 +1,50 @@
+"""One self-contained page. Users' text travels in it as JSON, and is shown only as text nodes."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Sequence
+from importlib import resources
+from string import Template
+from typing import Any
+
+from tqdm import tqdm
+
+from ner_reasoning.corpus.comparison import compare, find_mistakes
+from ner_reasoning.corpus.document import Document, Span
+from ner_reasoning.corpus.errors import PathOrStr
+from ner_reasoning.corpus.writing import write_file
+from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
+from ner_reasoning.predictors.streaming import batches
+
+
+def write_report(
+    predictor: EntityTaggerPredictor, documents: Sequence[Document], path: PathOrStr
+) -> None:
+    """`predictor` must explain. If any document has entities, all are taken for gold."""
+    progress = tqdm(documents, unit="doc", disable=None, leave=False)
+    groups = batches(progress, lambda document: document.text)
+    rows = [row for group in groups for row in predictor.predict_documents(group)]
+    scores = None
+    if any(document.entities for document in documents):
+        predicted = [Document(row["text"]) for row in rows]
+        for gold, found, row in zip(documents, predicted, rows, strict=True):
+            found.add_entities(Span(e["start"], e["end"], e["label"]) for e in row["entities"])
+            row["mistakes"] = [m._asdict() for m in find_mistakes(gold.spans(), found.spans())]
+        scores = compare(documents, predicted)
+    write_file(path, [_page({"documents": rows, "scores": scores})])
+
+
+def _page(data: dict[str, Any]) -> str:
+    html, style, script = (
+        resources.files(__package__).joinpath(f"page.{kind}").read_text(encoding="utf-8")
+        for kind in ("html", "css", "js")
+    )
+    return Template(html).substitute(
+        style=style,
+        script=script,
+        # The page's policy lets this one script run, and nothing be fetched.
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        # With no "<" in it, no text can close the element that holds it.
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+    )

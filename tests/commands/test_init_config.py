@@ -1,0 +1,50 @@
+import pytest
+
+from tests.helpers import DEMO, cli, config, train, write, write_jsonl
+
+
+def initialised(tmp_path, *arguments):
+    assert cli("init-config", *arguments, "-o", tmp_path / "my.jsonnet").status == 0
+    return config(tmp_path / "my.jsonnet")
+
+
+@pytest.mark.parametrize(("language", "code"), [("english", "en"), ("chinese", "zh")])
+@pytest.mark.parametrize("lexicon", [None, "北京\nLake District\n", "北京 1 2\nOslo 3 4\n"])
+def test_the_config_trains_as_it_is(tmp_path, language, code, lexicon):
+    arguments = ["--train", DEMO / language / "dev.jsonl"]
+    if lexicon:
+        arguments += ["--lexicon", write(tmp_path / 'a "b".txt', lexicon, "gb18030")]
+        arguments += ["--vectors", write(tmp_path / "v.txt", "the 1 2 3\n在 4 5 6\n", "gb18030")]
+        arguments[1] = write(tmp_path / "训练.jsonl", arguments[1].read_text("utf-8"), "gb18030")
+        arguments += ["--encoding", "gb18030"]
+    settings = initialised(tmp_path, *arguments)
+    settings["trainer"]["num_epochs"] = 12
+
+    run = train(settings, tmp_path / "run")
+
+    assert settings["dataset_reader"]["language"] == code
+    assert run.metrics["training_f1-measure-overall"] > 0.3
+
+
+def test_repeats_choose_the_reasoner_and_nesting_the_groups(tmp_path):
+    nested = [[0, 10, "PLACE"], [0, 2, "VICTIM"], [18, 20, "VICTIM"], [21, 25, "ACT"]]
+    rows = [{"text": "Li 's shop burnt. Li left.", "entities": nested}] * 3
+    model = initialised(tmp_path, "--train", write_jsonl(tmp_path / "a.jsonl", rows))["model"]
+    assert model["decoder"]["type"] == "reasoning"
+    assert model["label_groups"] == [["VICTIM", "ACT"], ["PLACE"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "splits"), [("Li won\nMore news", True), ("Li won in the\nfinal", False)]
+)
+def test_hard_wrapped_text_is_not_split_at_line_breaks(tmp_path, text, splits):
+    path = write_jsonl(tmp_path / "a.jsonl", [{"text": text, "entities": [[0, 2, "PER"]]}] * 2)
+    settings = initialised(tmp_path, "--train", path, "--dev", path)
+    assert settings["dataset_reader"]["split_on_newline"] is splits
+    assert settings["model"]["decoder"] == "crf" and "label_groups" not in settings["model"]
+
+
+def test_an_existing_config_is_kept(tmp_path):
+    mine = write(tmp_path / "my.jsonnet", "mine")
+    assert cli("init-config", "--train", DEMO / "english" / "dev.jsonl", "-o", mine).status == 1
+    assert mine.read_text() == "mine"

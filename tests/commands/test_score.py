@@ -1,0 +1,77 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import binom
+
+from ner_reasoning import Document
+from ner_reasoning.corpus.comparison import find_mistakes
+from ner_reasoning.corpus.consistency import repeated_strings
+from ner_reasoning.corpus.document import Span
+from tests.helpers import cli, write, write_jsonl
+
+TEXT = "Li Na met Tao in Oslo and Tao left"
+GOLD = [[0, 5, "PER"], [10, 13, "PER"], [17, 21, "LOC"], [26, 29, "PER"]]
+FOUND = [[0, 2, "PER"], [10, 13, "PER"], [26, 29, "LOC"], [30, 34, "LOC"]]
+
+
+def corpus(path, entities):
+    return write_jsonl(path, [{"text": TEXT, "entities": own} for own in entities])
+
+
+def test_scores_errors_and_consistency(tmp_path):
+    files = corpus(tmp_path / "gold", [GOLD]), corpus(tmp_path / "found", [FOUND])
+    result = json.loads(cli("score", *files, "--json").out)
+    assert result["overall"] == {"precision": 0.25, "recall": 0.25, "f1": 0.25, "gold": 4}
+    assert result["labels"]["PER"] == {"precision": 0.5, "recall": 1 / 3, "f1": 0.4, "gold": 3}
+    assert result["errors"] == {"boundary": 1, "label": 1, "missed": 1, "spurious": 1}
+    assert result["confusion"] == {
+        "PER": {"PER": 1, "LOC": 1, "(boundary)": 1},
+        "LOC": {"(none)": 1},
+        "(none)": {"LOC": 1},
+    }
+    assert result["consistency"] == {"gold": 1, "predicted": 0}
+    assert "PER       50.00   33.33   40.00       3" in cli("score", *files).out
+
+
+def test_the_bootstrap_interval_is_that_of_the_binomial(tmp_path):
+    """With one entity a document, F1 is the share that is right."""
+    right, wrong = GOLD[:1], FOUND[:1]
+    systems = {"gold": [right] * 100, "a": [wrong] * 100, "b": [right] * 30 + [wrong] * 70}
+    gold, a, b = (corpus(tmp_path / name, rows) for name, rows in systems.items())
+    test = json.loads(cli("score", gold, a, b, "--json").out)["bootstrap"]
+    assert test["difference"] == 0.3 and test["p"] < 0.002
+    assert test["interval"] == pytest.approx(binom.ppf([0.025, 0.975], 100, 0.3) / 100, abs=0.015)
+    assert "+0.00 (95% interval +0.00 to +0.00, p = 1.000" in cli("score", gold, b, b).out
+
+
+def test_texts_may_be_spaced_differently_but_not_differ(tmp_path):
+    gold = write(tmp_path / "gold.txt", "( O\nLi B-PER\nNa I-PER\n) O\n")
+    found = write_jsonl(tmp_path / "a", [{"text": "(Li Na)", "entities": [[1, 6, "PER"]]}])
+    assert json.loads(cli("score", gold, found, "--json").out)["overall"]["f1"] == 1
+    assert "document 1 has another text" in cli("score", gold, corpus(tmp_path / "b", [[]])).err
+    assert "2 documents, and the gold 1" in cli("score", gold, corpus(tmp_path / "c", [[], []])).err
+
+
+SPANS = st.sets(
+    st.builds(
+        lambda a, n, x: Span(a, a + n, x),
+        st.integers(0, 9),
+        st.integers(1, 3),
+        st.sampled_from("XY"),
+    )
+)
+
+
+@given(SPANS, SPANS)
+def test_every_wrong_span_is_in_exactly_one_mistake(gold, predicted):
+    mistakes = find_mistakes(gold, predicted)
+    assert sorted(m.gold for m in mistakes if m.gold) == sorted(gold - predicted)
+    assert sorted(m.predicted for m in mistakes if m.predicted) == sorted(predicted - gold)
+
+
+def test_a_string_inside_a_word_or_a_longer_entity_is_no_occurrence():
+    document = Document("Tao, Taos, Tao Inc, Tao. 北京和北京")
+    document.add_entities([Span(0, 3, "PER"), Span(11, 18, "ORG"), Span(25, 27, "LOC")])
+    assert repeated_strings(document) == {"Tao": ["PER", "O"], "北京": ["LOC", "O"]}

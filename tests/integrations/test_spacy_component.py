@@ -1,0 +1,38 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+import spacy
+
+from tests.helpers import demo_texts, named
+
+
+def entities(doc):
+    return [(span.text, span.label_) for span in doc.ents]
+
+
+@pytest.mark.parametrize(("language", "code"), [("english", "en"), ("chinese", "zh")])
+def test_a_pipeline_tags_and_survives_saving(request, tmp_path, language, code):
+    archive = shutil.copy(request.getfixturevalue(f"{language}_run").archive, tmp_path / "a.tar.gz")
+    texts = ["", *demo_texts(language, "dev")]
+    expected = list(map(named, request.getfixturevalue(f"{language}_tagger").pipe(texts)))
+    nlp = spacy.blank(code)
+    nlp.add_pipe("ner_reasoning", config={"archive": str(archive)})
+    assert list(map(entities, nlp.pipe(texts, batch_size=4))) == expected
+    assert any(expected)
+
+    nlp.to_disk(tmp_path / "pipeline")
+    content = nlp.to_bytes()
+    archive.unlink()
+
+    for restored in (spacy.load(tmp_path / "pipeline"), nlp.from_bytes(content)):
+        assert [entities(restored(text)) for text in texts] == expected
+
+
+def test_spacy_finds_the_factory_without_importing_allennlp():
+    program = (
+        "import spacy, sys;"
+        "print(spacy.blank('en').has_factory('ner_reasoning'), 'allennlp' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program]).split() == [b"True", b"False"]
