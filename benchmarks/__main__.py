@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-PARTS = ("training", "prediction", "scaling")
+PARTS = ("training", "prediction", "scaling", "bulk")
 
 
 def main() -> None:
@@ -46,6 +46,8 @@ def main() -> None:
             scaling.one_line(english / "fast", args.rounds),
         ):
             print(f"- {line}", flush=True)
+    if "bulk" in args.only:
+        print("-", *scaling.bulk_tagging(args.work / "conll2003" / "fast", args.rounds))
 
 
 def _print_table(title: str, results: dict[str, Any]) -> None:

@@ -137,3 +137,27 @@ def one_line(model: Path, rounds: int) -> Iterator[str]:
             seconds[module].append(time.perf_counter() - started)
     theirs, ours = map(median, seconds.values())
     yield f"one line: ner-reasoning predict takes {ours:.1f} s, allennlp predict {theirs:.1f} s"
+
+
+def bulk_tagging(model: Path, rounds: int) -> Iterator[str]:
+    """`ner-reasoning tag` as a whole process, on documents of one sentence."""
+    sentences = [" ".join(words) for d in read("conll2003", "train") for words in d.tokens()]
+
+    def tag(size: int, workers: int) -> tuple[float, float]:
+        source, target = model.parent / "bulk.jsonl", model.parent / "bulk.out.jsonl"
+        write_file(source, (json_line({"text": text}) for text in islice(cycle(sentences), size)))
+        worker = Worker("benchmarks.workers:Command")
+        seconds, _ = worker.call("run", "tag", model, source, "-o", target, "--workers", workers)
+        worker.close()
+        return seconds, worker.peak_megabytes
+
+    start_up = tag(1, 1)[0]
+    _, small = tag(10_000, 2)
+    runs = [(tag(100_000, 1), tag(100_000, 2)) for _ in range(rounds)]
+    one, two = (median(run[index][0] for run in runs) for index in (0, 1))
+    yield (
+        f"tag, 100,000 documents: {one:.0f} s with one worker and {two:.0f} s with two"
+        f" ({one / two:.2f}x; {(one - start_up) / (two - start_up):.2f}x without"
+        f" {start_up:.0f} s of start-up); with two, {max(run[1][1] for run in runs):,.0f} MB, and {small:,.0f} MB"
+        " for 10,000"
+    )

@@ -5,6 +5,8 @@ import multiprocessing
 import os
 import re
 import resource
+import subprocess
+import sys
 import time
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -33,6 +35,12 @@ class Worker:
     def close(self) -> None:
         self._pipe.close()
         self._process.join()
+
+
+class Command:
+    def run(self, *arguments: object) -> None:
+        command = [sys.executable, "-m", "ner_reasoning_launcher", *map(str, arguments)]
+        subprocess.run(command, check=True, capture_output=True)
 
 
 def _serve(pipe: Connection, factory: str, arguments: tuple[Any, ...]) -> None:

@@ -1,4 +1,4 @@
-"""A generated task: a word's label is drawn for each document, and one of two sentences tells it."""
+"""A generated task: a word's label is drawn for each document, and one sentence tells it."""
 
 import random
 

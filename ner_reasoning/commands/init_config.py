@@ -24,6 +24,8 @@ from ner_reasoning.lexicon.files import read_entries
 
 # Below this share of repeated mentions, a second pass has too little to work with.
 _LEAST_REPEATS = 0.05
+# A small corpus gets smaller batches and more epochs, to make enough steps.
+_LEAST_STEPS, _LEAST_EPOCHS, _MOST_EPOCHS = 1500, 12, 60
 
 
 def add_parser(subparsers: Any) -> None:
@@ -64,6 +66,7 @@ def run(args: argparse.Namespace) -> None:
         repeat_share(documents),
         any(len(d.sentences or []) > 1 for d in documents),
     )
+    batch_tokens = min(1000, max(200, tokens // 100))
     paths = {name: getattr(args, name) for name in ("train", "dev", "lexicon", "vectors")}
 
     templates = Environment(
@@ -86,9 +89,8 @@ def run(args: argparse.Namespace) -> None:
         repeats=f"{repeats:.0%}",
         has_reasoner=has_context and repeats >= _LEAST_REPEATS,
         groups=choose_label_groups(documents),
-        # A small corpus needs smaller batches and more epochs to make enough steps.
-        batch_tokens=min(1000, max(200, tokens // 100)),
-        epochs=12 if tokens > 150_000 else 20 if tokens > 50_000 else 30,
+        batch_tokens=batch_tokens,
+        epochs=min(_MOST_EPOCHS, max(_LEAST_EPOCHS, _LEAST_STEPS * batch_tokens // tokens)),
     )
     write_file(args.output, [config])
     print(
@@ -110,7 +112,7 @@ def _lines_are_sentences(documents: Sequence[Document], language: str) -> bool:
         return sum(len(align(d.entities, d.sentences or [])[1]) for d in split)
 
     if not breaks:
-        return not raw  # columns and token lists are written out a sentence a line
+        return False  # with no evidence, the setting that never cuts a name
     return 4 * sum(map(str.islower, breaks)) < len(breaks) and unreachable(True) <= unreachable(
         False
     )

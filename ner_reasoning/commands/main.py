@@ -34,7 +34,7 @@ _OWN_COMMANDS = (demo, get_data, check_data, convert, init_config, predict, tag,
 
 
 def main(arguments: Sequence[str]) -> int:
-    parser = _parser()
+    parser = make_parser()
     args = parser.parse_args(arguments)
     if "run" not in args:
         parser.print_help()
@@ -60,7 +60,7 @@ def main(arguments: Sequence[str]) -> int:
         return 1
 
 
-def _parser() -> argparse.ArgumentParser:
+def make_parser() -> argparse.ArgumentParser:
     parser = ArgumentParserWithDefaults(
         prog="ner-reasoning", description="Train and run a document-level named entity recogniser."
     )

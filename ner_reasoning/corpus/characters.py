@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 # Whitespace, the zero-width space and a stray BOM separate tokens and are never one.
 GAP = r"\s\u200b\ufeff"
@@ -30,6 +32,20 @@ def has_surrogate(text: str) -> bool:
 def is_word_character(character: str) -> bool:
     """A letter or digit of a script that puts spaces between its words."""
     return character.isalnum() and character < "\u2e80"  # where the CJK blocks begin
+
+
+def spaced(tokens: Sequence[str]) -> list[str]:
+    """The tokens with a space in front only where two words would run together.
+
+    So "a part" is not "apart", but "AT & T" is "AT&T", and single characters join up.
+    """
+    pieces = list(tokens[:1])
+    for left, right in pairwise(tokens):
+        are_words = (
+            len(left + right) > 2 and is_word_character(left[-1:]) and is_word_character(right[:1])
+        )
+        pieces.append(" " + right if are_words else right)
+    return pieces
 
 
 def visible_offsets(text: str) -> list[int]:

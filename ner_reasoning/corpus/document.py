@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Optional
 
-from ner_reasoning.corpus.characters import trim
+from ner_reasoning.corpus.characters import spaced, trim
 
 Offsets = tuple[int, int]
 Sentence = list[Offsets]
@@ -51,7 +51,7 @@ class Document:
         cls,
         sentences: Iterable[Sequence[str]],
         spans: Iterable[Span] = (),
-        separator: str = " ",
+        chinese: bool = False,
         id: Any = None,
     ) -> "Document":
         """Join tokens into a text, a sentence a line. `spans` count through all the tokens."""
@@ -59,12 +59,13 @@ class Document:
         offsets: list[Sentence] = []
         position = 0
         for tokens in filter(None, sentences):
+            pieces = spaced(tokens) if chinese else [tokens[0], *(" " + t for t in tokens[1:])]
             offsets.append([])
-            for token in tokens:
-                offsets[-1].append((position, position + len(token)))
-                position += len(token) + len(separator)
-            position += 1 - len(separator)
-            lines.append(separator.join(tokens))
+            for token, piece in zip(tokens, pieces, strict=True):
+                position += len(piece)
+                offsets[-1].append((position - len(token), position))
+            position += 1
+            lines.append("".join(pieces))
         return cls.from_offsets("\n".join(lines), offsets, spans, id)
 
     @classmethod

@@ -1,6 +1,7 @@
 """Documents from a file, a folder or a glob, whatever their format."""
 
 import glob
+import logging
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Optional
 
+from ner_reasoning.corpus.characters import canonical
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.files import open_text
@@ -16,6 +18,8 @@ from ner_reasoning.corpus.formats.columns import read_columns
 from ner_reasoning.corpus.formats.docbin import read_docbin
 from ner_reasoning.corpus.formats.json_files import read_json
 from ner_reasoning.corpus.formats.source import ReadOptions, Source
+
+logger = logging.getLogger(__name__)
 
 # A column file can start with the token "{" or "[" too, but then a tag follows it.
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*\]\s*$')
@@ -35,10 +39,11 @@ def read_source(path: PathOrStr, source: Source) -> list[Document]:
     is_collection = files != [Path(path)]
     documents = [document for file in files for document in _read(file, source, is_collection)]
     source.report(path)
-    if not documents:
+    if not any(document.text.strip() or document.sentences is None for document in documents):
         raise DataError(f"{path}: the corpus is empty")
     if source.options.labels is not None:
         _choose_labels(documents, source.options.labels, path)
+    _warn_of_twin_labels(documents, path)
     return documents
 
 
@@ -111,3 +116,11 @@ def _choose_labels(documents: list[Document], labels: Any, path: PathOrStr) -> N
     for document in documents:
         kept = (replace(e, label=names[e.label]) for e in document.entities if e.label in names)
         document.entities = list(dict.fromkeys(kept))
+
+
+def _warn_of_twin_labels(documents: list[Document], path: PathOrStr) -> None:
+    spellings: dict[str, list[str]] = {}
+    for label in sorted({entity.label for document in documents for entity in document.entities}):
+        spellings.setdefault(canonical(label).upper().rstrip("."), []).append(label)
+    for twins in (labels for labels in spellings.values() if len(labels) > 1):
+        logger.warning("%s: the labels %s are kept apart; `labels` can merge them", path, twins)

@@ -22,6 +22,7 @@ _BLANK_LINE = f"\u2029|{_NEWLINE}[^\\S\r\n\x0b\x0c\x85\u2028]*{_NEWLINE}"
 _CLOSERS = "\"'”’»)\\]}）」』】》〉"
 _CHINESE_END = f"[。｡！？!?][。｡！？!?{_CLOSERS}]*"
 _CHUNK = re.compile(f"[^{GAP}]+")
+_ACCENTED = re.compile(r"\w[\u0300-\u036f]+")
 _STOP = re.compile("[.。]|[.!?]*[!?][.!?]*")
 
 
@@ -95,7 +96,9 @@ def _split_chunk(chunk: str) -> tuple[list[Offsets], bool]:
     else:
         if len(_english_tokenizer().vocab.strings) > _MOST_STRINGS:
             _english_tokenizer.cache_clear()
-        tokens = [(token.idx, token.idx + len(token)) for token in _english_tokenizer()(chunk)]
+        # spaCy takes a combining accent for no letter, so each stands as the letter before it.
+        letters = _ACCENTED.sub(lambda match: match[0][0] * len(match[0]), chunk)
+        tokens = [(token.idx, token.idx + len(token)) for token in _english_tokenizer()(letters)]
     unclosed = [word for start, end in tokens if (word := chunk[start:end].strip(_CLOSERS))]
     return tokens, bool(unclosed and _STOP.fullmatch(unclosed[-1]))
 

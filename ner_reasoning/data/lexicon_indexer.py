@@ -80,7 +80,8 @@ class LexiconIndexer(TokenIndexer):
     ) -> dict[str, torch.Tensor]:
         width, most = padding_lengths["tokens"], padding_lengths["matches"]
         table = np.zeros((3, width * most), dtype=np.int64)
-        free, entries = list(range(0, width * most, most)), []  # each token's next free slot
+        free = list(range(0, width * most, most))  # each token's next free slot
+        entries: list[int] = []
         for start, end, word in tokens["matches"]:
             for token in range(start, end):
                 entries += free[token], word, end - start, token - start

@@ -96,7 +96,7 @@ class NerDocumentsReader(DatasetReader):
         if isinstance(text, (str, Document)):
             document = self.splitter(Document(text) if isinstance(text, str) else text)
         else:
-            document = self.splitter(Document.from_tokens([[token.text for token in text]]))
+            document = self.splitter(Document.from_tokens([list(map(str, text))]))
         if self._unit == "document":
             return Instance({"documents": DocumentField(document, has_gold=False)})
         words = [word for sentence in document.tokens() for word in sentence]

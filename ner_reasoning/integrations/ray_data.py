@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -70,6 +71,9 @@ def predict_on_ray(
     """Results in the order of the lines. The model and the input go through Ray's object store,
     so the nodes need no shared folder.
     """
+    if address == "local":
+        # Despite its name, this keeps Ray on loopback everywhere; by default its ports are open.
+        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     try:
         import pyarrow
         import ray.data

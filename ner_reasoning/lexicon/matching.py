@@ -1,11 +1,10 @@
 """Finding every lexicon word in a sentence, with an Aho-Corasick automaton."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 
 import ahocorasick
 
-from ner_reasoning.corpus.characters import is_word_character
+from ner_reasoning.corpus.characters import spaced
 
 # The first token that a word covers, the one after its last, and the word's number.
 Match = tuple[int, int, int]
@@ -21,9 +20,7 @@ class Matcher:
         self._automaton = ahocorasick.Automaton()
         for word, index in words.items():
             # Chinese is tagged by character, and there a word's spaces leave no trace.
-            keys = (
-                {"".join(_spaced(word.split())), word.replace(" ", "")} if " " in word else {word}
-            )
+            keys = {"".join(spaced(word.split())), word.replace(" ", "")} if " " in word else {word}
             for key in keys:
                 if key == word or key not in words:
                     self._automaton.add_word(key, (len(key), index))
@@ -36,7 +33,7 @@ class Matcher:
         if len(text) == len(tokens) and all(tokens):
             found = self._automaton.iter(text)
             return [(last + 1 - size, last + 1, word) for last, (size, word) in found]
-        pieces = _spaced(tokens)
+        pieces = spaced(tokens)
         starts, ends, position = {}, {}, 0
         for index, (token, piece) in enumerate(zip(tokens, pieces, strict=True)):
             position += len(piece)
@@ -46,17 +43,3 @@ class Matcher:
             for last, (size, word) in self._automaton.iter("".join(pieces))
             if last + 1 in ends and last + 1 - size in starts
         ]
-
-
-def _spaced(tokens: Sequence[str]) -> list[str]:
-    """Keep a space only between two words, so that "a part" is not "apart" but "AT & T" is "AT&T".
-
-    Tokens that hold a space of their own are left as they are.
-    """
-    pieces = list(tokens[:1])
-    for left, right in pairwise(tokens):
-        are_words = (
-            is_word_character(left[-1:]) and is_word_character(right[:1]) and len(left + right) > 2
-        )
-        pieces.append(" " + right if are_words else right)
-    return pieces

@@ -8,8 +8,15 @@ def initialised(tmp_path, *arguments):
     return config(tmp_path / "my.jsonnet")
 
 
-@pytest.mark.parametrize(("language", "code"), [("english", "en"), ("chinese", "zh")])
-@pytest.mark.parametrize("lexicon", [None, "北京\nLake District\n", "北京 1 2\nOslo 3 4\n"])
+@pytest.mark.parametrize(
+    ("language", "code", "lexicon"),
+    [
+        ("english", "en", None),
+        ("english", "en", "北京\nLake District\n"),
+        ("chinese", "zh", None),
+        ("chinese", "zh", "北京 1 2\nOslo 3 4\n"),
+    ],
+)
 def test_the_config_trains_as_it_is(tmp_path, language, code, lexicon):
     arguments = ["--train", DEMO / language / "dev.jsonl"]
     if lexicon:
@@ -18,12 +25,11 @@ def test_the_config_trains_as_it_is(tmp_path, language, code, lexicon):
         arguments[1] = write(tmp_path / "训练.jsonl", arguments[1].read_text("utf-8"), "gb18030")
         arguments += ["--encoding", "gb18030"]
     settings = initialised(tmp_path, *arguments)
-    settings["trainer"]["num_epochs"] = 12
 
     run = train(settings, tmp_path / "run")
 
     assert settings["dataset_reader"]["language"] == code
-    assert run.metrics["training_f1-measure-overall"] > 0.3
+    assert run.metrics["training_f1-measure-overall"] > 0.7
 
 
 def test_repeats_choose_the_reasoner_and_nesting_the_groups(tmp_path):

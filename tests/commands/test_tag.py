@@ -32,7 +32,7 @@ def test_rows_keep_their_order(tmp_path, monkeypatch, english_run, english_tagge
     entities = sum(len(row["entities"]) for row in read_jsonl(target))
     assert (outcome.status, outcome.err) == (
         0,
-        f"100 documents, {entities} entities, 0 failed lines\n",
+        f"100 documents, {entities:,} entities, 0 failed lines\n",
     )
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "out.jsonl"]
 

@@ -15,7 +15,7 @@ RESULT = [{"type": "labels", "value": value} for value in STUDIO] + [{"type": "r
 
 RECORDS = {
     "ours": ({"text": TEXT, "entities": SPANS}, {}),
-    "doccano": ({"text": TEXT, "label": [[0, 6, "PER"], [13, 17, "LOC"]]}, {}),
+    "doccano": ({"text": TEXT, "label": [[0, 6, "PER"], [13.0, "17", "LOC"]]}, {}),
     "doccano with relations": (
         {
             "text": TEXT,
@@ -85,7 +85,7 @@ def test_every_tool_gives_the_same_document(tmp_path, tool, layout):
         ({"body": TEXT}, 'expected "text", "sentence", "tokens" or "sentences"'),
         ({"text": 5}, '"text" must be a string'),
         ({"text": TEXT, "entities": [[0, 99, "X"]]}, "the entity 0-99 is not inside a text of 17"),
-        ({"text": TEXT, "entities": [[0, "2", "X"]]}, "an entity's offsets must be whole numbers"),
+        ({"text": TEXT, "entities": [[0, 2.5, "X"]]}, "an entity's offsets must be whole numbers"),
         ({"text": TEXT, "entities": [[0, 2, 7]]}, "the entity at 0 needs a name as its label"),
         ({"text": TEXT, "spans": [{**SPANS[0], "text": "Li"}]}, "the entity 0-5 quotes 'Li'"),
         ({"text": TEXT, "marks": SPANS}, 'if "marks" holds the entities'),

@@ -31,6 +31,7 @@ FORMS = {
     "tabs and spaces": CLEAN.replace(" ", "\t", 3),
     "aligned": each_row(r" \1    \2  "),
     "trailing tabs": each_row(r"\1\t\2\t\t"),
+    "quoted": each_row(r'"\1"\t"\2"'),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "bom": "\ufeff" + CLEAN,
@@ -146,6 +147,7 @@ def test_ill_formed_tags_are_repaired_and_reported_once_or_refused(tmp_path, cap
         ("Oslo\n\n" + CLEAN.replace("won O", "won"), ", line 5: expected 2 columns"),
         ("Just some prose.\n", ", line 1: expected a token and an entity tag"),
         ("\n \n", ": the corpus is empty"),
+        ("word,tag\n,O\n,B-X\n", ": the corpus is empty"),
         (gzip.compress(CLEAN.encode())[:-9], ": the gzip data is damaged"),
     ],
 )
@@ -167,3 +169,13 @@ def test_each_file_of_a_folder_or_glob_is_a_document(tmp_path):
             [["a.txt"], ["x"]],
             [["b.txt"], ["x"]],
         ]
+
+
+def test_chinese_is_joined_without_spaces_except_between_latin_words(tmp_path):
+    path = write(tmp_path / "a.txt", "我们 O\n去 O\nNew B-LOC\nYork I-LOC\nA O\n座 O\n3 O\nD O\n")
+    assert read_documents(path)[0].text == "我们去New York A座3D"
+
+
+def test_labels_that_differ_only_in_spelling_are_pointed_out(tmp_path, caplog):
+    read(tmp_path, "a B-PER\nb B-Per\nc B-ＰＥＲ.\nd B-LOC\n")
+    assert "['PER', 'Per', 'ＰＥＲ.'] are kept apart" in caplog.text

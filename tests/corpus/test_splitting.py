@@ -22,6 +22,7 @@ def split(text, **settings):
         ("Ｄｏｎｇ，ｈｉ！ Go", "Ｄｏｎｇ ， ｈｉ ！ / Go"),
         ("他借了3.5万元。“好！”她说", "他 借 了 3 . 5 万 元 。 / “ 好 ！ ” / 她 说"),
         ("Anna\r\nBerg came\r\n \r\nNext", "Anna Berg came / Next"),
+        ("Zoe\u0308-Marie Zoë-Marie", "Zoe\u0308 - Marie Zoë - Marie"),
         ("", ""),
     ],
 )

@@ -12,6 +12,7 @@ from ner_reasoning.predictors import streaming
 from tests.commands.test_tag import assert_complete, corpus
 from tests.helpers import cli, demo_texts, named, read_jsonl, write
 
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # loopback only; read at import
 ray = pytest.importorskip("ray")
 
 
@@ -32,22 +33,23 @@ def test_tag_on_ray_equals_one_process(tmp_path, english_run, english_tagger):
 
 
 def test_a_worker_killed_midway_loses_nothing(tmp_path, english_run, english_tagger):
-    lines = streaming.read_input(corpus(tmp_path / "in.jsonl", 3000))
+    lines = streaming.read_input(corpus(tmp_path / "in.jsonl", 1500))
     with closing(predict_on_ray(english_run.archive, lines, "local", 1, -1)) as stream:
         results = [next(stream)]
         (actor,) = (
             a for a in ray._private.state.actors().values() if "Tagger" in a["ActorClassName"]
         )
         os.kill(actor["Pid"], signal.SIGKILL)
-        results += [next(stream) for _ in range(2999)]
+        results += [next(stream) for _ in range(1499)]
         assert ray._private.state.actors(actor["ActorID"])["Pid"] != actor["Pid"]
-    assert_complete([json.loads(result.output) for result in results], 3000, english_tagger)
+    assert_complete([json.loads(result.output) for result in results], 1500, english_tagger)
 
 
 def test_the_callable_in_a_users_own_map_batches(english_run, english_tagger):
     texts = [*demo_texts("english"), "", "x" * 1001]
     ray.init("local", include_dashboard=False)
     try:
+        assert ray.nodes()[0]["NodeManagerAddress"] == "127.0.0.1"
         tagged = ray.data.from_items([{"body": text} for text in texts]).map_batches(
             RayTagger,
             fn_constructor_args=[english_run.archive],

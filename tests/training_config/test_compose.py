@@ -15,6 +15,11 @@ FOLDER = "training_config/compose"
 MAX_PIECES = 16
 
 
+@pytest.fixture(autouse=True)
+def stock_models(offline):
+    import allennlp_models.tagging  # noqa: F401
+
+
 @pytest.mark.parametrize(
     ("name", "metric", "least"),
     [

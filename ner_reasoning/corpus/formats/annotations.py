@@ -1,6 +1,7 @@
 """The entities of one JSON record, as each annotation tool writes them."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Optional
 
@@ -66,8 +67,11 @@ def record_tags(
 
 
 def checked_span(text: str, start: Any, end: Any, label: Any, quote: Any = None) -> Span:
-    if type(start) is not int or type(end) is not int:
+    # pandas writes 5 as 5.0, and a spreadsheet as "5".
+    offsets = [re.fullmatch(r"(-?\d{1,12})(\.0*)?", str(offset)) for offset in (start, end)]
+    if not (offsets[0] and offsets[1]):
         raise DataError(f"an entity's offsets must be whole numbers, not {start!r} and {end!r}")
+    start, end = int(offsets[0][1]), int(offsets[1][1])
     if not isinstance(label, str) or not label.strip() or not label.isprintable():
         raise DataError(f"the entity at {start} needs a name as its label, not {label!r}")
     if not 0 <= start < end <= len(text):

@@ -52,14 +52,14 @@ def read_columns(path: PathOrStr, source: Source, is_one_document: bool) -> Iter
                 if was_repaired:
                     source.note_repair(place(path, sentence.lines[span.start]), span.label)
 
-    separator = "" if is_chinese("".join(t for s in sentences for t in s.tokens)) else " "
+    chinese = is_chinese("".join(token for sentence in sentences for token in sentence.tokens))
     is_marked = roles.document is not None or any(row.is_marker for row in table.rows)
     if is_marked or is_one_document:
         groups = [list(group) for _, group in groupby(sentences, lambda s: s.document)]
     else:
         groups = [[sentence] for sentence in sentences]
     for group in groups:
-        yield _document(group, separator)
+        yield _document(group, chinese)
 
 
 def _group_rows(table: Table, roles: Roles) -> Iterator[tuple[int, Optional[str], list[Row]]]:
@@ -129,10 +129,10 @@ def _drop_position_digits(
             sentence.tokens = list(islice(remaining, len(sentence.tokens)))
 
 
-def _document(sentences: Sequence[_Sentence], separator: str) -> Document:
+def _document(sentences: Sequence[_Sentence], chinese: bool) -> Document:
     spans, before = [], 0
     for sentence in sentences:
         spans += [Span(before + start, before + end, label) for start, end, label in sentence.spans]
         before += len(sentence.tokens)
     tokens = [sentence.tokens for sentence in sentences]
-    return Document.from_tokens(tokens, spans, separator, sentences[0].document_id)
+    return Document.from_tokens(tokens, spans, chinese, sentences[0].document_id)

@@ -52,8 +52,8 @@ def record_to_document(record: Record, token_spans: Optional[list[Span]] = None)
     if tokens is not None and text is not None:
         return Document.from_offsets(text, _find_tokens(text, tokens), token_spans or [], id)
     if tokens is not None:
-        separator = "" if is_chinese("".join(map("".join, tokens))) else " "
-        return Document.from_tokens(tokens, token_spans or [], separator, id)
+        chinese = is_chinese("".join(map("".join, tokens)))
+        return Document.from_tokens(tokens, token_spans or [], chinese, id)
     if text is not None:
         return Document(text, id=id)
     raise DataError(

@@ -61,12 +61,15 @@ def _holds_tag(cells: Sequence[str]) -> bool:
 
 def _csv_delimiter(path: PathOrStr, lines: list[str]) -> Optional[str]:
     sample = [line.strip() for line in lines[:200] if line.strip()]
-    candidates = [None, ",", ";", "|"]
+    candidates = [None, ",", ";", "|", "\t"]
     if ".csv" in Path(path).suffixes:
         candidates = [",", ";", "\t", "|", None]
 
     def tagged_lines(delimiter: Optional[str]) -> int:
-        rows = ([cell.strip('" ') for cell in line.split(delimiter)] for line in sample)
+        rows = (
+            [cell.strip('" ' if delimiter else "") for cell in line.split(delimiter)]
+            for line in sample
+        )
         return sum(len(cells) > 1 and _holds_tag(cells) for cells in rows)
 
     return max(candidates, key=tagged_lines)
