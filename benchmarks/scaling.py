@@ -158,6 +158,7 @@ def bulk_tagging(model: Path, rounds: int) -> Iterator[str]:
     yield (
         f"tag, 100,000 documents: {one:.0f} s with one worker and {two:.0f} s with two"
         f" ({one / two:.2f}x; {(one - start_up) / (two - start_up):.2f}x without"
-        f" {start_up:.0f} s of start-up); with two, {max(run[1][1] for run in runs):,.0f} MB, and {small:,.0f} MB"
+        f" {start_up:.0f} s of start-up);"
+        f" with two, {max(run[1][1] for run in runs):,.0f} MB, and {small:,.0f} MB"
         " for 10,000"
     )

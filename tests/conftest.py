@@ -1,12 +1,14 @@
 import os
+import string
 
 import pytest
 import torch
+import transformers
 from hypothesis import HealthCheck, settings
 
 from ner_reasoning import load
 from tests.cue_task import NAMES, train_on_cues
-from tests.helpers import tiny_config, train
+from tests.helpers import MAX_PIECES, tiny_config, train
 
 settings.register_profile(
     "seeded",
@@ -59,3 +61,18 @@ def chinese_tagger(chinese_run):
 def cue_run(tmp_path_factory):
     decoder = {"type": "reasoning", "decoder": "crf", "reasoner": "typed"}
     return train_on_cues(tmp_path_factory.mktemp("cues"), NAMES, decoder)
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """A tiny BERT whose word pieces are single letters, so a sentence soon passes its limit."""
+    folder = tmp_path_factory.mktemp("bert")
+    letters = string.ascii_letters + string.digits + string.punctuation
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters)]
+    (folder / "vocab.txt").write_text("\n".join(pieces))
+    tokenizer = transformers.BertTokenizerFast(str(folder / "vocab.txt"), do_lower_case=False)
+    tokenizer.save_pretrained(folder)
+    shape = transformers.BertConfig(len(pieces), 16, 1, 2, 16, max_position_embeddings=MAX_PIECES)
+    torch.manual_seed(0)
+    transformers.BertModel(shape).save_pretrained(folder)
+    return folder

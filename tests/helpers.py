@@ -17,6 +17,7 @@ from ner_reasoning.modules.layout import Layout
 
 ROOT = Path(__file__).parents[1]
 DEMO = ROOT / "fixtures" / "demo"
+MAX_PIECES = 16  # of the tiny BERT
 
 
 class Run(NamedTuple):

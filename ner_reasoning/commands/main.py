@@ -16,6 +16,7 @@ from allennlp.data.data_loaders import WorkerError
 from torch.multiprocessing import ProcessRaisedException
 
 from ner_reasoning.commands import (
+    build_vectors,
     check_data,
     convert,
     demo,
@@ -25,12 +26,25 @@ from ner_reasoning.commands import (
     report,
     score,
     stock,
+    table,
     tag,
 )
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning_launcher import SETUP_HELP
 
-_OWN_COMMANDS = (demo, get_data, check_data, convert, init_config, predict, tag, score, report)
+_OWN_COMMANDS = (
+    demo,
+    get_data,
+    check_data,
+    convert,
+    init_config,
+    predict,
+    tag,
+    score,
+    report,
+    table,
+    build_vectors,
+)
 
 
 def main(arguments: Sequence[str]) -> int:

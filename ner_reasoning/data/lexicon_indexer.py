@@ -9,7 +9,7 @@ from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
 from ner_reasoning.corpus.characters import normalise_token
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.lexicon.files import read_entries
 from ner_reasoning.lexicon.matching import Matcher
 
@@ -48,14 +48,12 @@ class LexiconIndexer(TokenIndexer):
         counter[self._namespace][self._form(token)] += 1
         # Only here is the file opened: a loaded archive must not need it.
         if _END_OF_LEXICON not in counter[self._lexicon_namespace]:
-            entries = read_entries(self._lexicon_file, self._encoding)
-            words = (entry.word.lower() if self._lowercase else entry.word for entry in entries)
-            counts = {word: 2 for word in words if len(word) >= self._min_characters}
-            if not counts:
-                raise DataError(
-                    f"{self._lexicon_file}: no word has {self._min_characters} or more characters"
-                )
+            counts = dict.fromkeys(self._read(self._lexicon_file, self._encoding), 2)
             counter[self._lexicon_namespace].update({**counts, _END_OF_LEXICON: 1})
+
+    def add_words(self, path: PathOrStr, vocabulary: Vocabulary) -> None:
+        vocabulary.add_tokens_to_namespace(self._read(path), self._lexicon_namespace)
+        self._matcher = None
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
         forms = [self._form(token) for token in tokens]
@@ -95,6 +93,15 @@ class LexiconIndexer(TokenIndexer):
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_matcher": None}
+
+    def _read(self, path: PathOrStr, encoding: Optional[str] = None) -> list[str]:
+        forms = (
+            e.word.lower() if self._lowercase else e.word for e in read_entries(path, encoding)
+        )
+        words = [word for word in forms if len(word) >= self._min_characters]
+        if not words:
+            raise DataError(f"{path}: no word has {self._min_characters} or more characters")
+        return words
 
     def _form(self, token: Token) -> str:
         form = normalise_token(token.text)  # a stock reader has not done this

@@ -3,9 +3,9 @@
 import codecs
 import json
 import locale
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Optional
+from typing import Any, Optional, Union
 
 from allennlp.common.util import JsonDict
 from allennlp.data import DatasetReader, Instance, Token
@@ -14,12 +14,13 @@ from allennlp.predictors import Predictor
 
 from ner_reasoning.corpus.alignment import document_tags
 from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.formats.records import parse_json, record_to_document, require_record
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.data.document_field import DocumentField
 from ner_reasoning.data.reader import NerDocumentsReader
+from ner_reasoning.predictors.additions import add_known_names, add_lexicon
 from ner_reasoning.predictors.explanations import add_explanations
 
 
@@ -34,8 +35,7 @@ class UnreadableLine(dict[str, Any]):
 class EntityTaggerPredictor(Predictor):
     """One document a line. A line that cannot be read gives an error row, and the run goes on.
 
-    `include_tokens` adds each sentence's `tokens` and BMEOS `tags` to the output, and `explain`
-    the reasons for the decisions.
+    docs/prediction.md describes the arguments.
     """
 
     def __init__(
@@ -46,6 +46,9 @@ class EntityTaggerPredictor(Predictor):
         include_tokens: bool = False,
         explain: bool = False,
         max_characters: int = 1_000_000,
+        extra_lexicon: Optional[PathOrStr] = None,
+        known_names: Union[PathOrStr, Mapping[str, str], None] = None,
+        force_known_names: bool = False,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
         self._include_tokens = include_tokens
@@ -57,12 +60,21 @@ class EntityTaggerPredictor(Predictor):
             probe = dataset_reader.text_to_instance([Token("a")])
             dataset_reader.apply_token_indexers(probe)
             self._splitter, self._indexers = Splitter(), probe["tokens"].token_indexers
+        if extra_lexicon is not None:
+            add_lexicon(model, self._indexers, extra_lexicon)
+        if force_known_names and (explain or known_names is None):
+            raise DataError("`force_known_names` needs `known_names`, and cannot be explained")
+        known = (
+            None if known_names is None else add_known_names(model, known_names, force_known_names)
+        )
+        self._forced = known if force_known_names else None
 
     def tag(self, documents: Sequence[Document]) -> list[Document]:
         """The documents, split, with the entities that the model finds in place of their own."""
         split = [self._splitter(self._within_limit(document)) for document in documents]
         outputs = self._model.forward_on_instances(self._instances(split)) if split else []
-        return [replace(d, entities=o["entities"]) for d, o in zip(split, outputs, strict=True)]
+        tagged = [replace(d, entities=o["entities"]) for d, o in zip(split, outputs, strict=True)]
+        return list(map(self._forced.force, tagged)) if self._forced else tagged
 
     def predict_documents(self, documents: Sequence[Document]) -> list[JsonDict]:
         """The output row of each document."""

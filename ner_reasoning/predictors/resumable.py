@@ -25,6 +25,7 @@ class ResumableOutput:
         if path.exists() and not path.is_file():
             raise DataError(f"{path}: the output must be a regular file, or - for standard output")
         files = sorted(archive.glob("*.th")) if archive.is_dir() else [archive]
+        files += [Path(value) for value in settings.values() if isinstance(value, str)]
         stamps = [(f.stat().st_size, f.stat().st_mtime_ns) for f in files if f.exists()]
         key = json.dumps([archive.name, stamps, settings], sort_keys=True)
         self._path = path

@@ -1,18 +1,15 @@
 """Our parts in stock models, and stock parts in ours."""
 
 import json
-import string
 
 import _jsonnet
 import pytest
 import torch
-import transformers
 
 from ner_reasoning import load
-from tests.helpers import ROOT, assert_same_entities, config, demo_texts, train
+from tests.helpers import MAX_PIECES, ROOT, assert_same_entities, config, demo_texts, train
 
 FOLDER = "training_config/compose"
-MAX_PIECES = 16
 
 
 @pytest.fixture(autouse=True)
@@ -56,18 +53,12 @@ def test_the_reasoner_starts_from_a_crf_taggers_weights(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def transformer_run(tmp_path_factory):
-    """A tiny BERT whose word pieces are single letters, so a sentence soon passes its limit."""
-    folder = tmp_path_factory.mktemp("bert")
-    letters = string.ascii_letters + string.digits + string.punctuation
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters)]
-    (folder / "vocab.txt").write_text("\n".join(pieces))
-    tokenizer = transformers.BertTokenizerFast(str(folder / "vocab.txt"), do_lower_case=False)
-    tokenizer.save_pretrained(folder)
-    shape = transformers.BertConfig(len(pieces), 16, 1, 2, 16, max_position_embeddings=MAX_PIECES)
-    torch.manual_seed(0)
-    transformers.BertModel(shape).save_pretrained(folder)
-    arguments = {"model_name": json.dumps(str(folder)), "dim": "16", "max_length": str(MAX_PIECES)}
+def transformer_run(tmp_path_factory, tiny_bert):
+    arguments = {
+        "model_name": json.dumps(str(tiny_bert)),
+        "dim": "16",
+        "max_length": str(MAX_PIECES),
+    }
     path = ROOT / FOLDER / "entity_tagger_with_transformer.jsonnet"
     settings = json.loads(_jsonnet.evaluate_file(str(path), tla_codes=arguments))
     settings["trainer"]["optimizer"] = {"type": "adam", "lr": 0.02}

@@ -24,6 +24,7 @@ class CandidatePool:
         kept = [_spread(start, end, max_size) for start, end in pairwise(borders.tolist())]
         index = spans.first.new_tensor([number for own in kept for number in own])
         self.layout = layout
+        self.max_size = max_size
         self.all_spans = spans
         self.sizes = [len(own) for own in kept]
         self.spans = Spans(*(column[index] for column in spans))

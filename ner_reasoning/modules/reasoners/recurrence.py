@@ -17,12 +17,16 @@ def word_numbers(layout: Layout) -> np.ndarray:
     return np.unique(documents * len(numbers) + words, return_inverse=True)[1]
 
 
-def count_word_tags(words: np.ndarray, spans: list[Span], tag_set: TagSet) -> np.ndarray:
+def count_word_tags(
+    words: np.ndarray, spans: list[Span], tag_set: TagSet, with_own: bool = False
+) -> np.ndarray:
     """How often each token's word has each tag outside the token's own mention: (tokens, tags)."""
     tags = tag_set.encode(spans, len(words)).numpy()
     counts = np.zeros((words.max() + 1, len(tag_set)), dtype=np.float32)
     np.add.at(counts, (words, tags), 1)
     counts = counts[words]
+    if with_own:
+        return counts
     counts[np.arange(len(words)), tags] -= 1
     listed = words.tolist()
     for start, end, _ in spans:
@@ -34,7 +38,7 @@ def count_word_tags(words: np.ndarray, spans: list[Span], tag_set: TagSet) -> np
 
 
 def count_whole_names(
-    words: np.ndarray, spans: list[Span], tag_set: TagSet, layout: Layout
+    words: np.ndarray, spans: list[Span], tag_set: TagSet, layout: Layout, with_own: bool = False
 ) -> np.ndarray:
     """How many other mentions of several tokens recur whole around each token, by their label and
     the token's place in them. Shape: (tokens, labels, 3).
@@ -48,7 +52,7 @@ def count_whole_names(
             name, number = tuple(listed[start:end]), tag_set.labels.index(label)
             names[name][number] += 1
             lengths[name[0]].add(len(name))
-            owners.update(dict.fromkeys(range(start, end), (name, number)))
+            owners.update({} if with_own else dict.fromkeys(range(start, end), (name, number)))
 
     counts = np.zeros((len(words), len(tag_set.labels), 3), dtype=np.float32)
     sentence_ends = np.repeat(layout.starts + layout.lengths, layout.lengths)

@@ -1,10 +1,14 @@
 """A reasoner that knows the pooled entities' labels and text."""
 
+from itertools import compress
+from typing import Optional
+
 import numpy as np
 import torch
 from allennlp.common.checks import ConfigurationError
 
 from ner_reasoning.corpus.document import Span
+from ner_reasoning.lexicon.known_names import KnownNames
 from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
 from ner_reasoning.modules.reasoners.reasoner import Reasoner
 from ner_reasoning.modules.reasoners.recurrence import (
@@ -34,23 +38,21 @@ class TypedReasoner(Reasoner):
             raise ConfigurationError(f"cosines need an even encoder output dim, not {input_dim}")
         self._cosines = cosines
         self._entity_dropout = entity_dropout
+        self.known_names: Optional[KnownNames] = None  # set by the predictor
 
     def get_output_dim(self) -> int:
         return len(self.tag_set) + (3 + 4 * self._cosines) * len(self.tag_set.labels)
 
     def forward(self, encoded: torch.Tensor, pool: CandidatePool) -> torch.Tensor:
-        spans, words = self.tag_set.listed(pool.all_spans), word_numbers(pool.layout)
-        if self.training and self._entity_dropout:
-            draws = torch.rand(len(spans)).tolist()
-            spans = [
-                s for s, draw in zip(spans, draws, strict=True) if draw >= self._entity_dropout
-            ]
-        counts = [
-            count_word_tags(words, spans, self.tag_set),
-            count_whole_names(words, spans, self.tag_set, pool.layout).reshape(len(words), -1),
-        ]
-        text = torch.from_numpy(np.concatenate(counts, axis=1)).to(encoded).log1p()
-        return torch.cat([text, self._likeness(encoded, pool)], dim=1) if self._cosines else text
+        words = word_numbers(pool.layout)
+        text, cosines = self._consult(encoded, words, pool, with_own=False)
+        if self.known_names is not None:
+            # A known name was not guessed from its own tokens, so it may speak for them too.
+            known = self._known_pool(self.known_names, pool)
+            known_text, known_cosines = self._consult(encoded, words, known, with_own=True)
+            text[:, 1:] += known_text[:, 1:]  # all but the count of O
+            cosines = torch.maximum(cosines, known_cosines)
+        return torch.cat([text.log1p(), cosines], dim=1)
 
     def evidence(self, encoded: torch.Tensor, pool: CandidatePool, span: Span) -> list[Span]:
         """The mentions of the span's label that share most of its text or, if none does, are
@@ -73,7 +75,30 @@ class TypedReasoner(Reasoner):
             return []
         return self.tag_set.listed(pool.nearest(_unit_halves(encoded), span, alike(pool.spans)))
 
-    def _likeness(self, encoded: torch.Tensor, pool: CandidatePool) -> torch.Tensor:
+    def _consult(
+        self, encoded: torch.Tensor, words: np.ndarray, pool: CandidatePool, with_own: bool
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """The counts of recurring text, and the cosines."""
+        spans = self.tag_set.listed(pool.all_spans)
+        if self.training and self._entity_dropout:
+            spans = list(compress(spans, (torch.rand(len(spans)) >= self._entity_dropout).tolist()))
+        tags = count_word_tags(words, spans, self.tag_set, with_own)
+        names = count_whole_names(words, spans, self.tag_set, pool.layout, with_own)
+        text = torch.from_numpy(np.concatenate([tags, names.reshape(len(words), -1)], axis=1))
+        cosines = self._likeness(encoded, pool, with_own) if self._cosines else encoded[:, :0]
+        return text.to(encoded), cosines
+
+    def _known_pool(self, names: KnownNames, pool: CandidatePool) -> CandidatePool:
+        layout, labels = pool.layout, self.tag_set.labels
+        spans = (
+            Span(before + start, before + end, label)
+            for before, length in zip(layout.starts.tolist(), layout.lengths.tolist(), strict=True)
+            for start, end, label in names.find(layout.words[before : before + length], labels)
+        )
+        tags = self.tag_set.encode(spans, layout.num_tokens).to(layout.device)
+        return CandidatePool(self.tag_set.decode(tags), layout, pool.max_size)
+
+    def _likeness(self, encoded: torch.Tensor, pool: CandidatePool, with_own: bool) -> torch.Tensor:
         """Shape: (tokens, labels * 4). A negative cosine counts as none."""
         halves = _unit_halves(encoded)
         documents = zip(
@@ -87,7 +112,7 @@ class TypedReasoner(Reasoner):
         for tokens, facts, spans, positions in documents:
             by_label = [tokens.new_zeros(len(tokens), 4)] * len(self.tag_set.labels)
             is_own = (spans.first[:, None] <= positions) & (positions <= spans.last[:, None])
-            cosines = aspect_products(tokens, facts).masked_fill(is_own, 0)
+            cosines = aspect_products(tokens, facts).masked_fill(is_own & (not with_own), 0)
             for label in set(spans.labels.tolist()):
                 own = cosines.index_select(1, (spans.labels == label).nonzero().squeeze(1))
                 by_label[label] = own.amax(1).relu().t()

@@ -1,5 +1,7 @@
 """A word's vector from its spelling."""
 
+from typing import Any
+
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
@@ -26,6 +28,7 @@ class CharacterCnn(TokenEmbedder):
         if window % 2 == 0:
             raise ConfigurationError(f"window must be odd, to have a centre, not {window}")
         self._window = window
+        self._namespace = vocab_namespace
         size = vocab.get_vocab_size(vocab_namespace)
         # Row 0, the padding, is learned as "beyond the word's edge".
         self.embedding = torch.nn.Embedding(size, embedding_dim)
@@ -33,6 +36,13 @@ class CharacterCnn(TokenEmbedder):
 
     def get_output_dim(self) -> int:
         return self.filters.out_features
+
+    def extend_vocab(self, vocab: Vocabulary, **_: Any) -> None:
+        """AllenNLP calls this when the vocabulary grows. A new character starts as the unknown."""
+        table = self.embedding.weight.detach()
+        if new := vocab.get_vocab_size(self._namespace) - len(table):
+            table = torch.cat([table, table[1].expand(new, -1)])
+            self.embedding = torch.nn.Embedding.from_pretrained(table, freeze=False)
 
     def forward(self, token_characters: torch.Tensor) -> torch.Tensor:
         words = token_characters.flatten(0, -2)  # shape: (words, characters)

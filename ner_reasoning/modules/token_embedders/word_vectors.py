@@ -1,13 +1,13 @@
 """Pretrained vectors, for the words of the training data and for all the others."""
 
 import logging
-from typing import Optional
+from typing import Any, Optional
 
 import torch
 from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.data.vocabulary import END_OF_TRAINING_WORDS
 from ner_reasoning.lexicon.files import read_vectors
 
@@ -58,9 +58,28 @@ class WordVectors(TokenEmbedder):
             torch.nn.Parameter(torch.zeros(num_seen, embedding_dim)) if trainable else None
         )
         self._word_dropout = word_dropout
+        self._namespace = vocab_namespace
 
     def get_output_dim(self) -> int:
         return self.vectors.size(1)
+
+    def extend_vocab(
+        self, vocab: Vocabulary, extension_pretrained_file: Optional[PathOrStr] = None, **_: Any
+    ) -> None:
+        """AllenNLP calls this when the vocabulary grows. A new word has the file's vector, or else
+        the unknown word's.
+        """
+        indices, size = vocab.get_token_to_index_vocabulary(self._namespace), len(self.vectors)
+        new = {word: index - size for word, index in indices.items() if index >= size}
+        if not new:
+            return
+        rows = self(self.vectors.new_full((len(new),), _UNKNOWN, dtype=torch.long)).detach()
+        if extension_pretrained_file is not None:
+            matrix, found = read_vectors(extension_pretrained_file, new, self.get_output_dim())
+            rows[torch.from_numpy(found)] = torch.from_numpy(matrix[found]).to(rows)
+        self.vectors = torch.nn.Parameter(torch.cat([self.vectors, rows]), requires_grad=False)
+        if self.changes is not None and END_OF_TRAINING_WORDS not in indices:
+            self.changes = torch.nn.Parameter(torch.cat([self.changes, torch.zeros_like(rows)]))
 
     def forward(self, tokens: torch.Tensor) -> torch.Tensor:
         if self.training and self._word_dropout:
