@@ -1,5 +1,6 @@
 """For each token, the lexicon words that cover it."""
 
+import logging
 from typing import Any, Optional
 
 import numpy as np
@@ -11,10 +12,13 @@ from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.lexicon.files import read_entries
-from ner_reasoning.lexicon.matching import Matcher
+from ner_reasoning.lexicon.matching import Match, Matcher
+
+logger = logging.getLogger(__name__)
 
 # Counted less than any word, so that a limit on the vocabulary removes it first and is noticed.
 _END_OF_LEXICON = "@@END_OF_LEXICON@@"
+_COVERAGE_SAMPLE = 5000
 _KEYS = ("tokens", "words", "lengths", "places")
 
 
@@ -43,6 +47,7 @@ class LexiconIndexer(TokenIndexer):
         self._min_characters = min_characters
         self._encoding = encoding
         self._matcher: Optional[tuple[Vocabulary, Matcher]] = None
+        self._seen = self._covered = 0
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
         counter[self._namespace][self._form(token)] += 1
@@ -57,10 +62,11 @@ class LexiconIndexer(TokenIndexer):
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
         forms = [self._form(token) for token in tokens]
-        return {
-            "tokens": [vocabulary.get_token_index(form, self._namespace) for form in forms],
-            "matches": self._matcher_for(vocabulary).find(forms),
-        }
+        matches = self._matcher_for(vocabulary).find(forms)
+        if self._seen < _COVERAGE_SAMPLE:
+            self._note_coverage(len(forms), matches)
+        ids = [vocabulary.get_token_index(form, self._namespace) for form in forms]
+        return {"tokens": ids, "matches": matches}
 
     def get_empty_token_list(self) -> IndexedTokenList:
         return {"tokens": [], "matches": []}
@@ -93,6 +99,12 @@ class LexiconIndexer(TokenIndexer):
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_matcher": None}
+
+    def _note_coverage(self, tokens: int, matches: list[Match]) -> None:
+        self._seen += tokens
+        self._covered += len({token for start, end, _ in matches for token in range(start, end)})
+        if self._seen >= _COVERAGE_SAMPLE:
+            logger.info("the lexicon covers %d of the first %d tokens", self._covered, self._seen)
 
     def _read(self, path: PathOrStr, encoding: Optional[str] = None) -> list[str]:
         forms = (

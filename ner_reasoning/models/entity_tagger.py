@@ -59,6 +59,9 @@ class EntityTagger(Model):
         if pool not in ("document", "batch"):
             raise ConfigurationError(f'pool must be "document" or "batch", not {pool!r}')
         self.text_field_embedder = text_field_embedder
+        for name, parameter in text_field_embedder.named_parameters():
+            if ".pooler." in name:  # a transformer's is never used, which DDP does not allow
+                parameter.requires_grad_(False)
         self.encoder = encoder
         self.dropout = torch.nn.Dropout(dropout)
         self._groups = LabelGroups(entity_labels(vocab), label_groups)

@@ -43,3 +43,17 @@ def test_a_corpus_is_predicted_through_the_dataset_reader(tmp_path, english_run)
         tmp_path / "o",
     )
     assert [e["text"] for e in read_jsonl(tmp_path / "o")[0]["entities"]] == ["Irene Whitlock"]
+
+
+def test_predict_opens_no_connection(tmp_path, english_run):
+    program = """
+import sys, ner_reasoning_launcher
+calls = []
+sys.addaudithook(lambda e, _: e in ("socket.connect", "socket.getaddrinfo") and calls.append(e))
+print(ner_reasoning_launcher.main(), calls, "allennlp_models" in sys.modules)
+"""
+    path = write_jsonl(tmp_path / "in.jsonl", [{"text": "Li won."}])
+    output = subprocess.check_output(
+        [sys.executable, "-c", program, "predict", english_run.archive, path]
+    )
+    assert output.splitlines()[-1] == b"0 [] False"

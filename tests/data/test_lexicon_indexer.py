@@ -47,3 +47,9 @@ def test_english_entries_of_several_words(tmp_path):
 def test_a_lexicon_cut_by_the_vocabulary_is_refused(tmp_path):
     with pytest.raises(ConfigurationError, match="max_vocab_size"):
         covering_words(tmp_path, "北海\n海道\n北海道\n", ["北"], {"max_vocab_size": 2})
+
+
+def test_coverage_is_logged(tmp_path, caplog):
+    caplog.set_level("INFO")
+    covering_words(tmp_path, "北海\n海道\n", list("北海道很好" * 1000))
+    assert "the lexicon covers 3000 of the first 5000 tokens" in caplog.text

@@ -90,3 +90,8 @@ def test_a_transformer_archive_loads_with_or_without_position_ids(transformer_ru
     without = {name: value for name, value in model.state_dict().items() if name != key}
     for weights in (without, {**without, key: torch.arange(MAX_PIECES)[None]}):
         assert tuple(model.load_state_dict(weights, strict=False)) == ([], [])
+
+
+def test_every_trained_parameter_gets_a_gradient_as_ddp_needs(transformer_run):
+    parameters = transformer_run.model.named_parameters()
+    assert [name for name, p in parameters if p.requires_grad and p.grad is None] == []

@@ -62,6 +62,8 @@ def test_a_config_trains_and_predicts(tmp_path, monkeypatch, data, path):
 
     first = run.folder / "metrics_epoch_0.json"
     assert run.metrics["training_loss"] < json.loads(first.read_text())["training_loss"]
+    # DistributedDataParallel fails on a parameter that gets no gradient.
+    assert all(p.grad is not None for p in run.model.parameters() if p.requires_grad)
     assert load(run.archive)("Li 北京").text == "Li 北京"
     if "weibo.jsonnet" in path:
         assert {"test_f1-measure-NE", "test_f1-measure-NM"} <= set(run.metrics)
