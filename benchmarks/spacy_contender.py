@@ -9,7 +9,8 @@ from typing import Any
 import spacy
 from spacy.cli.init_config import init_config
 from spacy.training import Example
-from spacy.util import load_model_from_config, minibatch_by_words
+from spacy.training.batchers import minibatch_by_words
+from spacy.util import load_model_from_config
 
 # The size at which the default config's compounding batcher ends.
 _BATCH_WORDS = 1000

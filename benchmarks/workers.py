@@ -1,5 +1,6 @@
 """Each contender lives in a process of its own, so that its start-up and memory are its own."""
 
+import atexit
 import importlib
 import multiprocessing
 import os
@@ -23,6 +24,7 @@ class Worker:
         self._process = context.Process(target=_serve, args=(other_end, factory, arguments))
         self._process.start()
         other_end.close()
+        atexit.register(self._pipe.close)  # after a failure, this ends the process too
         self.peak_megabytes: float = self._pipe.recv()
         self.start_up_seconds = time.perf_counter() - started
 

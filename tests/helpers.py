@@ -118,9 +118,13 @@ def layout_of(lengths, pool_sizes=None, words=None):
     return Layout(sentences, group_by_length(lengths), pool_sizes, torch.device("cpu"))
 
 
+def trained(module):
+    return [parameter for parameter in module.parameters() if parameter.requires_grad]
+
+
 def randomised(module):
     """In float64, with no weight left at zero."""
-    for parameter in module.parameters():
+    for parameter in trained(module):
         torch.nn.init.normal_(parameter, std=0.5)
     return module.double()
 

@@ -13,7 +13,7 @@ from ner_reasoning.data.vocabulary import NerVocabulary
 from ner_reasoning.modules.token_embedders.character_cnn import CharacterCnn
 from ner_reasoning.modules.token_embedders.pass_policy import PassPolicy
 from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
-from tests.helpers import assert_same_values_and_gradients, randomised, write
+from tests.helpers import assert_same_values_and_gradients, randomised, trained, write
 
 WORDS = {"北海": [1, 0, 2], "海道": [0, 1, -1], "北海道": [1, 1, 0], "气候": [-2, 0, 1]}
 SENTENCES = ["北海道气候多变", "去北海", "好"]
@@ -79,7 +79,7 @@ def test_memory_equals_the_loop(tmp_path, passes, has_vectors, by_place):
     pairs = zip(SENTENCES, inputs["tokens"], strict=True)
     expected = torch.cat([loop_memory(memory, *pair, passes, has_vectors) for pair in pairs])
     actual = memory(**inputs)[inputs["tokens"] != 0]
-    assert_same_values_and_gradients(actual, expected, memory.parameters())
+    assert_same_values_and_gradients(actual, expected, trained(memory))
 
 
 def test_each_sentence_of_a_batch_gets_its_own_number_of_passes(tmp_path):
@@ -100,7 +100,7 @@ def test_a_batch_with_no_match_gives_finite_values_and_gradients(tmp_path, has_v
     output.sum().backward()
     expected = loop_memory(memory, "你好", inputs["tokens"][0], 2, has_vectors)
     torch.testing.assert_close(output[0], expected)
-    assert all(parameter.grad.isfinite().all() for parameter in memory.parameters())
+    assert all(parameter.grad.isfinite().all() for parameter in trained(memory))
 
 
 def test_a_policy_that_nobody_rewards_is_refused(tmp_path):
