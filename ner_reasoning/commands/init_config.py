@@ -15,12 +15,13 @@ from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.characters import is_chinese
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, located
-from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.formats.source import ReadOptions, Source
 from ner_reasoning.corpus.reading import read_source, split_off_dev
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.survey import choose_label_groups, repeat_share
 from ner_reasoning.corpus.writing import write_file
-from ner_reasoning.lexicon.files import read_entries
+from ner_reasoning.data.batching import fill_budget
+from ner_reasoning.lexicon.files import encoding_if_needed, read_entries
 
 # Below this share of repeated mentions, a second pass has too little to work with.
 _LEAST_REPEATS = 0.05
@@ -58,8 +59,12 @@ def run(args: argparse.Namespace) -> None:
         language, args.split_on_newline or _lines_are_sentences(documents, language)
     )
     documents = list(map(splitter, documents))
-    tokens = sum(len(sentence) for document in documents for sentence in document.sentences or [])
-    vector_dim = _vector_dim(args.vectors, args.encoding)
+    sizes = [sum(map(len, document.sentences or [])) for document in documents]
+    tokens = sum(sizes)
+    encodings = {
+        key: encoding_if_needed(vars(args)[key], args.encoding) for key in ("vectors", "lexicon")
+    }
+    vector_dim = _vector_dim(args.vectors, encodings["vectors"])
     if args.vectors and not vector_dim:
         raise DataError(f"{args.vectors}: it holds no vectors; give a word list as --lexicon")
     repeats, has_context = (
@@ -67,6 +72,7 @@ def run(args: argparse.Namespace) -> None:
         any(len(d.sentences or []) > 1 for d in documents),
     )
     batch_tokens = min(1000, max(200, tokens // 100))
+    batches = len(list(fill_budget(sizes, int, batch_tokens)))
     paths = {name: getattr(args, name) for name in ("train", "dev", "lexicon", "vectors")}
 
     templates = Environment(
@@ -81,16 +87,19 @@ def run(args: argparse.Namespace) -> None:
         **{name: path and os.path.abspath(path) for name, path in paths.items()},
         summary=f"{len(documents):,} documents and {tokens:,} tokens ({source.format})",
         reading={
-            key: v for key, v in asdict(options).items() if v or (v is False and "digits" in key)
+            key: value
+            for key, value in asdict(options).items()
+            if value is not getattr(ReadOptions, key)
         },
+        encodings=encodings,
         splitter=splitter,
         vector_dim=vector_dim,
-        lexicon_dim=_vector_dim(args.lexicon, args.encoding),
+        lexicon_dim=_vector_dim(args.lexicon, encodings["lexicon"]),
         repeats=f"{repeats:.0%}",
         has_reasoner=has_context and repeats >= _LEAST_REPEATS,
         groups=choose_label_groups(documents),
         batch_tokens=batch_tokens,
-        epochs=min(_MOST_EPOCHS, max(_LEAST_EPOCHS, _LEAST_STEPS * batch_tokens // tokens)),
+        epochs=min(_MOST_EPOCHS, max(_LEAST_EPOCHS, _LEAST_STEPS // batches)),
     )
     write_file(args.output, [config])
     print(

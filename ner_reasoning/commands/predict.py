@@ -1,6 +1,9 @@
 """`predict`: AllenNLP's flags and output, but in batches, in UTF-8, and past invalid bytes."""
 
 import argparse
+import json
+import logging
+from collections import Counter, deque
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,12 +12,15 @@ from allennlp.common.util import lazy_groups_of
 from ner_reasoning.commands import stock
 from ner_reasoning.commands.options import json_object
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.writing import refuse_to_overwrite, write_file
+from ner_reasoning.corpus.reading import files_read
+from ner_reasoning.corpus.writing import json_line, refuse_to_overwrite, write_file
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
-from ner_reasoning.predictors.streaming import Result, predict_lines, read_input
+from ner_reasoning.predictors.streaming import Line, Result, predict_lines, read_input
 from ner_reasoning.predictors.tagger import make_predictor
 from ner_reasoning.predictors.workers import predict_stream, tune_process
+
+logger = logging.getLogger(__name__)
 
 
 def add_parser(subparsers: Any) -> None:
@@ -24,16 +30,9 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.silent and not args.output_file:
-        raise DataError("with --silent and no --output-file there would be no output")
-    if args.output_file:
-        refuse_to_overwrite(args.output_file, [args.input_file, args.archive_file])
-    if args.use_dataset_reader or args.predictor not in (None, "entity_tagger"):
+    arguments = _check_flags(args)
+    if args.predictor not in (None, "entity_tagger"):
         return stock.run(args)
-    try:
-        arguments = json_object(args.predictor_args.strip() or "{}")
-    except argparse.ArgumentTypeError as error:
-        raise DataError(f"--predictor-args: {error}") from None
     archive = open_archive(
         args.archive_file,
         cuda_device=args.cuda_device,
@@ -43,23 +42,54 @@ def run(args: argparse.Namespace) -> int:
     if archive.model.default_predictor != "entity_tagger":
         return stock.run(args)
     predictor = make_predictor(archive, arguments, args.dataset_reader_choice)
-    lines = _output_lines(predictor, args)
+    tune_process()
+    counts: Counter[bool] = Counter()  # of the lines that failed, and that did not
+
+    def output_lines() -> Iterator[str]:
+        for index, (source, output, _, failed) in enumerate(_results(predictor, args)):
+            if failed and not counts[True]:
+                logger.warning("the first line that failed: %s", json.loads(output)["error"])
+            counts[failed] += 1
+            if not args.silent:
+                print(f"input {index}:  {source.text.strip()}\nprediction:  {output}", flush=True)
+            yield output
+
     if args.output_file:
-        write_file(args.output_file, lines)
-    for _ in lines:  # with no file, printing them is all there is to do
-        pass
+        write_file(args.output_file, output_lines())
+    else:
+        deque(output_lines(), maxlen=0)
+    if counts[True] and not counts[False]:
+        raise DataError(
+            "every line failed. For a corpus that is not JSONL, add --use-dataset-reader"
+        )
     return 0
 
 
-def _output_lines(predictor: EntityTaggerPredictor, args: argparse.Namespace) -> Iterator[str]:
-    tune_process()
-    lines = read_input(args.input_file)
-    if args.input_file == "-":  # someone at a terminal wants each answer at once
-        groups = lazy_groups_of(lines, args.batch_size)
-        results: Iterator[Result] = (r for g in groups for r in predict_lines(predictor, g))
+def _check_flags(args: argparse.Namespace) -> dict[str, Any]:
+    """The predictor's arguments, once the flags are known to make sense."""
+    if args.overrides and "{" not in args.overrides:
+        raise DataError("here -o means --overrides, as in AllenNLP; the output is --output-file")
+    if args.silent and not args.output_file:
+        raise DataError("with --silent and no --output-file there would be no output")
+    if args.output_file:
+        is_local = args.input_file != "-" and "://" not in args.input_file
+        inputs = files_read(args.input_file) if is_local else []
+        refuse_to_overwrite(args.output_file, [args.archive_file, *inputs])
+    try:
+        return json_object(args.predictor_args.strip() or "{}")
+    except argparse.ArgumentTypeError as error:
+        raise DataError(f"--predictor-args: {error}") from None
+
+
+def _results(predictor: EntityTaggerPredictor, args: argparse.Namespace) -> Iterator[Result]:
+    if args.use_dataset_reader:
+        for instances in lazy_groups_of(predictor._dataset_reader.read(args.input_file), 32):
+            for row in predictor.predict_batch_instance(instances):
+                yield Result(
+                    Line(args.input_file, row["text"]), json_line(row), len(row["entities"]), False
+                )
+    elif args.input_file == "-":  # someone at a terminal wants each answer at once
+        for lines in lazy_groups_of(read_input("-"), args.batch_size):
+            yield from predict_lines(predictor, lines)
     else:
-        results = predict_stream(predictor, lines)
-    for index, (source, output, _, _) in enumerate(results):
-        if not args.silent:
-            print(f"input {index}:  {source.text.strip()}\nprediction:  {output}", flush=True)
-        yield output
+        yield from predict_stream(predictor, read_input(args.input_file))

@@ -6,7 +6,7 @@ from typing import Any
 from ner_reasoning.commands.options import add_command, add_corpus_options, positive, read_options
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.source import Source
-from ner_reasoning.corpus.reading import corpus_files, read_source
+from ner_reasoning.corpus.reading import files_read, read_source
 from ner_reasoning.corpus.writing import refuse_to_overwrite
 from ner_reasoning.predictors.tagger import load_predictor
 from ner_reasoning.report.building import write_report
@@ -25,7 +25,7 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    refuse_to_overwrite(args.output, [args.archive, *corpus_files(args.input)])
+    refuse_to_overwrite(args.output, [args.archive, *files_read(args.input)])
     documents = read_source(args.input, Source(read_options(args)))
     if len(documents) > args.max_documents:
         raise DataError(

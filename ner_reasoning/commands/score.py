@@ -3,7 +3,7 @@
 import argparse
 import json
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Optional
 
 from ner_reasoning.commands.options import add_command, add_corpus_options, positive, read_options
 from ner_reasoning.corpus.characters import visible_offsets
@@ -18,7 +18,7 @@ from ner_reasoning.corpus.survey import name_of
 def add_parser(subparsers: Any) -> None:
     summary = "Score predictions against gold; with two, test which is better."
     parser = add_command(subparsers, "score", summary, "test.jsonl predicted.jsonl")
-    parser.add_argument("gold", metavar="GOLD", help="a corpus; the reading options apply to it")
+    parser.add_argument("gold", metavar="GOLD", help="a corpus, read with the options below")
     parser.add_argument("predicted", metavar="PREDICTED", help="the same documents, in order")
     parser.add_argument("other", metavar="OTHER", nargs="?", help="a second system's predictions")
     parser.add_argument("--samples", type=positive, default=2000, help="of the bootstrap")
@@ -30,11 +30,11 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> None:
     gold = read_source(args.gold, Source(read_options(args)))
-    first = _read_predictions(args.predicted, gold)
+    first = _read_predictions(args.predicted, gold, args.labels)
     result = compare(gold, first)
     parts = [_describe(args.predicted, result)]
     if args.other:
-        second = _read_predictions(args.other, gold)
+        second = _read_predictions(args.other, gold, args.labels)
         test = paired_bootstrap(gold, first, second, args.samples, args.seed)
         result.update(other=compare(gold, second), bootstrap=test)
         low, high = (100 * bound for bound in test["interval"])
@@ -46,9 +46,13 @@ def run(args: argparse.Namespace) -> None:
     print(json.dumps(result, ensure_ascii=False, indent=2) if args.json else "\n\n".join(parts))
 
 
-def _read_predictions(path: str, gold: Sequence[Document]) -> list[Document]:
+def _read_predictions(
+    path: str, gold: Sequence[Document], labels: Optional[dict[str, str]]
+) -> list[Document]:
     """The predicted entities in the gold's texts, which may be spaced differently."""
-    predicted = read_documents(path)
+    predicted = read_documents(
+        path, labels=labels and {**{name: name for name in labels.values()}, **labels}
+    )
     if len(predicted) != len(gold):
         raise DataError(f"{path}: it has {len(predicted)} documents, and the gold {len(gold)}")
     aligned = []

@@ -61,6 +61,14 @@ def corpus_files(path: PathOrStr) -> list[Path]:
     return sorted(file for file in files if not _NOT_CORPUS.fullmatch(file.name))
 
 
+def files_read(path: PathOrStr) -> list[Path]:
+    """Every file that reading the corpus opens, so that no command writes over one."""
+    files = corpus_files(path)
+    return files + [
+        file.with_suffix(".txt") for file in map(_annotations_of, files) if file.suffix == ".ann"
+    ]
+
+
 def split_off_dev(
     documents: Sequence[Document], fraction: float, seed: int
 ) -> tuple[list[Document], list[Document]]:
@@ -85,6 +93,8 @@ def _annotations_of(file: Path) -> Path:
 
 
 def _read(file: Path, source: Source, is_one_document: bool) -> Iterator[Document]:
+    if not file.is_file():  # detection reads a file's start, which a pipe gives only once
+        raise DataError(f"{file}: a corpus must be a regular file, not a pipe")
     file = _annotations_of(file)
     if file.suffix == ".ann":
         source.format = "brat"
@@ -113,6 +123,8 @@ def _choose_labels(documents: list[Document], labels: Any, path: PathOrStr) -> N
     present = {entity.label for document in documents for entity in document.entities}
     if present and present.isdisjoint(names):
         raise DataError(f"{path}: `labels` keeps {sorted(names)}, but it has {sorted(present)}")
+    if dropped := sorted(present - set(names)):
+        logger.warning("%s: `labels` leaves out the entities labelled %s", path, dropped)
     for document in documents:
         kept = (replace(e, label=names[e.label]) for e in document.entities if e.label in names)
         document.entities = list(dict.fromkeys(kept))

@@ -59,7 +59,8 @@ def refuse_to_overwrite(output: PathOrStr, inputs: Iterable[PathOrStr]) -> None:
 def write_file(path: PathOrStr, lines: Iterable[str]) -> None:
     """Write UTF-8, gzipped if the name ends in .gz. A failure leaves any earlier file as it was."""
     path = Path(path)
-    is_device = path.exists() and not path.is_file()  # such as /dev/stdout, never to be replaced
+    # A link or a device, such as /dev/stdout, is written through and never replaced.
+    is_device = path.is_symlink() or (path.exists() and not path.is_file())
     partial = path if is_device else path.with_name(path.name + ".partial")
     opener: Any = gzip.open if path.suffix == ".gz" else open
     try:

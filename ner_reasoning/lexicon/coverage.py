@@ -7,12 +7,12 @@ from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import PathOrStr
-from ner_reasoning.lexicon.files import read_entries
+from ner_reasoning.lexicon.files import encoding_if_needed, read_entries
 from ner_reasoning.lexicon.matching import Matcher
 
 
 def read_words(path: PathOrStr, encoding: Optional[str] = None) -> set[str]:
-    return {entry.word.lower() for entry in read_entries(path, encoding)}
+    return {entry.word.lower() for entry in read_entries(path, encoding_if_needed(path, encoding))}
 
 
 def vector_coverage(documents: Sequence[Document], words: set[str]) -> dict[str, float]:

@@ -1,8 +1,9 @@
 """Reading word lists and vector files."""
 
+import csv
 import logging
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from typing import NamedTuple, Optional
@@ -16,12 +17,13 @@ from ner_reasoning.corpus.files import read_lines
 logger = logging.getLogger(__name__)
 
 _SAMPLE_LINES = 200
+_NARROWEST = 10  # vectors are seldom narrower, but a gazetteer's coordinates are
 _WORD2VEC_HEADER = re.compile(r"(\d+)[ \t]+(\d+)")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|[-+]?inf", re.IGNORECASE)
 # What jieba puts after a word: a frequency, a part of speech, or both.
 _JIEBA_LINE = re.compile(r"\S+ +\d+( +[a-zA-Z]+)?")
 _CHINESE_JIEBA_LINE = re.compile(r"\S*[\u3400-\u9fff]\S*( +\d+)?( +[a-z]{1,4})?")
-_HEADER = re.compile(r"(word|term|name|entry|词|词语)s?([\t,;].*)?", re.IGNORECASE)
+_HEADER = re.compile(r"(word|term|name|entry|词|词语)s?(?P<delimiter>[\t,;]).*", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -46,8 +48,12 @@ def read_entries(path: PathOrStr, encoding: Optional[str] = None) -> Iterator[En
     if header and int(header[2]) == dim:
         del sample[0]
     elif dim < 2:  # one number after a word is its frequency
-        yield from _list_entries(sample, lines)
+        yield from _list_entries(path, sample, lines)
         return
+    if dim < _NARROWEST and "\t" in sample[-1][1]:
+        logger.warning(
+            "%s: its last %d columns are read as vectors, not as a list's notes", path, dim
+        )
     for number, line in chain(sample, lines):
         yield _vector_entry(path, number, line, dim)
 
@@ -108,13 +114,32 @@ def _vector_entry(path: PathOrStr, number: int, line: str, dim: int) -> Entry:
 
 
 def _list_entries(
-    sample: list[tuple[int, str]], rest: Iterator[tuple[int, str]]
+    path: PathOrStr, sample: list[tuple[int, str]], rest: Iterator[tuple[int, str]]
 ) -> Iterator[Entry]:
-    """A word a line, with anything after a tab, and jieba's frequency and tag, left out."""
+    """A word a line, less any further columns, and jieba's frequency and tag."""
     is_jieba = 2 * sum(bool(_JIEBA_LINE.fullmatch(line)) for _, line in sample) > len(sample)
-    has_header = _HEADER.fullmatch(sample[0][1]) and re.search("[\t,;]", sample[0][1])
-    for number, line in chain(sample[bool(has_header) :], rest):
+    header = _HEADER.fullmatch(sample[0][1])
+    delimiter = header["delimiter"] if header else "\t"
+    doubtful = []
+    for number, line in chain(sample[bool(header) :], rest):
         word = line.strip().split("\t")[0]
+        if delimiter != "\t":
+            word = next(csv.reader([line], delimiter=delimiter))[0]
         if (is_jieba and _JIEBA_LINE.fullmatch(word)) or _CHINESE_JIEBA_LINE.fullmatch(word):
+            if " " in word and word[-1].isdigit() and not doubtful:
+                doubtful = [place(path, number), word]
             word = word.split(" ")[0]
         yield Entry(number, canonical(word), [])
+    if doubtful:
+        logger.warning("%s: in lines like %r, the number is read as jieba's frequency", *doubtful)
+
+
+def encoding_if_needed(path: Optional[PathOrStr], encoding: Optional[str]) -> Optional[str]:
+    """A command's one --encoding is meant for the corpus, and must not garble a UTF-8 lexicon."""
+    if path is None or encoding is None:
+        return None
+    try:
+        deque(read_lines(path), maxlen=0)
+    except DataError:
+        return encoding
+    return None

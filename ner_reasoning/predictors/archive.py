@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from allennlp.common.checks import ConfigurationError
+from allennlp.common.checks import ConfigurationError, check_for_gpu
 from allennlp.common.file_utils import cached_path
 from allennlp.common.plugins import import_plugins
 from allennlp.models.archival import CONFIG_NAME, Archive, load_archive
@@ -35,6 +35,7 @@ def unpacked(archive: PathOrStr) -> Iterator[Path]:
 
 def open_archive(archive: PathOrStr, **arguments: Any) -> Archive:
     """As AllenNLP's `load_archive`, with its arguments."""
+    check_for_gpu(arguments.get("cuda_device", -1))
     with unpacked(archive) as folder:
         try:
             try:

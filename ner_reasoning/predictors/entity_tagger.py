@@ -51,6 +51,8 @@ class EntityTaggerPredictor(Predictor):
         force_known_names: bool = False,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
+        if type(max_characters) is not int:
+            raise DataError(f"`max_characters` must be a whole number, not {max_characters!r}")
         self._include_tokens = include_tokens
         self._explain = explain
         self.max_characters = max_characters

@@ -29,3 +29,9 @@ def test_columns_make_room_for_nested_and_misfitting_entities(tmp_path):
         "",
     ]
     assert "to fit 2 entities" in outcome.err
+
+
+def test_a_link_is_written_through(tmp_path):
+    (tmp_path / "link.jsonl").symlink_to(tmp_path / "real.jsonl")
+    cli("convert", DEMO / "english" / "dev.jsonl", tmp_path / "link.jsonl")
+    assert len(read_documents(tmp_path / "real.jsonl")) == 15

@@ -72,3 +72,28 @@ def test_an_input_is_never_overwritten(tmp_path, english_run):
     assert_fails(cli("convert", path, path), "also an input")
     assert_fails(cli("predict", english_run.archive, path, "--output-file", path), "also an input")
     assert path.read_bytes() == INPUT.read_bytes()
+
+
+def test_a_brat_text_or_a_folders_file_is_an_input_too(tmp_path, english_run):
+    text = write(tmp_path / "a.txt", "Li won")
+    write(tmp_path / "a.ann", "T1\tPER 0 2\tLi\n")
+    assert_fails(cli("convert", tmp_path / "a.ann", text), "also an input")
+    flags = ("--use-dataset-reader", "--output-file", text)
+    assert_fails(cli("predict", english_run.archive, tmp_path, *flags), "also an input")
+    assert_fails(cli("predict", english_run.archive, "absent", *flags), "absent: no such file")
+    assert text.read_text() == "Li won"
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ([], "every line failed"),
+        (["-o", "out.jsonl"], "the output is --output-file"),
+        (["--predictor-args", "{explain: true}"], "expected a JSON object"),
+        (["--predictor-args", '{"max_characters": "5"}'], "must be a whole number"),
+        (["--predictor-args", '{"explian": true}'], "not ['explian']"),
+    ],
+)
+def test_mistakes_with_predict(english_run, flags, message):
+    columns = DEMO / "english" / "four_columns.txt"
+    assert_fails(cli("predict", english_run.archive, columns, *flags), message)

@@ -54,3 +54,11 @@ def test_an_existing_config_is_kept(tmp_path):
     mine = write(tmp_path / "my.jsonnet", "mine")
     assert cli("init-config", "--train", DEMO / "english" / "dev.jsonl", "-o", mine).status == 1
     assert mine.read_text() == "mine"
+
+
+def test_reading_options_reach_the_config_and_spare_a_utf8_lexicon(tmp_path):
+    corpus = write(tmp_path / "a.csv", "surface,form,tag\nZoë,x,B-PER\n\nLi,y,O\n", "cp1252")
+    flags = ["--encoding", "cp1252", "--token-column", 0, "--lexicon", write(tmp_path / "w", "Zoë")]
+    reader = initialised(tmp_path, "--train", corpus, *flags)["dataset_reader"]
+    assert (reader["encoding"], reader["token_column"]) == ("cp1252", 0)
+    assert "encoding" not in reader["token_indexers"]["tokens"] and "strict" not in reader

@@ -75,3 +75,9 @@ def test_a_string_inside_a_word_or_a_longer_entity_is_no_occurrence():
     document = Document("Tao, Taos, Tao Inc, Tao. 北京和北京")
     document.add_entities([Span(0, 3, "PER"), Span(11, 18, "ORG"), Span(25, 27, "LOC")])
     assert repeated_strings(document) == {"Tao": ["PER", "O"], "北京": ["LOC", "O"]}
+
+
+def test_labels_are_chosen_on_both_sides(tmp_path):
+    gold = corpus(tmp_path / "gold", [GOLD])
+    overall = json.loads(cli("score", gold, gold, "--labels", "PER=P", "--json").out)["overall"]
+    assert (overall["f1"], overall["gold"]) == (1, 3)

@@ -15,6 +15,7 @@ RESULT = [{"type": "labels", "value": value} for value in STUDIO] + [{"type": "r
 
 RECORDS = {
     "ours": ({"text": TEXT, "entities": SPANS}, {}),
+    "doccano with an empty list": ({"text": TEXT, "entities": [], "label": SPANS}, {}),
     "doccano": ({"text": TEXT, "label": [[0, 6, "PER"], [13.0, "17", "LOC"]]}, {}),
     "doccano with relations": (
         {
@@ -91,6 +92,9 @@ def test_every_tool_gives_the_same_document(tmp_path, tool, layout):
         ({"text": TEXT, "marks": SPANS}, 'if "marks" holds the entities'),
         ({"tokens": ["a", "b"], "bio": ["O", "B-X"]}, 'if "bio" holds the tags'),
         ({"tokens": ["a", "b"], "entities": [[0, 1, "X"]]}, 'with no "text", offsets could count'),
+        ({"tokens": ["a", "b"], "ner": [1, 0]}, 'if "ner" holds the tags'),
+        ({"text": "a b", "tags": ["O", "B-X"]}, '"tags" holds tags, which need "tokens"'),
+        ({"sentences": [["a"]], "ner": [[[0, 0, "X"]]]}, 'if "ner" holds the entities'),
         ({"tokens": ["a"], "ner_tags": [0]}, "the tags are numbers; set `tag_names`"),
         ({"tokens": ["a"], "ner_tags": ["O", "O"]}, '"ner_tags" has [2] tags for [1] tokens'),
         ({"text": "a b", "tokens": ["a"]}, "the tokens end at 1"),
@@ -115,6 +119,13 @@ def test_a_rejected_prodigy_task_is_left_out_and_listed(tmp_path, caplog):
     rows = [{"text": "a", "answer": "reject"}, {"text": "b", "answer": "accept"}]
     assert [d.text for d in read_documents(write_jsonl(tmp_path / "a.jsonl", rows))] == ["b"]
     assert "line 1: its answer is 'reject'" in caplog.text
+
+
+def test_a_label_studio_task_that_nobody_labelled_is_left_out_and_listed(tmp_path, caplog):
+    annotations = [[], [{"result": [], "was_cancelled": True}], [{"result": []}]]
+    rows = [{"id": n, "data": {"text": "a"}, "annotations": a} for n, a in enumerate(annotations)]
+    assert [d.id for d in read_documents(write_jsonl(tmp_path / "a.jsonl", rows))] == [2]
+    assert caplog.text.count("this task has no annotation") == 2
 
 
 def test_rows_are_grouped_into_documents_by_an_id(tmp_path):

@@ -1,4 +1,5 @@
 import gzip
+import os
 import re
 
 import pytest
@@ -179,3 +180,15 @@ def test_chinese_is_joined_without_spaces_except_between_latin_words(tmp_path):
 def test_labels_that_differ_only_in_spelling_are_pointed_out(tmp_path, caplog):
     read(tmp_path, "a B-PER\nb B-Per\nc B-ＰＥＲ.\nd B-LOC\n")
     assert "['PER', 'Per', 'ＰＥＲ.'] are kept apart" in caplog.text
+
+
+def test_a_pipe_is_refused_rather_than_read_without_its_start(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(DataError, match="not a pipe"):
+        read_documents(tmp_path / "pipe")
+
+
+def test_one_marker_above_many_sentences_and_dropped_labels_are_pointed_out(tmp_path, caplog):
+    assert len(read(tmp_path, "-DOCSTART- O\n" + (CLEAN + "\n") * 30, labels=["PER", "LOCC"])) == 1
+    assert "all 60 sentences one document" in caplog.text
+    assert "leaves out the entities labelled ['LOC']" in caplog.text

@@ -58,6 +58,7 @@ def test_a_bad_row_is_reported_by_line(tmp_path, row, cause):
         ("北京\n\n 上海 \r\nＡＴＭ", ["北京", "上海", "ATM"]),
         ("AT&T 3 nz\n北京 34488 ns\n上海 5\n云计算 n\n", ["AT&T", "北京", "上海", "云计算"]),
         ("New York\nApollo 11\nBank of  Kelby\n", ["New York", "Apollo 11", "Bank of Kelby"]),
+        ('word,count\n"Kelby, Ltd",12\nKelby,3\n', ["Kelby, Ltd", "Kelby"]),
         ("word\tcount\nNew York\t12\nKelby\t3\n", ["New York", "Kelby"]),
     ],
 )
@@ -68,3 +69,15 @@ def test_word_lists(tmp_path, content, words):
 def test_a_row_that_may_be_too_wide_is_pointed_out(tmp_path, caplog):
     assert len(list(read_entries(write(tmp_path / "v.txt", CLEAN)))) == 4
     assert "line 3: is this row too wide? It is read as the word 'Windows 95'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ("Oslo\t59.9\t10.7\n", "2 columns are read as vectors"),
+        ("北京\n小米 10\n", "line 2: in lines like"),
+    ],
+)
+def test_a_list_that_can_be_read_in_two_ways_says_which(tmp_path, caplog, content, warning):
+    list(read_entries(write(tmp_path / "w.txt", content)))
+    assert warning in caplog.text

@@ -44,9 +44,18 @@ def entity_key(record: Record) -> Optional[str]:
         is_structured = isinstance(value, dict) or (
             isinstance(value, list) and any(isinstance(item, (list, dict)) for item in value)
         )
-        if is_structured or (key == "entities" and value is not None):
+        if is_structured or (key == "entities" and value not in (None, [])):
             return key
     return None
+
+
+def is_unlabelled_task(task: Record) -> bool:
+    """Label Studio exports these too, and they are not examples of text with no entities."""
+    annotations = task.get("annotations")
+    return isinstance(annotations, list) and all(
+        isinstance(annotation, dict) and annotation.get("was_cancelled")
+        for annotation in annotations
+    )
 
 
 def record_tags(
@@ -153,17 +162,33 @@ def _label_studio_marks(annotations: list[Any]) -> list[_Mark]:
 
 
 def _refuse_unknown_annotations(record: Record) -> None:
-    """Entities under a key of another name must not pass for a document with none."""
+    """Entities or tags under a key of another name must not pass for a document with none."""
+    tokens = record_tokens(record)
     for key, value in record.items():
-        first = value[0] if isinstance(value, list) and value else None
-        if isinstance(first, str) and record_tokens(record) and _are_tags(key, value):
-            raise DataError(f'if "{key}" holds the tags, set `fields` to {{tags: "{key}"}}')
-        parts = first.values() if isinstance(first, dict) else first
-        if key not in ("tokens", "sentences", "relations", "predictions") and (
-            isinstance(first, (dict, list)) and sum(type(part) is int for part in parts or []) > 1
+        if key in ("tokens", "sentences", "relations", "predictions") or not isinstance(
+            value, list
         ):
+            continue
+        items = [item for row in value for item in (row if isinstance(row, list) else [row])]
+        are_tags = items and all(isinstance(item, str) and parse_tag(item) for item in items)
+        are_numbered = (
+            tokens
+            and re.search("ner|label|bio", key, re.I)
+            and items
+            and all(type(i) is int for i in items)
+        )
+        if are_tags and tokens is None:
+            raise DataError(f'"{key}" holds tags, which need "tokens"')
+        if are_tags or are_numbered:
+            raise DataError(f'if "{key}" holds the tags, set `fields` to {{tags: "{key}"}}')
+        if any(map(_has_offsets, [*value, *items])):
             raise DataError(f'if "{key}" holds the entities, set `fields` to {{entities: "{key}"}}')
 
 
-def _are_tags(key: str, values: list[Any]) -> bool:
-    return key != "tokens" and all(isinstance(value, str) and parse_tag(value) for value in values)
+def _has_offsets(item: Any) -> bool:
+    parts = list(item.values()) if isinstance(item, dict) else item
+    if not isinstance(parts, list):
+        return False
+    return sum(type(part) is int for part in parts) > 1 and any(
+        isinstance(p, (str, list)) for p in parts
+    )

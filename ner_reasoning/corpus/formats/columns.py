@@ -1,5 +1,6 @@
 """Files with a token a line: CoNLL and its kin, and CSV."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +15,9 @@ from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.formats.table import Row, Table, read_table
 from ner_reasoning.corpus.tags import Tag
 
+logger = logging.getLogger(__name__)
+
+_MANY_SENTENCES = 50
 # Weibo has a few characters that were decoded into two U+FFFD.
 _POSITIONED = re.compile(r"(\ufffd+|.)\d+")
 
@@ -58,6 +62,12 @@ def read_columns(path: PathOrStr, source: Source, is_one_document: bool) -> Iter
         groups = [list(group) for _, group in groupby(sentences, lambda s: s.document)]
     else:
         groups = [[sentence] for sentence in sentences]
+    if len(groups) == 1 and not is_one_document and len(sentences) > _MANY_SENTENCES:
+        logger.warning(
+            "%s: its markers make all %d sentences one document. If they are separate texts, as in"
+            " Label Studio's export, delete the -DOCSTART- line",
+            *(path, len(sentences)),
+        )
     for group in groups:
         yield _document(group, chinese)
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Optional
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
 from ner_reasoning.corpus.files import read_lines
-from ner_reasoning.corpus.formats.annotations import record_spans, record_tags
+from ner_reasoning.corpus.formats.annotations import is_unlabelled_task, record_spans, record_tags
 from ner_reasoning.corpus.formats.records import (
     Record,
     parse_json,
@@ -96,6 +96,9 @@ def _spread_values(path: PathOrStr, text: str) -> Iterator[tuple[str, Any]]:
 def _read_record(where: str, record: Record, source: Source) -> Optional[_Row]:
     options = source.options
     if isinstance(record.get("data"), dict):  # Label Studio
+        if is_unlabelled_task(record):
+            source.skipped.append(f"{where}: this task has no annotation, or only cancelled ones")
+            return None
         record = {**record["data"], **record}
     elif isinstance(record.get("data"), str):  # doccano before 1.6
         record = {"text": record["data"], **record}

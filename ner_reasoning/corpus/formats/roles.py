@@ -66,6 +66,8 @@ def find_roles(table: Table, options: ReadOptions) -> Roles:
 def _resolve(column: Column, table: Table) -> int:
     if isinstance(column, str) and column in table.header[: table.width]:
         return table.header.index(column)
+    if isinstance(column, str) and column.isdecimal():
+        column = int(column)
     if isinstance(column, int) and -table.width <= column < table.width:
         return column % table.width
     known = table.header or f"0 to {table.width - 1}"
