@@ -120,7 +120,7 @@ def _list_entries(
     is_jieba = 2 * sum(bool(_JIEBA_LINE.fullmatch(line)) for _, line in sample) > len(sample)
     header = _HEADER.fullmatch(sample[0][1])
     delimiter = header["delimiter"] if header else "\t"
-    doubtful = []
+    doubtful: list[str] = []
     for number, line in chain(sample[bool(header) :], rest):
         word = line.strip().split("\t")[0]
         if delimiter != "\t":
