@@ -1,3 +1,3 @@
 """Metrics, and what the trainer needs beyond its stock parts."""
 
-from ner_reasoning.training import checkpointer, policy_phases  # noqa: F401
+from ner_reasoning.training import checkpointer, moving_average, policy_phases  # noqa: F401

@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from ner_reasoning import load
+from ner_reasoning.training.moving_average import KillSafeMovingAverage
 from tests.helpers import demo_texts, tiny_config, train
 
 EPOCHS = 4
@@ -82,3 +83,30 @@ def test_a_best_epoch_whose_weights_were_not_written_yet_is_still_archived(tmp_p
     assert run.metrics["best_epoch"] == 2
     torch.testing.assert_close(dict(run.model.state_dict()), dict(expected))
     torch.testing.assert_close(dict(torch.load(tmp_path / "best.th")), dict(expected))
+
+
+def test_weight_averaging_follows_the_model_after_recovery(tmp_path, monkeypatch):
+    # With no decay, the average is the latest weights.
+    config = settings(trainer__moving_average={"type": "kill_safe", "decay": 0.0})
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        kill_while_writing(patch, "model_state_e3_b0.th")
+        train(config, tmp_path)
+
+    train(config, tmp_path, recover=True)
+
+    latest = torch.load(tmp_path / "model_state_e4_b0.th")
+    averages = torch.load(tmp_path / "training_state_e4_b0.th")["moving_average"]["shadows"]
+    assert averages
+    torch.testing.assert_close(averages, {name: latest[name] for name in averages})
+
+
+def test_weight_averaging_goes_on_from_the_saved_average():
+    def average_of(weight):
+        return KillSafeMovingAverage([("weight", weight)], decay=0.75)
+
+    saved, weight = average_of(torch.tensor(8.0)).state_dict(), torch.tensor(4.0)
+    average = average_of(weight)
+    average.load_state_dict(saved)
+    average.apply()
+    average.assign_average_value()
+    assert weight == 7
