@@ -7,11 +7,16 @@ from typing import Any, Optional
 
 from ner_reasoning.commands.options import add_command, add_corpus_options, positive, read_options
 from ner_reasoning.corpus.characters import visible_offsets
-from ner_reasoning.corpus.comparison import compare, paired_bootstrap
+from ner_reasoning.corpus.comparison import (
+    calibration_error,
+    compare,
+    paired_bootstrap,
+    score_unseen,
+)
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.formats.source import Source
-from ner_reasoning.corpus.reading import read_documents, read_source
+from ner_reasoning.corpus.formats.source import ReadOptions, Source
+from ner_reasoning.corpus.reading import read_source
 from ner_reasoning.corpus.survey import name_of
 
 
@@ -21,6 +26,7 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument("gold", metavar="GOLD", help="a corpus, read with the options below")
     parser.add_argument("predicted", metavar="PREDICTED", help="the same documents, in order")
     parser.add_argument("other", metavar="OTHER", nargs="?", help="a second system's predictions")
+    parser.add_argument("--train", metavar="FILE", help="also score the entities that it lacks")
     parser.add_argument("--samples", type=positive, default=2000, help="of the bootstrap")
     parser.add_argument("--seed", type=positive, default=13, help="of the bootstrap")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -30,13 +36,20 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> None:
     gold = read_source(args.gold, Source(read_options(args)))
+    training = args.train and read_source(args.train, Source(read_options(args)))
+
+    def measure(predicted: Sequence[Document]) -> dict[str, Any]:
+        unseen = {"unseen": score_unseen(gold, predicted, training)} if training else {}
+        error = calibration_error(gold, predicted)
+        return {**compare(gold, predicted), "calibration_error": error, **unseen}
+
     first = _read_predictions(args.predicted, gold, args.labels)
-    result = compare(gold, first)
+    result = measure(first)
     parts = [_describe(args.predicted, result)]
     if args.other:
         second = _read_predictions(args.other, gold, args.labels)
         test = paired_bootstrap(gold, first, second, args.samples, args.seed)
-        result.update(other=compare(gold, second), bootstrap=test)
+        result.update(other=measure(second), bootstrap=test)
         low, high = (100 * bound for bound in test["interval"])
         parts += [
             _describe(args.other, result["other"]),
@@ -50,9 +63,8 @@ def _read_predictions(
     path: str, gold: Sequence[Document], labels: Optional[dict[str, str]]
 ) -> list[Document]:
     """The predicted entities in the gold's texts, which may be spaced differently."""
-    predicted = read_documents(
-        path, labels=labels and {**{name: name for name in labels.values()}, **labels}
-    )
+    options = ReadOptions(labels=labels and {**{name: name for name in labels.values()}, **labels})
+    predicted = read_source(path, Source(options, keeps_confidences=True))
     if len(predicted) != len(gold):
         raise DataError(f"{path}: it has {len(predicted)} documents, and the gold {len(gold)}")
     aligned = []
@@ -62,21 +74,27 @@ def _read_predictions(
             if [own.text[i] for i in ours] != [right.text[i] for i in theirs]:
                 raise DataError(f"{path}: {name_of(own, number)} has another text than the gold's")
             moved = dict(zip(ours, theirs, strict=True))
-            spans = [Span(moved[start], moved[end - 1] + 1, x) for start, end, x in own.spans()]
+            spans = {
+                Span(moved[e.start], moved[e.end - 1] + 1, e.label): e.confidence
+                for e in own.entities
+            }
             own = Document(right.text)
-            own.add_entities(spans)
+            own.add_entities(spans, spans)
         aligned.append(own)
     return aligned
 
 
 def _describe(path: str, result: dict[str, Any]) -> str:
     rows = [*result["labels"].items(), ("overall", result["overall"])]
+    rows += [("unseen", result["unseen"])] if "unseen" in result else []
     width = max(len(name) for name, _ in rows)
     lines = [path, f"{'':{width}}  {'P':>6}  {'R':>6}  {'F1':>6}  {'gold':>6}"]
     for name, row in rows:
         scores = "  ".join(f"{100 * row[key]:6.2f}" for key in ("precision", "recall", "f1"))
         lines.append(f"{name:{width}}  {scores}  {row['gold']:6}")
     lines.append("errors: " + ", ".join(f"{n} {kind}" for kind, n in result["errors"].items()))
+    if result["calibration_error"] is not None:
+        lines.append(f"calibration error: {result['calibration_error']:.3f}")
     shares = (
         f"{side} {'n/a' if s is None else f'{s:.1%}'}" for side, s in result["consistency"].items()
     )

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean, stdev
@@ -80,15 +81,17 @@ def _train(config: Path, seed: int, folder: Path, jobs: int) -> dict[str, Any]:
     return json.loads((folder / "metrics.json").read_bytes())
 
 
-def _markdown(results: dict[str, dict[int, dict[str, Any]]]) -> str:
+def summarise(scores: Sequence[float]) -> str:
     """The mean, the standard deviation, and each seed's own score."""
+    each = ", ".join(f"{score:.2f}" for score in scores)
+    return f"{mean(scores):.2f} ± {stdev(scores):.2f} ({each})" if scores[1:] else each
+
+
+def _markdown(results: dict[str, dict[int, dict[str, Any]]]) -> str:
     rows = [["config", "seeds", *_COLUMNS], ["---"] * (2 + len(_COLUMNS))]
     for name, runs in results.items():
         rows.append([name, ", ".join(map(str, runs))])
         for key in _COLUMNS.values():
             scores = [100 * metrics[key] for metrics in runs.values() if key in metrics]
-            each = ", ".join(f"{score:.2f}" for score in scores)
-            rows[-1].append(
-                f"{mean(scores):.2f} ± {stdev(scores):.2f} ({each})" if scores[1:] else each
-            )
+            rows[-1].append(summarise(scores))
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)

@@ -1,6 +1,7 @@
 """From entities in a text to the spans of tokens that a tagger can learn."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 from ner_reasoning.corpus.document import Document, Entity, Sentence, Span
 from ner_reasoning.corpus.tags import spans_to_tags
@@ -23,6 +24,15 @@ def align(
         else:
             unreachable.append(entity)
     return spans, unreachable
+
+
+def flatten_spans(rows: Iterable[Iterable[Span]], lengths: Iterable[int]) -> list[Span]:
+    """Each sentence's spans, counted through the tokens of all the sentences."""
+    return [
+        Span(before + start, before + end, label)
+        for row, before in zip(rows, accumulate(lengths, initial=0), strict=False)
+        for start, end, label in row
+    ]
 
 
 def keep_longest(spans: Iterable[Span]) -> tuple[list[Span], list[Span]]:

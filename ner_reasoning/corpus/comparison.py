@@ -1,4 +1,4 @@
-"""Predictions against gold: the kinds of error, and whether one system beats another."""
+"""Predictions against gold: the kinds of error, calibration, and which of two is better."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -6,11 +6,13 @@ from typing import Any, NamedTuple, Optional
 
 import numpy as np
 
+from ner_reasoning.corpus.characters import canonical
 from ner_reasoning.corpus.consistency import label_consistency
-from ner_reasoning.corpus.document import Document, Span
+from ner_reasoning.corpus.document import Document, Entity, Span
 from ner_reasoning.corpus.scoring import SpanCounts
 
 ERROR_KINDS = ("boundary", "label", "missed", "spurious")
+_BINS = 10
 
 
 class Mistake(NamedTuple):
@@ -66,6 +68,38 @@ def compare(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[str
         "confusion": {row: dict(confusion[row]) for row in sorted(confusion)},
         "consistency": {"gold": label_consistency(gold), "predicted": label_consistency(predicted)},
     }
+
+
+def score_unseen(
+    gold: Sequence[Document], predicted: Sequence[Document], training: Iterable[Document]
+) -> dict[str, Any]:
+    """The scores of the entities whose text, but for case and spacing, training never labels."""
+
+    def name(entity: Entity) -> str:
+        return canonical(entity.text).replace(" ", "").lower()
+
+    seen = {name(entity) for document in training for entity in document.entities}
+    counts = SpanCounts()
+    for pair in zip(gold, predicted, strict=True):
+        counts.add(*([e.span for e in side.entities if name(e) not in seen] for side in pair))
+    return {**counts.score()._asdict(), "gold": counts.gold.total()}
+
+
+def calibration_error(gold: Sequence[Document], predicted: Sequence[Document]) -> Optional[float]:
+    """The gap between confidence and precision, averaged over bins of confidence by their sizes.
+
+    None unless there are predictions, and each has a confidence.
+    """
+    gaps, total = [0.0] * _BINS, 0
+    for right, found in zip(gold, predicted, strict=True):
+        spans = set(right.spans())
+        for entity in found.entities:
+            if entity.confidence is None:
+                return None
+            number = min(int(entity.confidence * _BINS), _BINS - 1)
+            gaps[number] += entity.confidence - (entity.span in spans)
+            total += 1
+    return sum(map(abs, gaps)) / total if total else None
 
 
 def paired_bootstrap(

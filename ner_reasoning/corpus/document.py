@@ -1,6 +1,6 @@
 """A text with its entities and, once it is split, its sentences and tokens."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Optional
 
@@ -80,13 +80,17 @@ class Document:
         document.add_entities(Span(flat[s.start][0], flat[s.end - 1][1], s.label) for s in spans)
         return document
 
-    def add_entities(self, spans: Iterable[Span]) -> None:
+    def add_entities(
+        self, spans: Iterable[Span], confidences: Optional[Mapping[Span, Optional[float]]] = None
+    ) -> None:
         """Add spans of code points, less the whitespace at their edges, each once, in order."""
-        trimmed = {Span(*trim(self.text, start, end), label) for start, end, label in spans}
-        trimmed.update(entity.span for entity in self.entities)
+        found = {entity.span: entity.confidence for entity in self.entities}
+        for span in spans:
+            trimmed = Span(*trim(self.text, span[0], span[1]), span[2])
+            found.setdefault(trimmed, confidences.get(span) if confidences else None)
         self.entities = [
-            Entity(start, end, self.text[start:end], label)
-            for start, end, label in sorted(trimmed)
+            Entity(start, end, self.text[start:end], label, confidence)
+            for (start, end, label), confidence in sorted(found.items())
             if start < end
         ]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 
-from ner_reasoning.corpus.alignment import align
+from ner_reasoning.corpus.alignment import align, flatten_spans
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.data.document_field import Section
 
@@ -20,11 +20,7 @@ class TokenMap:
     def gold(self) -> list[Span]:
         """The gold entities that fall on token borders."""
         rows = (row for s in self._sections for row in align(s.document.entities, s.sentences)[0])
-        return [
-            Span(before + start, before + end, label)
-            for before, row in zip(self._starts, rows, strict=False)
-            for start, end, label in row
-        ]
+        return flatten_spans(rows, (len(tokens) for _, tokens in self._sentences))
 
     def by_sentence(self, spans: Iterable[Span]) -> list[set[Span]]:
         rows: list[set[Span]] = [set() for _ in self._sentences]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from ner_reasoning import Document
+from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.comparison import find_mistakes
 from ner_reasoning.corpus.consistency import repeated_strings
 from ner_reasoning.corpus.document import Span
@@ -52,6 +52,39 @@ def test_texts_may_be_spaced_differently_but_not_differ(tmp_path):
     assert json.loads(cli("score", gold, found, "--json").out)["overall"]["f1"] == 1
     assert "document 1 has another text" in cli("score", gold, corpus(tmp_path / "b", [[]])).err
     assert "2 documents, and the gold 1" in cli("score", gold, corpus(tmp_path / "c", [[], []])).err
+
+
+def test_unseen_entities_are_those_that_training_never_labels(tmp_path):
+    files = corpus(tmp_path / "gold", [GOLD]), corpus(tmp_path / "found", [[*FOUND, GOLD[2]]])
+    train = write(tmp_path / "train.txt", "TAO B-LOC\nOslo O\nLiNa B-PER\n")
+    result = json.loads(cli("score", *files, files[0], "--train", train, "--json").out)
+    # Oslo is left of the gold, and Li, Oslo and "left" of the predictions.
+    assert result["unseen"] == {"precision": 1 / 3, "recall": 1, "f1": 0.5, "gold": 1}
+    assert result["other"]["unseen"]["f1"] == 1
+    assert "unseen    33.33  100.00   50.00       1" in cli("score", *files, "--train", train).out
+
+
+def confident(spans, confidences):
+    keys = ("start", "end", "label", "confidence")
+    return [dict(zip(keys, (*s, c), strict=True)) for s, c in zip(spans, confidences, strict=True)]
+
+
+@pytest.mark.parametrize("text", [TEXT, TEXT + " "])
+def test_calibration_error_weighs_each_bin_by_its_size(tmp_path, text):
+    gold = corpus(tmp_path / "gold", [GOLD])
+    entities = confident(FOUND, [0.92, 1, 0.25, 0.5])  # only the second is right
+    found = write_jsonl(tmp_path / "found", [{"text": text, "entities": entities}])
+    error = json.loads(cli("score", gold, found, "--json").out)["calibration_error"]
+    assert error == pytest.approx((2 * (0.96 - 0.5) + 0.25 + 0.5) / 4)
+    assert f"calibration error: {error:.3f}" in cli("score", gold, found).out
+    assert [e.confidence for e in read_documents(found)[0].entities] == [None] * 4
+
+
+@pytest.mark.parametrize("last", [None, 97, "high", True, float("nan")])
+def test_there_is_no_calibration_error_unless_each_confidence_is_a_probability(tmp_path, last):
+    gold = corpus(tmp_path / "gold", [GOLD])
+    found = corpus(tmp_path / "found", [confident(FOUND, [0.9, 0.9, 0.9, last])])
+    assert json.loads(cli("score", gold, found, "--json").out)["calibration_error"] is None
 
 
 SPANS = st.sets(

@@ -22,19 +22,20 @@ class _Mark(NamedTuple):
     end: Any
     label: Any
     quote: Any = None
+    confidence: Any = None
 
 
-def record_spans(record: Record, text: str, options: ReadOptions) -> list[Span]:
-    """The record's spans of code points, each checked against the text."""
+def record_spans(record: Record, text: str, options: ReadOptions) -> dict[Span, Optional[float]]:
+    """The record's spans of code points, each checked against the text, with its confidence."""
     key = entity_key(record)
     if key is None:
         _refuse_unknown_annotations(record)
-        return []
+        return {}
     marks = list(_marks(record[key], options.fields or {}))
     has_text = record.get("text") is not None or record.get("sentence") is not None
     if not has_text and any(mark.quote is None for mark in marks):
         raise DataError('with no "text", offsets could count tokens or characters: give tags')
-    return [checked_span(text, *mark) for mark in marks]
+    return {checked_span(text, *mark[:4]): _probability(mark.confidence) for mark in marks}
 
 
 def entity_key(record: Record) -> Optional[str]:
@@ -94,6 +95,10 @@ def checked_span(text: str, start: Any, end: Any, label: Any, quote: Any = None)
     return Span(start, end, label.strip())
 
 
+def _probability(value: Any) -> Optional[float]:
+    return float(value) if type(value) in (int, float) and 0 <= value <= 1 else None
+
+
 def _tag(value: Any, names: Optional[Sequence[str]]) -> Tag:
     if type(value) is not int:
         return require_tag(str(value))
@@ -125,9 +130,10 @@ def _item_marks(item: Any, fields: dict[str, str]) -> Iterator[_Mark]:
             keys = (fields.get(role, role), *others)
             return next((item[key] for key in keys if key in item), None)
 
+        start, end = get("start", "start_offset"), get("end", "end_offset")
         label = get("label", "labels", "type")
         for name in label if isinstance(label, list) and label else [label]:
-            yield _Mark(get("start", "start_offset"), get("end", "end_offset"), name, get("text"))
+            yield _Mark(start, end, name, get("text"), get("confidence"))
     else:
         raise DataError(f"expected an entity with start, end and label: {json.dumps(item)[:60]}")
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, islice
 from typing import Optional
 
+from ner_reasoning.corpus.alignment import flatten_spans
 from ner_reasoning.corpus.characters import is_chinese
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError, PathOrStr, located, place
@@ -140,9 +141,6 @@ def _drop_position_digits(
 
 
 def _document(sentences: Sequence[_Sentence], chinese: bool) -> Document:
-    spans, before = [], 0
-    for sentence in sentences:
-        spans += [Span(before + start, before + end, label) for start, end, label in sentence.spans]
-        before += len(sentence.tokens)
     tokens = [sentence.tokens for sentence in sentences]
+    spans = flatten_spans((sentence.spans for sentence in sentences), map(len, tokens))
     return Document.from_tokens(tokens, spans, chinese, sentences[0].document_id)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Optional
 
+from ner_reasoning.corpus.alignment import flatten_spans
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
 from ner_reasoning.corpus.files import read_lines
@@ -112,13 +113,11 @@ def _read_record(where: str, record: Record, source: Source) -> Optional[_Row]:
         raise DataError(f'there is no "{options.group_by}" to group by')
 
     tags = record_tags(record, record_tokens(record), options.tag_names)
-    spans, before = [], 0
-    for sentence in tags or []:
-        spans += [Span(before + s, before + e, label) for s, e, label in tags_to_spans(sentence)]
-        before += len(sentence)
+    spans = flatten_spans(map(tags_to_spans, tags or []), map(len, tags or []))
     document = record_to_document(record, spans)
     if tags is None:
-        document.add_entities(record_spans(record, document.text, options))
+        marked = record_spans(record, document.text, options)
+        document.add_entities(marked, marked if source.keeps_confidences else None)
     return _Row(where, document, tags or [], record.get(options.group_by or ""))
 
 

@@ -36,6 +36,7 @@ class Source:
     """A corpus being read."""
 
     options: ReadOptions = ReadOptions()
+    keeps_confidences: bool = False  # those of predictions; gold has no use for them
     format: Optional[str] = None
     scheme: Optional[str] = None
     repairs: list[str] = field(default_factory=list)

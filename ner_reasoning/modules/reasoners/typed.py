@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from allennlp.common.checks import ConfigurationError
 
+from ner_reasoning.corpus.alignment import flatten_spans
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.lexicon.known_names import KnownNames
 from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
@@ -90,11 +91,9 @@ class TypedReasoner(Reasoner):
 
     def _known_pool(self, names: KnownNames, pool: CandidatePool) -> CandidatePool:
         layout, labels = pool.layout, self.tag_set.labels
-        spans = (
-            Span(before + start, before + end, label)
-            for before, length in zip(layout.starts.tolist(), layout.lengths.tolist(), strict=True)
-            for start, end, label in names.find(layout.words[before : before + length], labels)
-        )
+        starts, lengths = layout.starts.tolist(), layout.lengths.tolist()
+        sentences = (layout.words[s : s + n] for s, n in zip(starts, lengths, strict=True))
+        spans = flatten_spans((names.find(words, labels) for words in sentences), lengths)
         tags = self.tag_set.encode(spans, layout.num_tokens).to(layout.device)
         return CandidatePool(self.tag_set.decode(tags), layout, pool.max_size)
 
