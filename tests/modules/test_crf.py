@@ -4,6 +4,7 @@ from itertools import product
 
 import pytest
 import torch
+from allennlp.common.checks import ConfigurationError
 
 from ner_reasoning.corpus.tags import parse_tag, spans_to_tags, tags_to_spans
 from ner_reasoning.modules.decoders.crf import CrfDecoder
@@ -43,10 +44,10 @@ def path_scores(crf, emissions):
     )
 
 
-@pytest.mark.parametrize("scale", [1, 2, 3, 30])
-def test_loss_best_path_and_span_marginals_equal_enumeration(scale):
+@pytest.mark.parametrize(("scale", "temperature"), [(1, 1), (2, 1), (3, 2.5), (30, 1)])
+def test_loss_best_path_and_span_marginals_equal_enumeration(scale, temperature):
     torch.manual_seed(scale)
-    crf = randomised(CrfDecoder(TAGS, 5, reference_dim=2))
+    crf = randomised(CrfDecoder(TAGS, 5, reference_dim=2, temperature=temperature))
     encoded = (scale * torch.randn(sum(LENGTHS), 5).double()).requires_grad_()
     reference = torch.randn(sum(LENGTHS), 2).double()
     emissions = crf.emission(encoded) + reference @ crf.reference_weight
@@ -59,7 +60,7 @@ def test_loss_best_path_and_span_marginals_equal_enumeration(scale):
         best += paths[scores.argmax()]
         for span in spans_of(paths[scores.argmax()]):
             has_span = torch.tensor([span in spans_of(path) for path in paths])
-            marginals.append(scores.softmax(0)[has_span].sum().item())
+            marginals.append((scores / temperature).softmax(0)[has_span].sum().item())
 
     layout = layout_of(LENGTHS)
     decoding = crf.decode(crf.prepare(encoded, layout), layout, reference, torch.tensor(gold))
@@ -68,6 +69,13 @@ def test_loss_best_path_and_span_marginals_equal_enumeration(scale):
     assert_same_values_and_gradients(decoding.loss, loss, [encoded, *crf.parameters()])
     assert marginals
     assert decoding.confidences(TAGS.decode(decoding.tags)).tolist() == pytest.approx(marginals)
+
+
+@pytest.mark.parametrize("decoder", [CrfDecoder, HierarchicalCrfDecoder])
+@pytest.mark.parametrize("temperature", [0, -1, float("nan")])
+def test_the_temperature_must_be_positive(decoder, temperature):
+    with pytest.raises(ConfigurationError, match="temperature must be above 0"):
+        decoder(TAGS, 5, temperature=temperature)
 
 
 def test_huge_scores_for_forbidden_tags_stay_finite():

@@ -1,8 +1,10 @@
 """A linear-chain CRF over well-formed BMEOS paths."""
 
+import math
 from typing import Optional
 
 import torch
+from allennlp.common.checks import ConfigurationError
 
 from ner_reasoning.modules.decoders.constraints import Constraints, with_borders
 from ner_reasoning.modules.decoders.decoder import Decoding, OnePassDecoder, TagDecoder
@@ -13,10 +15,19 @@ from ner_reasoning.modules.tag_set import Spans, TagSet
 
 @TagDecoder.register("crf")
 class CrfDecoder(OnePassDecoder):
-    """AMMNHT eq. 11 to 13. An entity's confidence is its exact marginal probability."""
+    """AMMNHT eq. 11 to 13. An entity's confidence is its exact marginal probability.
 
-    def __init__(self, tag_set: TagSet, input_dim: int, reference_dim: int = 0) -> None:
+    A CRF that fits its training data is too sure of new text. For the confidences alone, the
+    paths' scores are divided by `temperature`.
+    """
+
+    def __init__(
+        self, tag_set: TagSet, input_dim: int, reference_dim: int = 0, temperature: float = 1.0
+    ) -> None:
         super().__init__(tag_set, input_dim)
+        if not 0 < temperature < math.inf:
+            raise ConfigurationError(f"temperature must be above 0, not {temperature}")
+        self.temperature = temperature
         size = len(tag_set)
         self.emission = torch.nn.Linear(input_dim, size)
         self.transitions = torch.nn.Parameter(torch.zeros(size, size))
@@ -46,14 +57,15 @@ class CrfDecoder(OnePassDecoder):
             self.transitions.detach() + self.constraints.transitions,
         )
         tags = viterbi(*allowed, layout)
-        posterior = None if gold is None else Posterior.of(*allowed, layout)
 
         def confidences(spans: Spans) -> torch.Tensor:
-            return (posterior or Posterior.of(*allowed, layout)).span_marginals(tags, spans)
+            emissions, transitions = (own / self.temperature for own in allowed)
+            return Posterior.of(emissions, transitions, layout).span_marginals(tags, spans)
 
-        if gold is None or posterior is None:
+        if gold is None:
             return Decoding(tags, None, confidences)
-        return Decoding(tags, self._loss(scores, posterior, gold, layout), confidences)
+        loss = self._loss(scores, Posterior.of(*allowed, layout), gold, layout)
+        return Decoding(tags, loss, confidences)
 
     def _loss(
         self, scores: torch.Tensor, posterior: Posterior, gold: torch.Tensor, layout: Layout

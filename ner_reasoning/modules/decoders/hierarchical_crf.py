@@ -13,7 +13,7 @@ from ner_reasoning.modules.tag_set import TagSet
 class HierarchicalCrfDecoder(CrfDecoder):
     """A CRF on the encoder's output joined with that of a TLSTM and T-Attention (eq. 9 to 11).
 
-    The arguments are those of `tag_lstm`; the tag vector has one value a tag.
+    The arguments are those of `tag_lstm` and `crf`; the tag vector has one value a tag.
     """
 
     def __init__(
@@ -24,9 +24,10 @@ class HierarchicalCrfDecoder(CrfDecoder):
         hidden_size: int = 100,
         attention_dim: int = 100,
         attention: str = "sentence",
+        temperature: float = 1.0,
     ) -> None:
         tag_lstm = TagLstm(input_dim, hidden_size, len(tag_set), attention_dim, attention)
-        super().__init__(tag_set, tag_lstm.get_output_dim(), reference_dim)
+        super().__init__(tag_set, tag_lstm.get_output_dim(), reference_dim, temperature)
         self.input_dim = input_dim
         self.tag_lstm = tag_lstm
 
