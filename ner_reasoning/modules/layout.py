@@ -55,6 +55,11 @@ class Layout:
         return self._tensor(np.delete(np.arange(self.num_tokens), self.starts))
 
     @cached_property
+    def documents(self) -> np.ndarray:
+        """The number of each token's pool."""
+        return np.repeat(np.arange(len(self.pool_sizes)), self.pool_sizes)
+
+    @cached_property
     def masks(self) -> list[torch.Tensor]:
         """For each group, shape: (sentences, width)."""
         lengths = (self.lengths[rows, None] for rows in self.groups)

@@ -4,11 +4,12 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ner_reasoning.corpus.document import Span
 from ner_reasoning.corpus.tags import parse_tag, tags_to_spans
 from ner_reasoning.modules.reasoners import CandidatePool
 from ner_reasoning.modules.reasoners.typed import TypedReasoner
 from ner_reasoning.modules.tag_set import TagSet
-from tests.helpers import layout_of
+from tests.helpers import assert_same_values_and_gradients, layout_of, randomised
 
 TAGS = TagSet(["A", "Z"])
 SENTENCES = [range(5), range(5, 6), range(6, 10), range(10, 14)]
@@ -59,3 +60,25 @@ def test_typed_reasoner_equals_a_plain_loop(words, tags):
     encoded, lower = torch.randn(14, 6), [word.lower() for word in words]
     expected = [loop_reference(token, lower, spans, encoded) for token in range(14)]
     torch.testing.assert_close(TypedReasoner(TAGS, 6)(encoded, pool), torch.tensor(expected))
+
+
+def test_the_document_context_equals_a_plain_loop():
+    words = "abAcd" + "a" + "efgb" + "ahhz"
+    layout = layout_of(list(map(len, SENTENCES)), list(map(len, DOCUMENTS)), words)
+    spans = [Span(0, 2, "A"), Span(11, 12, "Z")]
+    pool = CandidatePool(TAGS.decode(TAGS.encode(spans, 14)), layout, max_size=20)
+    reasoner = randomised(TypedReasoner(TAGS, 6, context_dim=4))
+    encoded = torch.randn(14, 6).double().requires_grad_()
+    pooled = TypedReasoner(TAGS, 6)(encoded, pool)
+    own, as_twin, as_neighbour = reasoner.context.from_encoded(encoded).chunk(3, dim=1)
+    rows = []
+    for document in DOCUMENTS:
+        for token in document:
+            others = [i for i in document if i != token]
+            twins = [i for i in others if words[i].lower() == words[token].lower()]
+            row = own[token] + reasoner.context.from_pooled(pooled[token])
+            row = row + as_neighbour[others].mean(0) + (as_twin[twins].mean(0) if twins else 0)
+            rows.append(torch.cat([pooled[token], row.relu()]))
+    actual = reasoner(encoded, pool)
+    assert actual.size(1) == reasoner.get_output_dim()
+    assert_same_values_and_gradients(actual, torch.stack(rows), [encoded, *reasoner.parameters()])

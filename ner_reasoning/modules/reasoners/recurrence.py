@@ -13,8 +13,7 @@ def word_numbers(layout: Layout) -> np.ndarray:
     """A number for each token, the same for the same text in the same document."""
     numbers: dict[str, int] = {}
     words = np.array([numbers.setdefault(word.lower(), len(numbers)) for word in layout.words])
-    documents = np.repeat(np.arange(len(layout.pool_sizes)), layout.pool_sizes)
-    return np.unique(documents * len(numbers) + words, return_inverse=True)[1]
+    return np.unique(layout.documents * len(numbers) + words, return_inverse=True)[1]
 
 
 def count_word_tags(

@@ -10,6 +10,7 @@ from allennlp.common.checks import ConfigurationError
 from ner_reasoning.corpus.alignment import flatten_spans
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.lexicon.known_names import KnownNames
+from ner_reasoning.modules.reasoners.context import DocumentContext
 from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
 from ner_reasoning.modules.reasoners.reasoner import Reasoner
 from ner_reasoning.modules.reasoners.recurrence import (
@@ -29,20 +30,33 @@ class TypedReasoner(Reasoner):
 
     `cosines` adds, for each label, the greatest cosine in each of the paper's four aspects.
     `entity_dropout` hides entities in training, where the first pass is better than it will be.
+    A `context_dim` above 0 adds that many values of a `DocumentContext`.
     """
 
     def __init__(
-        self, tag_set: TagSet, input_dim: int, cosines: bool = True, entity_dropout: float = 0.0
+        self,
+        tag_set: TagSet,
+        input_dim: int,
+        cosines: bool = True,
+        entity_dropout: float = 0.0,
+        context_dim: int = 0,
     ) -> None:
         super().__init__(tag_set, input_dim)
         if cosines and input_dim % 2:
             raise ConfigurationError(f"cosines need an even encoder output dim, not {input_dim}")
+        if context_dim < 0:
+            raise ConfigurationError(f"context_dim must be 0 or more, not {context_dim}")
         self._cosines = cosines
         self._entity_dropout = entity_dropout
+        self._pooled_dim = len(tag_set) + (3 + 4 * cosines) * len(tag_set.labels)
+        self._context_dim = context_dim
+        self.context = (
+            DocumentContext(input_dim, self._pooled_dim, context_dim) if context_dim else None
+        )
         self.known_names: Optional[KnownNames] = None  # set by the predictor
 
     def get_output_dim(self) -> int:
-        return len(self.tag_set) + (3 + 4 * self._cosines) * len(self.tag_set.labels)
+        return self._pooled_dim + self._context_dim
 
     def forward(self, encoded: torch.Tensor, pool: CandidatePool) -> torch.Tensor:
         words = word_numbers(pool.layout)
@@ -53,7 +67,10 @@ class TypedReasoner(Reasoner):
             known_text, known_cosines = self._consult(encoded, words, known, with_own=True)
             text[:, 1:] += known_text[:, 1:]  # all but the count of O
             cosines = torch.maximum(cosines, known_cosines)
-        return torch.cat([text.log1p(), cosines], dim=1)
+        pooled = torch.cat([text.log1p(), cosines], dim=1)
+        if self.context is None:
+            return pooled
+        return torch.cat([pooled, self.context(encoded, pooled, words, pool.layout)], dim=1)
 
     def evidence(self, encoded: torch.Tensor, pool: CandidatePool, span: Span) -> list[Span]:
         """The mentions of the span's label that share most of its text or, if none does, are

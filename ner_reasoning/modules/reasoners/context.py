@@ -1,0 +1,38 @@
+"""What the encoder made of the rest of a token's document."""
+
+import numpy as np
+import torch
+
+from ner_reasoning.modules.layout import Layout
+
+
+class DocumentContext(torch.nn.Module):
+    """A hidden layer over a token's encoding, the mean encoding of its word's other occurrences,
+    that of its document's other tokens, and what the pool says of it.
+
+    A pooled label is all or nothing. The encodings keep the first pass's doubts, and the
+    document's topic: in a sports report, a town's name is mostly its team's.
+    """
+
+    def __init__(self, input_dim: int, pooled_dim: int, hidden_size: int) -> None:
+        super().__init__()
+        self.from_encoded = torch.nn.Linear(input_dim, 3 * hidden_size)
+        self.from_pooled = torch.nn.Linear(pooled_dim, hidden_size, bias=False)
+
+    def forward(
+        self, encoded: torch.Tensor, pooled: torch.Tensor, words: np.ndarray, layout: Layout
+    ) -> torch.Tensor:
+        """`words` has each token's number from `word_numbers`. Shape: (tokens, hidden_size)."""
+        own, as_twin, as_neighbour = self.from_encoded(encoded).chunk(3, dim=1)
+        others = _mean_of_others(as_twin, words) + _mean_of_others(as_neighbour, layout.documents)
+        return (own + others + self.from_pooled(pooled)).relu().to(pooled)
+
+
+def _mean_of_others(values: torch.Tensor, keys: np.ndarray) -> torch.Tensor:
+    """For each row, the mean of the other rows that have its key; zeros if there are none."""
+    # A long document's sum would outgrow half precision.
+    values = values.to(torch.promote_types(values.dtype, torch.float32))
+    index = torch.from_numpy(keys).to(values.device)
+    sizes = index.bincount()
+    sums = values.new_zeros(len(sizes), values.size(1)).index_add(0, index, values)
+    return (sums.index_select(0, index) - values) / (sizes[index, None] - 1).clamp(min=1)
