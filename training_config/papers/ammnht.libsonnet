@@ -6,10 +6,10 @@ local word_vectors = common.data('vectors/zh_words.50d.txt.gz');
 
 local weibo_labels(kind) = [name + '.' + kind for name in ['GPE', 'LOC', 'ORG', 'PER']];
 
-// What differs between the corpora. The larger ones need fewer epochs.
+// What differs between the corpora.
 local corpora = {
   weibo: {
-    epochs:: 20,
+    epochs:: 12,
     dataset_reader+: { position_digits: true },
     model+: { score_groups: { NE: weibo_labels('NAM'), NM: weibo_labels('NOM') } },
   },
