@@ -1,5 +1,6 @@
 import math
 
+import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
@@ -82,3 +83,14 @@ def test_the_document_context_equals_a_plain_loop():
     actual = reasoner(encoded, pool)
     assert actual.size(1) == reasoner.get_output_dim()
     assert_same_values_and_gradients(actual, torch.stack(rows), [encoded, *reasoner.parameters()])
+
+
+@pytest.mark.parametrize(("is_training", "share"), [(True, 0.2), (False, 0)])
+def test_label_noise_relabels_its_share_in_training_only(is_training, share):
+    size, single_a, single_z = 4000, 4, 8
+    spans = [Span(token, token + 1, "A") for token in range(1, size + 1)]
+    pool = CandidatePool(TAGS.decode(TAGS.encode(spans, size + 1)), layout_of([size + 1]), 20)
+    reasoner = TypedReasoner(TAGS, 2, cosines=False, label_noise=0.4).train(is_training)
+    counts = reasoner(torch.zeros(size + 1, 2), pool)[0].expm1() / size
+    # Half of the labels that are drawn come out as they were.
+    assert counts[[single_a, single_z]].tolist() == pytest.approx([1 - share, share], abs=0.02)

@@ -29,8 +29,10 @@ class TypedReasoner(Reasoner):
     label, and it includes where an entity's text recurs, whole or a word at a time.
 
     `cosines` adds, for each label, the greatest cosine in each of the paper's four aspects.
-    `entity_dropout` hides entities in training, where the first pass is better than it will be.
     A `context_dim` above 0 adds that many values of a `DocumentContext`.
+
+    On its training data the first pass is better than it will be. So in training,
+    `entity_dropout` hides a share of the entities, and `label_noise` draws a share's labels anew.
     """
 
     def __init__(
@@ -40,13 +42,17 @@ class TypedReasoner(Reasoner):
         cosines: bool = True,
         entity_dropout: float = 0.0,
         context_dim: int = 0,
+        label_noise: float = 0.0,
     ) -> None:
         super().__init__(tag_set, input_dim)
         if cosines and input_dim % 2:
             raise ConfigurationError(f"cosines need an even encoder output dim, not {input_dim}")
         if context_dim < 0:
             raise ConfigurationError(f"context_dim must be 0 or more, not {context_dim}")
+        if not 0 <= label_noise <= 1:
+            raise ConfigurationError(f"label_noise must be from 0 to 1, not {label_noise}")
         self._cosines = cosines
+        self._label_noise = label_noise
         self._entity_dropout = entity_dropout
         self._pooled_dim = len(tag_set) + (3 + 4 * cosines) * len(tag_set.labels)
         self._context_dim = context_dim
@@ -59,6 +65,8 @@ class TypedReasoner(Reasoner):
         return self._pooled_dim + self._context_dim
 
     def forward(self, encoded: torch.Tensor, pool: CandidatePool) -> torch.Tensor:
+        if self.training and self._label_noise:
+            pool = self._corrupted(pool)
         words = word_numbers(pool.layout)
         text, cosines = self._consult(encoded, words, pool, with_own=False)
         if self.known_names is not None:
@@ -105,6 +113,12 @@ class TypedReasoner(Reasoner):
         text = torch.from_numpy(np.concatenate([tags, names.reshape(len(words), -1)], axis=1))
         cosines = self._likeness(encoded, pool, with_own) if self._cosines else encoded[:, :0]
         return text.to(encoded), cosines
+
+    def _corrupted(self, pool: CandidatePool) -> CandidatePool:
+        labels = pool.all_spans.labels
+        is_drawn = torch.rand(labels.shape, device=labels.device) < self._label_noise
+        labels = torch.where(is_drawn, torch.randint_like(labels, len(self.tag_set.labels)), labels)
+        return CandidatePool(pool.all_spans._replace(labels=labels), pool.layout, pool.max_size)
 
     def _known_pool(self, names: KnownNames, pool: CandidatePool) -> CandidatePool:
         layout, labels = pool.layout, self.tag_set.labels
