@@ -28,6 +28,15 @@
 
   token_budget(max_tokens):: { batch_sampler: { type: 'token_budget', max_tokens: max_tokens } },
 
+  // A one-pass decoder alone, or inside the recommended reasoner.
+  passes(decoder, reasoner)::
+    if !reasoner then decoder
+    else {
+      type: 'reasoning',
+      decoder: decoder,
+      reasoner: { type: 'typed', cosines: false, context_dim: 64, label_noise: 0.1 },
+    },
+
   // Every config starts from this.
   base:: {
     random_seed: 13,

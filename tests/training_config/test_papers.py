@@ -1,14 +1,15 @@
-"""Each paper config trains, at its own sizes, on a stand-in for NER_DATA made of fixtures."""
+"""Each paper and recommended config trains, at its own sizes, on a stand-in for NER_DATA."""
 
 import json
 import random
 
+import _jsonnet
 import pytest
 
 from ner_reasoning import load, read_documents
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.writing import column_lines, write_file
-from tests.helpers import DEMO, ROOT, config, demo_texts, train
+from tests.helpers import DEMO, MAX_PIECES, ROOT, config, demo_texts, train
 
 CONFIGS = sorted(
     str(path.relative_to(ROOT))
@@ -50,10 +51,18 @@ def data(tmp_path_factory):
     return folder
 
 
+def on_tiny_bert(path, tiny_bert, data):
+    arguments = {"model_name": json.dumps(str(tiny_bert)), "dim": "16"}
+    variables = {"NER_DATA": str(data)}
+    text = _jsonnet.evaluate_file(str(ROOT / path), tla_codes=arguments, ext_vars=variables)
+    return json.loads(text.replace('"max_length": 512', f'"max_length": {MAX_PIECES}'))
+
+
 @pytest.mark.parametrize("path", CONFIGS)
-def test_a_config_trains_and_predicts(tmp_path, monkeypatch, data, path):
+def test_a_config_trains_and_predicts(tmp_path, monkeypatch, data, tiny_bert, path):
     monkeypatch.setenv("NER_DATA", str(data))
-    settings = config(path, trainer__num_epochs=3)
+    settings = on_tiny_bert(path, tiny_bert, data) if "transformer" in path else config(path)
+    settings["trainer"]["num_epochs"] = 3
     settings["trainer"].pop("learning_rate_scheduler", None)
     for callback in settings["trainer"].get("callbacks", []):
         callback["pretraining_epochs"] = 1

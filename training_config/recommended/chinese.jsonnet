@@ -17,7 +17,7 @@ function(corpus='weibo', reasoner=false, epochs=15) common.base + common.corpus(
       token_embedders: {
         tokens: {
           type: 'lexicon_memory',
-          embedding: { type: 'word_vectors', embedding_dim: 100, pretrained_file: character_vectors, word_dropout: 0.05 },
+          embedding: { type: 'word_vectors', embedding_dim: 100, pretrained_file: character_vectors, word_dropout: 0.2 },
           word_dim: 50,
           pretrained_file: word_vectors,
           by_place: true,
@@ -26,9 +26,7 @@ function(corpus='weibo', reasoner=false, epochs=15) common.base + common.corpus(
       },
     },
     encoder: { type: 'fused_bilstm', input_size: 100 + 3 * 50, hidden_size: 128 },
-    decoder:
-      if reasoner then { type: 'reasoning', decoder: 'crf', reasoner: { type: 'typed', cosines: false } }
-      else 'crf',
+    decoder: common.passes({ type: 'crf' }, reasoner),
     dropout: 0.4,
   },
   data_loader: common.token_budget(1000),
@@ -36,5 +34,6 @@ function(corpus='weibo', reasoner=false, epochs=15) common.base + common.corpus(
     num_epochs: epochs,
     optimizer: { type: 'adam', lr: 0.005, parameter_groups: [[['changes'], { lr: 0.001 }]] },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 50 },
+    moving_average: { type: 'kill_safe', decay: 0.99 },
   },
 }
