@@ -1,0 +1,89 @@
+"""`python -m experiments CORPUS RUN...`: the figures of docs/accuracy.md that training does not
+give. Each run's predictions are left in its folder, for `ner-reasoning score`.
+"""
+
+import argparse
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from experiments.controls import Controls
+from ner_reasoning import Document, read_documents
+from ner_reasoning.commands.table import summarise
+from ner_reasoning.corpus.comparison import calibration_error, compare, score_unseen
+from ner_reasoning.corpus.writing import jsonl_lines, write_file
+from ner_reasoning.modules.decoders.crf import CrfDecoder
+from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
+from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
+from ner_reasoning.predictors.tagger import Tagger, load_predictor
+
+_BATCH_TOKENS = 8000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="a folder with train.txt.gz and the split")
+    parser.add_argument("runs", type=Path, nargs="+", help="one config's, a seed each")
+    parser.add_argument("--split", default="test")
+    parser.add_argument("--controls", action="store_true", help="for a model with a reasoner")
+    parser.add_argument("--temperatures", type=float, nargs="+", default=[], help="others to try")
+    args = parser.parse_args()
+    path = args.corpus / f"{args.split}.txt.gz"
+    gold, training = read_documents(path), read_documents(args.corpus / "train.txt.gz")
+    figures: defaultdict[str, list[float]] = defaultdict(list)
+    for run in args.runs:
+        predictor = load_predictor(run)
+        predicted = list(Tagger(predictor).pipe(gold))
+        write_file(run / f"{args.split}.jsonl", jsonl_lines(predicted))
+        own = _measure(gold, predicted, training)
+        own.update(_controls(predictor, path) if args.controls else {})
+        own.update(_calibration(predictor, gold, args.temperatures))
+        for name, value in own.items():
+            figures[name].append(100 * value)
+    for name, values in figures.items():
+        print(f"{name}, in percent: {summarise(values)}")
+
+
+def _measure(
+    gold: Sequence[Document], predicted: Sequence[Document], training: Sequence[Document]
+) -> dict[str, float]:
+    result = compare(gold, predicted)
+    figures = {
+        "F1": result["overall"]["f1"],
+        "F1 of unseen entities": score_unseen(gold, predicted, training)["f1"],
+        "label consistency": result["consistency"]["predicted"],
+        "label consistency of the gold": result["consistency"]["gold"],
+        "calibration error": calibration_error(gold, predicted),
+    }
+    return {name: value for name, value in figures.items() if value is not None}
+
+
+def _calibration(
+    predictor: EntityTaggerPredictor, gold: Sequence[Document], temperatures: Sequence[float]
+) -> dict[str, float]:
+    errors = {}
+    for temperature in temperatures:
+        for module in predictor._model.modules():
+            if isinstance(module, CrfDecoder):
+                module.temperature = temperature
+        error = calibration_error(gold, list(Tagger(predictor).pipe(gold)))
+        errors[f"calibration error at {temperature}"] = math.nan if error is None else error
+    return errors
+
+
+def _controls(predictor: EntityTaggerPredictor, path: Path) -> dict[str, float]:
+    model, controls = predictor._model, Controls()
+    for module in model.modules():
+        if isinstance(module, ReasoningDecoder):
+            module.register_forward_hook(controls)
+    instances = list(predictor._dataset_reader.read(path))
+    # Each batch draws its documents from all over the corpus, since neighbours share their story.
+    count = max(1, sum(len(instance["documents"]) for instance in instances) // _BATCH_TOKENS)
+    for number in range(count):
+        model.forward_on_instances(instances[number::count])
+    return {f"F1, {name}": counts.score().f1 for name, counts in controls.counts.items()}
+
+
+if __name__ == "__main__":
+    main()

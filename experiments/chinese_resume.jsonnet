@@ -1,0 +1,1 @@
+(import '../training_config/recommended/chinese.jsonnet')('resume')

@@ -1,0 +1,1 @@
+(import '../training_config/recommended/english.jsonnet')(reasoner=false)

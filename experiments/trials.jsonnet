@@ -1,0 +1,69 @@
+// Short runs that change one thing each. They never see the test set. The environment variable
+// TRIAL names one; docs/accuracy.md has the command and the results.
+local common = import '../training_config/common.libsonnet';
+local recommended = {
+  fast: import '../training_config/recommended/fast.jsonnet',
+  chinese: import '../training_config/recommended/chinese.jsonnet',
+};
+local ammnht = import '../training_config/papers/ammnht_weibo.jsonnet';
+
+local dev_only = { evaluate_on_test: false, test_data_path:: null };
+local trainer(changes) = { trainer+: changes };
+local averaging(decay) = trainer({ moving_average::: { type: 'kill_safe', decay: decay } });
+local decoder(own) = { model+: { decoder: own } };
+local reasoner(changes) = { model+: { decoder+: { reasoner+: changes } } };
+local tokens(changes) = { model+: { text_field_embedder+: { token_embedders+: { tokens+: changes } } } };
+local extra_input(name, indexer, embedder, dim) = {
+  dataset_reader+: { token_indexers+: { [name]: indexer } },
+  model+: { text_field_embedder+: { token_embedders+: { [name]: embedder } }, encoder+: { input_size+: dim } },
+};
+
+local en = recommended.fast + trainer({ num_epochs: 6 });
+local context = en + reasoner({ context_dim: 64 });
+local zh = recommended.chinese(epochs=10) + tokens({ embedding+: { word_dropout: 0.05 } })
+           + trainer({ moving_average:: null });
+local kinds_file = common.data('vectors/jieba_kinds.txt.gz');  // word_kinds.py writes it
+
+local trials = {
+  en_base: en,
+  en_context: context,
+  en_corrupting: context + reasoner({ label_noise: 0.1 }),
+  en_hiding: context + reasoner({ entity_dropout: 0.2 }),
+  en_cosines: context + reasoner({ cosines: true }),
+  en_three_passes: context + { model+: { decoder+: { passes: 3 } } },
+  en_averaging: context + averaging(0.995),
+  en_word_dropout: context + tokens({ word_dropout: 0.15 }),
+
+  zh_base: zh,
+  zh_averaging: zh + averaging(0.99),
+  zh_word_dropout: zh + tokens({ embedding+: { word_dropout: 0.2 } }),
+  zh_tlstm: zh + decoder('hierarchical_crf'),
+  zh_supervised_tlstm: zh + decoder({ type: 'supervised_tlstm', weight: 0.5 }),
+  zh_margin: zh + decoder({ type: 'margin_crf', margin: 2 }),
+  zh_bigrams: zh + extra_input(
+    'bigrams',
+    { type: 'single_id', namespace: 'pairs' },
+    { type: 'hashed_bigrams', embedding_dim: 20, buckets: 50000 },
+    20,
+  ),
+  zh_word_kinds: zh + extra_input(
+    'kinds',
+    { type: 'lexicon', lexicon_file: kinds_file, lexicon_namespace: 'kinds', namespace: 'unused' },
+    {
+      type: 'lexicon_memory',
+      embedding: { type: 'word_vectors', embedding_dim: 4, vocab_namespace: 'unused' },
+      word_dim: 16,
+      pretrained_file: kinds_file,
+      lexicon_namespace: 'kinds',
+      by_place: true,
+      passes: 1,
+    },
+    4 + 3 * 16,
+  ),
+
+  ammnht_baseline: ammnht + tokens({ policy+: { baseline: true } }),
+  ammnht_position: ammnht + decoder({ type: 'hierarchical_crf', attention: 'position' }),
+  ammnht_averaging: ammnht + averaging(0.99),
+};
+
+trials[std.extVar('TRIAL')] + dev_only
