@@ -26,7 +26,7 @@ function(corpus='weibo', reasoner=false, epochs=15) common.base + common.corpus(
       },
     },
     encoder: { type: 'fused_bilstm', input_size: 100 + 3 * 50, hidden_size: 128 },
-    decoder: common.passes({ type: 'crf' }, reasoner),
+    decoder: common.passes({ type: 'crf', temperature: 1.5 }, reasoner),
     dropout: 0.4,
   },
   data_loader: common.token_budget(1000),

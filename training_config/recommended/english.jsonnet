@@ -4,12 +4,10 @@ local common = import '../common.libsonnet';
 local fast = import 'fast.jsonnet';
 
 function(corpus='conll2003', reasoner=true, epochs=16) fast + common.corpus(corpus) + {
-  local crf = { type: 'crf' },
-
   model+: {
     text_field_embedder+: { token_embedders+: { tokens+: { word_dropout: 0.1 } } },
     encoder+: { hidden_size: 192 },
-    decoder: common.passes(crf, reasoner),
+    decoder: common.passes({ type: 'crf', temperature: 2 }, reasoner),
     dropout: 0.35,
   },
   trainer+: { num_epochs: epochs, optimizer+: { lr: 0.006 } },
