@@ -74,14 +74,15 @@ def _calibration(
 
 def _controls(predictor: EntityTaggerPredictor, path: Path) -> dict[str, float]:
     model, controls = predictor._model, Controls()
-    for module in model.modules():
-        if isinstance(module, ReasoningDecoder):
-            module.register_forward_hook(controls)
+    reasoning = (module for module in model.modules() if isinstance(module, ReasoningDecoder))
+    hooks = [decoder.register_forward_hook(controls) for decoder in reasoning]
     instances = list(predictor._dataset_reader.read(path))
     # Each batch draws its documents from all over the corpus, since neighbours share their story.
     count = max(1, sum(len(instance["documents"]) for instance in instances) // _BATCH_TOKENS)
     for number in range(count):
         model.forward_on_instances(instances[number::count])
+    for hook in hooks:
+        hook.remove()
     return {f"F1, {name}": counts.score().f1 for name, counts in controls.counts.items()}
 
 

@@ -11,7 +11,7 @@ class DocumentContext(torch.nn.Module):
     that of its document's other tokens, and what the pool says of it.
 
     A pooled label is all or nothing. The encodings keep the first pass's doubts, and the
-    document's topic: in a sports report, a town's name is mostly its team's.
+    document's topic.
     """
 
     def __init__(self, input_dim: int, pooled_dim: int, hidden_size: int) -> None:
