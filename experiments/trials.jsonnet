@@ -61,7 +61,6 @@ local trials = {
     4 + 3 * 16,
   ),
 
-  // No results yet.
   ammnht_baseline: ammnht + tokens({ policy+: { baseline: true } }),
   ammnht_position: ammnht + decoder({ type: 'hierarchical_crf', attention: 'position' }),
   ammnht_averaging: ammnht + averaging(0.99),
