@@ -57,15 +57,17 @@ class CrfDecoder(OnePassDecoder):
             self.transitions.detach() + self.constraints.transitions,
         )
         tags = viterbi(*allowed, layout)
+        posterior = None if gold is None else Posterior.of(*allowed, layout)
 
         def confidences(spans: Spans) -> torch.Tensor:
+            if posterior is not None and self.temperature == 1:
+                return posterior.span_marginals(tags, spans)
             emissions, transitions = (own / self.temperature for own in allowed)
             return Posterior.of(emissions, transitions, layout).span_marginals(tags, spans)
 
-        if gold is None:
+        if gold is None or posterior is None:
             return Decoding(tags, None, confidences)
-        loss = self._loss(scores, Posterior.of(*allowed, layout), gold, layout)
-        return Decoding(tags, loss, confidences)
+        return Decoding(tags, self._loss(scores, posterior, gold, layout), confidences)
 
     def _loss(
         self, scores: torch.Tensor, posterior: Posterior, gold: torch.Tensor, layout: Layout
