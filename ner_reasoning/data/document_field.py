@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
-from typing import Any, NamedTuple, Optional
+from itertools import chain, groupby
+from typing import Any, NamedTuple, Optional, TypeVar
 
 from allennlp.data import Field, Token, TokenIndexer, Vocabulary
 
@@ -20,6 +20,8 @@ LONGEST_SECTION = 25_000
 # Sections are run together up to this size: beyond it, tensors only outgrow the caches.
 _PART_TOKENS = 16_000
 
+T = TypeVar("T")
+
 
 @dataclass
 class Section:
@@ -28,6 +30,7 @@ class Section:
     number: int  # of its document in the batch
     document: Document
     sentences: list[Sentence]
+    passage_tokens: Optional[int] = None
 
     def __len__(self) -> int:
         return sum(map(len, self.sentences))
@@ -37,12 +40,18 @@ class Section:
         text = self.document.text
         return [[normalise_token(text[s:e]) for s, e in sentence] for sentence in self.sentences]
 
+    def as_passages(self, sentences: list[list[T]]) -> list[list[T]]:
+        """The section's `sentences` or `words`, joined into what an embedder reads at once."""
+        if self.passage_tokens is None:
+            return sentences
+        return [list(chain(*run)) for run in _equal_runs(sentences, self.passage_tokens)]
+
     def to_json(self) -> dict[str, Any]:
         return {"document": self.number, "tokens": len(self)}
 
 
 class Part(NamedTuple):
-    """Sections that go through the model together. `groups` holds their sentences."""
+    """Sections that go through the model together. `groups` holds their passages."""
 
     sections: list[Section]
     groups: list[SentenceGroup]
@@ -62,12 +71,13 @@ class DocumentField(Field):
     `batch_tensors`.
     """
 
-    __slots__ = ["_length", "_vocab", "document", "has_gold", "token_indexers"]
+    __slots__ = ["_length", "_vocab", "document", "has_gold", "passage_tokens", "token_indexers"]
 
     def __init__(self, document: Document, has_gold: bool) -> None:
         self.document = document
         self.has_gold = has_gold
         self.token_indexers: dict[str, TokenIndexer] = {}
+        self.passage_tokens: Optional[int] = None
         self._length = sum(map(len, document.sentences or []))
         self._vocab: Optional[Vocabulary] = None
 
@@ -90,13 +100,16 @@ class DocumentField(Field):
 
     def batch_tensors(self, tensor_list: list["DocumentField"]) -> DocumentBatch:
         documents = [field.document for field in tensor_list]
-        sections = (s for pair in enumerate(documents) for s in _sections(*pair))
+        sections = (
+            Section(number, document, run, self.passage_tokens)
+            for number, document in enumerate(documents)
+            for run in _equal_runs(document.sentences or [], LONGEST_SECTION)
+        )
         parts = []
         for together in fill_budget(sections, len, _PART_TOKENS):
-            sentences = [words for section in together for words in section.words]
-            parts.append(
-                Part(together, index_sentences(sentences, self.token_indexers, self._vocab))
-            )
+            passages = [words for s in together for words in s.as_passages(s.words)]
+            groups = index_sentences(passages, self.token_indexers, self._vocab)
+            parts.append(Part(together, groups))
         return DocumentBatch(documents, parts, all(field.has_gold for field in tensor_list))
 
     def empty_field(self) -> "DocumentField":
@@ -112,15 +125,16 @@ class DocumentField(Field):
         return f"DocumentField of {len(self)} tokens: {self.document.text[:100]!a}"
 
 
-def _sections(number: int, document: Document) -> Iterator[Section]:
-    sentences = document.sentences or []
+def _equal_runs(sentences: list[list[T]], size: int) -> Iterator[list[list[T]]]:
+    """Whole sentences in order, in the fewest runs of about equal length that average `size` tokens
+    or less.
+    """
     total = sum(map(len, sentences))
-    count, seen = math.ceil(total / LONGEST_SECTION), 0
+    count, seen = math.ceil(total / size), 0
 
-    def section_of(sentence: Sentence) -> int:
+    def run_of(sentence: list[T]) -> int:
         nonlocal seen
         seen += len(sentence)
         return (seen - 1) * count // total
 
-    for _, group in groupby(sentences, section_of):
-        yield Section(number, document, list(group))
+    return (list(run) for _, run in groupby(sentences, run_of))

@@ -48,6 +48,7 @@ class NerDocumentsReader(DatasetReader):
         labels: Any = None,
         strict: bool = False,
         skip_bad_records: bool = False,
+        passage_tokens: Optional[int] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -55,6 +56,9 @@ class NerDocumentsReader(DatasetReader):
         )
         if unit not in ("document", "sentence"):
             raise ConfigurationError(f'unit must be "document" or "sentence", not {unit!r}')
+        if passage_tokens is not None and passage_tokens < 1:
+            raise ConfigurationError(f"passage_tokens must be 1 or more, not {passage_tokens}")
+        self.passage_tokens = passage_tokens
         self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
         self.splitter = Splitter(language, split_on_newline)
         self._unit = unit
@@ -106,6 +110,8 @@ class NerDocumentsReader(DatasetReader):
     def apply_token_indexers(self, instance: Instance) -> None:
         name = "documents" if "documents" in instance.fields else "tokens"
         instance[name].token_indexers = self.token_indexers
+        if name == "documents":
+            instance[name].passage_tokens = self.passage_tokens
 
     def _is_training_data(self, file_path: Any) -> bool:
         """Only that is shared out in a distributed run. The trainer stops all workers once one is

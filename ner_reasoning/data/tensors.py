@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from allennlp.data import TextFieldTensors, Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers import (
+    PretrainedTransformerMismatchedIndexer,
     SingleIdTokenIndexer,
     TokenCharactersIndexer,
 )
@@ -25,14 +26,14 @@ class SentenceGroup(NamedTuple):
     text: TextFieldTensors  # shape: (sentences, the longest one's tokens, ...)
 
 
-def group_by_length(lengths: Sequence[int]) -> list[list[int]]:
+def group_by_length(lengths: Sequence[int], step_cost: int = _STEP_COST) -> list[list[int]]:
     """Sentence numbers, longest first. A group ends once its padding costs more than a new one."""
     groups: list[list[int]] = []
     width = padding = 0
     for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
         padding += width - lengths[row]
         is_full = not groups or (len(groups[-1]) + 1) * width > _MOST_GROUP_TOKENS
-        if is_full or padding > _STEP_COST * lengths[row] + _CALL_COST:
+        if is_full or padding > step_cost * lengths[row] + _CALL_COST:
             groups.append([])
             width, padding = lengths[row], 0
         groups[-1].append(row)
@@ -42,7 +43,9 @@ def group_by_length(lengths: Sequence[int]) -> list[list[int]]:
 def index_sentences(
     sentences: Sequence[list[str]], indexers: dict[str, TokenIndexer], vocab: Vocabulary
 ) -> list[SentenceGroup]:
-    groups = group_by_length([len(sentence) for sentence in sentences])
+    # Beside a transformer's work on the padding, an LSTM's steps cost nothing.
+    is_dear = any(isinstance(i, PretrainedTransformerMismatchedIndexer) for i in indexers.values())
+    groups = group_by_length(list(map(len, sentences)), 0 if is_dear else _STEP_COST)
     grouped = [[sentences[row] for row in rows] for rows in groups]
     tensors = {
         name: (

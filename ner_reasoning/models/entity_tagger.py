@@ -1,6 +1,7 @@
 """The `entity_tagger` model."""
 
 import logging
+from collections.abc import Iterable
 from typing import Any, Optional
 
 import torch
@@ -13,6 +14,7 @@ from allennlp.nn import InitializerApplicator
 
 from ner_reasoning.corpus.document import Entity, Span
 from ner_reasoning.data.document_field import DocumentBatch, Part
+from ner_reasoning.data.tensors import group_by_length
 from ner_reasoning.models.archive_format import FORMAT_VERSION, upgrade_weights
 from ner_reasoning.models.label_groups import LabelGroups
 from ner_reasoning.models.stock_input import as_document_batch, entity_labels
@@ -137,11 +139,12 @@ class EntityTagger(Model):
         pool_sizes = [len(section) for section in part.sections]
         pool_sizes = [sum(pool_sizes)] if self._pools_batch and has_gold else pool_sizes
         groups = [group.rows.tolist() for group in part.groups]
-        sentences = [words for section in part.sections for words in section.words]
-        layout = Layout(sentences, groups, pool_sizes, self.format_version.device)
+        if has_gold and self._policies and part.sections[0].passage_tokens:
+            raise ConfigurationError("a policy is rewarded by sentence: remove passage_tokens")
         for policy in self._policies:
             policy.record()
-        encoded = self._encode(part, layout)
+        embedded, layout = self._embed(part, groups, pool_sizes)
+        encoded = self._encode(embedded, layout)
 
         passes: list[Found] = []
         for decoder, tag_set in zip(self.decoders, self._groups.tag_sets, strict=True):
@@ -164,10 +167,24 @@ class EntityTagger(Model):
                 losses += self._reward(policy, choices, token_map, passes[-1], groups)
         return passes
 
-    def _encode(self, part: Part, layout: Layout) -> torch.Tensor:
+    def _embed(
+        self, part: Part, groups: list[list[int]], pool_sizes: list[int]
+    ) -> tuple[Iterable[torch.Tensor], Layout]:
+        """Each group of sentences, shape: (sentences, width, dim), and their layout."""
+        device = self.format_version.device
+        sentences = [words for section in part.sections for words in section.words]
+        embedded = (self.text_field_embedder(group.text) for group in part.groups)
+        if sum(map(len, groups)) == len(sentences):
+            return embedded, Layout(sentences, groups, pool_sizes, device)
+        passages = [words for s in part.sections for words in s.as_passages(s.words)]
+        flat = Layout(passages, groups, pool_sizes, device).unpad(list(embedded))
+        layout = Layout(sentences, group_by_length(list(map(len, sentences))), pool_sizes, device)
+        return layout.pad(flat), layout
+
+    def _encode(self, embedded: Iterable[torch.Tensor], layout: Layout) -> torch.Tensor:
         groups = [
-            self.encoder(self.dropout(self.text_field_embedder(group.text)), mask)
-            for group, mask in zip(part.groups, layout.masks, strict=True)
+            self.encoder(self.dropout(group), mask)
+            for group, mask in zip(embedded, layout.masks, strict=True)
         ]
         return self.dropout(layout.unpad(groups))  # shape: (tokens, encoder's output dim)
 

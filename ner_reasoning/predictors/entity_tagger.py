@@ -56,8 +56,10 @@ class EntityTaggerPredictor(Predictor):
         self._include_tokens = include_tokens
         self._explain = explain
         self.max_characters = max_characters
+        self._passage_tokens: Optional[int] = None
         if isinstance(dataset_reader, NerDocumentsReader):
             self._splitter, self._indexers = dataset_reader.splitter, dataset_reader.token_indexers
+            self._passage_tokens = dataset_reader.passage_tokens
         else:
             probe = dataset_reader.text_to_instance([Token("a")])
             dataset_reader.apply_token_indexers(probe)
@@ -141,7 +143,7 @@ class EntityTaggerPredictor(Predictor):
     def _instances(self, documents: Sequence[Document]) -> list[Instance]:
         fields = [DocumentField(document, has_gold=False) for document in documents]
         for field in fields:
-            field.token_indexers = self._indexers
+            field.token_indexers, field.passage_tokens = self._indexers, self._passage_tokens
         return [Instance({"documents": field}) for field in fields]
 
 

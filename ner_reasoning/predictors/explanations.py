@@ -96,8 +96,8 @@ def _changes(
 
 
 def _lexicon(part: Part, traces: list[MemoryTrace]) -> Iterator[tuple[int, JsonDict]]:
-    """Each sentence's passes and matches, in reading order, with its document's number."""
-    sentences = [(section, tokens) for section in part.sections for tokens in section.sentences]
+    """Each passage's passes and matches, in reading order, with its document's number."""
+    sentences = [(s, tokens) for s in part.sections for tokens in s.as_passages(s.sentences)]
     described: dict[int, JsonDict] = {}
     for group, trace in zip(part.groups, traces, strict=True):
         rows = group.rows.tolist()

@@ -2,5 +2,10 @@
 local english = import 'english.jsonnet';
 local transformer = import 'transformer.libsonnet';
 
-function(corpus='conll2003', reasoner=true, epochs=4, model_name='google-bert/bert-base-cased', dim=768)
-  english(corpus, reasoner, epochs) + transformer({ model_name: model_name }, dim)
+function(corpus='conll2003', reasoner=true, epochs=3, model_name='google-bert/bert-base-cased', dim=768)
+  english(corpus, reasoner, epochs) + transformer({ model_name: model_name }, dim) + {
+    // The transformer reads across sentences. This many words seldom pass its 512 pieces.
+    dataset_reader+: { passage_tokens: 250 },
+    // Leaving the lowest layers as they are saves about a fifth of the work.
+    trainer+: { no_grad: ['transformer_model\\.(embeddings|encoder\\.layer\\.[0-3])\\.'] },
+  }
