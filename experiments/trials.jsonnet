@@ -5,6 +5,7 @@ local recommended = {
   fast: import '../training_config/recommended/fast.jsonnet',
   chinese: import '../training_config/recommended/chinese.jsonnet',
 };
+local one_pass = import '../training_config/papers/ne_reasoner_conll2003_one_pass.jsonnet';
 local ammnht = import '../training_config/papers/ammnht_weibo.jsonnet';
 
 local dev_only = { evaluate_on_test: false, test_data_path:: null };
@@ -60,6 +61,10 @@ local trials = {
     },
     4 + 3 * 16,
   ),
+
+  paper_dropout: one_pass + { model+: { dropout: 0.5 } },
+  paper_slow_vectors: one_pass + trainer({ optimizer+: { lr: 0.004, parameter_groups: [[['changes'], { lr: 0.001 }]] } }),
+  paper_word_dropout: one_pass + tokens({ word_dropout: 0.15 }),
 
   ammnht_baseline: ammnht + tokens({ policy+: { baseline: true } }),
   ammnht_position: ammnht + decoder({ type: 'hierarchical_crf', attention: 'position' }),

@@ -1,5 +1,6 @@
 """The `ner_documents` DatasetReader."""
 
+import copy
 import json
 import logging
 from collections.abc import Iterable, Iterator, Mapping
@@ -62,6 +63,7 @@ class NerDocumentsReader(DatasetReader):
         self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
         self.splitter = Splitter(language, split_on_newline)
         self._unit = unit
+        self._keeps_blanks = False
         self._options = ReadOptions(
             encoding=encoding,
             token_column=token_column,
@@ -75,6 +77,12 @@ class NerDocumentsReader(DatasetReader):
             skip_bad_records=skip_bad_records,
         )
 
+    def for_prediction(self) -> "NerDocumentsReader":
+        """A copy that also gives the blank documents, so that each document gets its output row."""
+        reader = copy.copy(self)
+        reader._keeps_blanks = True
+        return reader
+
     def _read(self, file_path: Union[PathOrStr, Mapping[str, Any]]) -> Iterator[Instance]:
         if isinstance(file_path, Mapping):
             path, documents = file_path.get("path"), self._read_part(file_path)
@@ -83,7 +91,7 @@ class NerDocumentsReader(DatasetReader):
         documents = [self.splitter(document) for document in documents]
         _report(documents, path)
         # With no token there is no loss, and a batch of only such documents could not train.
-        own = [document for document in documents if document.sentences]
+        own = [document for document in documents if document.sentences or self._keeps_blanks]
         if (ranks := self.get_distributed_info()) and self._is_training_data(file_path):
             own, total = own[ranks.global_rank :: ranks.world_size], len(own)
             logger.info("this worker trains on %d of the %d documents", len(own), total)

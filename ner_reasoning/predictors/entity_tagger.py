@@ -60,6 +60,7 @@ class EntityTaggerPredictor(Predictor):
         if isinstance(dataset_reader, NerDocumentsReader):
             self._splitter, self._indexers = dataset_reader.splitter, dataset_reader.token_indexers
             self._passage_tokens = dataset_reader.passage_tokens
+            self._dataset_reader = dataset_reader.for_prediction()
         else:
             probe = dataset_reader.text_to_instance([Token("a")])
             dataset_reader.apply_token_indexers(probe)

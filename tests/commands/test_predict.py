@@ -45,6 +45,14 @@ def test_a_corpus_is_predicted_through_the_dataset_reader(tmp_path, english_run)
     assert [e["text"] for e in read_jsonl(tmp_path / "o")[0]["entities"]] == ["Irene Whitlock"]
 
 
+def test_the_dataset_reader_gives_a_blank_document_its_row(tmp_path, english_run):
+    texts, output = ["", "Irene Whitlock won.", " \n", "Li won."], tmp_path / "o.jsonl"
+    path = write_jsonl(tmp_path / "in.jsonl", [{"text": text, "entities": []} for text in texts])
+    cli("predict", english_run.archive, path, "--use-dataset-reader", "--output-file", output)
+    assert [row["text"] for row in read_jsonl(output)] == texts
+    assert cli("score", path, output).status == 0
+
+
 def test_predict_opens_no_connection(tmp_path, english_run):
     program = """
 import sys, ner_reasoning_launcher
