@@ -8,7 +8,7 @@ from typing import Any
 from ner_reasoning.commands.options import add_command, add_corpus_options, read_options, splitter
 from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.formats.source import Source
-from ner_reasoning.corpus.reading import files_read, read_source
+from ner_reasoning.corpus.reading import files_read, has_json_suffix, read_source
 from ner_reasoning.corpus.tags import SCHEMES
 from ner_reasoning.corpus.writing import column_lines, jsonl_lines, refuse_to_overwrite, write_file
 
@@ -31,7 +31,7 @@ def add_parser(subparsers: Any) -> None:
 def run(args: argparse.Namespace) -> None:
     refuse_to_overwrite(args.output, files_read(args.input))
     documents = read_source(args.input, Source(read_options(args)))
-    if {".jsonl", ".json"} & set(Path(args.output).suffixes[-2:]):
+    if has_json_suffix(Path(args.output)):
         if args.language == "zh":
             documents = [d if d.sentences is None else splitter(args)(d) for d in documents]
         write_file(args.output, jsonl_lines(documents))

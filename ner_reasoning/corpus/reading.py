@@ -110,8 +110,12 @@ def _read(file: Path, source: Source, is_one_document: bool) -> Iterator[Documen
         yield from read_columns(file, source, is_one_document)
 
 
+def has_json_suffix(file: Path) -> bool:
+    return not {".json", ".jsonl"}.isdisjoint(file.suffixes[-2:])  # the last may be .gz
+
+
 def is_json(file: Path, encoding: Optional[str] = None) -> bool:
-    if {".json", ".jsonl"} & set(file.suffixes[-2:]):
+    if has_json_suffix(file):
         return True
     with open_text(file, encoding) as stream:
         return _JSON_START.match(stream.read(4096)) is not None
