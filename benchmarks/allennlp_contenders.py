@@ -4,7 +4,7 @@ import json
 import logging
 import warnings
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, Optional, cast
 
 import torch
 from allennlp.commands.train import TrainModel
@@ -14,13 +14,15 @@ from allennlp.data import Instance, Token
 from allennlp.data.fields import TextField
 from allennlp.models import archive_model
 
-from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.document import Document, Span
+from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.tags import require_tag, tags_to_spans
-from ner_reasoning.corpus.writing import json_line, write_file
+from ner_reasoning.corpus.writing import json_line
+from ner_reasoning.inference.streaming import read_input
+from ner_reasoning.inference.workers import predict_stream, tune_process
 from ner_reasoning.predictors.archive import open_archive
-from ner_reasoning.predictors.streaming import read_input
-from ner_reasoning.predictors.tagger import load_predictor
-from ner_reasoning.predictors.workers import predict_stream, tune_process
+from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.workflows.loading import load
 
 logging.disable(logging.WARNING)
 warnings.simplefilter("ignore")
@@ -60,17 +62,18 @@ class Prediction:
     """The path of `ner-reasoning predict`."""
 
     def __init__(self, folder: Path) -> None:
-        self._predictor = load_predictor(folder / "model.tar.gz")
-        self._predictor.predict_json({"text": "Ready."})
+        self.tagger = load(folder / "model.tar.gz")
+        self.backend = cast(ModelBackend, self.tagger.backend)
+        self.tagger("Ready.")
         tune_process()
 
     def run(self, source: Path, target: Path, workers: Optional[int] = None) -> None:
-        results = predict_stream(self._predictor, read_input(source), workers)
+        results = predict_stream(self.tagger, read_input(source), workers)
         write_file(target, (result.output for result in results))
 
     def flops_per_token(self) -> int:
         """Two for each weight of the LSTMs and of the decoders' linear layers, for each use."""
-        model = self._predictor._model
+        model = self.backend.model
         passes = getattr(model.decoders[0], "passes", 1)
         total = 0
         for name, weight in model.named_parameters():
@@ -107,7 +110,7 @@ class StockPrediction:
             outputs = self._model.forward_on_instances([Instance({"tokens": f}) for f in fields])
             for (number, sentence), output in zip(group, outputs, strict=True):
                 spans = tags_to_spans(list(map(require_tag, output["tags"])))
-                found[number] += [(sentence[a][0], sentence[b - 1][1], x) for a, b, x in spans]
+                found[number] += [Span(sentence[a][0], sentence[b - 1][1], x) for a, b, x in spans]
         for document, spans in zip(documents, found, strict=True):
             document.add_entities(spans)
         return documents

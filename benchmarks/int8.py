@@ -3,20 +3,22 @@
 import sys
 import time
 from statistics import median
+from typing import cast
 
 import torch
 
 import ner_reasoning
 from benchmarks.rates import count_tokens
-from ner_reasoning.corpus.comparison import compare
-from ner_reasoning.predictors.workers import tune_process
+from ner_reasoning.evaluation.comparison import compare
+from ner_reasoning.inference.workers import tune_process
+from ner_reasoning.predictors.backend import ModelBackend
 
 
 def main(archive: str, corpus: str) -> None:
     torch.set_num_threads(1)  # as in a worker
     gold = ner_reasoning.read_documents(corpus)
     taggers = {name: ner_reasoning.load(archive) for name in ("float32", "int8")}
-    encoder = taggers["int8"]._predictor._model.encoder
+    encoder = cast(ModelBackend, taggers["int8"].backend).model.encoder
     torch.ao.quantization.quantize_dynamic(encoder, {torch.nn.LSTM}, inplace=True)
     tune_process()
     seconds: dict[str, list[float]] = {name: [] for name in taggers}

@@ -11,9 +11,10 @@ import _jsonnet
 
 from benchmarks.workers import Worker
 from ner_reasoning import Document, read_documents
+from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.corpus.writing import json_line, jsonl_lines, write_file
-from ner_reasoning.data.batching import fill_budget
+from ner_reasoning.corpus.writing import json_line, jsonl_lines
+from ner_reasoning.inference.budget import fill_budget
 
 LANGUAGES = {"conll2003": "en", "peoples_daily": "zh"}
 ALLENNLP, SPACY = "benchmarks.allennlp_contenders", "benchmarks.spacy_contender"

@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from itertools import cycle, islice
@@ -13,7 +12,8 @@ from statistics import median
 
 from benchmarks.rates import ALLENNLP, configs, read
 from benchmarks.workers import Worker
-from ner_reasoning.corpus.writing import json_line, write_file
+from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.corpus.writing import json_line
 
 _SIZES = (10_000, 100_000, 1_000_000)
 
@@ -94,7 +94,7 @@ class LexiconCosts:
 
     def run(self, source: Path, target: Path) -> float:
         """Predict, and give the seconds spent in the indexer: matching, and its tensors."""
-        indexer = self._prediction._predictor._indexers["tokens"]
+        indexer = self._prediction.backend.indexers["tokens"]
         spent = [0.0]
 
         def timed(name: str) -> None:
@@ -115,12 +115,12 @@ class LexiconCosts:
 
 
 def one_line(model: Path, rounds: int) -> Iterator[str]:
+    from ner_reasoning.predictors.plugins import without_nltk_download
+
     source = model.parent / "line.jsonl"
     write_file(source, [json_line({"text": "Dong met Tao."})])
     seconds: dict[str, list[float]] = {"allennlp": [], "ner_reasoning_launcher": []}
-    with tempfile.TemporaryDirectory() as nltk_data:
-        # `allennlp` is spared its attempt to download punkt.
-        Path(nltk_data, "tokenizers", "punkt").mkdir(parents=True)
+    with without_nltk_download():  # which `allennlp` would attempt
         for module in [*seconds] * rounds:
             command = [
                 sys.executable,
@@ -131,9 +131,7 @@ def one_line(model: Path, rounds: int) -> Iterator[str]:
                 str(source),
             ]
             started = time.perf_counter()
-            subprocess.run(
-                command, check=True, capture_output=True, env={**os.environ, "NLTK_DATA": nltk_data}
-            )
+            subprocess.run(command, check=True, capture_output=True)
             seconds[module].append(time.perf_counter() - started)
     theirs, ours = map(median, seconds.values())
     yield f"one line: ner-reasoning predict takes {ours:.1f} s, allennlp predict {theirs:.1f} s"

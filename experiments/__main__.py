@@ -10,13 +10,14 @@ from pathlib import Path
 
 from experiments.controls import Controls
 from ner_reasoning import Document, read_documents
-from ner_reasoning.commands.table import summarise
-from ner_reasoning.corpus.comparison import calibration_error, compare, score_unseen
-from ner_reasoning.corpus.writing import jsonl_lines, write_file
+from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.corpus.writing import jsonl_lines
+from ner_reasoning.evaluation.comparison import calibration_error, compare, score_unseen
 from ner_reasoning.modules.decoders.crf import CrfDecoder
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
+from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
-from ner_reasoning.predictors.tagger import Tagger, load_predictor
+from ner_reasoning.workflows.table import summarise
 
 _BATCH_TOKENS = 8000
 
@@ -33,8 +34,8 @@ def main() -> None:
     gold, training = read_documents(path), read_documents(args.corpus / "train.txt.gz")
     figures: defaultdict[str, list[float]] = defaultdict(list)
     for run in args.runs:
-        predictor = load_predictor(run)
-        predicted = list(Tagger(predictor).pipe(gold))
+        predictor = EntityTaggerPredictor.from_archive(open_archive(run))
+        predicted = list(predictor.tagger.pipe(gold))
         write_file(run / f"{args.split}.jsonl", jsonl_lines(predicted))
         own = _measure(gold, predicted, training)
         own.update(_controls(predictor, path) if args.controls else {})
@@ -67,7 +68,7 @@ def _calibration(
         for module in predictor._model.modules():
             if isinstance(module, CrfDecoder):
                 module.temperature = temperature
-        error = calibration_error(gold, list(Tagger(predictor).pipe(gold)))
+        error = calibration_error(gold, list(predictor.tagger.pipe(gold)))
         errors[f"calibration error at {temperature}"] = math.nan if error is None else error
     return errors
 

@@ -7,8 +7,8 @@ from typing import Any, cast
 
 import torch
 
-from ner_reasoning.corpus.document import Span
-from ner_reasoning.corpus.scoring import SpanCounts
+from ner_reasoning.corpus.document import TokenSpan
+from ner_reasoning.evaluation.scoring import SpanCounts
 from ner_reasoning.modules.decoders import Decoding, OnePassDecoder
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
 from ner_reasoning.modules.layout import Layout
@@ -27,10 +27,10 @@ class Controls:
         last = cast(OnePassDecoder, decoder.decoders[-1])
         prepared, first = last.prepare(encoded, layout), decodings[0]
 
-        def spans(tags: torch.Tensor) -> list[Span]:
+        def spans(tags: torch.Tensor) -> list[TokenSpan]:
             return decoder.tag_set.listed(decoder.tag_set.decode(tags))
 
-        def decode(reference: torch.Tensor) -> list[Span]:
+        def decode(reference: torch.Tensor) -> list[TokenSpan]:
             return spans(last.decode(prepared, layout, reference).tags)
 
         gold_pool = decoder.pool(first._replace(tags=gold), layout)
@@ -45,7 +45,7 @@ class Controls:
             self.counts[name].add(spans(gold), own)
 
 
-def majority_vote(spans: Sequence[Span], layout: Layout) -> list[Span]:
+def majority_vote(spans: Sequence[TokenSpan], layout: Layout) -> list[TokenSpan]:
     """Each span with its text's commonest label in its document. In a tie, it keeps its own."""
     documents = layout.documents.tolist()
     names = [(documents[s.start], " ".join(layout.words[s.start : s.end]).lower()) for s in spans]

@@ -6,7 +6,7 @@ import math
 import sys
 
 from ner_reasoning.corpus.files import read_lines
-from ner_reasoning.corpus.writing import write_file
+from ner_reasoning.corpus.saving import write_file
 
 _KINDS = ["nr", "nrt", "nrfg", "ns", "nt", "nz", "n", "v", "m", "j", "l", "i", "a", "other"]
 

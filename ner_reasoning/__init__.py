@@ -1,14 +1,47 @@
-"""Document-level named entity recognition for AllenNLP. Importing it registers every component."""
+"""Document-level named entity recognition for AllenNLP.
 
-from ner_reasoning_launcher import NEEDS_SETUP, is_installed
+Importing it registers every component, as soon as AllenNLP is imported too. It imports neither
+AllenNLP nor torch itself.
+"""
 
-if not is_installed("allennlp"):
-    raise ImportError(NEEDS_SETUP)
+import importlib
+from typing import TYPE_CHECKING, Any
 
-from ner_reasoning import data, models, modules, predictors, training  # noqa: F401
+import wrapt
+
 from ner_reasoning.corpus.document import Document, Entity
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.reading import read_documents
-from ner_reasoning.predictors.tagger import Tagger, load
+from ner_reasoning.inference.tagger import Tagger
+from ner_reasoning.registration import PLUGIN_PACKAGES, register
 
-__all__ = ["DataError", "Document", "Entity", "Tagger", "load", "read_documents"]
+if TYPE_CHECKING:
+    from ner_reasoning.workflows.check_data import check_data
+    from ner_reasoning.workflows.convert import convert
+    from ner_reasoning.workflows.loading import load
+    from ner_reasoning.workflows.score import score
+
+__all__ = [
+    "DataError",
+    "Document",
+    "Entity",
+    "Tagger",
+    "check_data",
+    "convert",
+    "load",
+    "read_documents",
+    "score",
+]
+
+_WORKFLOWS = {"check_data": "check_data", "convert": "convert", "load": "loading", "score": "score"}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _WORKFLOWS:
+        return getattr(importlib.import_module(f"{__name__}.workflows.{_WORKFLOWS[name]}"), name)
+    if name in PLUGIN_PACKAGES:
+        return importlib.import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+wrapt.register_post_import_hook(register, "allennlp")

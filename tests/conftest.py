@@ -1,4 +1,3 @@
-import os
 import string
 
 import pytest
@@ -7,6 +6,7 @@ import transformers
 from hypothesis import HealthCheck, settings
 
 from ner_reasoning import load
+from ner_reasoning.predictors.plugins import without_nltk_download
 from tests.cue_task import NAMES, train_on_cues
 from tests.helpers import MAX_PIECES, tiny_config, train
 
@@ -22,14 +22,9 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def offline(tmp_path_factory):
-    """On import, allennlp-models downloads NLTK's punkt unless it finds this folder."""
-    folder = tmp_path_factory.mktemp("nltk")
-    (folder / "tokenizers" / "punkt").mkdir(parents=True)
-    os.environ["NLTK_DATA"] = str(folder)
-    import nltk
-
-    nltk.data.path.append(str(folder))
+def offline():
+    with without_nltk_download():
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -10,10 +10,12 @@ import pytest
 import torch
 from allennlp.commands.train import train_model
 from allennlp.common import Params
+from allennlp.predictors import Predictor
 
 from ner_reasoning.commands.main import main
 from ner_reasoning.data.tensors import group_by_length
 from ner_reasoning.modules.layout import Layout
+from ner_reasoning.predictors.archive import open_archive
 
 ROOT = Path(__file__).parents[1]
 DEMO = ROOT / "fixtures" / "demo"
@@ -70,6 +72,10 @@ def train(settings, folder, **arguments):
     with own_logging():
         params = Params(json.loads(json.dumps(settings, default=str)))
         return Run(folder, train_model(params, folder, **arguments))
+
+
+def load_predictor(archive, **arguments):
+    return Predictor.from_archive(open_archive(archive), extra_args=arguments)
 
 
 def cli(*arguments):

@@ -15,9 +15,9 @@ import pytest
 from allennlp.common import Registrable
 
 import ner_reasoning
-from ner_reasoning.commands import get_data
 from ner_reasoning.commands.main import make_parser
 from ner_reasoning.corpus.catalogue import PUBLIC
+from ner_reasoning.workflows import get_data
 from tests.helpers import DEMO, ROOT, cli, read_jsonl, tiny_config, train
 
 # Later pages use the model that commands.md trains.
@@ -70,7 +70,7 @@ def test_every_example_runs(checkout):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_other_commands_parse_and_links_lead_somewhere(page):
     for arguments in commands(page, "bash"):
-        make_parser().parse_args(arguments)
+        make_parser(arguments[0]).parse_args(arguments)
     for link in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text(encoding="utf-8")):
         name, _, anchor = link.partition("#")
         target = page.parent / name if name else page

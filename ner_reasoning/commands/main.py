@@ -1,65 +1,40 @@
 """The parser, and the one place where an error becomes a message."""
 
 import argparse
+import importlib
 import io
 import logging
 import sys
 import warnings
 from collections.abc import Sequence
-from concurrent.futures.process import BrokenProcessPool
-from typing import Optional
+from importlib.util import find_spec
+from typing import Any, Optional
 
-from allennlp.commands import ArgumentParserWithDefaults, Subcommand
-from allennlp.common.checks import ConfigurationError
-from allennlp.common.util import import_module_and_submodules
-from allennlp.data.data_loaders import WorkerError
-from torch.multiprocessing import ProcessRaisedException
-
-from ner_reasoning.commands import (
-    build_vectors,
-    check_data,
-    convert,
-    demo,
-    get_data,
-    init_config,
-    predict,
-    report,
-    score,
-    stock,
-    table,
-    tag,
-)
+from ner_reasoning.commands.catalogue import COMMANDS
+from ner_reasoning.commands.messages import message_for
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning_launcher import SETUP_HELP
+from ner_reasoning.registration import NEEDS_SETUP
 
-_OWN_COMMANDS = (
-    demo,
-    get_data,
-    check_data,
-    convert,
-    init_config,
-    predict,
-    tag,
-    score,
-    report,
-    table,
-    build_vectors,
-)
+
+def run_process() -> int:
+    """`main`, for a process that does nothing else."""
+    if sys.argv[1:] and sys.argv[1] in COMMANDS and COMMANDS[sys.argv[1]].is_light:
+        # spaCy imports torch if it can, which takes three times as long as spaCy itself.
+        sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
+    return main(sys.argv[1:])
 
 
 def main(arguments: Sequence[str]) -> int:
-    parser = make_parser()
-    args = parser.parse_args(arguments)
-    if "run" not in args:
-        parser.print_help()
-        return 0
     logging.basicConfig(format="%(levelname)s: %(message)s", level=logging.WARNING)
     warnings.filterwarnings("ignore", category=FutureWarning, module="allennlp")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        for package in getattr(args, "include_package", []):
-            import_module_and_submodules(package)
+        parser = make_parser(arguments[0] if arguments else None)
+        args = parser.parse_args(arguments)
+        if "run" not in args:
+            parser.print_help()
+            return 0
         return args.run(args) or 0
     except KeyboardInterrupt:
         return 130
@@ -67,39 +42,40 @@ def main(arguments: Sequence[str]) -> int:
         sys.stdout = io.StringIO()
         return 141
     except Exception as error:
-        message = _message(error)
+        message = message_for(error)
         if message is None:
             raise
         print(f"ner-reasoning: error: {message}", file=sys.stderr)
         return 1
 
 
-def make_parser() -> argparse.ArgumentParser:
-    parser = ArgumentParserWithDefaults(
+def make_parser(chosen: Optional[str]) -> argparse.ArgumentParser:
+    """Lists every command. Only the chosen one is imported, and gets its arguments."""
+    parser = _ParserWithDefaults(
         prog="ner-reasoning", description="Train and run a document-level named entity recogniser."
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    subparsers.add_parser("setup", help=SETUP_HELP)  # the launcher runs it
-    for command in _OWN_COMMANDS:
-        command.add_parser(subparsers)
-    for name in sorted(set(Subcommand.list_available()) - set(subparsers.choices)):
-        stock.add_parser(subparsers, name)
+    for name, command in COMMANDS.items():
+        if name != chosen:
+            subparsers.add_parser(name, help=command.summary)
+            continue
+        if not (command.is_light or find_spec("allennlp")):
+            raise DataError(NEEDS_SETUP)
+        own = "stock" if command.is_stock else name.replace("-", "_")
+        module = importlib.import_module(f"{__package__}.{own}")
+        if hasattr(module, "add_parser"):  # AllenNLP's commands insist on making their own
+            subparser = module.add_parser(subparsers, name)
+        else:
+            subparser = subparsers.add_parser(name, description=command.summary)
+            module.add_arguments(subparser)
+        subparser.epilog = command.example and f"example: ner-reasoning {name} {command.example}"
+        subparser.set_defaults(run=module.run)
     return parser
 
 
-def _message(error: BaseException) -> Optional[str]:
-    """What to tell the user if their input is at fault; None if this is a fault of the program."""
-    text = str(error).strip()
-    if isinstance(error, (WorkerError, ProcessRaisedException)):
-        # Another process raised it, and only its traceback's text came back.
-        _, found, cause = text.replace("ConfigurationError", "DataError").rpartition("DataError: ")
-        return cause if found else None
-    if isinstance(error, RuntimeError) and "undefined external variable: " in text:
-        name = text.split("undefined external variable: ")[1].split()[0]
-        hint = ", the folder of corpora and vectors" if name == "NER_DATA" else ""
-        return f"the config needs the environment variable {name}{hint}, which is not set"
-    is_jsonnet = isinstance(error, RuntimeError) and text.startswith(("STATIC ERR", "RUNTIME ERR"))
-    is_mistyped = isinstance(error, TypeError) and text.startswith("Expected ")
-    is_bad_override = isinstance(error, ValueError) and text.startswith("overrides ")
-    is_known = isinstance(error, (DataError, ConfigurationError, OSError, BrokenProcessPool))
-    return text if is_known or is_jsonnet or is_mistyped or is_bad_override else None
+class _ParserWithDefaults(argparse.ArgumentParser):
+    def add_argument(self, *names: Any, **settings: Any) -> argparse.Action:
+        action = super().add_argument(*names, **settings)
+        if action.default and action.default != argparse.SUPPRESS and action.nargs != 0:
+            action.help = f"{action.help or ''} (default: %(default)s)"
+        return action

@@ -2,16 +2,10 @@
 
 import argparse
 import json
-from dataclasses import fields
 from typing import Any
 
-from ner_reasoning.corpus.formats.source import Column, ReadOptions
-from ner_reasoning.corpus.splitting import LANGUAGES, Splitter
-
-
-def add_command(subparsers: Any, name: str, summary: str, example: str) -> argparse.ArgumentParser:
-    epilog = f"example: ner-reasoning {name} {example}"
-    return subparsers.add_parser(name, help=summary, description=summary, epilog=epilog)
+from ner_reasoning.corpus.options import OPTIONS, Column
+from ner_reasoning.corpus.splitting import LANGUAGES
 
 
 def add_corpus_options(parser: argparse.ArgumentParser, splits: bool = True) -> None:
@@ -20,28 +14,22 @@ def add_corpus_options(parser: argparse.ArgumentParser, splits: bool = True) -> 
     if splits:
         add("--language", choices=LANGUAGES, help="how raw text is split")
         add("--split-on-newline", action="store_true", help="a line break ends a sentence")
-    add("--encoding", help="for a file that is not UTF-8 and has no BOM, such as gb18030")
-    add("--token-column", type=_column, help="a number from 0, or a header's name")
-    add("--tag-column", type=_column, action="append", help="likewise; repeat it for several")
-    add(
-        "--position-digits",
-        action=argparse.BooleanOptionalAction,
-        help="each character is followed by its position in its word, as in Weibo",
-    )
-    add("--fields", type=json_object, help='other JSON keys, such as \'{"text": "body"}\'')
-    add("--tag-names", type=_names, help="the names of numbered tags: O,B-PER,I-PER")
-    add("--group-by", metavar="KEY", help="join rows with the same value into a document")
-    add("--labels", type=_labels, help="the labels to keep or rename: ORG,PERSON=PER")
-    add("--strict", action="store_true", help="refuse ill-formed tags")
-    add("--skip-bad-records", action="store_true", help="skip and list them")
+    parsing: dict[str, dict[str, Any]] = {
+        "token_column": {"type": _column},
+        "tag_column": {"type": _column, "action": "append"},
+        "position_digits": {"action": argparse.BooleanOptionalAction},
+        "fields": {"type": json_object},
+        "tag_names": {"type": _names},
+        "labels": {"type": _labels},
+    }
+    for name, option in OPTIONS.items():
+        how = {"action": "store_true"} if option.default is False else parsing.get(name, {})
+        add(f"--{name.replace('_', '-')}", help=option.metadata["help"], **how)
 
 
-def read_options(args: argparse.Namespace) -> ReadOptions:
-    return ReadOptions(**{field.name: getattr(args, field.name) for field in fields(ReadOptions)})
-
-
-def splitter(args: argparse.Namespace) -> Splitter:
-    return Splitter(args.language, args.split_on_newline)
+def keywords(args: argparse.Namespace, *but: str) -> dict[str, Any]:
+    """The flags, as the arguments of the same names of the command's workflow."""
+    return {name: value for name, value in vars(args).items() if name not in ("run", *but)}
 
 
 def json_object(text: str) -> dict[str, Any]:

@@ -13,26 +13,25 @@ from ner_reasoning.commands import stock
 from ner_reasoning.commands.options import json_object
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.reading import files_read
-from ner_reasoning.corpus.writing import json_line, refuse_to_overwrite, write_file
+from ner_reasoning.corpus.saving import refuse_to_overwrite, write_file
+from ner_reasoning.corpus.writing import json_line
+from ner_reasoning.inference.streaming import Line, Result, predict_lines, read_input
+from ner_reasoning.inference.workers import predict_stream, tune_process
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
-from ner_reasoning.predictors.streaming import Line, Result, predict_lines, read_input
-from ner_reasoning.predictors.tagger import make_predictor
-from ner_reasoning.predictors.workers import predict_stream, tune_process
 
 logger = logging.getLogger(__name__)
 
 
-def add_parser(subparsers: Any) -> None:
-    parser = stock.add_parser(subparsers, "predict")
-    parser.epilog = "example: ner-reasoning predict model.tar.gz in.jsonl --output-file out.jsonl"
-    parser.set_defaults(run=run)
+def add_parser(subparsers: Any, name: str) -> argparse.ArgumentParser:
+    return stock.add_parser(subparsers, name)
 
 
 def run(args: argparse.Namespace) -> int:
     arguments = _check_flags(args)
     if args.predictor not in (None, "entity_tagger"):
         return stock.run(args)
+    stock.import_packages(args)
     archive = open_archive(
         args.archive_file,
         cuda_device=args.cuda_device,
@@ -41,7 +40,9 @@ def run(args: argparse.Namespace) -> int:
     )
     if archive.model.default_predictor != "entity_tagger":
         return stock.run(args)
-    predictor = make_predictor(archive, arguments, args.dataset_reader_choice)
+    predictor = EntityTaggerPredictor.from_archive(
+        archive, "entity_tagger", args.dataset_reader_choice, extra_args=arguments
+    )
     tune_process()
     counts: Counter[bool] = Counter()  # of the lines that failed, and that did not
 
@@ -90,6 +91,6 @@ def _results(predictor: EntityTaggerPredictor, args: argparse.Namespace) -> Iter
                 )
     elif args.input_file == "-":  # someone at a terminal wants each answer at once
         for lines in lazy_groups_of(read_input("-"), args.batch_size):
-            yield from predict_lines(predictor, lines)
+            yield from predict_lines(predictor.tagger, lines)
     else:
-        yield from predict_stream(predictor, read_input(args.input_file))
+        yield from predict_stream(predictor.tagger, read_input(args.input_file))

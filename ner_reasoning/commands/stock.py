@@ -3,22 +3,37 @@
 import argparse
 import logging
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 from allennlp.commands import Subcommand
-from allennlp.common.plugins import import_plugins
-from allennlp.common.util import SigTermReceived, install_sigterm_handler
+from allennlp.common import Params
+from allennlp.common.util import (
+    SigTermReceived,
+    import_module_and_submodules,
+    install_sigterm_handler,
+)
+from allennlp.models.archival import CONFIG_NAME
 
+from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.predictors.archive import unpacked
+from ner_reasoning.predictors.plugins import import_needed_plugins, without_nltk_download
 
 
 def add_parser(subparsers: Any, name: str) -> argparse.ArgumentParser:
+    if name not in Subcommand.list_available():
+        raise DataError(f"AllenNLP has `{name}` only once the package of that name is installed")
     parser = Subcommand.by_name(name)().add_subparser(subparsers)
     parser.add_argument(
         "--include-package", action="append", default=[], help="another package to import"
     )
-    parser.set_defaults(run=run)
     return parser
+
+
+def import_packages(args: argparse.Namespace) -> None:
+    with without_nltk_download():
+        for package in args.include_package:
+            import_module_and_submodules(package)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -28,10 +43,15 @@ def run(args: argparse.Namespace) -> int:
         force=True,
     )
     install_sigterm_handler()
-    with ExitStack() as stack:
+    import_packages(args)
+    with without_nltk_download(), ExitStack() as stack:
+        config = getattr(args, "param_path", None)
         if "archive_file" in args:
             args.archive_file = str(stack.enter_context(unpacked(args.archive_file)))
-        import_plugins()
+            config = Path(args.archive_file, CONFIG_NAME)
+        if config:
+            settings = Params.from_file(config, getattr(args, "overrides", "")).as_dict(quiet=True)
+            import_needed_plugins(settings, getattr(args, "predictor", None))
         args.include_package.append("ner_reasoning")  # for the processes of a distributed run
         try:
             args.func(args)

@@ -4,28 +4,19 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
-from typing import Any
 
-import torch
 from tqdm import tqdm
 
-from ner_reasoning.commands.options import add_command, json_object, positive
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.reading import corpus_files, is_json
-from ner_reasoning.corpus.writing import refuse_to_overwrite
-from ner_reasoning.predictors.resumable import ResumableOutput
-from ner_reasoning.predictors.streaming import Line, Result, read_input, read_text_file
-from ner_reasoning.predictors.tagger import load_predictor
-from ner_reasoning.predictors.workers import predict_stream, tune_process
+from ner_reasoning.commands.options import json_object, positive
+from ner_reasoning.corpus.saving import refuse_to_overwrite
+from ner_reasoning.inference.resumable import ResumableOutput
+from ner_reasoning.inference.streaming import Line, Result, input_files, read_files
+from ner_reasoning.inference.workers import predict_stream, tune_process
+from ner_reasoning.workflows.loading import load
 
 
-def add_parser(subparsers: Any) -> None:
-    summary = "Tag many documents. Killed and started again, it goes on from where it was."
-    parser = add_command(
-        subparsers, "tag", summary, "model.tar.gz news/ more.jsonl.gz -o out.jsonl"
-    )
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("archive", metavar="ARCHIVE")
     add("inputs", metavar="INPUT", nargs="+", help="JSONL, a text file, a folder, or - for stdin")
@@ -41,21 +32,20 @@ def add_parser(subparsers: Any) -> None:
     )
     add("--cuda-device", type=int, default=-1, help="the GPU, or -1")
     add("--predictor-args", type=json_object, default={}, help="such as '{\"explain\": true}'")
-    parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
-    files = [file for i in args.inputs for file in ([Path(i)] if i == "-" else _text_files(i))]
+    files = [file for path in args.inputs for file in input_files(path)]
     refuse_to_overwrite(args.output, [args.archive, *files])
+    tagger = load(args.archive, args.cuda_device, **args.predictor_args)
     if args.workers == 1:
-        torch.set_num_threads(1)
-    predictor = load_predictor(args.archive, args.cuda_device, **args.predictor_args)
+        tagger.backend.threads = 1
     tune_process()
-    lines: Iterator[Line] = chain.from_iterable(_read(f, predictor.max_characters) for f in files)
+    lines = read_files(files, tagger.settings.max_characters)
 
     def predict(lines: Iterator[Line]) -> Iterator[Result]:
         if args.ray is None:
-            return predict_stream(predictor, lines, args.workers)
+            return predict_stream(tagger, lines, args.workers)
         from ner_reasoning.integrations.ray_data import predict_on_ray
 
         return predict_on_ray(
@@ -66,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
         results = _printed(predict(lines))
     else:
         output = ResumableOutput(Path(args.output), Path(args.archive), args.predictor_args)
-        results = output.write(lines, predictor, predict)
+        results = output.write(lines, tagger.settings, predict)
     counts: Counter[str] = Counter()
     for result in tqdm(results, unit="doc", disable=None):
         counts.update(documents=not result.failed, entities=result.entities, failed=result.failed)
@@ -76,20 +66,6 @@ def run(args: argparse.Namespace) -> int:
         file=sys.stderr,
     )
     return int(counts["failed"] > 0)
-
-
-def _text_files(path: str) -> list[Path]:
-    files = [f.with_suffix(".txt") if f.suffix == ".ann" else f for f in corpus_files(path)]
-    if not files:
-        raise DataError(f"{path}: there is no file in it")
-    return files
-
-
-def _read(file: Path, max_characters: int) -> Iterator[Line]:
-    # A pipe cannot be peeked at and then read again, so it is taken for JSONL.
-    if not file.is_file() or is_json(file):
-        return read_input(str(file))
-    return iter([read_text_file(file, max_characters)])
 
 
 def _printed(results: Iterator[Result]) -> Iterator[Result]:

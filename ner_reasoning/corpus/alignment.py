@@ -3,39 +3,39 @@
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from ner_reasoning.corpus.document import Document, Entity, Sentence, Span
+from ner_reasoning.corpus.document import AnySpan, Document, Entity, Sentence, TokenSpan
 from ner_reasoning.corpus.tags import spans_to_tags
 
 
 def align(
     entities: Iterable[Entity], sentences: Sequence[Sentence]
-) -> tuple[list[list[Span]], list[Entity]]:
+) -> tuple[list[list[TokenSpan]], list[Entity]]:
     """Each sentence's spans, and the entities that are off token borders or cross sentences."""
     starts, ends = {}, {}
     for row, sentence in enumerate(sentences):
         for index, (start, end) in enumerate(sentence):
             starts[start], ends[end] = (row, index), (row, index + 1)
-    spans: list[list[Span]] = [[] for _ in sentences]
+    spans: list[list[TokenSpan]] = [[] for _ in sentences]
     unreachable = []
     for entity in entities:
         first, last = starts.get(entity.start), ends.get(entity.end)
         if first and last and first[0] == last[0]:
-            spans[first[0]].append(Span(first[1], last[1], entity.label))
+            spans[first[0]].append(TokenSpan(first[1], last[1], entity.label))
         else:
             unreachable.append(entity)
     return spans, unreachable
 
 
-def flatten_spans(rows: Iterable[Iterable[Span]], lengths: Iterable[int]) -> list[Span]:
+def flatten_spans(rows: Iterable[Iterable[TokenSpan]], lengths: Iterable[int]) -> list[TokenSpan]:
     """Each sentence's spans, counted through the tokens of all the sentences."""
     return [
-        Span(before + start, before + end, label)
+        TokenSpan(before + start, before + end, label)
         for row, before in zip(rows, accumulate(lengths, initial=0), strict=False)
         for start, end, label in row
     ]
 
 
-def keep_longest(spans: Iterable[Span]) -> tuple[list[Span], list[Span]]:
+def keep_longest(spans: Iterable[AnySpan]) -> tuple[list[AnySpan], list[AnySpan]]:
     """Spans that do not overlap, chosen longest first, and those that had to give way."""
     kept, dropped = [], []
     taken: set[int] = set()

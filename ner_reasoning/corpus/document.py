@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Optional
+from typing import Any, NamedTuple, Optional, TypeVar
 
 from ner_reasoning.corpus.characters import spaced, trim
 
@@ -11,11 +11,22 @@ Sentence = list[Offsets]
 
 
 class Span(NamedTuple):
+    """A labelled run of code points; `end` is exclusive."""
+
+    start: int
+    end: int
+    label: str
+
+
+class TokenSpan(NamedTuple):
     """A labelled run of tokens; `end` is exclusive."""
 
     start: int
     end: int
     label: str
+
+
+AnySpan = TypeVar("AnySpan", Span, TokenSpan)
 
 
 @dataclass(frozen=True)
@@ -50,7 +61,7 @@ class Document:
     def from_tokens(
         cls,
         sentences: Iterable[Sequence[str]],
-        spans: Iterable[Span] = (),
+        spans: Iterable[TokenSpan] = (),
         chinese: bool = False,
         id: Any = None,
     ) -> "Document":
@@ -70,7 +81,7 @@ class Document:
 
     @classmethod
     def from_offsets(
-        cls, text: str, sentences: list[Sentence], spans: Iterable[Span] = (), id: Any = None
+        cls, text: str, sentences: list[Sentence], spans: Iterable[TokenSpan] = (), id: Any = None
     ) -> "Document":
         """Whitespace among the tokens keeps its place in `spans`, but does not become a token."""
         flat = [offsets for sentence in sentences for offsets in sentence]

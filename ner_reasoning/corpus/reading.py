@@ -4,20 +4,22 @@ import glob
 import logging
 import random
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, Optional, Union
 
 from ner_reasoning.corpus.characters import canonical
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.files import open_text
+from ner_reasoning.corpus.files import read_unchecked_text
 from ner_reasoning.corpus.formats.brat import read_brat
 from ner_reasoning.corpus.formats.columns import read_columns
 from ner_reasoning.corpus.formats.docbin import read_docbin
 from ner_reasoning.corpus.formats.json_files import read_json
-from ner_reasoning.corpus.formats.source import ReadOptions, Source
+from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.options import ReadOptions
 
 logger = logging.getLogger(__name__)
 
@@ -45,6 +47,11 @@ def read_source(path: PathOrStr, source: Source) -> list[Document]:
         _choose_labels(documents, source.options.labels, path)
     _warn_of_twin_labels(documents, path)
     return documents
+
+
+def listed(paths: Union[PathOrStr, Iterable[PathOrStr]]) -> list[str]:
+    """One path, or several."""
+    return list(map(str, [paths] if isinstance(paths, (str, PathLike)) else paths))
 
 
 def corpus_files(path: PathOrStr) -> list[Path]:
@@ -117,8 +124,7 @@ def has_json_suffix(file: Path) -> bool:
 def is_json(file: Path, encoding: Optional[str] = None) -> bool:
     if has_json_suffix(file):
         return True
-    with open_text(file, encoding) as stream:
-        return _JSON_START.match(stream.read(4096)) is not None
+    return _JSON_START.match(read_unchecked_text(file, encoding, 4096)) is not None
 
 
 def _choose_labels(documents: list[Document], labels: Any, path: PathOrStr) -> None:

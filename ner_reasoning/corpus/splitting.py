@@ -105,9 +105,19 @@ def _split_chunk(chunk: str) -> tuple[list[Offsets], bool]:
 
 @lru_cache(maxsize=1)
 def _english_tokenizer() -> Any:
-    from spacy.lang.en import English
+    """spaCy's English rules alone. A whole `English()` would import every spaCy plugin."""
+    from spacy import util
+    from spacy.lang.en import EnglishDefaults as rules
+    from spacy.tokenizer import Tokenizer
+    from spacy.vocab import Vocab
 
-    tokenizer = English().tokenizer
-    # Only offsets are read, and computing lexical attributes is most of a new word's cost.
-    tokenizer.vocab.lex_attr_getters = {}
-    return tokenizer
+    # Only offsets are read, so the vocabulary computes no lexical attributes.
+    return Tokenizer(
+        Vocab(),
+        rules.tokenizer_exceptions,
+        util.compile_prefix_regex(rules.prefixes).search,
+        util.compile_suffix_regex(rules.suffixes).search,
+        util.compile_infix_regex(rules.infixes).finditer,
+        rules.token_match,
+        rules.url_match,
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Optional
 
-from ner_reasoning.corpus.document import Span
+from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.corpus.errors import DataError
 
 # Each scheme's letters for an entity's first, inner and last token, and for its only token.
@@ -53,21 +53,21 @@ def require_tag(text: str) -> Tag:
     return tag
 
 
-def tags_to_spans(tags: Sequence[Tag]) -> list[Span]:
+def tags_to_spans(tags: Sequence[Tag]) -> list[TokenSpan]:
     """The spans of one sentence in any scheme. Ill-formed tags are read as conlleval reads them."""
-    spans: list[Span] = []
+    spans: list[TokenSpan] = []
     previous = OUTSIDE
     for index, tag in enumerate(tags):
         if tag != OUTSIDE:
             if tag.letter in _OPENS or previous.letter in _CLOSES or tag.label != previous.label:
-                spans.append(Span(index, index + 1, tag.label))
+                spans.append(TokenSpan(index, index + 1, tag.label))
             else:
-                spans[-1] = Span(spans[-1].start, index + 1, tag.label)
+                spans[-1] = TokenSpan(spans[-1].start, index + 1, tag.label)
         previous = tag
     return spans
 
 
-def spans_to_tags(spans: Iterable[Span], length: int, scheme: str) -> list[str]:
+def spans_to_tags(spans: Iterable[TokenSpan], length: int, scheme: str) -> list[str]:
     """The tags of one sentence whose spans do not overlap."""
     first, inner, last, only = tuple(SCHEMES[scheme])
     tags = ["O"] * length
@@ -88,7 +88,7 @@ def detect_scheme(sentences: Sequence[Sequence[Tag]]) -> str:
     return min(order, key=lambda scheme: sum(len(ill_formed(*pair, scheme)) for pair in tagged))
 
 
-def ill_formed(tags: Sequence[Tag], spans: Sequence[Span], scheme: str) -> list[Span]:
+def ill_formed(tags: Sequence[Tag], spans: Sequence[TokenSpan], scheme: str) -> list[TokenSpan]:
     """Those of a sentence's spans whose tags are not the ones that the scheme prescribes."""
     expected = spans_to_tags(spans, len(tags), scheme)
     return [

@@ -1,19 +1,15 @@
 """Documents as JSONL or as columns."""
 
-import gzip
 import json
-import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 from ner_reasoning.corpus.alignment import align, keep_longest
 from ner_reasoning.corpus.characters import trim
-from ner_reasoning.corpus.document import Document, Sentence, Span
-from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.document import Document, Sentence, TokenSpan
 from ner_reasoning.corpus.tags import spans_to_tags
 
 # UTF-8 cannot hold a lone surrogate, and some line readers end a line at the other three.
@@ -49,33 +45,6 @@ def column_lines(documents: Sequence[Document], scheme: str) -> Iterator[str]:
             yield "\n"
 
 
-def refuse_to_overwrite(output: PathOrStr, inputs: Iterable[PathOrStr]) -> None:
-    if os.path.exists(output) and any(
-        os.path.exists(i) and os.path.samefile(i, output) for i in inputs
-    ):
-        raise DataError(f"{output}: this is also an input, and writing would destroy it")
-
-
-def write_file(path: PathOrStr, lines: Iterable[str]) -> None:
-    """Write UTF-8, gzipped if the name ends in .gz. A failure leaves any earlier file as it was."""
-    path = Path(path)
-    # A link or a device, such as /dev/stdout, is written through and never replaced.
-    is_device = path.is_symlink() or (path.exists() and not path.is_file())
-    partial = path if is_device else path.with_name(path.name + ".partial")
-    opener: Any = gzip.open if path.suffix == ".gz" else open
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with opener(partial, "wt", encoding="utf-8", newline="") as stream:
-            stream.writelines(lines)
-        if not is_device:
-            partial.replace(path)
-    except (OSError, UnicodeError) as error:
-        raise DataError(f"{path}: cannot be written: {getattr(error, 'strerror', error)}") from None
-    finally:
-        if not is_device and partial.exists():
-            partial.unlink()
-
-
 def _fit_tokens(document: Document) -> Document:
     """Cut tokens and join sentences where an entity needs it, since columns hold nothing else."""
     _, misfits = align(document.entities, document.sentences or [])
@@ -94,7 +63,7 @@ def _fit_tokens(document: Document) -> Document:
     return replace(document, sentences=sentences)
 
 
-def _layers(spans: list[Span]) -> list[list[Span]]:
+def _layers(spans: list[TokenSpan]) -> list[list[TokenSpan]]:
     layers = []
     while spans:
         kept, spans = keep_longest(spans)

@@ -1,28 +1,12 @@
-"""Batches by a budget of tokens, since documents differ too much in length to count them."""
+"""The `token_budget` sampler."""
 
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
 from allennlp.data import Instance
 from allennlp.data.samplers import BatchSampler
 
-T = TypeVar("T")
-
-
-def fill_budget(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
-    """Consecutive items whose sizes fit the budget. An item above it gets a batch of its own."""
-    batch: list[T] = []
-    used = 0
-    for item in items:
-        needed = size(item)
-        if batch and used + needed > budget:
-            yield batch
-            batch, used = [], 0
-        batch.append(item)
-        used += needed
-    if batch:
-        yield batch
+from ner_reasoning.inference.budget import fill_budget
 
 
 @BatchSampler.register("token_budget")

@@ -16,7 +16,8 @@ from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.formats.source import ReadOptions, Source
+from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.options import OPTIONS, ReadOptions
 from ner_reasoning.corpus.reading import read_source, split_off_dev
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.data.document_field import DocumentField
@@ -39,19 +40,14 @@ class NerDocumentsReader(DatasetReader):
         unit: str = "document",
         language: Optional[str] = None,
         split_on_newline: bool = False,
-        encoding: Optional[str] = None,
-        token_column: Any = None,
-        tag_column: Any = None,
-        position_digits: Optional[bool] = None,
-        fields: Optional[dict[str, str]] = None,
-        tag_names: Optional[list[str]] = None,
-        group_by: Optional[str] = None,
-        labels: Any = None,
-        strict: bool = False,
-        skip_bad_records: bool = False,
         passage_tokens: Optional[int] = None,
         **kwargs: Any,
     ) -> None:
+        self._options = ReadOptions(
+            **{name: kwargs.pop(name) for name in OPTIONS if name in kwargs}
+        )
+        if unknown := sorted(set(kwargs) - {"max_instances", "serialization_dir"}):
+            raise ConfigurationError(f"`ner_documents` has no arguments {unknown}")
         super().__init__(
             manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
         )
@@ -64,18 +60,6 @@ class NerDocumentsReader(DatasetReader):
         self.splitter = Splitter(language, split_on_newline)
         self._unit = unit
         self._keeps_blanks = False
-        self._options = ReadOptions(
-            encoding=encoding,
-            token_column=token_column,
-            tag_column=tag_column,
-            position_digits=position_digits,
-            fields=fields,
-            tag_names=tag_names,
-            group_by=group_by,
-            labels=labels,
-            strict=strict,
-            skip_bad_records=skip_bad_records,
-        )
 
     def for_prediction(self) -> "NerDocumentsReader":
         """A copy that also gives the blank documents, so that each document gets its output row."""

@@ -11,10 +11,11 @@ from typing import Any, Optional, Union
 import numpy as np
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.predictors.archive import archive_bytes
-from ner_reasoning.predictors.streaming import Line, Result, batches, predict_lines
-from ner_reasoning.predictors.tagger import load_predictor
-from ner_reasoning.predictors.workers import tune_process
+from ner_reasoning.inference.budget import batches
+from ner_reasoning.inference.rows import answer_records
+from ner_reasoning.inference.streaming import Line, Result, predict_lines
+from ner_reasoning.inference.workers import tune_process
+from ner_reasoning.workflows.loading import archive_bytes, load
 
 
 class RayTagger:
@@ -32,14 +33,14 @@ class RayTagger:
             if isinstance(archive, bytes):
                 Path(folder, "model.tar.gz").write_bytes(archive)
                 archive = Path(folder, "model.tar.gz")
-            self._predictor = load_predictor(archive, **arguments)
+            self._tagger = load(archive, **arguments)
         tune_process()
 
     def __call__(self, batch: Mapping[str, Any]) -> dict[str, Any]:
         rows = [
             row
             for texts in batches(batch[self._column], str)
-            for row in self._predictor.predict_batch_json([{"text": text} for text in texts])
+            for row in answer_records(self._tagger, [{"text": text} for text in texts])
         ]
         entities = [json.dumps(row.get("entities", []), ensure_ascii=False) for row in rows]
         errors = [row.get("error", "") for row in rows]
@@ -56,7 +57,7 @@ class _LineTagger(RayTagger):
 
     def __call__(self, batch: Mapping[str, Any]) -> dict[str, Any]:
         groups = ([Line(*line) for line in json.loads(row)] for row in batch["lines"])
-        results = [json.dumps(predict_lines(self._predictor, lines)) for lines in groups]
+        results = [json.dumps(predict_lines(self._tagger, lines)) for lines in groups]
         return {"results": np.array(results, object)}
 
 
@@ -71,6 +72,7 @@ def predict_on_ray(
     """Results in the order of the lines. The model and the input go through Ray's object store,
     so the nodes need no shared folder.
     """
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")  # or Ray may report to its makers
     if address == "local":
         # Despite its name, this keeps Ray on loopback everywhere; by default its ports are open.
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")

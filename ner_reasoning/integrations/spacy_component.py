@@ -9,8 +9,8 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.util import filter_spans, minibatch
 
-from ner_reasoning.predictors.archive import archive_bytes
-from ner_reasoning.predictors.tagger import Tagger, load
+from ner_reasoning.inference.tagger import Tagger
+from ner_reasoning.workflows.loading import archive_bytes, load
 
 
 class SpacyComponent:

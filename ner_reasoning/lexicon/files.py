@@ -35,7 +35,7 @@ class Entry(NamedTuple):
 def read_entries(path: PathOrStr, encoding: Optional[str] = None) -> Iterator[Entry]:
     """The entries of a GloVe or word2vec text file, or of a word list, with canonical words."""
     lines = (
-        (number, line.removeprefix("\ufeff").rstrip("\n\t "))
+        (number, line.rstrip("\n\t "))
         for number, line in read_lines(path, encoding)
         if line.strip()
     )

@@ -6,7 +6,7 @@ from typing import Union
 
 from ner_reasoning.corpus.alignment import keep_longest
 from ner_reasoning.corpus.characters import canonical, normalise_token
-from ner_reasoning.corpus.document import Document, Entity, Span
+from ner_reasoning.corpus.document import Document, Entity, Span, TokenSpan
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
 from ner_reasoning.corpus.files import read_lines
 from ner_reasoning.lexicon.matching import Matcher
@@ -37,20 +37,21 @@ class KnownNames:
                 raise DataError(f"{where}: {name!r} was given another label before")
         self._matcher = Matcher(numbers)
 
-    def find(self, words: Sequence[str], labels: Sequence[str]) -> list[Span]:
-        """The names of one group's `labels` in a sentence. Of overlapping ones, the longest."""
-        found = (Span(start, end, self._labels[n]) for start, end, n in self._matcher.find(words))
-        return keep_longest(span for span in found if span.label in labels)[0]
+    def find(self, words: Sequence[str]) -> list[TokenSpan]:
+        """Every name in a sentence, overlapping ones too."""
+        found = self._matcher.find(words)
+        return [TokenSpan(start, end, self._labels[number]) for start, end, number in found]
 
     def force(self, document: Document) -> Document:
         """Make each name an entity, unless a longer entity of its label's group overlaps it."""
         entities = {entity.span: entity for entity in document.entities}
         kept: list[Span] = []
+        matches = [self.find(list(map(normalise_token, words))) for words in document.tokens()]
         for labels in self._groups:
             names = [
                 Span(sentence[start][0], sentence[end - 1][1], label)
-                for sentence, words in zip(document.sentences or [], document.tokens(), strict=True)
-                for start, end, label in self.find(list(map(normalise_token, words)), labels)
+                for sentence, own in zip(document.sentences or [], matches, strict=True)
+                for start, end, label in keep_longest(s for s in own if s.label in labels)[0]
             ]
             found = [span for span in entities if span.label in labels]
             lengths = {i: span.end - span.start for span in found for i in range(*span[:2])}

@@ -11,18 +11,25 @@ from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.nn import InitializerApplicator
+from more_itertools import map_reduce
 
-from ner_reasoning.corpus.document import Entity, Span
+from ner_reasoning.corpus.alignment import flatten_spans
+from ner_reasoning.corpus.document import Entity, Span, TokenSpan
 from ner_reasoning.data.document_field import DocumentBatch, Part
 from ner_reasoning.data.tensors import group_by_length
+from ner_reasoning.inference.explanation import ExplainedDocument
+from ner_reasoning.inference.token_map import TokenMap
+from ner_reasoning.lexicon.known_names import KnownNames
+from ner_reasoning.models.analysis import Analysis
 from ner_reasoning.models.archive_format import FORMAT_VERSION, upgrade_weights
+from ner_reasoning.models.explanations import add_explanations
 from ner_reasoning.models.label_groups import LabelGroups
 from ner_reasoning.models.stock_input import as_document_batch, entity_labels
-from ner_reasoning.models.token_map import TokenMap
 from ner_reasoning.modules.decoders import Decoding, TagDecoder
 from ner_reasoning.modules.decoders.crf import CrfDecoder
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import TagSet
+from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory, MemoryReading
 from ner_reasoning.modules.token_embedders.pass_policy import Choices, PassPolicy
 from ner_reasoning.training.metrics import PolicyMetrics, SpanMetrics, sentence_reward
 
@@ -30,6 +37,7 @@ logger = logging.getLogger(__name__)
 
 # Spans with their confidences, which are None where nobody will read them.
 Found = dict[Span, Optional[float]]
+FoundTokens = dict[TokenSpan, Optional[float]]
 
 
 @Model.register("entity_tagger")
@@ -74,6 +82,7 @@ class EntityTagger(Model):
         self.register_buffer("format_version", torch.tensor(FORMAT_VERSION))
         self._pools_batch = pool == "batch"
         self._span_metrics = SpanMetrics(score_groups or {})
+        self._has_memory = any(isinstance(module, LexiconMemory) for module in self.modules())
         self._policies = [module for module in self.modules() if isinstance(module, PassPolicy)]
         self._policy_metrics = PolicyMetrics(max((p.max_passes for p in self._policies), default=0))
         self._has_context: Optional[bool] = None  # unknown until a reasoner has been trained
@@ -85,26 +94,37 @@ class EntityTagger(Model):
         tokens: Optional[TextFieldTensors] = None,
         tags: Optional[torch.Tensor] = None,
         metadata: Optional[list[dict[str, Any]]] = None,
+        known_names: Optional[KnownNames] = None,
+        explain: bool = False,
         **other_fields: Any,
     ) -> dict[str, Any]:
-        """Gives `loss` if there is gold and, outside training, each document's `entities`."""
+        """Gives `loss` if there is gold and, outside training, each document's `entities`.
+
+        With `explain`, `explained` has the reasons for them.
+        """
         batch = documents or as_document_batch(tokens, tags, metadata, self.vocab)
         losses: list[torch.Tensor] = []
-        found: list[list[Found]] = []  # by pass, then by document
+        found: list[list[Found]] = [[{} for _ in batch.documents]]  # by pass, then by document
+        explained = [
+            ExplainedDocument(d.text, [], d.id, d.sentences) for d in batch.documents if explain
+        ]
         for part in batch.parts:
-            token_map = TokenMap(part.sections)
-            for number, spans in enumerate(self._tag(part, token_map, batch.has_gold, losses)):
-                if number == len(found):
-                    found.append([{} for _ in batch.documents])
+            analysis = self._analyse(part, batch.has_gold, known_names)
+            passes = self._spans(analysis)
+            found += [[{} for _ in batch.documents] for _ in passes[len(found) :]]
+            for by_document, spans in zip(found, passes, strict=True):
                 for span, confidence in spans.items():
-                    document, in_text = token_map.in_text(span)
-                    found[number][document][in_text] = confidence
-        found = found or [[{} for _ in batch.documents]]
+                    document, in_text = analysis.token_map.in_text(span)
+                    by_document[document][in_text] = confidence
+            if batch.has_gold:
+                losses += self._losses(analysis, passes[-1])
+            if explain:
+                add_explanations(explained, self.decoders, analysis)
 
         output: dict[str, Any] = {}
         if batch.has_gold:
-            for document, *passes in zip(batch.documents, *found, strict=True):
-                self._span_metrics.add(document.spans(), passes)
+            for gold, *predicted in zip(batch.documents, *found, strict=True):
+                self._span_metrics.add(gold.spans(), predicted)
             num_sentences = sum(len(document.sentences or []) for document in batch.documents)
             output["loss"] = torch.stack(losses).sum() / num_sentences
         if not self.training:
@@ -112,6 +132,8 @@ class EntityTagger(Model):
                 [Entity(*s[:2], d.text[s.start : s.end], s.label, own[s]) for s in sorted(own)]
                 for d, own in zip(batch.documents, found[-1], strict=True)
             ]
+        if explain:
+            output["explained"] = explained
         return output
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
@@ -131,54 +153,50 @@ class EntityTagger(Model):
     def load_state_dict(self, state_dict: dict[str, Any], strict: bool = True) -> Any:
         return super().load_state_dict(upgrade_weights(state_dict, self.state_dict()), strict)
 
-    def _tag(
-        self, part: Part, token_map: TokenMap, has_gold: bool, losses: list[torch.Tensor]
-    ) -> list[Found]:
-        """Each pass's spans among the part's tokens. Adds the part's losses to `losses`."""
+    def _analyse(self, part: Part, has_gold: bool, known_names: Optional[KnownNames]) -> Analysis:
+        token_map = TokenMap(part.sections)
         # Without gold this is prediction, where documents must not affect each other.
         pool_sizes = [len(section) for section in part.sections]
         pool_sizes = [sum(pool_sizes)] if self._pools_batch and has_gold else pool_sizes
-        groups = [group.rows.tolist() for group in part.groups]
-        if has_gold and self._policies and part.sections[0].passage_tokens:
-            raise ConfigurationError("a policy is rewarded by sentence: remove passage_tokens")
-        for policy in self._policies:
-            policy.record()
-        embedded, layout = self._embed(part, groups, pool_sizes)
+        readings: list[MemoryReading] = []
+        embedded, layout = self._embed(part, pool_sizes, known_names, readings)
         encoded = self._encode(embedded, layout)
-
-        passes: list[Found] = []
+        decodings = []
         for decoder, tag_set in zip(self.decoders, self._groups.tag_sets, strict=True):
             gold = None
             if has_gold:
                 gold = self._groups.gold_tags(token_map.gold, tag_set, layout.num_tokens)
                 gold = gold.to(layout.device)
-            decodings = decoder(encoded, layout, gold)
-            losses += [decoding.loss for decoding in decodings if decoding.loss is not None]
-            passes = passes or [{} for _ in decodings]
-            for spans, decoding in zip(passes, decodings, strict=True):
-                is_output = decoding is decodings[-1] and not self.training
-                spans.update(_read_spans(decoding, tag_set, is_output))
-
-        if self.training and len(passes) > 1 and not self._has_context:
+            decodings.append(decoder(encoded, layout, gold))
+        if self.training and len(decodings[0]) > 1 and not self._has_context:
             self._has_context = len(pool_sizes) < len(layout.lengths)
-        for policy in self._policies:
-            choices = policy.collect()
-            if has_gold:
-                losses += self._reward(policy, choices, token_map, passes[-1], groups)
-        return passes
+        by_memory = list(map_reduce(readings, lambda reading: reading.memory).values())
+        return Analysis(part, token_map, layout, by_memory, encoded, decodings)
 
     def _embed(
-        self, part: Part, groups: list[list[int]], pool_sizes: list[int]
+        self,
+        part: Part,
+        pool_sizes: list[int],
+        known_names: Optional[KnownNames],
+        readings: list[MemoryReading],
     ) -> tuple[Iterable[torch.Tensor], Layout]:
         """Each group of sentences, shape: (sentences, width, dim), and their layout."""
         device = self.format_version.device
+        groups = [group.rows.tolist() for group in part.groups]
         sentences = [words for section in part.sections for words in section.words]
-        embedded = (self.text_field_embedder(group.text) for group in part.groups)
+        known = (
+            flatten_spans(map(known_names.find, sentences), map(len, sentences))
+            if known_names
+            else []
+        )
+        extras = {"readings": readings} if self._has_memory else {}
+        embedded = (self.text_field_embedder(group.text, **extras) for group in part.groups)
         if sum(map(len, groups)) == len(sentences):
-            return embedded, Layout(sentences, groups, pool_sizes, device)
+            return embedded, Layout(sentences, groups, pool_sizes, device, known)
         passages = [words for s in part.sections for words in s.as_passages(s.words)]
         flat = Layout(passages, groups, pool_sizes, device).unpad(list(embedded))
-        layout = Layout(sentences, group_by_length(list(map(len, sentences))), pool_sizes, device)
+        groups = group_by_length(list(map(len, sentences)))
+        layout = Layout(sentences, groups, pool_sizes, device, known)
         return layout.pad(flat), layout
 
     def _encode(self, embedded: Iterable[torch.Tensor], layout: Layout) -> torch.Tensor:
@@ -188,23 +206,39 @@ class EntityTagger(Model):
         ]
         return self.dropout(layout.unpad(groups))  # shape: (tokens, encoder's output dim)
 
-    def _reward(
-        self,
-        policy: PassPolicy,
-        choices: Choices,
-        token_map: TokenMap,
-        predicted: Found,
-        groups: list[list[int]],
-    ) -> list[torch.Tensor]:
-        gold, found = token_map.by_sentence(token_map.gold), token_map.by_sentence(predicted)
-        rewards = [sentence_reward(gold[row], found[row]) for rows in groups for row in rows]
-        self._policy_metrics.add(choices.passes.tolist(), rewards)
-        if not self.training:
-            return []
-        return [policy.loss(choices, choices.log_probabilities.new_tensor(rewards))]
+    def _spans(self, analysis: Analysis) -> list[FoundTokens]:
+        """Each pass's spans among the part's tokens, of all the label groups."""
+        passes: list[FoundTokens] = [{} for _ in analysis.decodings[0]]
+        for decodings, tag_set in zip(analysis.decodings, self._groups.tag_sets, strict=True):
+            for spans, decoding in zip(passes, decodings, strict=True):
+                is_output = decoding is decodings[-1] and not self.training
+                spans.update(_read_spans(decoding, tag_set, is_output))
+        return passes
+
+    def _losses(self, analysis: Analysis, predicted: FoundTokens) -> list[torch.Tensor]:
+        """Those of the decoders and, in training, of the policies."""
+        losses = [d.loss for passes in analysis.decodings for d in passes if d.loss is not None]
+        for readings in analysis.readings:
+            if (policy := readings[0].memory.policy) is None:
+                continue
+            choices = Choices(*map(torch.cat, zip(*(r.choices for r in readings), strict=True)))
+            rewards = _rewards(analysis, predicted)
+            self._policy_metrics.add(choices.passes.tolist(), rewards)
+            if self.training:
+                losses.append(policy.loss(choices, choices.log_probabilities.new_tensor(rewards)))
+        return losses
 
 
-def _read_spans(decoding: Decoding, tag_set: TagSet, with_confidences: bool) -> Found:
+def _rewards(analysis: Analysis, predicted: FoundTokens) -> list[float]:
+    """For each sentence, in the order in which the embedder met them."""
+    if analysis.part.sections[0].passage_tokens:
+        raise ConfigurationError("a policy is rewarded by sentence: remove passage_tokens")
+    gold, found = map(analysis.token_map.by_sentence, (analysis.token_map.gold, predicted))
+    rows = (row for group in analysis.part.groups for row in group.rows.tolist())
+    return [sentence_reward(gold[row], found[row]) for row in rows]
+
+
+def _read_spans(decoding: Decoding, tag_set: TagSet, with_confidences: bool) -> FoundTokens:
     spans = tag_set.decode(decoding.tags)
     keys = tag_set.listed(spans)
     if not (keys and with_confidences):

@@ -9,7 +9,7 @@ import torch
 from allennlp.common.checks import ConfigurationError
 
 from ner_reasoning.corpus.alignment import keep_longest
-from ner_reasoning.corpus.document import Span
+from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.modules.tag_set import TagSet
 
 logger = logging.getLogger(__name__)
@@ -30,7 +30,9 @@ class LabelGroups:
         self._lost: Counter[str] = Counter()
         self._has_warned = False
 
-    def gold_tags(self, spans: Iterable[Span], tag_set: TagSet, num_tokens: int) -> torch.Tensor:
+    def gold_tags(
+        self, spans: Iterable[TokenSpan], tag_set: TagSet, num_tokens: int
+    ) -> torch.Tensor:
         kept, lost = keep_longest(span for span in spans if span.label in tag_set.labels)
         self._lost.update(span.label for span in lost)
         return tag_set.encode(kept, num_tokens)

@@ -10,9 +10,10 @@ from allennlp.nn.util import get_text_field_mask
 from ner_reasoning.corpus.characters import canonical
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.tags import require_tag, tags_to_spans
-from ner_reasoning.data.document_field import ENTITY_LABELS, DocumentBatch, Part, Section
+from ner_reasoning.data.document_field import ENTITY_LABELS, DocumentBatch, Part
 from ner_reasoning.data.sentence_instances import TAG_NAMESPACE
 from ner_reasoning.data.tensors import SentenceGroup
+from ner_reasoning.inference.sections import Section
 
 
 def entity_labels(vocab: Vocabulary) -> list[str]:

@@ -11,6 +11,8 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
+from ner_reasoning.corpus.document import TokenSpan
+
 
 class Steps(NamedTuple):
     """Position by position, longest sentence first, as in a PackedSequence.
@@ -24,7 +26,10 @@ class Steps(NamedTuple):
 
 
 class Layout:
-    """`groups` lists the sentences that are padded together, `pool_sizes` each pool's tokens."""
+    """`groups` lists the sentences that are padded together, `pool_sizes` each pool's tokens.
+
+    `known_names` are where the names stand whose labels the user gave for this prediction.
+    """
 
     def __init__(
         self,
@@ -32,12 +37,14 @@ class Layout:
         groups: Sequence[Sequence[int]],
         pool_sizes: Sequence[int],
         device: torch.device,
+        known_names: Sequence[TokenSpan] = (),
     ) -> None:
         self.lengths = np.array([len(words) for words in sentences], dtype=np.int64)
         self.words = [word for words in sentences for word in words]
         self.groups = [np.asarray(rows, dtype=np.int64) for rows in groups]
         self.pool_sizes = list(pool_sizes)
         self.device = device
+        self.known_names = known_names
         self.num_tokens = int(self.lengths.sum())
         self.starts = self.lengths.cumsum() - self.lengths
 

@@ -1,14 +1,12 @@
-"""BMEOS tags as numbers: 0 is O, and then each label has B, M, E and S."""
+"""The tags of one decoder's labels, as tensors."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-import numpy as np
 import torch
 
-from ner_reasoning.corpus.document import Span
-
-BEGIN, MIDDLE, END, SINGLE = range(4)
+from ner_reasoning.corpus.document import TokenSpan
+from ner_reasoning.inference.tag_ids import BEGIN, END, SINGLE, count_tags, tag_ids
 
 
 class Spans(NamedTuple):
@@ -24,17 +22,11 @@ class TagSet:
         self.labels = list(labels)
 
     def __len__(self) -> int:
-        return 1 + 4 * len(self.labels)
+        return count_tags(self.labels)
 
-    def encode(self, spans: Iterable[Span], num_tokens: int) -> torch.Tensor:
+    def encode(self, spans: Iterable[TokenSpan], num_tokens: int) -> torch.Tensor:
         """The tags of spans that do not overlap. Shape: (tokens,)."""
-        tags = np.zeros(num_tokens, dtype=np.int64)
-        for start, end, label in spans:
-            base = 1 + 4 * self.labels.index(label)
-            tags[start:end] = base + MIDDLE
-            tags[start] = base + BEGIN
-            tags[end - 1] = base + (SINGLE if end - start == 1 else END)
-        return torch.from_numpy(tags)
+        return torch.from_numpy(tag_ids(spans, self.labels, num_tokens))
 
     @staticmethod
     def decode(tags: torch.Tensor) -> Spans:
@@ -44,9 +36,9 @@ class TagSet:
         last = (closes & (tags > 0)).nonzero().squeeze(1)
         return Spans(first, last, _label_of(tags[first]))
 
-    def listed(self, spans: Spans) -> list[Span]:
+    def listed(self, spans: Spans) -> list[TokenSpan]:
         rows = zip(*(column.tolist() for column in spans), strict=True)
-        return [Span(first, last + 1, self.labels[label]) for first, last, label in rows]
+        return [TokenSpan(first, last + 1, self.labels[label]) for first, last, label in rows]
 
     def allowed(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """Which tags may start a sentence (tags,), follow each other (from, to), and end one."""

@@ -10,12 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from allennlp.common.checks import ConfigurationError, check_for_gpu
+from allennlp.common import Params
+from allennlp.common.checks import check_for_gpu
 from allennlp.common.file_utils import cached_path
-from allennlp.common.plugins import import_plugins
 from allennlp.models.archival import CONFIG_NAME, Archive, load_archive
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.predictors.plugins import import_needed_plugins
 
 
 @contextmanager
@@ -38,19 +39,11 @@ def open_archive(archive: PathOrStr, **arguments: Any) -> Archive:
     check_for_gpu(arguments.get("cuda_device", -1))
     with unpacked(archive) as folder:
         try:
-            try:
-                return load_archive(folder, **arguments)
-            except ConfigurationError:
-                # Other plugins take seconds to import, so they wait until a config names one.
-                import_plugins()
-                return load_archive(folder, **arguments)
+            config = Params.from_file(folder / CONFIG_NAME, arguments.get("overrides", ""))
+            import_needed_plugins(config.as_dict(quiet=True))
+            return load_archive(folder, **arguments)
         except (RuntimeError, EOFError, OSError, pickle.UnpicklingError) as error:
             raise DataError(f"{archive}: the model cannot be loaded: {error}") from None
-
-
-def archive_bytes(archive: Path) -> bytes:
-    """The archive's content, for sending it elsewhere. A run's folder stands for its archive."""
-    return (archive / "model.tar.gz" if archive.is_dir() else archive).read_bytes()
 
 
 def _extract(path: Path, folder: Path, name: PathOrStr) -> None:

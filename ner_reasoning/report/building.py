@@ -10,26 +10,21 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ner_reasoning.corpus.comparison import compare, find_mistakes
-from ner_reasoning.corpus.document import Document, Span
+from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import PathOrStr
-from ner_reasoning.corpus.writing import write_file
-from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
-from ner_reasoning.predictors.streaming import batches
+from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.evaluation.comparison import compare, find_mistakes
+from ner_reasoning.inference.tagger import Tagger
 
 
-def write_report(
-    predictor: EntityTaggerPredictor, documents: Sequence[Document], path: PathOrStr
-) -> None:
-    """`predictor` must explain. If any document has entities, all are taken for gold."""
+def write_report(tagger: Tagger, documents: Sequence[Document], path: PathOrStr) -> None:
+    """`tagger` must explain. If any document has entities, all are taken for gold."""
     progress = tqdm(documents, unit="doc", disable=None, leave=False)
-    groups = batches(progress, lambda document: document.text)
-    rows = [row for group in groups for row in predictor.predict_documents(group)]
+    predicted = list(tagger.pipe(progress))
+    rows = [document.to_json() for document in predicted]
     scores = None
     if any(document.entities for document in documents):
-        predicted = [Document(row["text"]) for row in rows]
         for gold, found, row in zip(documents, predicted, rows, strict=True):
-            found.add_entities(Span(e["start"], e["end"], e["label"]) for e in row["entities"])
             row["mistakes"] = [m._asdict() for m in find_mistakes(gold.spans(), found.spans())]
         scores = compare(documents, predicted)
     write_file(path, [_page({"documents": rows, "scores": scores})])

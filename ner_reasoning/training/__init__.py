@@ -1,3 +1,7 @@
 """Metrics, and what the trainer needs beyond its stock parts."""
 
-from ner_reasoning.training import checkpointer, moving_average, policy_phases  # noqa: F401
+from ner_reasoning.registration import import_allennlp
+
+import_allennlp()
+
+from ner_reasoning.training import checkpointer, moving_average, policy_phases  # noqa: E402, F401

@@ -11,6 +11,8 @@ from allennlp.common.util import is_distributed
 from allennlp.training import Checkpointer
 from allennlp.training.trainer import TrainerCheckpoint
 
+from ner_reasoning.corpus.saving import replacing
+
 logger = logging.getLogger(__name__)
 
 
@@ -48,8 +50,8 @@ class KillSafeCheckpointer(Checkpointer):
             and self._is_primary
         ):
             averages = state.get("moving_average", {}).get("shadows", {})
-            torch.save({**checkpoint.model_state, **averages}, best + ".partial")
-            os.replace(best + ".partial", best)
+            with replacing(best) as file:
+                torch.save({**checkpoint.model_state, **averages}, file)
 
 
 def _is_whole(path: str) -> bool:

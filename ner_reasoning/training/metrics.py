@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from ner_reasoning.corpus.document import Span
-from ner_reasoning.corpus.scoring import Score, SpanCounts
+from ner_reasoning.corpus.document import Span, TokenSpan
+from ner_reasoning.evaluation.scoring import Score, SpanCounts
 
 
 class SpanMetrics:
@@ -57,7 +57,7 @@ class PolicyMetrics:
         return metrics
 
 
-def sentence_reward(gold: set[Span], predicted: set[Span]) -> float:
+def sentence_reward(gold: set[TokenSpan], predicted: set[TokenSpan]) -> float:
     """The sentence's F1. With nothing to find and nothing found, it is 1."""
     return 2 * len(gold & predicted) / (len(gold) + len(predicted)) if gold or predicted else 1.0
 

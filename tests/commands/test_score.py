@@ -5,11 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
+import ner_reasoning
 from ner_reasoning import Document, read_documents
-from ner_reasoning.corpus.comparison import find_mistakes
-from ner_reasoning.corpus.consistency import repeated_strings
 from ner_reasoning.corpus.document import Span
-from tests.helpers import cli, write, write_jsonl
+from ner_reasoning.evaluation.comparison import find_mistakes
+from ner_reasoning.evaluation.consistency import repeated_strings
+from tests.helpers import DEMO, cli, write, write_jsonl
 
 TEXT = "Li Na met Tao in Oslo and Tao left"
 GOLD = [[0, 5, "PER"], [10, 13, "PER"], [17, 21, "LOC"], [26, 29, "PER"]]
@@ -32,7 +33,7 @@ def test_scores_errors_and_consistency(tmp_path):
         "(none)": {"LOC": 1},
     }
     assert result["consistency"] == {"gold": 1, "predicted": 0}
-    assert "PER       50.00   33.33   40.00       3" in cli("score", *files).out
+    assert "PER      50.00  33.33  40.00       3" in cli("score", *files).out
 
 
 def test_the_bootstrap_interval_is_that_of_the_binomial(tmp_path):
@@ -61,7 +62,7 @@ def test_unseen_entities_are_those_that_training_never_labels(tmp_path):
     # Oslo is left of the gold, and Li, Oslo and "left" of the predictions.
     assert result["unseen"] == {"precision": 1 / 3, "recall": 1, "f1": 0.5, "gold": 1}
     assert result["other"]["unseen"]["f1"] == 1
-    assert "unseen    33.33  100.00   50.00       1" in cli("score", *files, "--train", train).out
+    assert "unseen   33.33  100.00  50.00       1" in cli("score", *files, "--train", train).out
 
 
 def confident(spans, confidences):
@@ -114,3 +115,12 @@ def test_labels_are_chosen_on_both_sides(tmp_path):
     gold = corpus(tmp_path / "gold", [GOLD])
     overall = json.loads(cli("score", gold, gold, "--labels", "PER=P", "--json").out)["overall"]
     assert (overall["f1"], overall["gold"]) == (1, 3)
+
+
+def test_python_callers_get_what_the_commands_print(tmp_path):
+    corpus, copy = DEMO / "english" / "dev.jsonl", tmp_path / "copy.txt"
+    assert len(ner_reasoning.convert(corpus, copy, scheme="BIOUL")) == 15
+    assert ner_reasoning.check_data(copy) == json.loads(cli("check-data", copy, "--json").out)
+    scores = ner_reasoning.score(corpus, copy, labels=["PER"])
+    assert scores == json.loads(cli("score", corpus, copy, "--labels", "PER", "--json").out)
+    assert scores["overall"]["f1"] == 1 and list(scores["labels"]) == ["PER"]

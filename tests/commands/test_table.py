@@ -16,7 +16,7 @@ def test_runs_are_tabulated_resumed_and_never_stale(tmp_path):
     metrics = [json.loads((run / "metrics.json").read_text()) for run in runs]
     scores = [100 * own["best_validation_f1-measure-overall"] for own in metrics]
     assert metrics[0]["training_loss"] != metrics[1]["training_loss"]
-    assert f"| tiny | 1, 2 | {mean(scores):.2f} ± " in table
+    assert f"| tiny | 1, 2 | {mean(scores):.2f} ± " in " ".join(table.split())
     assert f"({scores[0]:.2f}, {scores[1]:.2f})" in table
 
     # As if the second run had been killed before its archive was written.

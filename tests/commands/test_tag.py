@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from ner_reasoning.predictors import streaming
+from ner_reasoning.inference import budget
 from tests.helpers import cli, command, demo_texts, read_jsonl, spans_in, write, write_jsonl
 
 
@@ -25,7 +25,7 @@ def assert_complete(rows, size, tagger):
 
 @pytest.mark.parametrize("workers", [1, 3])
 def test_rows_keep_their_order(tmp_path, monkeypatch, english_run, english_tagger, workers):
-    monkeypatch.setattr(streaming, "_BATCH_BYTES", 1000)
+    monkeypatch.setattr(budget, "_BATCH_BYTES", 1000)
     source, target = corpus(tmp_path / "in.jsonl", 100), tmp_path / "out.jsonl"
     outcome = cli("tag", english_run.archive, source, "-o", target, "--workers", workers)
     assert_complete(read_jsonl(target), 100, english_tagger)

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from ner_reasoning import DataError, Document, read_documents
 from ner_reasoning.corpus.document import Span
+from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.tags import SCHEMES
-from ner_reasoning.corpus.writing import column_lines, jsonl_lines, write_file
+from ner_reasoning.corpus.writing import column_lines, jsonl_lines
 from ner_reasoning.lexicon.files import read_vectors
 from tests.helpers import write
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from seqeval import scheme as seqeval_schemes
 from seqeval.metrics import f1_score, precision_score, recall_score
 
-from ner_reasoning.corpus.scoring import SpanCounts
 from ner_reasoning.corpus.tags import ill_formed, parse_tag, tags_to_spans
+from ner_reasoning.evaluation.scoring import SpanCounts
 
 
 def sentence_pairs(letters):

@@ -1,9 +1,11 @@
 import pytest
+import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ner_reasoning import Document
-from ner_reasoning.corpus.splitting import LONGEST_SENTENCE, Splitter
+from ner_reasoning.corpus.splitting import LONGEST_SENTENCE, Splitter, _english_tokenizer
+from tests.helpers import demo_texts
 
 
 def split(text, **settings):
@@ -55,3 +57,9 @@ def test_tokens_hold_all_of_the_text_but_its_gaps(text, language):
 def test_an_endless_sentence_is_cut_with_nothing_lost():
     sentences = Splitter()(Document("好" * (LONGEST_SENTENCE + 5))).sentences
     assert list(map(len, sentences)) == [LONGEST_SENTENCE, 5]
+
+
+def test_the_tokenizer_equals_that_of_spacys_english():
+    text = " ".join([*demo_texts("english"), "can't U.S.-led (e.g. $5.50) http://a.b/c?d :-) 10km"])
+    ours, theirs = _english_tokenizer(), spacy.blank("en").tokenizer
+    assert [token.text for token in ours(text)] == [token.text for token in theirs(text)]

@@ -7,7 +7,6 @@ from allennlp.data.tokenizers import CharacterTokenizer
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ner_reasoning.data import document_field
 from ner_reasoning.data.batching import TokenBudgetSampler
 from ner_reasoning.data.lexicon_indexer import LexiconIndexer
 from ner_reasoning.data.reader import NerDocumentsReader
@@ -57,7 +56,7 @@ def test_a_document_above_the_budget_gets_its_own_batch():
 
 
 def test_a_long_document_is_cut_into_equal_sections_of_whole_sentences(monkeypatch):
-    monkeypatch.setattr(document_field, "LONGEST_SECTION", 20)
+    monkeypatch.setattr("ner_reasoning.inference.sections.LONGEST_SECTION", 20)
     reader = NerDocumentsReader()
     instance = reader.text_to_instance("One two. " * 8)
     reader.apply_token_indexers(instance)

@@ -7,8 +7,9 @@ from contextlib import closing
 
 import pytest
 
+from ner_reasoning.inference import budget
+from ner_reasoning.inference.streaming import read_input
 from ner_reasoning.integrations.ray_data import RayTagger, predict_on_ray
-from ner_reasoning.predictors import streaming
 from tests.commands.test_tag import assert_complete, corpus
 from tests.helpers import cli, demo_texts, named, read_jsonl, write
 
@@ -18,7 +19,7 @@ ray = pytest.importorskip("ray")
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr(streaming, "_BATCH_BYTES", 4000)
+    monkeypatch.setattr(budget, "_BATCH_BYTES", 4000)
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
 
 
@@ -33,7 +34,7 @@ def test_tag_on_ray_equals_one_process(tmp_path, english_run, english_tagger):
 
 
 def test_a_worker_killed_midway_loses_nothing(tmp_path, english_run, english_tagger):
-    lines = streaming.read_input(corpus(tmp_path / "in.jsonl", 1500))
+    lines = read_input(corpus(tmp_path / "in.jsonl", 1500))
     with closing(predict_on_ray(english_run.archive, lines, "local", 1, -1)) as stream:
         results = [next(stream)]
         (actor,) = (

@@ -8,8 +8,8 @@ from allennlp.commands.evaluate import evaluate_from_archive
 from allennlp.common.checks import ConfigurationError
 from allennlp.models import load_archive
 
-from ner_reasoning import Document, Tagger, load, read_documents
-from ner_reasoning.corpus.scoring import SpanCounts
+from ner_reasoning import Document, load, read_documents
+from ner_reasoning.evaluation.scoring import SpanCounts
 from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
 from tests.cue_task import MOSTLY_NOT_NAMES, train_on_cues
 from tests.helpers import (
@@ -37,13 +37,13 @@ def test_a_document_is_tagged_alike_alone_and_in_any_batch(request, language):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_archiving_changes_no_prediction(request, language):
     run, texts = request.getfixturevalue(f"{language}_run"), demo_texts(language)
-    before = Tagger(EntityTaggerPredictor(run.model, load_archive(run.archive).dataset_reader))
+    before = EntityTaggerPredictor(run.model, load_archive(run.archive).dataset_reader).tagger
     assert_same_entities(list(before.pipe(texts)), list(load(run.archive).pipe(texts)))
 
 
 def test_a_model_that_pools_over_its_batch_predicts_by_document(english_run, english_tagger):
     archive = load_archive(english_run.archive, overrides={"model.pool": "batch"})
-    tagger = Tagger(EntityTaggerPredictor(archive.model, archive.dataset_reader))
+    tagger = EntityTaggerPredictor(archive.model, archive.dataset_reader).tagger
     texts, path = demo_texts("english"), str(DEMO / "english" / "test.jsonl")
     assert_same_entities(list(tagger.pipe(texts)), list(english_tagger.pipe(texts)))
     losses = [
@@ -85,7 +85,7 @@ def test_the_archive_needs_neither_its_lexicon_nor_its_place(tmp_path, has_vecto
         )
     run, texts = train(settings, tmp_path / "files" / "run"), demo_texts("chinese")
     reader = load_archive(run.archive).dataset_reader
-    before = list(Tagger(EntityTaggerPredictor(run.model, reader)).pipe(texts))
+    before = list(EntityTaggerPredictor(run.model, reader).tagger.pipe(texts))
 
     moved = shutil.move(run.archive, tmp_path / "moved.tar.gz")
     shutil.rmtree(tmp_path / "files")

@@ -12,7 +12,6 @@ from allennlp.modules.seq2seq_encoders import PassThroughEncoder
 from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
 from allennlp.modules.token_embedders import PretrainedTransformerMismatchedEmbedder
 
-from ner_reasoning import Tagger
 from ner_reasoning.data.reader import NerDocumentsReader
 from ner_reasoning.data.tensors import index_sentences
 from ner_reasoning.models.entity_tagger import EntityTagger
@@ -44,7 +43,7 @@ def test_tokens_are_embedded_as_in_their_passage_alone(
     model.decoders[0].register_forward_hook(lambda module, inputs, output: seen.append(inputs))
     reader = NerDocumentsReader(indexers, split_on_newline=True, passage_tokens=passage_tokens)
 
-    list(Tagger(EntityTaggerPredictor(model, reader)).pipe(["a b\nc\nd e f\ng h", "i j"]))
+    list(EntityTaggerPredictor(model, reader).tagger.pipe(["a b\nc\nd e f\ng h", "i j"]))
 
     def alone(passage):
         batch = Batch([Instance({"text": TextField(list(map(Token, passage.split())), indexers)})])

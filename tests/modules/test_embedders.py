@@ -85,9 +85,9 @@ def test_memory_equals_the_loop(tmp_path, passes, has_vectors, by_place):
 def test_each_sentence_of_a_batch_gets_its_own_number_of_passes(tmp_path):
     memory, inputs = memory_and_input(tmp_path, True, SENTENCES * 4, policy={"max_passes": 3})
     memory.policy.is_pretraining = True
-    memory.policy.record()
-    actual = memory(**inputs)[inputs["tokens"] != 0]
-    passes = memory.policy.collect().passes.tolist()
+    readings = []
+    actual = memory(**inputs, readings=readings)[inputs["tokens"] != 0]
+    passes = readings[0].choices.passes.tolist()
     assert set(passes) == {1, 2, 3}
     rows = zip(SENTENCES * 4, inputs["tokens"], passes, strict=True)
     torch.testing.assert_close(actual, torch.cat([loop_memory(memory, *row, True) for row in rows]))
@@ -118,10 +118,10 @@ def test_policy_equals_eq_5_to_7(baseline):
     best, actions = policy.scorer(states).softmax(1).max(1)
     rewards = torch.tensor([1.0, 0.5])
 
-    policy.record()
-    assert policy(embedded, mask).tolist() == (actions + 1).tolist()
+    choices = policy(embedded, mask)
+    assert choices.passes.tolist() == (actions + 1).tolist()
     expected = -0.1 * (best.log() * (rewards - 0.25 * baseline)).sum()
-    torch.testing.assert_close(policy.loss(policy.collect(), rewards), expected)
+    torch.testing.assert_close(policy.loss(choices, rewards), expected)
 
 
 def test_character_cnn_equals_a_convolution_of_each_word_alone():

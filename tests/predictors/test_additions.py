@@ -5,8 +5,7 @@ from ner_reasoning import DataError, Document, load
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.lexicon.known_names import KnownNames
-from ner_reasoning.predictors.tagger import load_predictor
-from tests.helpers import DEMO, ROOT, named, write
+from tests.helpers import DEMO, ROOT, load_predictor, named, write
 
 WITH_VECTORS = ROOT / "fixtures" / "archives" / "format1_groups.tar.gz"
 

@@ -6,8 +6,7 @@ from ner_reasoning.modules.reasoners import CandidatePool
 from ner_reasoning.modules.reasoners.dot import DotReasoner
 from ner_reasoning.modules.reasoners.typed import TypedReasoner
 from ner_reasoning.modules.tag_set import TagSet
-from ner_reasoning.predictors.tagger import load_predictor
-from tests.helpers import demo_texts, layout_of
+from tests.helpers import demo_texts, layout_of, load_predictor
 
 
 def test_a_changed_decision_names_the_mention_behind_it(cue_run):

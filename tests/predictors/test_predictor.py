@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ner_reasoning import DataError, load, read_documents
-from ner_reasoning.predictors.tagger import load_predictor
-from tests.helpers import demo_texts, named, tiny_config, train, write_jsonl
+from tests.helpers import demo_texts, load_predictor, named, tiny_config, train, write_jsonl
 
 SENTENCE = "Irene Whitlock has been elected chair"
 

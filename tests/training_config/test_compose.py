@@ -75,7 +75,7 @@ def test_entity_tagger_on_a_transformer(transformer_run):
 @pytest.mark.parametrize("length", [MAX_PIECES - 3, MAX_PIECES - 2, MAX_PIECES - 1, 5000])
 def test_the_last_token_reaches_the_transformer_at_and_past_its_limit(transformer_run, length):
     tagger, seen = load(transformer_run.archive), []
-    embedder = tagger._predictor._model.text_field_embedder
+    embedder = tagger.backend.model.text_field_embedder
     embedder.register_forward_hook(lambda module, inputs, output: seen.append(output[0]))
     tagger("1 " * (length - 1) + "2")
     tagger("1 " * (length - 1) + "3")

@@ -7,8 +7,9 @@ import _jsonnet
 import pytest
 
 from ner_reasoning import load, read_documents
+from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.corpus.writing import column_lines, write_file
+from ner_reasoning.corpus.writing import column_lines
 from tests.helpers import DEMO, MAX_PIECES, ROOT, config, demo_texts, train
 
 CONFIGS = sorted(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Optional
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.records import Record, record_tokens
-from ner_reasoning.corpus.formats.source import ReadOptions
+from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.tags import Tag, parse_tag, require_tag
 
 _ENTITY_KEYS = ("entities", "spans", "annotations", "label", "labels")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError, place
-from ner_reasoning.corpus.files import read_lines
+from ner_reasoning.corpus.files import is_decoded, not_text, read_lines, read_unchecked_text
 from ner_reasoning.corpus.formats.annotations import checked_span
 from ner_reasoning.corpus.formats.source import Source
 
@@ -18,7 +18,10 @@ _OTHER_KINDS = tuple("REAMN*#")
 def read_brat(annotations: Path, source: Source) -> Document:
     encoding = source.options.encoding
     # brat counts a CRLF as two characters, so line endings must stay as they are.
-    text = "".join(line for _, line in read_lines(annotations.with_suffix(".txt"), encoding, ""))
+    text = read_unchecked_text(annotations.with_suffix(".txt"), encoding)
+    for number, line in enumerate(text.split("\n"), start=1):
+        if not is_decoded(line):
+            raise not_text(place(annotations.with_suffix(".txt"), number))
     lines = [
         (place(annotations, number), line.rstrip("\n"))
         for number, line in read_lines(annotations, encoding)

@@ -9,7 +9,7 @@ from typing import Optional
 
 from ner_reasoning.corpus.alignment import flatten_spans
 from ner_reasoning.corpus.characters import is_chinese
-from ner_reasoning.corpus.document import Document, Span
+from ner_reasoning.corpus.document import Document, TokenSpan
 from ner_reasoning.corpus.errors import DataError, PathOrStr, located, place
 from ner_reasoning.corpus.formats.roles import Roles, find_roles
 from ner_reasoning.corpus.formats.source import Source
@@ -30,7 +30,7 @@ class _Sentence:
     lines: list[int] = field(default_factory=list)
     tokens: list[str] = field(default_factory=list)
     tags: list[list[Tag]] = field(default_factory=list)  # for each token, one a tag column
-    spans: list[Span] = field(default_factory=list)
+    spans: list[TokenSpan] = field(default_factory=list)
 
 
 def read_columns(path: PathOrStr, source: Source, is_one_document: bool) -> Iterator[Document]:

@@ -4,7 +4,7 @@ import json
 from typing import Any, Optional
 
 from ner_reasoning.corpus.characters import is_chinese, skip_gap, trim
-from ner_reasoning.corpus.document import Document, Sentence, Span
+from ner_reasoning.corpus.document import Document, Sentence, TokenSpan
 from ner_reasoning.corpus.errors import DataError
 
 Record = dict[str, Any]
@@ -12,7 +12,7 @@ Record = dict[str, Any]
 
 def parse_json(text: str) -> Any:
     try:
-        return json.loads(text.lstrip("\ufeff"))
+        return json.loads(text)
     except json.JSONDecodeError as error:
         raise DataError(f"not valid JSON: {error.msg} (column {error.colno})") from None
     except (ValueError, RecursionError) as error:
@@ -43,7 +43,7 @@ def record_tokens(record: Record) -> Optional[list[list[str]]]:
     raise DataError(f'"{key}" must be {shape}')
 
 
-def record_to_document(record: Record, token_spans: Optional[list[Span]] = None) -> Document:
+def record_to_document(record: Record, token_spans: Optional[list[TokenSpan]] = None) -> Document:
     """The record's text, with only such entities as `token_spans` gives."""
     key = "text" if record.get("text") is not None else "sentence"
     text, tokens, id = record.get(key), record_tokens(record), record.get("id")

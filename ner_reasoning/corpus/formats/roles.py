@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple, Optional
 
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.formats.source import Column, ReadOptions
 from ner_reasoning.corpus.formats.table import Table
+from ner_reasoning.corpus.options import Column, ReadOptions
 from ner_reasoning.corpus.tags import OUTSIDE, Tag, parse_bare_tag, parse_tag
 
 # CoNLL's chunk column is written like entity tags, with these labels.

@@ -4,31 +4,14 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
-from typing import Optional, Union
+from typing import Optional
 
-from ner_reasoning.corpus.document import Span
+from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.corpus.errors import DataError, PathOrStr, located
+from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.tags import Tag, detect_scheme, ill_formed, tags_to_spans
 
 logger = logging.getLogger(__name__)
-
-Column = Union[int, str]
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """See docs/data.md. Whatever is left as None is detected."""
-
-    encoding: Optional[str] = None
-    token_column: Optional[Column] = None
-    tag_column: Union[Column, Sequence[Column], None] = None
-    position_digits: Optional[bool] = None
-    fields: Optional[dict[str, str]] = None
-    tag_names: Optional[Sequence[str]] = None
-    group_by: Optional[str] = None
-    labels: Union[Sequence[str], dict[str, str], None] = None
-    strict: bool = False
-    skip_bad_records: bool = False
 
 
 @dataclass
@@ -53,7 +36,7 @@ class Source:
                 raise
             self.skipped.append(str(error))
 
-    def spans_of(self, sentences: Sequence[Sequence[Tag]]) -> list[list[tuple[Span, bool]]]:
+    def spans_of(self, sentences: Sequence[Sequence[Tag]]) -> list[list[tuple[TokenSpan, bool]]]:
         """Each sentence's spans, and whether each had to be repaired, in the file's own scheme."""
         self.scheme = detect_scheme(sentences)
         result = []

@@ -36,7 +36,7 @@ class Table(NamedTuple):
 
 def read_table(path: PathOrStr, encoding: Optional[str]) -> Table:
     """The data rows, blank lines and markers, less the title, the header and the comments."""
-    lines = [line.removeprefix("\ufeff") for _, line in read_lines(path, encoding)]
+    lines = [line for _, line in read_lines(path, encoding)]
     delimiter = _csv_delimiter(path, lines)
     rows = list(_csv_rows(path, lines, delimiter) if delimiter else _column_rows(lines))
     widths = Counter(len(row.cells) for row in rows if _holds_tag(row.cells))

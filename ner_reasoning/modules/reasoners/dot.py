@@ -3,7 +3,7 @@
 import torch
 from allennlp.common.checks import ConfigurationError
 
-from ner_reasoning.corpus.document import Span
+from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
 from ner_reasoning.modules.reasoners.reasoner import Reasoner
 from ner_reasoning.modules.tag_set import TagSet
@@ -37,5 +37,7 @@ class DotReasoner(Reasoner):
         ]
         return torch.cat(references)
 
-    def evidence(self, encoded: torch.Tensor, pool: CandidatePool, span: Span) -> list[Span]:
+    def evidence(
+        self, encoded: torch.Tensor, pool: CandidatePool, span: TokenSpan
+    ) -> list[TokenSpan]:
         return self.tag_set.listed(pool.nearest(encoded, span, pool.others(pool.spans, span)))

@@ -7,7 +7,7 @@ from typing import Optional
 import numpy as np
 import torch
 
-from ner_reasoning.corpus.document import Span
+from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import Spans
 
@@ -29,7 +29,7 @@ class CandidatePool:
         self.sizes = [len(own) for own in kept]
         self.spans = Spans(*(column[index] for column in spans))
 
-    def others(self, spans: Spans, span: Span) -> Spans:
+    def others(self, spans: Spans, span: TokenSpan) -> Spans:
         """Those of `spans` that are in the span's document, and do not overlap it."""
         borders = [0, *accumulate(self.layout.pool_sizes)]
         document = bisect_right(borders, span.start)
@@ -37,7 +37,7 @@ class CandidatePool:
         is_apart = (spans.last < span.start) | (spans.first >= span.end)
         return Spans(*(column[is_inside & is_apart] for column in spans))
 
-    def nearest(self, encoded: torch.Tensor, span: Span, among: Spans) -> Spans:
+    def nearest(self, encoded: torch.Tensor, span: TokenSpan, among: Spans) -> Spans:
         """In each aspect, the entity with the greatest product with the same end of the span."""
         if not len(among.first):
             return among

@@ -3,7 +3,7 @@
 import torch
 from allennlp.common import Registrable
 
-from ner_reasoning.corpus.document import Span
+from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.modules.reasoners.pool import CandidatePool
 from ner_reasoning.modules.tag_set import TagSet
 
@@ -25,6 +25,8 @@ class Reasoner(torch.nn.Module, Registrable):
         """From `encoded` (tokens, input_dim) to the reference (tokens, output_dim)."""
         raise NotImplementedError
 
-    def evidence(self, encoded: torch.Tensor, pool: CandidatePool, span: Span) -> list[Span]:
+    def evidence(
+        self, encoded: torch.Tensor, pool: CandidatePool, span: TokenSpan
+    ) -> list[TokenSpan]:
         """For explanations: the other pooled mentions that the span's reference most draws on."""
         return []

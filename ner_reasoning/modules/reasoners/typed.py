@@ -1,23 +1,21 @@
 """A reasoner that knows the pooled entities' labels and text."""
 
 from itertools import compress
-from typing import Optional
 
 import numpy as np
 import torch
 from allennlp.common.checks import ConfigurationError
 
-from ner_reasoning.corpus.alignment import flatten_spans
-from ner_reasoning.corpus.document import Span
-from ner_reasoning.lexicon.known_names import KnownNames
-from ner_reasoning.modules.reasoners.context import DocumentContext
-from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
-from ner_reasoning.modules.reasoners.reasoner import Reasoner
-from ner_reasoning.modules.reasoners.recurrence import (
+from ner_reasoning.corpus.alignment import keep_longest
+from ner_reasoning.corpus.document import TokenSpan
+from ner_reasoning.inference.recurrence import (
     count_whole_names,
     count_word_tags,
     word_numbers,
 )
+from ner_reasoning.modules.reasoners.context import DocumentContext
+from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
+from ner_reasoning.modules.reasoners.reasoner import Reasoner
 from ner_reasoning.modules.tag_set import Spans, TagSet
 
 _MOST_EVIDENCE = 5
@@ -59,7 +57,6 @@ class TypedReasoner(Reasoner):
         self.context = (
             DocumentContext(input_dim, self._pooled_dim, context_dim) if context_dim else None
         )
-        self.known_names: Optional[KnownNames] = None  # set by the predictor
 
     def get_output_dim(self) -> int:
         return self._pooled_dim + self._context_dim
@@ -67,11 +64,11 @@ class TypedReasoner(Reasoner):
     def forward(self, encoded: torch.Tensor, pool: CandidatePool) -> torch.Tensor:
         if self.training and self._label_noise:
             pool = self._corrupted(pool)
-        words = word_numbers(pool.layout)
+        words = word_numbers(pool.layout.words, pool.layout.documents)
         text, cosines = self._consult(encoded, words, pool, with_own=False)
-        if self.known_names is not None:
+        if pool.layout.known_names:
             # A known name was not guessed from its own tokens, so it may speak for them too.
-            known = self._known_pool(self.known_names, pool)
+            known = self._known_pool(pool)
             known_text, known_cosines = self._consult(encoded, words, known, with_own=True)
             text[:, 1:] += known_text[:, 1:]  # all but the count of O
             cosines = torch.maximum(cosines, known_cosines)
@@ -80,12 +77,14 @@ class TypedReasoner(Reasoner):
             return pooled
         return torch.cat([pooled, self.context(encoded, pooled, words, pool.layout)], dim=1)
 
-    def evidence(self, encoded: torch.Tensor, pool: CandidatePool, span: Span) -> list[Span]:
+    def evidence(
+        self, encoded: torch.Tensor, pool: CandidatePool, span: TokenSpan
+    ) -> list[TokenSpan]:
         """The mentions of the span's label that share most of its text or, if none does, are
         most like it.
         """
 
-        def words(span: Span) -> set[str]:
+        def words(span: TokenSpan) -> set[str]:
             return {word.lower() for word in pool.layout.words[span.start : span.end]}
 
         def alike(spans: Spans) -> Spans:
@@ -108,8 +107,8 @@ class TypedReasoner(Reasoner):
         spans = self.tag_set.listed(pool.all_spans)
         if self.training and self._entity_dropout:
             spans = list(compress(spans, (torch.rand(len(spans)) >= self._entity_dropout).tolist()))
-        tags = count_word_tags(words, spans, self.tag_set, with_own)
-        names = count_whole_names(words, spans, self.tag_set, pool.layout, with_own)
+        tags = count_word_tags(words, spans, self.tag_set.labels, with_own)
+        names = count_whole_names(words, spans, self.tag_set.labels, pool.layout.lengths, with_own)
         text = torch.from_numpy(np.concatenate([tags, names.reshape(len(words), -1)], axis=1))
         cosines = self._likeness(encoded, pool, with_own) if self._cosines else encoded[:, :0]
         return text.to(encoded), cosines
@@ -120,11 +119,9 @@ class TypedReasoner(Reasoner):
         labels = torch.where(is_drawn, torch.randint_like(labels, len(self.tag_set.labels)), labels)
         return CandidatePool(pool.all_spans._replace(labels=labels), pool.layout, pool.max_size)
 
-    def _known_pool(self, names: KnownNames, pool: CandidatePool) -> CandidatePool:
-        layout, labels = pool.layout, self.tag_set.labels
-        starts, lengths = layout.starts.tolist(), layout.lengths.tolist()
-        sentences = (layout.words[s : s + n] for s, n in zip(starts, lengths, strict=True))
-        spans = flatten_spans((names.find(words, labels) for words in sentences), lengths)
+    def _known_pool(self, pool: CandidatePool) -> CandidatePool:
+        layout = pool.layout
+        spans, _ = keep_longest(s for s in layout.known_names if s.label in self.tag_set.labels)
         tags = self.tag_set.encode(spans, layout.num_tokens).to(layout.device)
         return CandidatePool(self.tag_set.decode(tags), layout, pool.max_size)
 

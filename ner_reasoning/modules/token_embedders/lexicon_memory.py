@@ -11,7 +11,7 @@ from allennlp.modules import TokenEmbedder
 from allennlp.nn.util import min_value_of_dtype
 
 from ner_reasoning.modules.token_embedders.composed_words import ComposedWords
-from ner_reasoning.modules.token_embedders.pass_policy import PassPolicy
+from ner_reasoning.modules.token_embedders.pass_policy import Choices, PassPolicy
 from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
 
 
@@ -24,12 +24,13 @@ class _Pairs(NamedTuple):
     vectors: torch.Tensor  # shape: (pairs, word_dim)
 
 
-class MemoryTrace(NamedTuple):
-    """What the memory did on a batch. The last two have a row for each (token, word) pair."""
+class MemoryReading(NamedTuple):
+    """What a memory did on a batch. The last two have a row for each (token, word) pair."""
 
-    passes: list[int]  # for each sentence
-    covers: list[list[int]]  # the sentence, the token, and the word's first token and length
-    attention: list[list[float]]  # at each pass, including those past the sentence's last
+    memory: "LexiconMemory"
+    choices: Choices  # with no policy, the fixed number of passes
+    covers: torch.Tensor  # shape: (pairs, 4); sentence, token, the word's first token, its length
+    attention: torch.Tensor  # shape: (pairs, passes), including those past the sentence's last
 
 
 @TokenEmbedder.register("lexicon_memory")
@@ -64,7 +65,6 @@ class LexiconMemory(TokenEmbedder):
         self.policy = policy.construct(input_dim=token_dim) if policy else None
         self._passes = passes or 2
         self._by_place = by_place
-        self.traces: Optional[list[MemoryTrace]] = None  # set to a list to have them recorded
         count = 3 if by_place else 1
         self.first_query = torch.nn.Linear(token_dim, count * word_dim)  # eq. 2 needs that width
         self.updates = torch.nn.ModuleList(
@@ -93,8 +93,19 @@ class LexiconMemory(TokenEmbedder):
         return self.embedding.get_output_dim() + self.first_query.out_features
 
     def forward(
-        self, tokens: torch.Tensor, words: torch.Tensor, lengths: torch.Tensor, places: torch.Tensor
+        self,
+        tokens: torch.Tensor,
+        words: torch.Tensor,
+        lengths: torch.Tensor,
+        places: torch.Tensor,
+        readings: Optional[list[MemoryReading]] = None,
     ) -> torch.Tensor:
+        """A model that passes `readings` gets this batch's added, and must reward any policy."""
+        if self.policy is not None and readings is None:
+            raise ConfigurationError(
+                "this model gives no reward, so the policy of `lexicon_memory` would stay"
+                " untrained: use `entity_tagger`, or replace `policy` with a number of `passes`"
+            )
         embedded = self.embedding(tokens)  # eq. 1; shape: (batch, width, token_dim)
         flat = embedded.flatten(0, 1)
         # Most slots are padding, so the work is done on a list of (token, matched word) pairs.
@@ -113,22 +124,25 @@ class LexiconMemory(TokenEmbedder):
             )
 
         if self.policy is None:
-            passes = tokens.new_full((len(tokens),), self._passes)
+            fixed = tokens.new_full((len(tokens),), self._passes)
+            choices = Choices(fixed, flat.new_zeros(len(tokens)))
         else:
-            passes = self.policy(embedded, tokens != 0)
-        token_passes = passes.repeat_interleave(tokens.size(1))[:, None]
+            choices = self.policy(embedded, tokens != 0)
+        token_passes = choices.passes.repeat_interleave(tokens.size(1))[:, None]
         # shape: (memories, tokens, word_dim)
         query = torch.stack(self.first_query(flat).chunk(len(self.updates), dim=1))
         attentions = []
-        for number in range(int(passes.max())):
+        for number in range(int(choices.passes.max())):
             updated, attention = self._one_pass(query, pairs)
             query = torch.where(token_passes > number, updated, query.to(updated))
             attentions.append(attention)
-        if self.traces is not None:
-            sentence, token, _ = words.nonzero(as_tuple=True)
+        if readings is not None:
+            sentence, token = (
+                owners.div(tokens.size(1), rounding_mode="floor"),
+                owners % tokens.size(1),
+            )
             covers = torch.stack([sentence, token, token - places, lengths], dim=1)
-            columns = (passes, covers, torch.stack(attentions, dim=1))
-            self.traces.append(MemoryTrace(*(column.tolist() for column in columns)))
+            readings.append(MemoryReading(self, choices, covers, torch.stack(attentions, dim=1)))
         return torch.cat([flat, *query], dim=1).view(*tokens.shape, -1)
 
     def _one_pass(self, query: torch.Tensor, pairs: _Pairs) -> tuple[torch.Tensor, torch.Tensor]:

@@ -1,6 +1,6 @@
 """AMMNHT's policy network, which picks how many passes the memory makes on a sentence."""
 
-from typing import NamedTuple, Optional
+from typing import NamedTuple
 
 import torch
 from allennlp.common import FromParams
@@ -40,24 +40,9 @@ class PassPolicy(torch.nn.Module, FromParams):
         torch.nn.init.zeros_(self.scorer.bias)
         self.register_buffer("mean_reward", torch.zeros(()))
         self.is_pretraining = False
-        self._choices: Optional[list[Choices]] = None
 
-    def record(self) -> None:
-        """Start noting choices. A model that calls this promises to call `collect` and reward."""
-        self._choices = []
-
-    def collect(self) -> Choices:
-        """The choices since `record`, in the order in which they were made."""
-        choices, self._choices = self._choices or [], None
-        return Choices(*(torch.cat(column) for column in zip(*choices, strict=True)))
-
-    def forward(self, embedded: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        """The number of passes (batch,), from the embedded characters (batch, width, dim)."""
-        if self._choices is None:
-            raise ConfigurationError(
-                "this model gives no reward, so the policy of `lexicon_memory` would stay"
-                " untrained: use `entity_tagger`, or replace `policy` with a number of `passes`"
-            )
+    def forward(self, embedded: torch.Tensor, mask: torch.Tensor) -> Choices:
+        """From the embedded characters (batch, width, dim)."""
         # Eq. 5. Detached, since the policy gradient trains W_p and b_p alone.
         state = embedded.detach().masked_fill(~mask[:, :, None], float("-inf")).amax(1)
         log_probabilities = self.scorer(state).float().log_softmax(1)  # eq. 6
@@ -68,8 +53,7 @@ class PassPolicy(torch.nn.Module, FromParams):
         else:
             actions = torch.multinomial(log_probabilities.exp(), 1).squeeze(1)
         chosen = log_probabilities.gather(1, actions[:, None]).squeeze(1)
-        self._choices.append(Choices(actions + 1, chosen))
-        return actions + 1
+        return Choices(actions + 1, chosen)
 
     def loss(self, choices: Choices, rewards: torch.Tensor) -> torch.Tensor:
         """Minus lambda times eq. 7. While pre-training it is zero, but still in the graph, as

@@ -7,8 +7,8 @@ from statistics import median
 from typing import Any
 
 from ner_reasoning.corpus.alignment import align, keep_longest
-from ner_reasoning.corpus.consistency import repeated_strings
 from ner_reasoning.corpus.document import Document
+from ner_reasoning.evaluation.consistency import repeated_strings
 
 _EXAMPLES = 5
 _OUTLIER_FACTOR = 8

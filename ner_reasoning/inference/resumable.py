@@ -9,9 +9,10 @@ from typing import IO, Any
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.writing import write_file
-from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
-from ner_reasoning.predictors.streaming import Line, Result, load_line
+from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.inference.rows import read_record
+from ner_reasoning.inference.settings import Settings
+from ner_reasoning.inference.streaming import Line, Result
 
 
 class ResumableOutput:
@@ -21,27 +22,27 @@ class ResumableOutput:
     The file becomes `path` once it is complete.
     """
 
-    def __init__(self, path: Path, archive: Path, settings: dict[str, Any]) -> None:
+    def __init__(self, path: Path, archive: Path, arguments: dict[str, Any]) -> None:
         if path.exists() and not path.is_file():
             raise DataError(f"{path}: the output must be a regular file, or - for standard output")
         files = sorted(archive.glob("*.th")) if archive.is_dir() else [archive]
-        files += [Path(value) for value in settings.values() if isinstance(value, str)]
+        files += [Path(value) for value in arguments.values() if isinstance(value, str)]
         stamps = [(f.stat().st_size, f.stat().st_mtime_ns) for f in files if f.exists()]
-        key = json.dumps([archive.name, stamps, settings], sort_keys=True)
+        key = json.dumps([archive.name, stamps, arguments], sort_keys=True)
         self._path = path
         self._partial = Path(f"{path}.{hashlib.sha256(key.encode()).hexdigest()[:8]}.partial")
 
     def write(
         self,
         lines: Iterator[Line],
-        predictor: EntityTaggerPredictor,
+        settings: Settings,
         predict: Callable[[Iterator[Line]], Iterator[Result]],
     ) -> Iterator[Result]:
         """Write every line's result, and yield it, whether it was kept or is new."""
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with open(self._partial, "a+b") as stream:
-                remaining = yield from _keep_finished(stream, lines, predictor)
+                remaining = yield from _keep_finished(stream, lines, settings)
                 for result in predict(remaining):
                     stream.write(result.output.encode())
                     yield result
@@ -59,7 +60,7 @@ class ResumableOutput:
 
 
 def _keep_finished(
-    stream: IO[bytes], lines: Iterator[Line], predictor: EntityTaggerPredictor
+    stream: IO[bytes], lines: Iterator[Line], settings: Settings
 ) -> Generator[Result, None, Iterator[Line]]:
     """Yield the rows that still hold, cut off the rest, and return the lines that are left."""
     stream.seek(0)
@@ -70,7 +71,7 @@ def _keep_finished(
             row = json.loads(output) if output.endswith(b"\n") else {}
         except ValueError:
             row = {}
-        read = predictor.read(load_line(predictor, line))
+        read = read_record(line.record(), settings)
         if isinstance(read, Document):
             holds = (row.get("id"), row.get("text")) == (read.id, read.text)
         else:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, Optional
 import numpy as np
 
 from ner_reasoning.corpus.characters import canonical
-from ner_reasoning.corpus.consistency import label_consistency
 from ner_reasoning.corpus.document import Document, Entity, Span
-from ner_reasoning.corpus.scoring import SpanCounts
+from ner_reasoning.evaluation.consistency import label_consistency
+from ner_reasoning.evaluation.scoring import SpanCounts
 
 ERROR_KINDS = ("boundary", "label", "missed", "spurious")
 _BINS = 10

@@ -18,14 +18,13 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import chain, islice
 from typing import Optional
 
-import torch
-
-from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
-from ner_reasoning.predictors.streaming import Line, Result, batches, predict_lines
+from ner_reasoning.inference.budget import batches
+from ner_reasoning.inference.streaming import Line, Result, predict_lines
+from ner_reasoning.inference.tagger import Tagger
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
 
-_predictor: EntityTaggerPredictor  # in a worker
+_tagger: Tagger  # in a worker
 
 
 def tune_process() -> None:
@@ -39,22 +38,22 @@ def tune_process() -> None:
 
 
 def predict_stream(
-    predictor: EntityTaggerPredictor, lines: Iterable[Line], workers: Optional[int] = None
+    tagger: Tagger, lines: Iterable[Line], workers: Optional[int] = None
 ) -> Iterator[Result]:
-    """Results in the order of the lines. `workers` is by default torch's number of threads."""
+    """Results in the order of the lines. `workers` is by default the back end's threads."""
     groups = batches(lines, lambda line: line.text)
     head = list(islice(groups, 2))
-    # Workers are forked, so that they share the model. That is safe only on Linux, off the GPU.
-    can_fork = sys.platform == "linux" and predictor.cuda_device < 0
-    workers = workers or torch.get_num_threads()
+    # Workers are forked, so that they share the model. That is safe only on Linux.
+    can_fork = sys.platform == "linux" and tagger.backend.can_fork
+    workers = workers or tagger.backend.threads
     if workers == 1 or len(head) < 2 or not can_fork:
         for group in chain(head, groups):
-            yield from predict_lines(predictor, group)
+            yield from predict_lines(tagger, group)
         return
 
-    predictor.predict_json({"text": "a."})  # builds the tokenizer and the matcher, once for all
+    tagger("a.")  # builds the tokenizer and the matcher, once for all
     context = multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(workers, context, _start_worker, (predictor,))
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (tagger,))
     waiting: deque[Future[list[Result]]] = deque()
     try:
         for group in chain(head, groups):
@@ -67,10 +66,10 @@ def predict_stream(
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(predictor: EntityTaggerPredictor) -> None:
-    global _predictor
-    _predictor = predictor
-    torch.set_num_threads(1)
+def _start_worker(tagger: Tagger) -> None:
+    global _tagger
+    _tagger = tagger
+    tagger.backend.threads = 1
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
@@ -83,4 +82,4 @@ def _exit_with_parent() -> None:
 
 
 def _predict(lines: list[Line]) -> list[Result]:
-    return predict_lines(_predictor, lines)
+    return predict_lines(_tagger, lines)

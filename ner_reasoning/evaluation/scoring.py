@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple, Optional
 
-from ner_reasoning.corpus.document import Span
+from ner_reasoning.corpus.document import AnySpan
 
 
 class Score(NamedTuple):
@@ -21,12 +21,12 @@ class SpanCounts:
         self.predicted: Counter[str] = Counter()
         self.right: Counter[str] = Counter()
 
-    def add(self, gold: Iterable[Span], predicted: Iterable[Span]) -> None:
+    def add(self, gold: Iterable[AnySpan], predicted: Iterable[AnySpan]) -> None:
         """Count one document."""
-        gold, predicted = set(gold), set(predicted)
-        self.gold.update(span.label for span in gold)
-        self.predicted.update(span.label for span in predicted)
-        self.right.update(span.label for span in gold & predicted)
+        right, found = set(gold), set(predicted)
+        self.gold.update(span.label for span in right)
+        self.predicted.update(span.label for span in found)
+        self.right.update(span.label for span in right & found)
 
     def labels(self) -> list[str]:
         return sorted(self.gold | self.predicted)

@@ -1,17 +1,53 @@
 """Character and word vectors, distilled from a Hugging Face encoder."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from pathlib import Path
+from typing import Any, Optional
 
 import numpy as np
 import torch
 from sklearn.decomposition import PCA
 from tqdm import tqdm
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.lexicon.files import read_entries
 
 _BATCH_WORDS = 256
 _LENGTH = 3.0
+
+
+def build_vectors(
+    words: PathOrStr,
+    output: PathOrStr,
+    *,
+    model: str,
+    layer: int,
+    character_dim: int,
+    word_dim: int,
+    prefix: str,
+    encoding: Optional[str] = None,
+) -> dict[Path, int]:
+    """Write the two files into the folder `output`. Returns how many vectors each has."""
+    character_file = Path(output, f"{prefix}_chars.{character_dim}d.txt.gz")
+    word_file = Path(output, f"{prefix}_words.{word_dim}d.txt.gz")
+    for file in (character_file, word_file):
+        if file.exists():
+            raise DataError(f"{file}: it exists; move it away, or choose another --prefix")
+    listed = list(dict.fromkeys(e.word for e in read_entries(words, encoding) if e.word))
+    depth = AutoConfig.from_pretrained(model).num_hidden_layers
+    if layer > depth:
+        raise DataError(f"{model} has {depth} layers, so there is no --layer {layer}")
+    tokenizer = AutoTokenizer.from_pretrained(model)
+    encoder = AutoModel.from_pretrained(model).eval()
+
+    characters, table = character_vectors(tokenizer, encoder)
+    table = reduce(table, character_dim, "characters")
+    vectors = reduce(word_vectors(tokenizer, encoder, listed, layer), word_dim, "words")
+    write_file(character_file, vector_lines(characters, table))
+    write_file(word_file, vector_lines(listed, vectors))
+    return {character_file: len(characters), word_file: len(listed)}
 
 
 def character_vectors(tokenizer: Any, encoder: Any) -> tuple[list[str], np.ndarray]:

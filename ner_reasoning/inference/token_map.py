@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import accumulate
 
 from ner_reasoning.corpus.alignment import align, flatten_spans
-from ner_reasoning.corpus.document import Span
-from ner_reasoning.data.document_field import Section
+from ner_reasoning.corpus.document import Span, TokenSpan
+from ner_reasoning.inference.sections import Section
 
 
 class TokenMap:
@@ -17,23 +17,23 @@ class TokenMap:
         self._starts = [0, *accumulate(len(tokens) for _, tokens in self._sentences)]
 
     @cached_property
-    def gold(self) -> list[Span]:
+    def gold(self) -> list[TokenSpan]:
         """The gold entities that fall on token borders."""
         rows = (row for s in self._sections for row in align(s.document.entities, s.sentences)[0])
         return flatten_spans(rows, (len(tokens) for _, tokens in self._sentences))
 
-    def by_sentence(self, spans: Iterable[Span]) -> list[set[Span]]:
-        rows: list[set[Span]] = [set() for _ in self._sentences]
+    def by_sentence(self, spans: Iterable[TokenSpan]) -> list[set[TokenSpan]]:
+        rows: list[set[TokenSpan]] = [set() for _ in self._sentences]
         for span in spans:
             rows[self._row_of(span)].add(span)
         return rows
 
-    def in_text(self, span: Span) -> tuple[int, Span]:
+    def in_text(self, span: TokenSpan) -> tuple[int, Span]:
         """The number of the span's document, and the span in code points."""
         row = self._row_of(span)
         (document, tokens), before = self._sentences[row], self._starts[row]
         start, end = tokens[span.start - before][0], tokens[span.end - before - 1][1]
         return document, Span(start, end, span.label)
 
-    def _row_of(self, span: Span) -> int:
+    def _row_of(self, span: TokenSpan) -> int:
         return bisect_right(self._starts, span.start) - 1

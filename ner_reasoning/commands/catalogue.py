@@ -1,0 +1,80 @@
+"""Every command, known without importing any."""
+
+from typing import NamedTuple
+
+
+class Command(NamedTuple):
+    summary: str
+    example: str = ""
+    is_stock: bool = False
+    is_light: bool = False  # needs neither torch nor AllenNLP
+
+
+_OWN = {
+    "setup": Command(
+        "Install AllenNLP, whose declared dependencies Python 3.11 and 3.12 cannot meet.",
+        is_light=True,
+    ),
+    "demo": Command(
+        "Train two small models and tag new text with them, with no download.", "--output runs/demo"
+    ),
+    "get-data": Command(
+        "Download a public corpus into the folder NER_DATA (by default, data).",
+        "wikigold",
+        is_light=True,
+    ),
+    "check-data": Command(
+        "Count what corpora hold, and list what may be wrong with them.",
+        "train.jsonl dev.jsonl",
+        is_light=True,
+    ),
+    "convert": Command(
+        "Convert a corpus to JSONL or to columns.", "brat/ train.jsonl", is_light=True
+    ),
+    "init-config": Command(
+        "Write a training config for your own corpus.", "--train train.jsonl -o my.jsonnet"
+    ),
+    "predict": Command(
+        "Tag a JSONL file, with AllenNLP's flags.", "model.tar.gz in.jsonl --output-file out.jsonl"
+    ),
+    "tag": Command(
+        "Tag many documents. Killed and started again, it goes on from where it was.",
+        "model.tar.gz news/ more.jsonl.gz -o out.jsonl",
+    ),
+    "score": Command(
+        "Score predictions against gold; with two, test which is better.",
+        "test.jsonl predicted.jsonl",
+        is_light=True,
+    ),
+    "report": Command(
+        "Write a page that shows what a model finds in some documents, and why.",
+        "model.tar.gz dev.jsonl -o report.html",
+    ),
+    "table": Command(
+        "Train configs over seeds and tabulate their scores. Run it again to go on.",
+        "a.jsonnet b.jsonnet -s runs/table",
+    ),
+    "build-vectors": Command(
+        "Make character vectors, and vectors for a word list, from a pretrained encoder.",
+        "words.txt -o data/vectors",
+    ),
+}
+
+_STOCK = {
+    "train": "train a config",
+    "evaluate": "score a model on a corpus",
+    "build-vocab": "write a config's vocabulary",
+    "cached-path": "cache remote files",
+    "checklist": "run a CheckList suite",
+    "count-instances": "count a config's training instances",
+    "diff": "compare two checkpoints",
+    "find-lr": "try a range of learning rates",
+    "print-results": "gather the metrics of runs",
+    "push-to-hf": "upload a model to the Hugging Face Hub",
+    "test-install": "check the installation",
+}
+
+COMMANDS = {
+    **_OWN,
+    **{name: Command(f"AllenNLP's: {job}.", is_stock=True) for name, job in _STOCK.items()},
+}

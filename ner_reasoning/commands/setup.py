@@ -1,0 +1,14 @@
+"""`setup`: add AllenNLP."""
+
+import argparse
+
+from ner_reasoning.workflows.setup import set_up
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """It has none."""
+
+
+def run(args: argparse.Namespace) -> None:
+    set_up()
+    print("AllenNLP is installed. Try: ner-reasoning demo")

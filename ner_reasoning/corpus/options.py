@@ -1,0 +1,56 @@
+"""The options for reading a corpus. The reader's arguments and the flags both come from here."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Optional, Union
+
+from ner_reasoning.corpus.errors import DataError
+
+Column = Union[int, str]
+
+
+def _option(kinds: Any, help: str, default: Any = None) -> Any:
+    return field(default=default, metadata={"kinds": kinds, "help": help})
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """See docs/data.md. Whatever is left as None is detected."""
+
+    encoding: Optional[str] = _option(
+        str, "for a file that is not UTF-8 and has no BOM, such as gb18030"
+    )
+    token_column: Optional[Column] = _option((int, str), "a number from 0, or a header's name")
+    tag_column: Union[Column, Sequence[Column], None] = _option(
+        (int, Sequence), "a number from 0, or a header's name; several for nested entities"
+    )
+    position_digits: Optional[bool] = _option(
+        int, "each character is followed by its position in its word, as in Weibo"
+    )
+    fields: Optional[dict[str, str]] = _option(
+        Mapping, 'other JSON keys, such as \'{"text": "body"}\''
+    )
+    tag_names: Optional[Sequence[str]] = _option(
+        Collection, "the names of numbered tags: O,B-PER,I-PER"
+    )
+    group_by: Optional[str] = _option(
+        (int, str), "a key or a column; rows with the same value become a document"
+    )
+    labels: Union[Sequence[str], dict[str, str], None] = _option(
+        Collection, "the labels to keep or rename: ORG,PERSON=PER"
+    )
+    strict: bool = _option(int, "refuse ill-formed tags", False)
+    skip_bad_records: bool = _option(int, "skip bad records, and list them", False)
+
+    def __post_init__(self) -> None:
+        for option in OPTIONS.values():
+            value = getattr(self, option.name)
+            if value is not None and not isinstance(value, option.metadata["kinds"]):
+                raise DataError(f"`{option.name}` cannot be {value!r} ({option.metadata['help']})")
+
+    def given(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        return {k: v for k, v in vars(self).items() if v is not OPTIONS[k].default}
+
+
+OPTIONS = {option.name: option for option in fields(ReadOptions)}

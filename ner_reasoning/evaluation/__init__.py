@@ -1,0 +1,1 @@
+"""Scores, comparisons, and what a corpus is like."""

@@ -1,0 +1,57 @@
+"""The stretches of a document that a model reads at once."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Any, Optional, TypeVar
+
+from ner_reasoning.corpus.characters import normalise_token
+from ner_reasoning.corpus.document import Document, Sentence
+from ner_reasoning.inference.budget import equal_runs, fill_budget
+
+# A longer document is read in equal sections, each with its own pool, which bounds the memory.
+LONGEST_SECTION = 25_000
+# Sections are run together up to this size: beyond it, tensors only outgrow the caches.
+_PART_TOKENS = 16_000
+
+T = TypeVar("T")
+
+
+@dataclass
+class Section:
+    """A document, or a stretch of a very long one: the sentences that share a pool."""
+
+    number: int  # of its document in the batch
+    document: Document
+    sentences: list[Sentence]
+    passage_tokens: Optional[int] = None
+
+    def __len__(self) -> int:
+        return sum(map(len, self.sentences))
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        text = self.document.text
+        return [[normalise_token(text[s:e]) for s, e in sentence] for sentence in self.sentences]
+
+    def as_passages(self, sentences: list[list[T]]) -> list[list[T]]:
+        """The section's `sentences` or `words`, joined into what an embedder reads at once."""
+        if self.passage_tokens is None:
+            return sentences
+        return [list(chain(*run)) for run in equal_runs(sentences, self.passage_tokens)]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"document": self.number, "tokens": len(self)}
+
+
+def section_groups(
+    documents: Iterable[Document], passage_tokens: Optional[int] = None
+) -> Iterator[list[Section]]:
+    """The sections of split documents, in order, in the groups that a model runs together."""
+    sections = (
+        Section(number, document, run, passage_tokens)
+        for number, document in enumerate(documents)
+        for run in equal_runs(document.sentences or [], LONGEST_SECTION)
+    )
+    return fill_budget(sections, len, _PART_TOKENS)

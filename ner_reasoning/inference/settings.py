@@ -1,0 +1,37 @@
+"""What a user can ask of a trained model. docs/prediction.md describes each."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Optional, Union
+
+from ner_reasoning.corpus.errors import DataError, PathOrStr
+
+
+@dataclass(frozen=True)
+class Settings:
+    include_tokens: bool = False
+    explain: bool = False
+    max_characters: int = 1_000_000
+    extra_lexicon: Optional[PathOrStr] = None
+    known_names: Union[PathOrStr, Mapping[str, str], None] = None
+    force_known_names: bool = False
+
+    def __post_init__(self) -> None:
+        if type(self.max_characters) is not int:
+            raise DataError(f"`max_characters` must be a whole number, not {self.max_characters!r}")
+        if self.force_known_names and (self.explain or self.known_names is None):
+            raise DataError("`force_known_names` needs `known_names`, and cannot be explained")
+
+    @classmethod
+    def from_arguments(cls, arguments: Mapping[str, Any]) -> "Settings":
+        known = [field.name for field in fields(cls)]
+        if unknown := sorted(set(arguments) - set(known)):
+            raise DataError(f"the predictor's arguments are {known}, not {unknown}")
+        return cls(**arguments)
+
+    def check_length(self, characters: int) -> None:
+        if characters > self.max_characters:
+            raise DataError(
+                f"the document has over {self.max_characters:,} characters; split it, or raise"
+                " the predictor's `max_characters`"
+            )

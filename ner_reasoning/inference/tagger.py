@@ -1,0 +1,53 @@
+"""The Python API: texts in, Documents out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Union
+
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.inference.backend import Backend
+from ner_reasoning.inference.budget import batches
+from ner_reasoning.inference.settings import Settings
+from ner_reasoning.lexicon.known_names import KnownNames
+
+
+class Tagger:
+    """Made by `load`. Threads can share one."""
+
+    def __init__(self, backend: Backend, settings: Settings) -> None:
+        self.backend = backend
+        self.settings = settings
+        self._known_names = None
+        if settings.known_names is not None:
+            self._known_names = KnownNames(settings.known_names, backend.label_groups)
+            if not (backend.weighs_known_names or settings.force_known_names):
+                raise DataError(
+                    "only the `typed` reasoner takes `known_names` as evidence, and this model has"
+                    " none; `force_known_names` works with any model"
+                )
+
+    def __call__(self, text: Union[str, Document]) -> Document:
+        return next(self.pipe([text]))
+
+    def pipe(self, texts: Iterable[Union[str, Document]]) -> Iterator[Document]:
+        """Tag a stream in batches, in order. A Document keeps its id and its tokens."""
+        if isinstance(texts, str):
+            raise TypeError("pipe takes many texts; for one, call the tagger itself")
+        for batch in batches(map(_as_document, texts), lambda document: document.text):
+            yield from self.tag_batch(batch)
+
+    def tag_batch(self, documents: Sequence[Document]) -> list[Document]:
+        """The documents, split, with the entities that the model finds in place of their own."""
+        for document in documents:
+            self.settings.check_length(len(document.text))
+        split = list(map(self.backend.splitter, documents))
+        tagged = self.backend.tag(split, self._known_names, self.settings.explain) if split else []
+        if self._known_names and self.settings.force_known_names:
+            return list(map(self._known_names.force, tagged))
+        return tagged
+
+
+def _as_document(text: Union[str, Document]) -> Document:
+    if not isinstance(text, (str, Document)):
+        raise TypeError(f"expected a str or a Document, not {type(text).__name__}")
+    return Document(text) if isinstance(text, str) else text

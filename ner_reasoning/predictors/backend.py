@@ -1,0 +1,78 @@
+"""An `entity_tagger` model as the back end of a Tagger."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Optional
+
+import torch
+from allennlp.data import DatasetReader, Token
+from allennlp.models import Model
+from allennlp.nn.util import move_to_device
+
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.data.document_field import batch_documents
+from ner_reasoning.data.lexicon_indexer import LexiconIndexer
+from ner_reasoning.data.reader import NerDocumentsReader
+from ner_reasoning.inference.settings import Settings
+from ner_reasoning.inference.tagger import Tagger
+from ner_reasoning.lexicon.known_names import KnownNames
+from ner_reasoning.modules.reasoners.typed import TypedReasoner
+from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
+from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
+
+
+def make_tagger(model: Model, reader: DatasetReader, settings: Settings) -> Tagger:
+    backend = ModelBackend(model, reader)
+    if settings.extra_lexicon is not None:
+        backend.add_lexicon(settings.extra_lexicon)
+    return Tagger(backend, settings)
+
+
+class ModelBackend:
+    def __init__(self, model: Model, reader: DatasetReader) -> None:
+        self.model = model
+        self.label_groups = [decoder.tag_set.labels for decoder in model.decoders]
+        self.weighs_known_names = any(isinstance(m, TypedReasoner) for m in model.modules())
+        self.can_fork = not model.format_version.is_cuda
+        self._passage_tokens: Optional[int] = None
+        if isinstance(reader, NerDocumentsReader):
+            self.splitter, self.indexers = reader.splitter, reader.token_indexers
+            self._passage_tokens = reader.passage_tokens
+        else:
+            probe = reader.text_to_instance([Token("a")])
+            reader.apply_token_indexers(probe)
+            self.splitter, self.indexers = Splitter(), probe["tokens"].token_indexers
+
+    @property
+    def threads(self) -> int:
+        return torch.get_num_threads()
+
+    @threads.setter
+    def threads(self, count: int) -> None:
+        torch.set_num_threads(count)
+
+    @torch.no_grad()
+    def tag(
+        self, documents: Sequence[Document], known_names: Optional[KnownNames], explain: bool
+    ) -> list[Document]:
+        batch = batch_documents(
+            list(documents), self.indexers, self.model.vocab, self._passage_tokens, has_gold=False
+        )
+        batch = move_to_device(batch, self.model.format_version.device)
+        output = self.model(batch, known_names=known_names, explain=explain)
+        # A document that comes with an earlier explanation must not keep it.
+        bare = output.get("explained") or [
+            Document(d.text, [], d.id, d.sentences) for d in documents
+        ]
+        return [replace(d, entities=own) for d, own in zip(bare, output["entities"], strict=True)]
+
+    def add_lexicon(self, path: PathOrStr) -> None:
+        lexicons = [own for own in self.indexers.values() if isinstance(own, LexiconIndexer)]
+        if len(lexicons) != 1:
+            raise DataError(f"`extra_lexicon` needs a model with one lexicon, not {len(lexicons)}")
+        lexicons[0].add_words(path, self.model.vocab)
+        for module in self.model.modules():
+            if isinstance(module, LexiconMemory) and isinstance(module.word_vectors, WordVectors):
+                module.word_vectors.extend_vocab(self.model.vocab, extension_pretrained_file=path)

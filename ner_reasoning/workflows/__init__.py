@@ -1,0 +1,1 @@
+"""The jobs behind the commands, each callable from Python."""

@@ -1,0 +1,56 @@
+"""Downloading a public corpus."""
+
+import gzip
+import hashlib
+import os
+import sys
+import tempfile
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+import pooch
+
+from ner_reasoning.corpus.catalogue import LICENSED, PUBLIC
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.saving import write_file
+
+GITHUB = "https://raw.githubusercontent.com"
+
+
+def get_data(name: str, mirror: str = GITHUB) -> list[Path]:
+    """The corpus's files in the folder NER_DATA. Those that are missing are downloaded."""
+    folder = Path(os.environ.get("NER_DATA") or "data", name)
+    if name in LICENSED:
+        raise DataError(
+            f"{LICENSED[name]}, so it is not downloaded. Put your own copy, in any form that"
+            f" check-data reads, in {folder} as train.txt.gz, dev.txt.gz and test.txt.gz"
+        )
+    corpus, files = PUBLIC[name], []
+    for split, (path, checksum) in corpus.files.items():
+        files.append(target := folder / f"{split}.txt.gz")
+        if not target.exists():
+            content = _download(f"{mirror.rstrip('/')}/{corpus.commit}/{path}", checksum)
+            write_file(target, [content.decode("utf-8")])
+        elif not _has_checksum(target, checksum):
+            raise DataError(f"{target}: this is not the published file; move it away to download")
+    return files
+
+
+def _download(url: str, checksum: str) -> bytes:
+    pooch.get_logger().setLevel("WARNING")
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            saved = pooch.retrieve(url, checksum, path=folder, progressbar=sys.stderr.isatty())
+        except OSError as error:
+            raise DataError(f"{url}: the download failed: {error}") from None
+        except ValueError as error:
+            cause = "the checksum is wrong" if checksum in str(error) else error
+            raise DataError(f"{url}: {cause}, so nothing was saved") from None
+        return Path(saved).read_bytes()
+
+
+def _has_checksum(path: Path, checksum: str) -> bool:
+    with suppress(EOFError, gzip.BadGzipFile, zlib.error):
+        return hashlib.sha256(gzip.decompress(path.read_bytes())).hexdigest() == checksum
+    return False
