@@ -13,11 +13,12 @@ from ner_reasoning.corpus.document import Document, Entity
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.reading import read_documents
 from ner_reasoning.inference.tagger import Tagger
-from ner_reasoning.registration import PLUGIN_PACKAGES, register
+from ner_reasoning.registration import PLUGIN_PACKAGES, import_allennlp, register
 
 if TYPE_CHECKING:
     from ner_reasoning.workflows.check_data import check_data
     from ner_reasoning.workflows.convert import convert
+    from ner_reasoning.workflows.fitting import fit
     from ner_reasoning.workflows.loading import load
     from ner_reasoning.workflows.score import score
 
@@ -28,15 +29,24 @@ __all__ = [
     "Tagger",
     "check_data",
     "convert",
+    "fit",
     "load",
     "read_documents",
     "score",
 ]
 
-_WORKFLOWS = {"check_data": "check_data", "convert": "convert", "load": "loading", "score": "score"}
+_WORKFLOWS = {
+    "check_data": "check_data",
+    "convert": "convert",
+    "fit": "fitting",
+    "load": "loading",
+    "score": "score",
+}
 
 
 def __getattr__(name: str) -> Any:
+    if name == "fit":
+        import_allennlp()  # for its advice, if AllenNLP is missing
     if name in _WORKFLOWS:
         return getattr(importlib.import_module(f"{__name__}.workflows.{_WORKFLOWS[name]}"), name)
     if name in PLUGIN_PACKAGES:

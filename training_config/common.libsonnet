@@ -26,6 +26,15 @@
     characters: { type: 'characters', min_padding_length: 1 },
   },
 
+  // The settings of AllenNLP's own indexer and embedder. RoBERTa knows a word by the space before
+  // it, and other tokenizers ignore that argument.
+  stock_transformer(model_name, max_length):: {
+    type: 'pretrained_transformer_mismatched',
+    model_name: model_name,
+    max_length: max_length,
+    tokenizer_kwargs: { add_prefix_space: true },
+  },
+
   token_budget(max_tokens):: { batch_sampler: { type: 'token_budget', max_tokens: max_tokens } },
 
   // A one-pass decoder alone, or inside the recommended reasoner.
@@ -37,7 +46,10 @@
       reasoner: { type: 'typed', cosines: false, context_dim: 64, label_noise: 0.1 },
     },
 
-  // Every config starts from this.
+  // The recipe's settings for a corpus whose dev set is large enough to choose the epoch.
+  large_corpus:: { keep_last_epoch: false, reasoner_lr: null },
+
+  // Every config that is not made by the recipe starts from this.
   base:: {
     random_seed: 13,
     numpy_seed: self.random_seed,

@@ -18,6 +18,10 @@ _OWN = {
     "demo": Command(
         "Train two small models and tag new text with them, with no download.", "--output runs/demo"
     ),
+    "fit": Command(
+        "Train a model on your labelled documents. Killed and started again, it goes on.",
+        "--train labelled.jsonl --names names.tsv -o runs/mine",
+    ),
     "get-data": Command(
         "Download a public corpus into the folder NER_DATA (by default, data).",
         "wikigold",

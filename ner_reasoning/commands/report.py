@@ -7,7 +7,7 @@ from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.options import OPTIONS
 from ner_reasoning.corpus.reading import files_read, read_documents
 from ner_reasoning.corpus.saving import refuse_to_overwrite
-from ner_reasoning.report.building import write_report
+from ner_reasoning.report.building import MOST_DOCUMENTS, write_report
 from ner_reasoning.workflows.loading import load
 
 
@@ -15,7 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("archive", metavar="ARCHIVE")
     parser.add_argument("input", metavar="INPUT", help="JSONL to tag, or any labelled corpus")
     parser.add_argument("-o", "--output", default="report.html", help="the page")
-    parser.add_argument("--max-documents", type=positive, default=2000, help="refuse more")
+    parser.add_argument(
+        "--max-documents", type=positive, default=MOST_DOCUMENTS, help="refuse more"
+    )
     parser.add_argument("--cuda-device", type=int, default=-1, help="the GPU, or -1")
     add_corpus_options(parser, splits=False)
 

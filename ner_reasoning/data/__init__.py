@@ -4,4 +4,11 @@ from ner_reasoning.registration import import_allennlp
 
 import_allennlp()
 
-from ner_reasoning.data import batching, lexicon_indexer, reader, vocabulary  # noqa: E402, F401
+from ner_reasoning.data import (  # noqa: E402, F401
+    batching,
+    lexicon_indexer,
+    name_indexer,
+    piece_indexer,
+    reader,
+    vocabulary,
+)

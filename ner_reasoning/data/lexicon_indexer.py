@@ -11,6 +11,7 @@ from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
 from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.forms import simplified
 from ner_reasoning.lexicon.files import read_entries
 from ner_reasoning.lexicon.matching import Match, Matcher
 
@@ -38,12 +39,14 @@ class LexiconIndexer(TokenIndexer):
         lowercase_tokens: bool = False,
         min_characters: int = 2,
         encoding: Optional[str] = None,
+        simplify_chinese: bool = False,
     ) -> None:
         super().__init__()
         self._lexicon_file = lexicon_file
         self._namespace = namespace
         self._lexicon_namespace = lexicon_namespace
         self._lowercase = lowercase_tokens
+        self._simplify = simplify_chinese
         self._min_characters = min_characters
         self._encoding = encoding
         self._matcher: Optional[tuple[Vocabulary, Matcher]] = None
@@ -107,17 +110,18 @@ class LexiconIndexer(TokenIndexer):
             logger.info("the lexicon covers %d of the first %d tokens", self._covered, self._seen)
 
     def _read(self, path: PathOrStr, encoding: Optional[str] = None) -> list[str]:
-        forms = (
-            e.word.lower() if self._lowercase else e.word for e in read_entries(path, encoding)
-        )
+        forms = (self._folded(entry.word) for entry in read_entries(path, encoding))
         words = [word for word in forms if len(word) >= self._min_characters]
         if not words:
             raise DataError(f"{path}: no word has {self._min_characters} or more characters")
         return words
 
     def _form(self, token: Token) -> str:
-        form = normalise_token(token.text)  # a stock reader has not done this
-        return form.lower() if self._lowercase else form
+        return self._folded(normalise_token(token.text))  # a stock reader has not normalised it
+
+    def _folded(self, word: str) -> str:
+        word = simplified(word) if self._simplify else word
+        return word.lower() if self._lowercase else word
 
     def _matcher_for(self, vocabulary: Vocabulary) -> Matcher:
         if self._matcher is None or self._matcher[0] is not vocabulary:

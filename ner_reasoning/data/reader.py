@@ -3,7 +3,7 @@
 import copy
 import json
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Optional, Union
 
@@ -15,12 +15,13 @@ from allennlp.data.token_indexers import SingleIdTokenIndexer
 from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.options import OPTIONS, ReadOptions
-from ner_reasoning.corpus.reading import read_source, split_off_dev
+from ner_reasoning.corpus.reading import read_source
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.data.document_field import DocumentField
+from ner_reasoning.data.parts import DataPath, read_part
 from ner_reasoning.data.sentence_instances import sentence_instances
 
 logger = logging.getLogger(__name__)
@@ -67,13 +68,8 @@ class NerDocumentsReader(DatasetReader):
         reader._keeps_blanks = True
         return reader
 
-    def _read(self, file_path: Union[PathOrStr, Mapping[str, Any]]) -> Iterator[Instance]:
-        if isinstance(file_path, Mapping):
-            path, documents = file_path.get("path"), self._read_part(file_path)
-        else:
-            path, documents = file_path, read_source(file_path, Source(self._options))
-        documents = [self.splitter(document) for document in documents]
-        _report(documents, path)
+    def _read(self, file_path: DataPath) -> Iterator[Instance]:
+        documents = read_part(file_path, self._read_corpus)
         # With no token there is no loss, and a batch of only such documents could not train.
         own = [document for document in documents if document.sentences or self._keeps_blanks]
         if (ranks := self.get_distributed_info()) and self._is_training_data(file_path):
@@ -105,6 +101,11 @@ class NerDocumentsReader(DatasetReader):
         if name == "documents":
             instance[name].passage_tokens = self.passage_tokens
 
+    def _read_corpus(self, path: str) -> list[Document]:
+        documents = list(map(self.splitter, read_source(path, Source(self._options))))
+        report_corpus(documents, path)
+        return documents
+
     def _is_training_data(self, file_path: Any) -> bool:
         """Only that is shared out in a distributed run. The trainer stops all workers once one is
         out of batches, and tests on the first alone, so each must have all of dev and test.
@@ -114,19 +115,8 @@ class NerDocumentsReader(DatasetReader):
             return True
         return file_path == json.loads(config.read_bytes()).get("train_data_path")
 
-    def _read_part(self, spec: Mapping[str, Any]) -> list[Document]:
-        known = {"path", "part", "dev_fraction", "seed"}
-        if "path" not in spec or spec.get("part") not in ("train", "dev") or set(spec) - known:
-            raise ConfigurationError(
-                'a data path is a string, or {path, part: "train" or "dev"} with an optional'
-                f" dev_fraction and seed, not {dict(spec)}"
-            )
-        documents = read_source(spec["path"], Source(self._options))
-        train, dev = split_off_dev(documents, spec.get("dev_fraction", 0.1), spec.get("seed", 13))
-        return train if spec["part"] == "train" else dev
 
-
-def _report(documents: list[Document], path: Any) -> None:
+def report_corpus(documents: list[Document], path: Any) -> None:
     sentences = [sentence for document in documents for sentence in document.sentences or []]
     if not sentences:
         raise DataError(f"{path}: the corpus is empty")

@@ -14,6 +14,8 @@ from allennlp.data.token_indexers import (
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from allennlp.nn.util import batch_tensor_dicts
 
+from ner_reasoning.data.simplified_indexer import SimplifiedIdIndexer
+
 # What one more group costs an LSTM, in padded tokens: for each of its steps, and for the call.
 _STEP_COST, _CALL_COST = 2, 48
 _MOST_GROUP_TOKENS = 4096
@@ -61,6 +63,13 @@ def index_sentences(
     ]
 
 
+def pad_rows(rows: Sequence[Sequence[int]], height: int, width: int) -> torch.Tensor:
+    table = np.zeros((height, width), dtype=np.int64)
+    for padded, row in zip(table, rows, strict=False):
+        padded[: len(row)] = row
+    return torch.from_numpy(table)
+
+
 def by_sentence(indexer: TokenIndexer, sentences: list[list[str]], vocab: Vocabulary) -> Tensors:
     """What a batch of TextFields would give."""
     indexed = [_index(indexer, words, vocab) for words in sentences]
@@ -80,7 +89,7 @@ def _index(indexer: TokenIndexer, words: list[str], vocab: Vocabulary) -> Indexe
 
 def _ignores_context(indexer: TokenIndexer, vocab: Vocabulary) -> bool:
     """Whether the indexer gives one row a word, the same wherever the word stands."""
-    if type(indexer) not in (SingleIdTokenIndexer, TokenCharactersIndexer):
+    if type(indexer) not in (SingleIdTokenIndexer, SimplifiedIdIndexer, TokenCharactersIndexer):
         return False
     empty = indexer.tokens_to_indices([], vocab)
     return not any(indexer.get_padding_lengths(empty)[key] for key in empty)

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
 from statistics import median
 from typing import Any
 
+from more_itertools import map_reduce
+
 from ner_reasoning.corpus.alignment import align, keep_longest
-from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.evaluation.consistency import repeated_strings
 
 _EXAMPLES = 5
 _OUTLIER_FACTOR = 8
+_LONGEST_SHORT_FORM = 40  # characters
 
 
 def findings(examples: Sequence[str]) -> dict[str, Any]:
@@ -33,6 +35,19 @@ def repeat_share(documents: Sequence[Document]) -> float:
     return 1 - distinct / total if total else 0.0
 
 
+def short_form_share(documents: Sequence[Document]) -> float:
+    """The share of mentions that repeat an earlier one of the document, or its start or its end."""
+    recurring = total = 0
+    for document in documents:
+        seen: set[str] = set()
+        for name in (entity.text.lower() for entity in document.entities):
+            recurring, total = recurring + (name in seen), total + 1
+            for length in range(2, min(len(name), _LONGEST_SHORT_FORM)):
+                seen.update((name[:length], name[-length:]))
+            seen.add(name)
+    return recurring / total if total else 0.0
+
+
 def overlap_losses(documents: Sequence[Document], groups: Sequence[Sequence[str]]) -> Counter[str]:
     """How many entities of each label give way to a longer one of their group."""
     return Counter(
@@ -46,13 +61,19 @@ def overlap_losses(documents: Sequence[Document], groups: Sequence[Sequence[str]
 def choose_label_groups(documents: Sequence[Document]) -> list[list[str]]:
     """Few groups in which no label loses more than 2% of its entities to another label."""
     sizes = Counter(entity.label for document in documents for entity in document.entities)
-    nested = [document for document in documents if keep_longest(document.spans())[1]]
-    alone = overlap_losses(nested, [[label] for label in sizes])
-    clashes = {
-        frozenset(pair)
-        for pair in combinations(sizes, 2)
-        if any(n > 0.02 * sizes[x] for x, n in (overlap_losses(nested, [pair]) - alone).items())
-    }
+    lost: Counter[tuple[str, str]] = Counter()  # a label's entities that another's would hide
+    for document in documents:
+        by_label = map_reduce(document.spans(), lambda span: span.label).values()
+        hidden: set[tuple[Span, str]] = set()
+        open_spans: list[Span] = []
+        for span in sorted(span for own in by_label for span in keep_longest(own)[0]):
+            open_spans = [other for other in open_spans if other.end > span.start]
+            for other in open_spans:
+                (winner,), (loser,) = keep_longest([span, other])
+                hidden.add((loser, winner.label))
+            open_spans.append(span)
+        lost.update((span.label, label) for span, label in hidden)
+    clashes = {frozenset(pair) for pair, count in lost.items() if count > 0.02 * sizes[pair[0]]}
     groups: list[list[str]] = []
     for label in sorted(sizes, key=lambda label: (-sizes[label], label)):
         free = (g for g in groups if all(frozenset((label, other)) not in clashes for other in g))

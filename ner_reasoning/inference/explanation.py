@@ -30,6 +30,7 @@ class ExplainedDocument(Document):
     changes: dict[Span, Change] = field(default_factory=dict, repr=False)
     withdrawn: list[Span] = field(default_factory=list, repr=False)
     lexicon: list[LexiconPassage] = field(default_factory=list, repr=False)
+    names: list[Span] = field(default_factory=list, repr=False)
 
     def to_json(self) -> dict[str, Any]:
         row = super().to_json()
@@ -41,6 +42,8 @@ class ExplainedDocument(Document):
             {"start": start, "end": end, "passes": passes, "matches": list(map(self._match, own))}
             for (start, end), passes, own in self.lexicon
         ]
+        if self.names:
+            row["names"] = list(map(self._mention, self.names))
         return row
 
     def _quote(self, start: int, end: int) -> dict[str, Any]:

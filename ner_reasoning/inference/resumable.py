@@ -25,7 +25,9 @@ class ResumableOutput:
     def __init__(self, path: Path, archive: Path, arguments: dict[str, Any]) -> None:
         if path.exists() and not path.is_file():
             raise DataError(f"{path}: the output must be a regular file, or - for standard output")
-        files = sorted(archive.glob("*.th")) if archive.is_dir() else [archive]
+        files = [archive]
+        if archive.is_dir():
+            files = sorted(archive.glob("*.th")) or [archive / "model.tar.gz"]
         files += [Path(value) for value in arguments.values() if isinstance(value, str)]
         stamps = [(f.stat().st_size, f.stat().st_mtime_ns) for f in files if f.exists()]
         key = json.dumps([archive.name, stamps, arguments], sort_keys=True)

@@ -1,13 +1,14 @@
 """The stretches of a document that a model reads at once."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, Optional, TypeVar
 
 from ner_reasoning.corpus.characters import normalise_token
-from ner_reasoning.corpus.document import Document, Sentence
+from ner_reasoning.corpus.document import Document, Entity, Sentence
 from ner_reasoning.inference.budget import equal_runs, fill_budget
 
 # A longer document is read in equal sections, each with its own pool, which bounds the memory.
@@ -43,6 +44,30 @@ class Section:
 
     def to_json(self) -> dict[str, Any]:
         return {"document": self.number, "tokens": len(self)}
+
+
+def cut_documents(documents: list[Document], size: Optional[int]) -> list[Document]:
+    """Split documents as documents of about `size` tokens or less. No entity is lost."""
+    return [part for whole in documents for part in _cut(whole, size)] if size else documents
+
+
+def _cut(document: Document, size: int) -> list[Document]:
+    runs = list(equal_runs(document.sentences or [], size))
+    if len(runs) < 2:
+        return [document]
+    starts = [0, *(run[0][0][0] for run in runs[1:]), len(document.text)]
+    texts = [document.text[start:end] for start, end in pairwise(starts)]
+    entities: list[list[Entity]] = [[] for _ in runs]
+    for entity in document.entities:
+        number = bisect_right(starts, entity.start) - 1
+        at = starts[number]
+        entities[number].append(replace(entity, start=entity.start - at, end=entity.end - at))
+        if entity.end > at + len(texts[number]):  # it crosses the cut, and still needs its text
+            texts[number] = document.text[at : entity.end]
+    return [
+        Document(text, own, document.id, [[(s - at, e - at) for s, e in tokens] for tokens in run])
+        for text, own, run, at in zip(texts, entities, runs, starts, strict=False)
+    ]
 
 
 def section_groups(

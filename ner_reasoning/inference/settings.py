@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from os import PathLike
 from typing import Any, Optional, Union
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.lexicon.name_list import Names
 
 
 @dataclass(frozen=True)
@@ -15,10 +17,15 @@ class Settings:
     extra_lexicon: Optional[PathOrStr] = None
     known_names: Union[PathOrStr, Mapping[str, str], None] = None
     force_known_names: bool = False
+    names: Optional[Names] = None
+    extra_names: Optional[Names] = None
 
     def __post_init__(self) -> None:
         if type(self.max_characters) is not int:
             raise DataError(f"`max_characters` must be a whole number, not {self.max_characters!r}")
+        for key in ("known_names", "names", "extra_names"):
+            if not isinstance(value := getattr(self, key), (str, PathLike, Mapping, type(None))):
+                raise DataError(f"`{key}` must be a file's name or a mapping, not {value!r:.60}")
         if self.force_known_names and (self.explain or self.known_names is None):
             raise DataError("`force_known_names` needs `known_names`, and cannot be explained")
 

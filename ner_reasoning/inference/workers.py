@@ -28,7 +28,7 @@ _tagger: Tagger  # in a worker
 
 
 def tune_process() -> None:
-    """For a process that only predicts, once its model is loaded."""
+    """For a process of our own, once its libraries or its model are loaded."""
     # Otherwise the collector walks the million objects of the libraries again and again.
     gc.freeze()
     if platform.libc_ver()[0] == "glibc":

@@ -109,7 +109,7 @@ class EntityTagger(Model):
             ExplainedDocument(d.text, [], d.id, d.sentences) for d in batch.documents if explain
         ]
         for part in batch.parts:
-            analysis = self._analyse(part, batch.has_gold, known_names)
+            analysis = self.analyse(part, batch.has_gold, known_names)
             passes = self._spans(analysis)
             found += [[{} for _ in batch.documents] for _ in passes[len(found) :]]
             for by_document, spans in zip(found, passes, strict=True):
@@ -153,7 +153,7 @@ class EntityTagger(Model):
     def load_state_dict(self, state_dict: dict[str, Any], strict: bool = True) -> Any:
         return super().load_state_dict(upgrade_weights(state_dict, self.state_dict()), strict)
 
-    def _analyse(self, part: Part, has_gold: bool, known_names: Optional[KnownNames]) -> Analysis:
+    def analyse(self, part: Part, has_gold: bool, known_names: Optional[KnownNames]) -> Analysis:
         token_map = TokenMap(part.sections)
         # Without gold this is prediction, where documents must not affect each other.
         pool_sizes = [len(section) for section in part.sections]

@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 import torch
+from allennlp.data import Vocabulary
 
-from ner_reasoning.data.document_field import Part
+from ner_reasoning.corpus.document import Span
+from ner_reasoning.data.document_field import DocumentBatch, Part
+from ner_reasoning.data.name_indexer import NameIndexer
 from ner_reasoning.inference.explanation import (
     Change,
     ExplainedDocument,
@@ -27,6 +30,23 @@ def add_explanations(
     for readings in analysis.readings:
         for number, passage in _lexicon(analysis.part, readings):
             documents[number].lexicon.append(passage)
+
+
+def add_name_matches(
+    documents: Sequence[ExplainedDocument],
+    batch: DocumentBatch,
+    indexer: NameIndexer,
+    vocab: Vocabulary,
+) -> None:
+    """The listed names that the model was shown, each with its type as the label."""
+    for section in (section for part in batch.parts for section in part.sections):
+        passages = section.as_passages(section.sentences), section.as_passages(section.words)
+        documents[section.number].names += [
+            Span(tokens[match.start][0], tokens[match.end - 1][1], kind)
+            for tokens, words in zip(*passages, strict=True)
+            for match in indexer.find(words, vocab)
+            for kind in match.types
+        ]
 
 
 def _add_changes(

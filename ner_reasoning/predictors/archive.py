@@ -25,6 +25,8 @@ def unpacked(archive: PathOrStr) -> Iterator[Path]:
     if "://" not in str(archive) and not Path(archive).exists():
         raise DataError(f"{archive}: no such file or folder")
     path = Path(cached_path(archive))
+    if (path / "model.tar.gz").exists() and not (path / CONFIG_NAME).exists():  # as `fit` leaves it
+        path /= "model.tar.gz"
     with tempfile.TemporaryDirectory() as folder:
         if not path.is_dir():
             _extract(path, Path(folder), archive)

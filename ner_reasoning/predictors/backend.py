@@ -12,12 +12,15 @@ from allennlp.nn.util import move_to_device
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.data.document_field import batch_documents
+from ner_reasoning.data.document_field import DocumentBatch, batch_documents
 from ner_reasoning.data.lexicon_indexer import LexiconIndexer
+from ner_reasoning.data.name_indexer import NameIndexer, name_types
 from ner_reasoning.data.reader import NerDocumentsReader
 from ner_reasoning.inference.settings import Settings
 from ner_reasoning.inference.tagger import Tagger
 from ner_reasoning.lexicon.known_names import KnownNames
+from ner_reasoning.lexicon.name_list import Names, read_names
+from ner_reasoning.models.explanations import add_name_matches
 from ner_reasoning.modules.reasoners.typed import TypedReasoner
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
 from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
@@ -27,6 +30,8 @@ def make_tagger(model: Model, reader: DatasetReader, settings: Settings) -> Tagg
     backend = ModelBackend(model, reader)
     if settings.extra_lexicon is not None:
         backend.add_lexicon(settings.extra_lexicon)
+    if settings.names is not None or settings.extra_names is not None:
+        backend.change_names(settings.names, settings.extra_names)
     return Tagger(backend, settings)
 
 
@@ -44,6 +49,9 @@ class ModelBackend:
             probe = reader.text_to_instance([Token("a")])
             reader.apply_token_indexers(probe)
             self.splitter, self.indexers = Splitter(), probe["tokens"].token_indexers
+        self._name_indexer = next(
+            (own for own in self.indexers.values() if isinstance(own, NameIndexer)), None
+        )
 
     @property
     def threads(self) -> int:
@@ -57,16 +65,30 @@ class ModelBackend:
     def tag(
         self, documents: Sequence[Document], known_names: Optional[KnownNames], explain: bool
     ) -> list[Document]:
-        batch = batch_documents(
-            list(documents), self.indexers, self.model.vocab, self._passage_tokens, has_gold=False
-        )
-        batch = move_to_device(batch, self.model.format_version.device)
+        batch = self.batch(documents)
         output = self.model(batch, known_names=known_names, explain=explain)
+        if explain and self._name_indexer:
+            add_name_matches(output["explained"], batch, self._name_indexer, self.model.vocab)
         # A document that comes with an earlier explanation must not keep it.
         bare = output.get("explained") or [
             Document(d.text, [], d.id, d.sentences) for d in documents
         ]
         return [replace(d, entities=own) for d, own in zip(bare, output["entities"], strict=True)]
+
+    def batch(self, documents: Sequence[Document]) -> DocumentBatch:
+        batch = batch_documents(
+            list(documents), self.indexers, self.model.vocab, self._passage_tokens, has_gold=False
+        )
+        return move_to_device(batch, self.model.format_version.device)
+
+    def change_names(self, instead: Optional[Names], more: Optional[Names] = None) -> None:
+        if self._name_indexer is None:
+            raise DataError("`names` and `extra_names` need a model that was trained with --names")
+        types = name_types(self.model.vocab)
+        names = self._name_indexer.names(self.model.vocab).names
+        if instead is not None:
+            names = read_names(instead, types=types)
+        self._name_indexer.use([*names, *read_names(more or {}, types=types)])
 
     def add_lexicon(self, path: PathOrStr) -> None:
         lexicons = [own for own in self.indexers.values() if isinstance(own, LexiconIndexer)]

@@ -16,11 +16,18 @@ from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.evaluation.comparison import compare, find_mistakes
 from ner_reasoning.inference.tagger import Tagger
 
+MOST_DOCUMENTS = 2000  # more would make a very large page
+
 
 def write_report(tagger: Tagger, documents: Sequence[Document], path: PathOrStr) -> None:
     """`tagger` must explain. If any document has entities, all are taken for gold."""
     progress = tqdm(documents, unit="doc", disable=None, leave=False)
-    predicted = list(tagger.pipe(progress))
+    write_page(documents, list(tagger.pipe(progress)), path)
+
+
+def write_page(
+    documents: Sequence[Document], predicted: Sequence[Document], path: PathOrStr
+) -> None:
     rows = [document.to_json() for document in predicted]
     scores = None
     if any(document.entities for document in documents):

@@ -4,4 +4,10 @@ from ner_reasoning.registration import import_allennlp
 
 import_allennlp()
 
-from ner_reasoning.training import checkpointer, moving_average, policy_phases  # noqa: E402, F401
+from ner_reasoning.training import (  # noqa: E402, F401
+    checkpointer,
+    frozen_weights,
+    last_epoch,
+    moving_average,
+    policy_phases,
+)

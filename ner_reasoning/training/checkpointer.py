@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pickle
 import zipfile
 from pathlib import Path
 from typing import Optional
@@ -11,6 +12,7 @@ from allennlp.common.util import is_distributed
 from allennlp.training import Checkpointer
 from allennlp.training.trainer import TrainerCheckpoint
 
+from ner_reasoning.corpus.errors import PathOrStr
 from ner_reasoning.corpus.saving import replacing
 
 logger = logging.getLogger(__name__)
@@ -26,7 +28,7 @@ class KillSafeCheckpointer(Checkpointer):
 
     def load_checkpoint(self) -> Optional[TrainerCheckpoint]:
         if self._is_primary:
-            while (files := self.find_latest_checkpoint()) and not all(map(_is_whole, files)):
+            while (files := self.find_latest_checkpoint()) and not all(map(is_whole, files)):
                 logger.warning("discarding the half-written checkpoint %s", files[0])
                 for file in files:
                     Path(file).unlink(missing_ok=True)
@@ -41,7 +43,7 @@ class KillSafeCheckpointer(Checkpointer):
         """The trainer writes best.th after the checkpoint, so the checkpoint may be ahead of it."""
         state, best = checkpoint.trainer_state, os.path.join(self._serialization_dir, "best.th")
         tracker = state["metric_tracker"]
-        if tracker["best_so_far"] is None and not _is_whole(best):
+        if tracker["best_so_far"] is None and not is_whole(best):
             return
         state["best_model_filename"] = best
         if (
@@ -54,6 +56,11 @@ class KillSafeCheckpointer(Checkpointer):
                 torch.save({**checkpoint.model_state, **averages}, file)
 
 
-def _is_whole(path: str) -> bool:
-    # torch writes a zip file, whose directory comes last.
-    return zipfile.is_zipfile(path)
+def is_whole(path: PathOrStr) -> bool:
+    # Interrupted, torch still closes a valid zip file, so only loading it tells.
+    try:
+        torch.load(path, map_location="cpu")
+    except (OSError, RuntimeError, EOFError, pickle.UnpicklingError) as error:
+        # A whole file that holds more than tensors is refused by torch, and must not be deleted.
+        return isinstance(error, pickle.UnpicklingError) and zipfile.is_zipfile(path)
+    return True

@@ -1,59 +1,69 @@
-"""An English and a Chinese model on the small corpora that ship with us."""
+"""An English and a Chinese model, trained and run on the small corpora that ship with us."""
 
-import json
+import multiprocessing
 import os
-import subprocess
-import sys
+import shutil
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stderr
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.reading import read_documents
-from ner_reasoning.report.building import write_report
+from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.corpus.writing import json_line
+from ner_reasoning.workflows.fitting import ARCHIVE, CONFIG, REPORT, fit_folder
 from ner_reasoning.workflows.loading import load
+from ner_reasoning.workflows.shipped import shipped
 
 _LANGUAGES = ("english", "chinese")
 
 
 def demo(output: Path) -> Iterator[str]:
-    """What each language's model makes of new text."""
-    output.mkdir(parents=True, exist_ok=True)
-    with ThreadPoolExecutor() as pool:
-        yield from pool.map(lambda language: _demo(language, output), _LANGUAGES)
-
-
-def shipped(path: str) -> Path:
-    """A config or a fixture: inside the package in a wheel, and beside it in a checkout."""
-    package = Path(__file__).parents[1]
-    return package / path if (package / path).exists() else package.parent / path
+    """What each language's model makes of new text. They train side by side."""
+    with ProcessPoolExecutor(len(_LANGUAGES), multiprocessing.get_context("spawn")) as pool:
+        yield from pool.map(_demo, _LANGUAGES, repeat(output))
 
 
 def _demo(language: str, output: Path) -> str:
-    folder, log = output / language, output / f"{language}.log"
-    if folder.exists() and any(folder.iterdir()) and not (folder / "config.json").exists():
-        raise DataError(f"{folder}: this is not an earlier run, so the demo will not replace it")
-    archive, predictions = folder / "model.tar.gz", folder / "predictions.jsonl"
-    config = shipped(f"training_config/demo/{language}.jsonnet")
-    texts = shipped(f"fixtures/demo/{language}/input.jsonl")
-    log.unlink(missing_ok=True)
-    _run(["train", config, "--serialization-dir", folder, "--force"], log)
-    _run(["predict", archive, texts, "--output-file", predictions, "--silent"], log)
-    held_out = read_documents(shipped(f"fixtures/demo/{language}/test.jsonl"))
-    write_report(load(archive, explain=True), held_out, folder / "report.html")
+    torch.set_num_threads(1)
+    folder, corpus = output / language, shipped(f"fixtures/demo/{language}")
+    if folder.exists() and any(folder.iterdir()):
+        if not any((folder / name).exists() for name in (CONFIG, "config.json")):
+            raise DataError(
+                f"{folder}: this is not an earlier run, so the demo will not replace it"
+            )
+        shutil.rmtree(folder)
+    parts = {part: corpus / f"{part}.jsonl" for part in ("train", "dev", "test")}
+    lexicon = corpus / "lexicon.txt" if language == "chinese" else None
+    with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stderr(nowhere):
+        scores = fit_folder(output=folder, encoder="none", lexicon=lexicon, **parts)["test"]
 
-    score = json.loads((folder / "metrics.json").read_text())["test_f1-measure-overall"]
-    lines = [f"\n{archive}: held-out F1 {100 * score:.1f}; see {folder / 'report.html'}"]
-    for row in map(json.loads, predictions.read_text(encoding="utf-8").splitlines()):
-        lines.append(f"\n{row['text']}")
-        lines += [f"  {e['label']:4} {e['confidence']:.2f}  {e['text']}" for e in row["entities"]]
-    return "\n".join(lines)
+    texts = read_documents(corpus / "input.jsonl")
+    rows = [document.to_json() for document in load(folder / ARCHIVE, explain=True).pipe(texts)]
+    write_file(folder / "predictions.jsonl", map(json_line, rows))
+    heading = (
+        f"\n{folder / ARCHIVE}: held-out F1 {100 * scores['overall']['f1']:.1f}"
+        f" (first pass {100 * scores['first_pass_f1']:.1f}); see {folder / REPORT}"
+    )
+    return "\n".join([heading, *(line for row in rows for line in _describe(row))])
 
 
-def _run(arguments: list[Any], log: Path) -> None:
-    command = [sys.executable, "-m", "ner_reasoning_launcher", *arguments]
-    with open(log, "ab") as stream:
-        settings = {"OMP_NUM_THREADS": "1", "PYTHONUTF8": "1"}
-        if subprocess.call(command, stdout=stream, stderr=stream, env={**os.environ, **settings}):
-            raise DataError(f"`{arguments[0]}` failed; see {log}")
+def _describe(row: dict[str, Any]) -> Iterator[str]:
+    yield f"\n{row['text']}"
+    matches = [match for passage in row["lexicon"] for match in passage["matches"]]
+    for entity in row["entities"]:
+        notes = []
+        if (before := entity["first_pass_label"]) != entity["label"]:
+            quotes = ", ".join(dict.fromkeys(f'"{own["text"]}"' for own in entity["evidence"]))
+            notes.append(f"the first pass had {before or 'no such entity'}")
+            notes += [f"the second saw {quotes}"] if quotes else []
+        inside = (m for m in matches if entity["start"] <= m["start"] and m["end"] <= entity["end"])
+        if words := ", ".join(dict.fromkeys(match["text"] for match in inside)):
+            notes.append(f"the word list has {words}")
+        reasons = f"  ({'; '.join(notes)})" if notes else ""
+        yield f"  {entity['label']:4} {entity['confidence']:.2f}  {entity['text']}{reasons}"

@@ -1,100 +1,172 @@
-"""A config that fits the user's own files."""
+"""From the user's files to the arguments of recipe.libsonnet, and so to a config."""
 
+import hashlib
 import json
 import os
-from collections.abc import Sequence
-from typing import Any, Optional
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
+import textwrap
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Optional, Union
 
 from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.characters import is_chinese
 from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, PathOrStr, located
-from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.forms import simplified
 from ner_reasoning.corpus.options import ReadOptions
-from ner_reasoning.corpus.reading import read_source, split_off_dev
+from ner_reasoning.corpus.reading import files_read, listed, read_documents
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.evaluation.survey import choose_label_groups, repeat_share
-from ner_reasoning.inference.budget import fill_budget
+from ner_reasoning.data.parts import read_part
+from ner_reasoning.data.pretrained import EncoderSpec
+from ner_reasoning.data.reader import report_corpus
+from ner_reasoning.evaluation.survey import choose_label_groups, short_form_share
 from ner_reasoning.lexicon.files import encoding_if_needed, read_entries
+from ner_reasoning.lexicon.name_list import read_names
+from ner_reasoning.workflows.shipped import shipped
 
+Paths = Union[PathOrStr, Iterable[PathOrStr]]
+
+PRESETS = ("balanced", "fast", "accurate")
+_ENCODERS = {"en": "FacebookAI/roberta-base", "zh": "google-bert/bert-base-chinese"}
+_BALANCED_LAYERS = 12
 # Below this share of repeated mentions, a second pass has too little to work with.
 _LEAST_REPEATS = 0.05
-# A small corpus gets smaller batches and more epochs, to make enough steps.
-_LEAST_STEPS, _LEAST_EPOCHS, _MOST_EPOCHS = 1500, 12, 60
+# A tenth of fewer documents is too few to be like the rest, so sections are held out instead.
+_LEAST_DOCUMENTS, _LEAST_SECTIONS, _LONGEST_DEV_SECTION = 20, 20, 1000
 
 
-def init_config(
-    train: PathOrStr,
-    output: PathOrStr,
+@dataclass(frozen=True)
+class Plan:
+    arguments: dict[str, Any]  # of the recipe
+    held_out: dict[str, list[Document]]  # dev, and test if there is one
+    summary: str
+    files: list[str]  # all that training reads
+
+    def config(self) -> str:
+        """Jsonnet that needs no other file."""
+        digest = hashlib.sha256()
+        for file in self.files:
+            with open(file, "rb") as stream:
+                for block in iter(lambda: stream.read(1 << 20), b""):
+                    digest.update(block)
+        recipe = shipped("training_config/recipe.libsonnet").read_text(encoding="utf-8")
+        arguments = (
+            f"  {k}={json.dumps(v, ensure_ascii=False)},\n" for k, v in self.arguments.items()
+        )
+        return (
+            f"// For {self.summary}. The files' checksum is {digest.hexdigest()[:16]}.\n"
+            "// Train with: ner-reasoning train THIS_FILE -s runs/mine\n"
+            f"local configure(recipe) = recipe(\n{''.join(arguments)});\n\n"
+            f"configure(\n{textwrap.indent(recipe, '  ')})\n"
+        )
+
+
+def init_config(train: Paths, output: PathOrStr, **choices: Any) -> None:
+    """Write the config that `fit` would. With no preset and no encoder, nothing is pretrained."""
+    if os.path.exists(output):
+        raise DataError(f"{output}: it exists, and may hold your edits; choose another name")
+    if not (choices.get("preset") or choices.get("encoder")):
+        choices["encoder"] = "none"
+    write_file(output, [make_plan(train, **choices).config()])
+
+
+def make_plan(
+    train: Paths,
     *,
-    dev: Optional[PathOrStr] = None,
+    dev: Optional[Paths] = None,
+    test: Optional[Paths] = None,
+    preset: Optional[str] = None,
+    encoder: Optional[PathOrStr] = None,
     lexicon: Optional[PathOrStr] = None,
     vectors: Optional[PathOrStr] = None,
+    names: Optional[PathOrStr] = None,
+    seed: int = 13,
     language: Optional[str] = None,
     split_on_newline: bool = False,
     **reading: Any,
-) -> None:
-    if os.path.exists(output):
-        raise DataError(f"{output}: it exists, and may hold your edits; choose another name")
+) -> Plan:
+    """Reads every file, so that a bad one is found before any download or training."""
     options = ReadOptions(**reading)
-    paths = {"train": train, "dev": dev, "lexicon": lexicon, "vectors": vectors}
-    source = Source(options)
-    documents = read_source(train, source)
-    if not any(document.entities for document in documents):
-        raise DataError(f"{train}: it has no entities to learn from")
-    if dev:
-        read_source(dev, Source(options))
-    else:
-        with located(str(train)):
-            split_off_dev(documents, 0.1, 0)  # raises if there are too few documents
-    language = language or ("zh" if is_chinese("".join(d.text for d in documents)) else "en")
-    splitter = Splitter(language, split_on_newline or _lines_are_sentences(documents, language))
-    documents = list(map(splitter, documents))
-    sizes = [sum(map(len, document.sentences or [])) for document in documents]
-    tokens = sum(sizes)
-    encodings = {
-        key: encoding_if_needed(paths[key], options.encoding) for key in ("vectors", "lexicon")
+    corpora = {"train": train, "dev": dev, "test": test}
+    paths = {part: list(map(os.path.abspath, listed(own))) for part, own in corpora.items() if own}
+    if "train" not in paths:
+        raise DataError("there is no file to train on")
+    given = (path for own in corpora.values() if own for path in listed(own))
+    as_read = {os.path.abspath(path): read_documents(path, **reading) for path in given}
+    raw = [document for path in paths["train"] for document in as_read[path]]
+    if not any(document.entities for document in raw):
+        raise DataError(f"{', '.join(paths['train'])}: it has no entities to learn from")
+    text = "".join(document.text for document in raw)
+    language = language or ("zh" if is_chinese(text) else "en")
+    splitter = Splitter(language, split_on_newline or _lines_are_sentences(raw, language))
+    split = {path: list(map(splitter, documents)) for path, documents in as_read.items()}
+    for path, own in split.items():
+        report_corpus(own, path)
+
+    documents = read_part(paths["train"], split.__getitem__)
+    tokens = sum(len(sentence) for d in documents for sentence in d.sentences or [])
+    arguments: dict[str, Any] = {**paths, "language": language, "tokens": tokens, "seed": seed}
+    held_out: dict[str, Any] = {"dev": {"path": paths["train"], "part": "dev"}, **paths}
+    del held_out["train"]
+    if not dev and len(documents) < _LEAST_DOCUMENTS:
+        size = max(1, min(_LONGEST_DEV_SECTION, tokens // _LEAST_SECTIONS))
+        arguments["dev_section_tokens"] = held_out["dev"]["dev_section_tokens"] = size
+    held_out = {part: read_part(spec, split.__getitem__) for part, spec in held_out.items()}
+
+    arguments["reading"] = {"split_on_newline": splitter.split_on_newline, **options.given()}
+    has_context = any(len(document.sentences or []) > 1 for document in documents)
+    arguments["reasoner"] = has_context and short_form_share(documents) >= _LEAST_REPEATS
+    if len(groups := choose_label_groups(documents)) > 1:
+        arguments["label_groups"] = groups
+    lists = _word_lists({"lexicon": lexicon, "vectors": vectors, "names": names}, options.encoding)
+    arguments.update(lists)
+    is_traditional = sum(map(str.__ne__, text, simplified(text))) > 0.02 * len(text)
+    if is_traditional and any("dim" in own for own in lists.values()):
+        arguments["settings"] = {"simplify_chinese": False}  # the vectors will be traditional too
+    if encoder is None and not (preset == "fast" and vectors):
+        encoder = _ENCODERS[language]
+    arguments["encoder"] = _encoder(preset or "balanced", str(encoder or "none"))
+
+    files = [str(file) for path in as_read for file in files_read(path)]
+    entities = sum(len(document.entities) for document in documents)
+    summary = f"{len(documents):,} documents with {tokens:,} tokens and {entities:,} entities"
+    return Plan(arguments, held_out, summary, files + [own["file"] for own in lists.values()])
+
+
+def _encoder(preset: str, name: str) -> Optional[dict[str, Any]]:
+    if preset not in PRESETS:
+        raise DataError(f"the preset must be one of {list(PRESETS)}, not {preset!r}")
+    if name == "none":
+        if preset == "accurate":
+            raise DataError("the preset `accurate` fine-tunes an encoder, so it needs one")
+        return None
+    config = EncoderSpec.of(name).make_config()
+    depth = config.num_hidden_layers
+    layers = {"fast": 0, "balanced": min(depth, _BALANCED_LAYERS), "accurate": depth}[preset]
+    return {
+        "name": os.path.abspath(name) if os.path.isdir(name) else name,
+        "dim": config.hidden_size,
+        "layers": layers,
+        "tuned_layers": layers if preset == "accurate" else 0,
     }
-    vector_dim = _vector_dim(vectors, encodings["vectors"])
-    if vectors and not vector_dim:
-        raise DataError(f"{vectors}: it holds no vectors; give a word list as --lexicon")
-    repeats, has_context = (
-        repeat_share(documents),
-        any(len(d.sentences or []) > 1 for d in documents),
-    )
-    batch_tokens = min(1000, max(200, tokens // 100))
-    batches = len(list(fill_budget(sizes, int, batch_tokens)))
-
-    templates = Environment(
-        loader=PackageLoader("ner_reasoning.workflows", "."),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    templates.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False)
-    config = templates.get_template("init_config.jinja").render(
-        **{name: path and os.path.abspath(path) for name, path in paths.items()},
-        summary=f"{len(documents):,} documents and {tokens:,} tokens ({source.format})",
-        reading=options.given(),
-        encodings=encodings,
-        splitter=splitter,
-        vector_dim=vector_dim,
-        lexicon_dim=_vector_dim(lexicon, encodings["lexicon"]),
-        repeats=f"{repeats:.0%}",
-        has_reasoner=has_context and repeats >= _LEAST_REPEATS,
-        groups=choose_label_groups(documents),
-        batch_tokens=batch_tokens,
-        epochs=min(_MOST_EPOCHS, max(_LEAST_EPOCHS, _LEAST_STEPS // batches)),
-    )
-    write_file(output, [config])
 
 
-def _vector_dim(path: Optional[PathOrStr], encoding: Optional[str]) -> int:
-    return len(next(read_entries(path, encoding)).numbers) if path else 0
+def _word_lists(paths: dict[str, Optional[PathOrStr]], encoding: Optional[str]) -> dict[str, Any]:
+    lists: dict[str, dict[str, Any]] = {}
+    for key, path in paths.items():
+        if path is None:
+            continue
+        lists[key] = {"file": os.path.abspath(path)}
+        if own_encoding := encoding_if_needed(path, encoding):
+            lists[key]["encoding"] = own_encoding
+        if key == "names":
+            read_names(path, own_encoding)
+        elif widths := {len(entry.numbers) for entry in read_entries(path, own_encoding)} - {0}:
+            lists[key]["dim"] = widths.pop()
+        elif key == "vectors":
+            raise DataError(f"{path}: it holds no vectors; give a word list as --lexicon")
+    return lists
 
 
 def _lines_are_sentences(documents: Sequence[Document], language: str) -> bool:

@@ -2,7 +2,7 @@
 local common = import '../common.libsonnet';
 
 function(model_name='google-bert/bert-base-cased', dim=768, max_length=512)
-  local transformer = { type: 'pretrained_transformer_mismatched', model_name: model_name, max_length: max_length };
+  local transformer = common.stock_transformer(model_name, max_length);
   common.base + common.demo_corpus('english') + {
     dataset_reader: { type: 'ner_documents', token_indexers: { tokens: transformer } },
     model: {

@@ -1,7 +1,9 @@
 // What turns a recommended config into its transformer variant. `settings` go to both the indexer
 // and the embedder, and `dim` is the transformer's width.
+local common = import '../common.libsonnet';
+
 function(settings, dim) {
-  local transformer = { type: 'pretrained_transformer_mismatched', max_length: 512 } + settings,
+  local transformer = common.stock_transformer(settings.model_name, 512) + settings,
 
   dataset_reader+: { token_indexers+: { transformer: transformer } },
   model+: {

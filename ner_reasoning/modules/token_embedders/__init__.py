@@ -3,5 +3,8 @@
 from ner_reasoning.modules.token_embedders import (  # noqa: F401
     character_cnn,
     lexicon_memory,
+    name_list,
+    piece_vectors,
+    pretrained_encoder,
     word_vectors,
 )

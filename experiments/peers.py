@@ -1,0 +1,121 @@
+"""Other tools on `fit`'s split: python -m experiments.peers spacy|transformers CORPUS SECONDS.
+
+Each trains for that long, on the documents that `fit` trains on and the corpus's own tokens.
+"""
+
+import argparse
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from more_itertools import chunked
+
+from experiments.few_documents import CORPORA, files_of
+from ner_reasoning import Document, read_documents
+from ner_reasoning.corpus.alignment import align
+from ner_reasoning.corpus.document import TokenSpan
+from ner_reasoning.corpus.reading import split_off_dev
+from ner_reasoning.corpus.tags import require_tag, spans_to_tags, tags_to_spans
+from ner_reasoning.evaluation.scoring import SpanCounts
+from ner_reasoning.inference.sections import cut_documents
+
+Passage = tuple[list[str], list[TokenSpan]]
+Predict = Callable[[list[str]], list[TokenSpan]]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("peer", choices=_PEERS)
+    parser.add_argument("corpus", choices=CORPORA)
+    parser.add_argument("seconds", type=float)
+    parser.add_argument("--seed", type=int, default=13)
+    args = parser.parse_args()
+    files = files_of(args.corpus)
+    train, _ = split_off_dev(read_documents(files["train"]), 0.1, 13)
+    random.seed(args.seed)
+    predict, counts = _PEERS[args.peer](_passages(train), args.seconds, args.seed), SpanCounts()
+    for words, spans in _passages(read_documents(files["test"])):
+        counts.add(spans, predict(words))
+    print(f"{args.peer} on {args.corpus}, {args.seconds:g} s: test F1 {100 * counts.score().f1:.2f}")
+
+
+def _passages(documents: list[Document]) -> list[Passage]:
+    """As `fit`'s encoder reads them, so the peers see across sentences too."""
+    passages = []
+    for document in cut_documents(documents, 200):
+        tokens = [token for sentence in document.sentences or [] for token in sentence]
+        (spans,), _ = align(document.entities, [tokens])
+        passages.append(([document.text[start:end] for start, end in tokens], spans))
+    return passages
+
+
+def _batches(items: Sequence[Any], size: int, seconds: float) -> Iterator[tuple[list[Any], float]]:
+    """Shuffled batches until the time is up, each with the share of it that is used."""
+    started = time.monotonic()
+    while True:
+        for batch in chunked(random.sample(items, len(items)), size):
+            if (used := (time.monotonic() - started) / seconds) >= 1:
+                return
+            yield batch, used
+
+
+def _spacy(passages: list[Passage], seconds: float, seed: int) -> Predict:
+    """The default `ner` with no vectors, and with averaged weights."""
+    import spacy
+    from spacy.tokens import Doc
+    from spacy.training import Example
+
+    spacy.util.fix_random_seed(seed)
+    nlp = spacy.blank("en", config={"training": {"optimizer": {"use_averages": True}}})
+    ner = nlp.add_pipe("ner")
+    examples = [
+        Example(Doc(nlp.vocab, words), Doc(nlp.vocab, words, ents=spans_to_tags(spans, len(words), "IOB2")))
+        for words, spans in passages
+    ]
+    optimizer = nlp.initialize(lambda: examples)
+    for batch, _ in _batches(examples, 4, seconds):
+        nlp.update(batch, drop=0.1, sgd=optimizer)
+
+    def predict(words: list[str]) -> list[TokenSpan]:
+        with nlp.use_params(optimizer.averages):
+            return [TokenSpan(e.start, e.end, e.label_) for e in ner(Doc(nlp.vocab, words)).ents]
+
+    return predict
+
+
+def _transformers(passages: list[Passage], seconds: float, seed: int) -> Predict:
+    """roberta-base with a tag on each word's first piece. A passage a step makes the most steps."""
+    import torch
+    import transformers
+
+    torch.manual_seed(seed)
+    name = "FacebookAI/roberta-base"
+    tagged = [(words, spans_to_tags(spans, len(words), "IOB2")) for words, spans in passages]
+    tags = sorted({tag for _, own in tagged for tag in own})
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name, add_prefix_space=True)
+    model = transformers.AutoModelForTokenClassification.from_pretrained(name, num_labels=len(tags))
+    optimizer = torch.optim.AdamW(model.parameters(), fused=True)
+
+    def logits(words: list[str]) -> torch.Tensor:
+        inputs = tokenizer(words, is_split_into_words=True, truncation=True, return_tensors="pt")
+        pieces = filter(None, map(inputs.word_to_tokens, range(len(words))))
+        return model(**inputs).logits[0, [own.start for own in pieces]]
+
+    model.train()
+    for ((words, own),), used in _batches(tagged, 1, seconds):
+        optimizer.param_groups[0]["lr"] = 5e-5 * min(used / 0.1, (1 - used) / 0.9)
+        scores = logits(words)
+        gold = torch.tensor([tags.index(tag) for tag in own[: len(scores)]])
+        torch.nn.functional.cross_entropy(scores, gold).backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
+        optimizer.step()
+        optimizer.zero_grad()
+    model.eval().requires_grad_(False)
+    return lambda words: tags_to_spans([require_tag(tags[i]) for i in logits(words).argmax(1)])
+
+
+_PEERS = {"spacy": _spacy, "transformers": _transformers}
+
+if __name__ == "__main__":
+    main()

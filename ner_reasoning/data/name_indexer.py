@@ -1,0 +1,91 @@
+"""For each token, the listed name that covers it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Optional
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Token, TokenIndexer, Vocabulary
+from allennlp.data.token_indexers.token_indexer import IndexedTokenList
+
+from ner_reasoning.corpus.characters import normalise_token
+from ner_reasoning.corpus.document import TokenSpan
+from ner_reasoning.data.tensors import pad_rows
+from ner_reasoning.inference.tag_ids import tag_ids
+from ner_reasoning.lexicon.name_list import Name, NameList, NameMatch, read_names
+
+NAMES, NAME_TYPES = "names", "name_type_labels"
+# Four places in a name, each with the list's case and with another.
+KINDS_PER_TYPE = 8
+NO_NAME = 1  # 0 is the padding, as the model's mask expects
+
+
+def name_types(vocab: Vocabulary) -> list[str]:
+    return sorted(vocab.get_token_to_index_vocabulary(NAME_TYPES))
+
+
+@TokenIndexer.register("name_list")
+class NameIndexer(TokenIndexer):
+    """Feeds the embedder `name_list`. The list lives in the vocabulary, and so in the archive.
+
+    Gives `names` (batch, tokens), which tells the names apart, and `kinds` (batch, tokens, types):
+    for each type of the token's name, that type with the token's place and whether the case fits.
+    """
+
+    def __init__(self, names_file: str, encoding: Optional[str] = None) -> None:
+        super().__init__()
+        self._names_file = names_file
+        self._encoding = encoding
+        self._list: Optional[NameList] = None
+
+    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
+        # Only here is the file opened: a loaded archive must not need it.
+        if not counter[NAME_TYPES]:
+            for name in read_names(self._names_file, self._encoding):
+                counter[NAMES]["\t".join(name)] += 1
+                counter[NAME_TYPES][name.type] += 1
+
+    def names(self, vocab: Vocabulary) -> NameList:
+        if self._list is None:
+            entries = vocab.get_token_to_index_vocabulary(NAMES)
+            self._list = NameList(Name(*entry.split("\t")) for entry in entries if "\t" in entry)
+        return self._list
+
+    def use(self, names: Iterable[Name]) -> None:
+        self._list = NameList(names)
+
+    def find(self, words: Sequence[str], vocab: Vocabulary) -> list[NameMatch]:
+        return self.names(vocab).find(list(map(normalise_token, words)))
+
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
+        if not (types := name_types(vocabulary)):
+            raise ConfigurationError("the vocabulary has no name list: build it from instances")
+        names = [NO_NAME] * len(tokens)
+        kinds: list[list[int]] = [[] for _ in tokens]
+        for match in self.find([token.text for token in tokens], vocabulary):
+            length = match.end - match.start
+            places = tag_ids([TokenSpan(0, length, "")], [""], length).tolist()  # from 1 to 4
+            for token, place in enumerate(places, match.start):
+                names[token] = NO_NAME + 1 + match.name
+                own = place + 4 * match.has_its_case
+                kinds[token] = [KINDS_PER_TYPE * types.index(kind) + own for kind in match.types]
+        return {"names": names, "kinds": kinds}
+
+    def get_empty_token_list(self) -> IndexedTokenList:
+        return {"names": [], "kinds": []}
+
+    def get_padding_lengths(self, indexed_tokens: IndexedTokenList) -> dict[str, int]:
+        kinds = indexed_tokens["kinds"]
+        return {"names": len(kinds), "kinds": max([1, *map(len, kinds)])}
+
+    def as_padded_tensor_dict(
+        self, tokens: IndexedTokenList, padding_lengths: dict[str, int]
+    ) -> dict[str, torch.Tensor]:
+        width = padding_lengths["names"]
+        return {
+            "names": pad_rows([tokens["names"]], 1, width)[0],
+            "kinds": pad_rows(tokens["kinds"], width, padding_lengths["kinds"]),
+        }
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_list": None}

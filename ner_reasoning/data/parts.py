@@ -1,0 +1,58 @@
+"""Which documents a config's data path stands for."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Optional, Union
+
+from allennlp.common.checks import ConfigurationError
+
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import PathOrStr, located
+from ner_reasoning.corpus.forms import recased
+from ner_reasoning.corpus.reading import listed, split_off_dev
+from ner_reasoning.inference.sections import cut_documents
+
+DataPath = Union[PathOrStr, Sequence[PathOrStr], Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class _Part:
+    """docs/data.md describes the keys."""
+
+    path: Union[PathOrStr, Sequence[PathOrStr]]
+    part: Optional[str] = None
+    dev_fraction: float = 0.1
+    seed: int = 13
+    dev_section_tokens: Optional[int] = None
+    section_tokens: Optional[int] = None
+    case_copies: float = 0.0
+
+    def __post_init__(self) -> None:
+        sizes = (self.dev_section_tokens, self.section_tokens)
+        if self.part not in (None, "train", "dev") or self.case_copies < 0:
+            raise ValueError
+        if any(size is not None and size < 1 for size in sizes):
+            raise ValueError
+
+
+def read_part(spec: DataPath, read: Callable[[str], list[Document]]) -> list[Document]:
+    """`read` gives one corpus's documents, split."""
+    try:
+        own = _Part(**spec) if isinstance(spec, Mapping) else _Part(spec)
+    except (TypeError, ValueError):
+        raise ConfigurationError(
+            'a data path is a string, a list, or {path, part: "train" or "dev"} with any of the'
+            f" positive numbers {[field.name for field in fields(_Part)[2:]]}, not {spec}"
+        ) from None
+    documents = [document for path in listed(own.path) for document in read(path)]
+    if own.part:
+        documents = cut_documents(documents, own.dev_section_tokens)
+        with located(", ".join(listed(own.path))):
+            train, dev = split_off_dev(documents, own.dev_fraction, own.seed)
+        documents = train if own.part == "train" else dev
+    documents = cut_documents(documents, own.section_tokens)
+    copies = round(len(documents) * own.case_copies)
+    return documents + [
+        recased(documents[number * len(documents) // copies], (str.upper, str.lower)[number % 2])
+        for number in range(copies)
+    ]

@@ -1,0 +1,96 @@
+"""Getting a Hugging Face encoder, and keeping all of it but the weights in the vocabulary."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import transformers
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+
+from ner_reasoning.corpus.errors import DataError
+
+_LONGEST_WINDOW = 512
+
+
+class EncoderSpec(NamedTuple):
+    config: dict[str, Any]
+    tokenizer: str  # in the JSON of the tokenizers library
+    before: list[int]  # the special pieces around a window
+    after: list[int]
+    unknown: int
+    window: int  # the most pieces between them
+
+    @classmethod
+    def of(cls, name: str) -> "EncoderSpec":
+        config = load_pretrained(transformers.AutoConfig, name)
+        tokenizer = load_pretrained(transformers.AutoTokenizer, name)
+        if config.is_encoder_decoder or not tokenizer.is_fast:
+            raise DataError(f"{name}: this is not an encoder with a fast tokenizer")
+        probe = tokenizer("a", return_special_tokens_mask=True)
+        ids, is_special = probe["input_ids"], probe["special_tokens_mask"]
+        before, after = ids[: is_special.index(0)], ids[len(ids) - is_special[::-1].index(0) :]
+        # RoBERTa's positions start at 2.
+        positions = getattr(config, "max_position_embeddings", _LONGEST_WINDOW + 2) - 2
+        limit = min(tokenizer.model_max_length, positions, _LONGEST_WINDOW)
+        tokenizer.backend_tokenizer.no_truncation()
+        tokenizer.backend_tokenizer.no_padding()
+        return cls(
+            json.loads(config.to_json_string(use_diff=False)),
+            tokenizer.backend_tokenizer.to_str(),
+            before,
+            after,
+            tokenizer.unk_token_id or 0,
+            limit - len(before + after),
+        )
+
+    @classmethod
+    def saved_in(cls, vocab: Vocabulary, namespace: str) -> "EncoderSpec":
+        for entry in vocab.get_token_to_index_vocabulary(namespace):
+            if entry.startswith("{"):
+                return cls(**json.loads(entry))
+        raise ConfigurationError(
+            f"the namespace {namespace!r} has no encoder: use the indexer `word_pieces`, and build"
+            " the vocabulary from instances, with no `min_count` that applies to it"
+        )
+
+    def as_entry(self) -> str:
+        """One line of ASCII, which a vocabulary's files give back as it was."""
+        return json.dumps(self._asdict(), sort_keys=True)
+
+    def make_config(self, **changes: Any) -> Any:
+        config = transformers.AutoConfig.for_model(**self.config)
+        config.update(changes)
+        return config
+
+
+def load_pretrained(kind: Any, name: str, **arguments: Any) -> Any:
+    """`from_pretrained`, with no request if the model is in the cache, and one clear error."""
+    with _only_errors_logged():
+        # A missing file can surface as nearly any error, from deep in a tokenizer or a loader.
+        with suppress(Exception):
+            return kind.from_pretrained(name, local_files_only=True, **arguments)
+        try:
+            return kind.from_pretrained(name, **arguments)
+        except Exception as error:
+            cause = str(error).strip().partition("\n")[0]
+            if Path(name).exists():
+                raise DataError(f"{name}: this folder holds no usable encoder: {cause}") from None
+            raise DataError(
+                f"the encoder {name} is not a folder, and could not be downloaded. Check its name"
+                " and the network, or go on with --encoder FOLDER for a copy on disk, or with"
+                f" --encoder none for a model with nothing pretrained. The cause: {cause}"
+            ) from None
+
+
+@contextmanager
+def _only_errors_logged() -> Iterator[None]:
+    """transformers would list each weight of the layers that are left out on purpose."""
+    level = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()
+    try:
+        yield
+    finally:
+        transformers.logging.set_verbosity(level)

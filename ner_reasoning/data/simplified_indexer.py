@@ -1,0 +1,14 @@
+"""One id for a Chinese character, in whichever script."""
+
+from allennlp.data import Token, TokenIndexer
+from allennlp.data.token_indexers import SingleIdTokenIndexer
+
+from ner_reasoning.corpus.forms import simplified
+
+
+@TokenIndexer.register("simplified_id")
+class SimplifiedIdIndexer(SingleIdTokenIndexer):
+    """As `single_id`, but a traditional character has the id of its simplified form."""
+
+    def _get_feature_value(self, token: Token) -> str:
+        return simplified(super()._get_feature_value(token))

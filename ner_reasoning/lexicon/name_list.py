@@ -1,0 +1,119 @@
+"""A list of names with the user's own types, and where they stand in a text."""
+
+import csv
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple, Optional, Union
+
+from ner_reasoning.corpus.characters import canonical
+from ner_reasoning.corpus.errors import DataError, PathOrStr, place
+from ner_reasoning.corpus.files import read_lines
+from ner_reasoning.corpus.forms import simplified
+from ner_reasoning.lexicon.matching import Matcher
+
+Names = Union[PathOrStr, Mapping[str, str]]
+
+UNTYPED = "NAME"
+_MOST_TYPES = 1000
+_NAME_HEADERS = {"name", "word", "term", "text", "entity", "名称", "词", "词语", "实体"}
+_TYPE_HEADERS = {"type", "label", "kind", "category", "tag", "class", "类型", "类别", "标签"}
+
+
+class Name(NamedTuple):
+    text: str
+    type: str
+
+
+class NameMatch(NamedTuple):
+    start: int
+    end: int  # in tokens, exclusive
+    name: int  # the same for each mention of a name
+    types: list[str]
+    has_its_case: bool
+
+
+class NameList:
+    """Matches on token borders, in any case and either script. A name may have several types."""
+
+    def __init__(self, names: Iterable[Name]) -> None:
+        self.names = list(dict.fromkeys(names))
+        by_form: dict[str, list[Name]] = {}
+        for name in self.names:
+            by_form.setdefault(simplified(name.text).lower(), []).append(name)
+        self._spellings = list(by_form.values())
+        self._matcher = Matcher({form: number for number, form in enumerate(by_form)})
+
+    def find(self, words: Sequence[str]) -> list[NameMatch]:
+        """Matches that do not overlap: first those in the list's own case, and longest first."""
+        words = list(map(simplified, words))
+        found = []
+        for start, end, number in self._matcher.find([word.lower() for word in words]):
+            written, listed = "".join(words[start:end]), self._spellings[number]
+            exact = [name for name in listed if simplified(name.text).replace(" ", "") == written]
+            types = sorted({name.type for name in exact or listed})
+            found.append(NameMatch(start, end, number, types, bool(exact)))
+        kept, is_taken = [], bytearray(len(words))
+        for match in sorted(found, key=lambda m: (not m.has_its_case, m.start - m.end, m.start)):
+            if not any(is_taken[match.start : match.end]):
+                is_taken[match.start : match.end] = b"\1" * (match.end - match.start)
+                kept.append(match)
+        return sorted(kept)
+
+
+def read_names(
+    source: Names, encoding: Optional[str] = None, types: Optional[Sequence[str]] = None
+) -> list[Name]:
+    """From a mapping of names to types, or a file. If `types` are given, others are refused."""
+    if isinstance(source, Mapping):
+        rows = [("names", [str(name), str(kind)]) for name, kind in source.items()]
+    else:
+        rows = _rows(source, encoding)
+    names = []
+    for where, cells in rows:
+        if len(cells) < 2 or not all(name := Name(canonical(cells[0]), canonical(cells[1]))):
+            raise DataError(f"{where}: expected a name and its type, not {cells}")
+        if types is not None and name.type not in types:
+            raise DataError(f"{where}: the model knows the types {list(types)}, not {name.type!r}")
+        names.append(name)
+    count = len({name.type for name in names})
+    if count > _MOST_TYPES or count > max(20, len(names) / 2):
+        raise DataError(
+            f"{source}: {len(names):,} names have {count:,} types, so the second column cannot be"
+            " theirs; give each line a name, a tab and a type, or a header such as name,type"
+        )
+    return names
+
+
+def _rows(path: PathOrStr, encoding: Optional[str]) -> list[tuple[str, list[str]]]:
+    """Each line's place, with its name and type as the first two cells."""
+    lines = [(n, line.rstrip("\n")) for n, line in read_lines(path, encoding) if line.strip()]
+    if not lines:
+        raise DataError(f"{path}: the file is empty")
+    delimiter = _delimiter([line for _, line in lines], ".csv" in Path(path).suffixes)
+    rows = [(place(path, number), _cells(line, delimiter)) for number, line in lines]
+    header = [cell.strip().lower() for cell in rows[0][1]]
+    name = next((i for i, cell in enumerate(header) if cell in _NAME_HEADERS), None)
+    kind = next((i for i, cell in enumerate(header) if cell in _TYPE_HEADERS), None)
+    if name is not None:
+        if not rows[1:]:
+            raise DataError(f"{path}: it has a header and no names")
+        columns = [name] if kind is None else [name, kind]
+        rows = [(where, [cells[i] for i in columns if i < len(cells)]) for where, cells in rows[1:]]
+    if all(len(cells) == 1 for _, cells in rows):
+        return [(where, [cells[0], UNTYPED]) for where, cells in rows]
+    return rows
+
+
+def _delimiter(lines: list[str], is_csv: bool) -> Optional[str]:
+    if any("\t" in line.strip() for line in lines):
+        return "\t"
+    on_every_line = (mark for mark in ",;，" if all(mark in line for line in lines))
+    return next(on_every_line, "," if is_csv else None)
+
+
+def _cells(line: str, delimiter: Optional[str]) -> list[str]:
+    if delimiter is None:
+        return [line]
+    if delimiter == "\t":  # a name may begin with a quotation mark
+        return line.split("\t")
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))

@@ -1,0 +1,60 @@
+"""A word's vector from an encoder's table of word pieces, with none of its layers."""
+
+from typing import Optional
+
+import torch
+import transformers
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+from allennlp.modules import TokenEmbedder
+
+from ner_reasoning.data.pretrained import EncoderSpec, load_pretrained
+
+
+@TokenEmbedder.register("piece_vectors")
+class PieceVectors(TokenEmbedder):
+    """Takes the indexer `word_pieces`. A word is the mean of its pieces' fixed vectors, which are
+    the first `embedding_dim` principal components of the table of `pretrained_file`.
+
+    `word_dropout` hides a word in training, at that rate.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        embedding_dim: int = 128,
+        pretrained_file: Optional[str] = None,
+        word_dropout: float = 0.0,
+        vocab_namespace: str = "encoder",
+    ) -> None:
+        super().__init__()
+        config = EncoderSpec.saved_in(vocab, vocab_namespace).make_config(num_hidden_layers=1)
+        vectors = torch.zeros(1 + config.vocab_size, embedding_dim)  # row 0 is the padding
+        if pretrained_file is not None:
+            model = load_pretrained(transformers.AutoModel, pretrained_file, config=config)
+            vectors[1:] = _reduce(model.get_input_embeddings().weight.detach(), embedding_dim)
+        # Not a buffer, which DistributedDataParallel would broadcast at every step.
+        self.vectors = torch.nn.Parameter(vectors, requires_grad=False)
+        self._word_dropout = word_dropout
+
+    def get_output_dim(self) -> int:
+        return self.vectors.size(1)
+
+    def forward(self, pieces: torch.Tensor) -> torch.Tensor:
+        words = pieces.flatten(0, -2)  # shape: (words, pieces)
+        if self.training:
+            if not self.vectors[1].any():
+                raise ConfigurationError("`piece_vectors` needs a `pretrained_file`")
+            words = words * (torch.rand(len(words), 1, device=words.device) >= self._word_dropout)
+        means = torch.nn.functional.embedding_bag(words, self.vectors, mode="mean", padding_idx=0)
+        return means.view(*pieces.shape[:-1], -1)
+
+
+def _reduce(table: torch.Tensor, dim: int) -> torch.Tensor:
+    """The first principal components, scaled together to a standard deviation of 0.5."""
+    if dim > table.size(1):
+        raise ConfigurationError(f"embedding_dim is {dim}, and the table is {table.size(1)} wide")
+    centred = table.float() - table.float().mean(0)
+    _, axes = torch.linalg.eigh(centred.t() @ centred)  # by rising variance
+    reduced = centred @ axes[:, -dim:]
+    return reduced * (0.5 / reduced.std())

@@ -1,0 +1,134 @@
+"""A word's vector from a Hugging Face encoder."""
+
+from collections.abc import Iterator
+from typing import Any, Optional
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+from allennlp.modules import TokenEmbedder
+from torch.nn.utils.rnn import pad_sequence
+
+from ner_reasoning.data.pretrained import EncoderSpec
+from ner_reasoning.data.tensors import group_by_length
+from ner_reasoning.modules.token_embedders.disk_cache import DiskCache
+from ner_reasoning.modules.token_embedders.split_transformer import SplitTransformer
+from ner_reasoning.modules.token_embedders.standardiser import Standardiser
+from ner_reasoning.modules.token_embedders.windows import windows
+
+Ids = list[int]
+
+
+@TokenEmbedder.register("pretrained_encoder")
+class PretrainedEncoder(TokenEmbedder):
+    """Takes the indexer `word_pieces`. A word is the mean of its pieces, standardised.
+
+    It keeps the first `layers` of `pretrained_file`, and tunes the last `tuned_layers` of those.
+    From the first training step on, the frozen ones read each passage only once.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        pretrained_file: Optional[str] = None,
+        layers: Optional[int] = None,
+        tuned_layers: int = 0,
+        vocab_namespace: str = "encoder",
+        serialization_dir: Optional[str] = None,
+    ) -> None:
+        super().__init__()
+        spec = EncoderSpec.saved_in(vocab, vocab_namespace)
+        self._before, self._after, self._window = spec.before, spec.after, spec.window
+        self.transformer = SplitTransformer(spec, pretrained_file, layers, tuned_layers)
+        self.standardiser = Standardiser(self.transformer.width)
+        self.saves_frozen_weights = True
+        self.cache: Optional[DiskCache] = None
+        # /tmp may be memory, but a loaded archive's own folder is gone by now.
+        self._cache_folder = serialization_dir if pretrained_file else None
+        self._has_weights = pretrained_file is not None
+        self._register_state_dict_hook(_save_compactly)
+
+    def get_output_dim(self) -> int:
+        return self.transformer.width
+
+    def forward(self, pieces: torch.Tensor) -> torch.Tensor:
+        if not self._has_weights:
+            raise ConfigurationError("`pretrained_encoder` needs a `pretrained_file`")
+        if self.training:
+            self._open_cache()
+        inputs, kept = self._windows(pieces)
+        states = {}
+        for rows, mask in self._groups(inputs):
+            output = self.transformer.finish(self._read([inputs[row] for row in rows], mask), mask)
+            states.update({row: own[kept[row]] for row, own in zip(rows, output, strict=True)})
+        flat = torch.cat([states[row] for row in range(len(inputs))])  # shape: (pieces, width)
+
+        counts = (pieces != 0).sum(-1)  # shape: (batch, tokens)
+        lengths = counts[counts > 0]  # shape: (words,)
+        sums = flat.new_zeros(len(lengths), flat.size(1))
+        sums = sums.index_add(0, torch.repeat_interleave(lengths), flat)
+        words = self.standardiser(sums / lengths[:, None])
+        return words.new_zeros(*counts.shape, words.size(1)).index_put((counts > 0,), words)
+
+    def read_ahead(self, pieces: torch.Tensor) -> None:
+        """Put these passages into the cache now."""
+        self._open_cache()
+        inputs, _ = self._windows(pieces)
+        for rows, mask in self._groups(inputs):
+            self._read([inputs[row] for row in rows], mask)
+
+    def _open_cache(self) -> None:
+        if self.cache is None and not self.transformer.is_all_tuned:
+            self.cache = DiskCache(self._cache_folder)
+
+    def _windows(self, pieces: torch.Tensor) -> tuple[list[Ids], list[slice]]:
+        """The encoder's inputs, in reading order, and which part of each output to keep."""
+        inputs, kept, shift = [], [], len(self._before)
+        for passage in pieces:
+            ids = (passage[passage != 0] - 1).tolist()
+            for window in windows(len(ids), self._window):
+                inputs.append([*self._before, *ids[window.read], *self._after])
+                kept.append(slice(window.kept.start + shift, window.kept.stop + shift))
+        return inputs, kept
+
+    def _groups(self, inputs: list[Ids]) -> Iterator[tuple[list[int], torch.Tensor]]:
+        """Windows of about one length, and their mask."""
+        for rows in group_by_length(list(map(len, inputs)), step_cost=0):
+            lengths = torch.tensor([len(inputs[row]) for row in rows])
+            mask = torch.arange(len(inputs[rows[0]])) < lengths[:, None]
+            yield rows, mask.to(self.standardiser.mean.device)
+
+    def _read(self, inputs: list[Ids], mask: torch.Tensor) -> torch.Tensor:
+        ids = pad_sequence(list(map(torch.tensor, inputs)), batch_first=True).to(mask.device)
+        if (cache := self.cache) is None:
+            return self.transformer.read(ids, mask)
+        if new := [row for row, own in enumerate(inputs) if own not in cache]:
+            for row, states in zip(new, self.transformer.read(ids[new], mask[new]), strict=True):
+                cache[inputs[row]] = states[: len(inputs[row])]
+        return pad_sequence([cache[own] for own in inputs], batch_first=True).to(mask.device)
+
+    def frozen_weights(self, prefix: str) -> dict[str, torch.Tensor]:
+        lower = self.transformer.lower.named_parameters(f"{prefix}transformer.lower")
+        return {} if self.transformer.is_all_tuned else {key: own.data for key, own in lower}
+
+    def _constants(self, prefix: str) -> dict[str, torch.Tensor]:
+        """Such as `position_ids`, which one version of transformers saves and another does not."""
+        saved = self.transformer.state_dict(prefix=f"{prefix}transformer.")
+        return {key: value for key, value in saved.items() if key.endswith("_ids")}
+
+    def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *args: Any) -> None:
+        state_dict.update(self._constants(prefix))
+        if self._has_weights:  # so a checkpoint may leave the frozen ones out
+            state_dict.update({**self.frozen_weights(prefix), **state_dict})
+        self._has_weights = True
+        super()._load_from_state_dict(state_dict, prefix, *args)
+
+
+def _save_compactly(encoder: PretrainedEncoder, state: dict[str, Any], prefix: str, _: Any) -> None:
+    for key in encoder._constants(prefix):
+        del state[key]
+    for key, weight in encoder.frozen_weights(prefix).items():
+        if encoder.saves_frozen_weights:
+            state[key] = weight.half()
+        else:
+            del state[key]

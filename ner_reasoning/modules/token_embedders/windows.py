@@ -1,0 +1,23 @@
+"""Cutting a passage that is too long for an encoder into windows that overlap."""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+
+class Window(NamedTuple):
+    read: slice  # of the passage's pieces
+    kept: slice  # of those that were read; the rest is context
+
+
+def windows(length: int, limit: int) -> list[Window]:
+    """Each reads at most `limit` pieces, and together they keep each piece once, in order."""
+    if length <= limit:
+        return [Window(slice(0, length), slice(0, length))]
+    margin = limit // 8
+    count = math.ceil(length / (limit - 2 * margin))
+    found = []
+    for start, end in pairwise(length * number // count for number in range(count + 1)):
+        first = max(0, start - margin)
+        found.append(Window(slice(first, end + margin), slice(start - first, end - first)))
+    return found
