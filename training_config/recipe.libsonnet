@@ -33,7 +33,7 @@ function(
     // A long document is trained in sections, which are still long enough for names to recur.
     section_tokens: std.max(400, self.batch_tokens),
     // Copies in capitals and in lower case. An encoder's indexer restores the case instead.
-    case_copies: if is_english && !is_deep then 0.7 else 0,
+    case_copies: if is_english && !is_deep then 0.4 else 0,
     simplify_chinese: !is_english,
     // The rate falls to zero, and a small dev set would choose an epoch by luck.
     keep_last_epoch: true,
@@ -46,10 +46,11 @@ function(
     reasoner_lr: 0.03,
     reasoner: { cosines: false, context_dim: 64, label_noise: 0.1, entity_dropout: 0.1 },
     // Showing some words as unknown teaches the model to do without them.
-    word_dropout: if vectors != null || encoder != null then 0.05 else 0.2,
+    word_dropout: if vectors != null || encoder != null then 0.05 else if tokens < 10000 then 0.3 else 0.15,
     dropout: if is_all_tuned then 0.2 else if is_deep then 0.4 else 0.3,
-    hidden_size: 128,
-    character_filters: 64,
+    // A network that can memorise the names' spelling never learns to consult the document.
+    hidden_size: if is_deep then 128 else between(48, tokens / 160, 128),
+    character_filters: between(16, tokens / 320, 64),
     temperature: 1.5,  // `fit` chooses it on dev
   } + settings;
 
