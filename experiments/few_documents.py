@@ -7,11 +7,9 @@ import argparse
 import os
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
+from experiments.shared_cache import shared_cache
 from ner_reasoning.inference.workers import tune_process
-from ner_reasoning.modules.token_embedders import pretrained_encoder
-from ner_reasoning.modules.token_embedders.disk_cache import DiskCache
 from ner_reasoning.workflows.fitting import fit_folder
 
 CORPORA = {
@@ -40,7 +38,7 @@ def main() -> None:
     parser.add_argument("--names", help="also run each seed with this list")
     args = parser.parse_args()
     tune_process()
-    with patch.object(pretrained_encoder, "DiskCache", return_value=DiskCache(None)):
+    with shared_cache(args.output):
         for names in dict.fromkeys([None, args.names]):
             for seed in args.seeds:
                 run = f"{args.corpus}-{args.preset}{'-names' if names else ''}-{seed}"
