@@ -37,7 +37,9 @@ def main() -> None:
     predict, counts = _PEERS[args.peer](_passages(train), args.seconds, args.seed), SpanCounts()
     for words, spans in _passages(read_documents(files["test"])):
         counts.add(spans, predict(words))
-    print(f"{args.peer} on {args.corpus}, {args.seconds:g} s: test F1 {100 * counts.score().f1:.2f}")
+    print(
+        f"{args.peer} on {args.corpus}, {args.seconds:g} s: test F1 {100 * counts.score().f1:.2f}"
+    )
 
 
 def _passages(documents: list[Document]) -> list[Passage]:
@@ -70,7 +72,10 @@ def _spacy(passages: list[Passage], seconds: float, seed: int) -> Predict:
     nlp = spacy.blank("en", config={"training": {"optimizer": {"use_averages": True}}})
     ner = nlp.add_pipe("ner")
     examples = [
-        Example(Doc(nlp.vocab, words), Doc(nlp.vocab, words, ents=spans_to_tags(spans, len(words), "IOB2")))
+        Example(
+            Doc(nlp.vocab, words),
+            Doc(nlp.vocab, words, ents=spans_to_tags(spans, len(words), "IOB2")),
+        )
         for words, spans in passages
     ]
     optimizer = nlp.initialize(lambda: examples)

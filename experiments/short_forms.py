@@ -38,7 +38,11 @@ def count_right(tagger: Tagger) -> tuple[int, int, int]:
     for before, sentence, name, label in cases:
         start = len(before) + sentence.index("{}")
         row = tagger(before + sentence.format(name)).to_json()
-        own = [e for e in row["entities"] + row["withdrawn"] if (e["start"], e["text"]) == (start, name)]
+        own = [
+            e
+            for e in row["entities"] + row["withdrawn"]
+            if (e["start"], e["text"]) == (start, name)
+        ]
         first += any(e.get("first_pass_label", e["label"]) == label for e in own)
         last += any(e["label"] == label and "confidence" in e for e in own)
     return first, last, len(cases)

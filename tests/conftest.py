@@ -1,6 +1,7 @@
 import string
 
 import pytest
+import tokenizers
 import torch
 import transformers
 from hypothesis import HealthCheck, settings
@@ -8,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from ner_reasoning import load
 from ner_reasoning.predictors.plugins import without_nltk_download
 from tests.cue_task import NAMES, train_on_cues
-from tests.helpers import MAX_PIECES, tiny_config, train
+from tests.helpers import MAX_PIECES, demo_texts, tiny_config, train
 
 settings.register_profile(
     "seeded",
@@ -70,4 +71,28 @@ def tiny_bert(tmp_path_factory):
     shape = transformers.BertConfig(len(pieces), 16, 1, 2, 16, max_position_embeddings=MAX_PIECES)
     torch.manual_seed(0)
     transformers.BertModel(shape).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_roberta(tmp_path_factory):
+    """Three layers, with byte-level pieces learned from the demo's text."""
+    folder = tmp_path_factory.mktemp("roberta")
+    pieces = tokenizers.ByteLevelBPETokenizer()
+    specials = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    texts = demo_texts("english", "train")
+    pieces.train_from_iterator(texts, 2000, 1, show_progress=False, special_tokens=specials)
+    tokenizer = transformers.RobertaTokenizerFast(*pieces.save_model(str(folder)))
+    tokenizer.save_pretrained(folder)
+    shape = transformers.RobertaConfig(
+        vocab_size=len(tokenizer),
+        hidden_size=32,
+        num_hidden_layers=3,
+        num_attention_heads=2,
+        intermediate_size=32,
+        max_position_embeddings=68,
+        initializer_range=0.2,
+    )
+    torch.manual_seed(0)
+    transformers.RobertaModel(shape).half().save_pretrained(folder)
     return folder

@@ -23,7 +23,7 @@ function(
 
   local s = {
     // A small corpus gets small batches and many epochs, to make enough steps.
-    batch_tokens: between(200, tokens / 50, if is_all_tuned then 500 else 1000),
+    batch_tokens: between(std.min(200, std.ceil(tokens / 6)), tokens / 50, if is_all_tuned then 500 else 1000),
     steps:: if is_all_tuned then 400 else if is_deep then 750 else 1200,
     epochs: between(
       if is_all_tuned then 3 else 8,
@@ -46,7 +46,7 @@ function(
     reasoner_lr: 0.03,
     reasoner: { cosines: false, context_dim: 64, label_noise: 0.1, entity_dropout: 0.1 },
     // Showing some words as unknown teaches the model to do without them.
-    word_dropout: if vectors != null || encoder != null then 0.05 else if tokens < 10000 then 0.3 else 0.15,
+    word_dropout: if vectors != null || encoder != null then 0.05 else if is_english && tokens < 10000 then 0.3 else 0.15,
     dropout: if is_all_tuned then 0.2 else if is_deep then 0.4 else 0.3,
     // A network that can memorise the names' spelling never learns to consult the document.
     hidden_size: if is_deep then 128 else between(48, tokens / 160, 128),

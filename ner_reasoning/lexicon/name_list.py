@@ -107,7 +107,7 @@ def _rows(path: PathOrStr, encoding: Optional[str]) -> list[tuple[str, list[str]
 def _delimiter(lines: list[str], is_csv: bool) -> Optional[str]:
     if any("\t" in line.strip() for line in lines):
         return "\t"
-    on_every_line = (mark for mark in ",;，" if all(mark in line for line in lines))
+    on_every_line = (mark for mark in ";,，" if all(mark in line for line in lines))
     return next(on_every_line, "," if is_csv else None)
 
 

@@ -61,7 +61,7 @@ class TrainingProgress(TrainerCallback):
     def on_start(self, trainer: GradientDescentTrainer, **kwargs: Any) -> None:
         epoch = sum(len(own["documents"]) for own in trainer.data_loader.iter_instances())
         done = trainer._start_after_epochs_completed
-        if done:
+        if 0 < done < trainer._num_epochs:
             print(f"Going on from epoch {done + 1} of {trainer._num_epochs}.", file=self._screen)
         self._bar = bar("Training", epoch * (trainer._num_epochs - done), self._screen)
         self._started = time.monotonic()

@@ -47,7 +47,7 @@ def test_hard_wrapped_text_is_not_split_at_line_breaks(tmp_path, text, splits):
     path = write_jsonl(tmp_path / "a.jsonl", [{"text": text, "entities": [[0, 2, "PER"]]}] * 2)
     settings = initialised(tmp_path, "--train", path, "--dev", path)
     assert settings["dataset_reader"]["split_on_newline"] is splits
-    assert settings["model"]["decoder"] == "crf" and "label_groups" not in settings["model"]
+    assert settings["model"]["decoder"]["type"] == "crf" and "label_groups" not in settings["model"]
 
 
 def test_an_existing_config_is_kept(tmp_path):
