@@ -1,6 +1,7 @@
 """F1 in another case or script: python -m experiments.other_forms MODEL CORPUS FORM..."""
 
 import argparse
+from collections.abc import Callable
 from functools import cache
 
 from opencc import OpenCC
@@ -9,7 +10,7 @@ import ner_reasoning
 from ner_reasoning.corpus.forms import recased
 from ner_reasoning.evaluation.comparison import compare
 
-_FORMS = {
+_FORMS: dict[str, Callable[[str], str]] = {
     "same": str,
     "upper": str.upper,
     "lower": str.lower,

@@ -18,9 +18,12 @@ from ner_reasoning.registration import PLUGIN_PACKAGES, import_allennlp, registe
 if TYPE_CHECKING:
     from ner_reasoning.workflows.check_data import check_data
     from ner_reasoning.workflows.convert import convert
+    from ner_reasoning.workflows.correcting import correct
     from ner_reasoning.workflows.fitting import fit
+    from ner_reasoning.workflows.labelling import label
     from ner_reasoning.workflows.loading import load
     from ner_reasoning.workflows.score import score
+    from ner_reasoning.workflows.selecting import select
 
 __all__ = [
     "DataError",
@@ -29,26 +32,25 @@ __all__ = [
     "Tagger",
     "check_data",
     "convert",
+    "correct",
     "fit",
+    "label",
     "load",
     "read_documents",
     "score",
+    "select",
 ]
 
-_WORKFLOWS = {
-    "check_data": "check_data",
-    "convert": "convert",
-    "fit": "fitting",
-    "load": "loading",
-    "score": "score",
-}
+# Each function's module in workflows/. The heavy ones import AllenNLP.
+_LIGHT = {"check_data": "check_data", "convert": "convert", "load": "loading", "score": "score"}
+_HEAVY = {"correct": "correcting", "fit": "fitting", "label": "labelling", "select": "selecting"}
 
 
 def __getattr__(name: str) -> Any:
-    if name == "fit":
+    if name in _HEAVY:
         import_allennlp()  # for its advice, if AllenNLP is missing
-    if name in _WORKFLOWS:
-        return getattr(importlib.import_module(f"{__name__}.workflows.{_WORKFLOWS[name]}"), name)
+    if module := {**_LIGHT, **_HEAVY}.get(name):
+        return getattr(importlib.import_module(f"{__name__}.workflows.{module}"), name)
     if name in PLUGIN_PACKAGES:
         return importlib.import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -28,7 +28,7 @@ function(
     epochs: between(
       if is_all_tuned then 3 else 8,
       self.steps * self.batch_tokens / tokens / (1 + self.case_copies),
-      if is_all_tuned then 15 else 40,
+      if is_all_tuned then 15 else if is_deep then 40 else 50,
     ),
     // A long document is trained in sections, which are still long enough for names to recur.
     section_tokens: std.max(400, self.batch_tokens),

@@ -22,6 +22,18 @@ _OWN = {
         "Train a model on your labelled documents. Killed and started again, it goes on.",
         "--train labelled.jsonl --names names.tsv -o runs/mine",
     ),
+    "label": Command(
+        "Give raw text its first labels, from models and name lists. It resumes.",
+        "texts/ --model dslim/bert-base-NER --labels PER,ORG -o first.jsonl",
+    ),
+    "select": Command(
+        "Choose the documents most worth labelling next, with the model's labels on them.",
+        "runs/mine texts/ -n 20 -o next.jsonl",
+    ),
+    "correct": Command(
+        "Save rules that overrule a model into a copy of it.",
+        "runs/mine corrections.tsv -o corrected.tar.gz",
+    ),
     "get-data": Command(
         "Download a public corpus into the folder NER_DATA (by default, data).",
         "wikigold",
@@ -33,7 +45,9 @@ _OWN = {
         is_light=True,
     ),
     "convert": Command(
-        "Convert a corpus to JSONL or to columns.", "brat/ train.jsonl", is_light=True
+        "Convert a corpus to JSONL, to columns, or for an annotation tool.",
+        "brat/ train.jsonl",
+        is_light=True,
     ),
     "init-config": Command(
         "Write a training config for your own corpus.", "--train train.jsonl -o my.jsonnet"

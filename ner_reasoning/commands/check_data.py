@@ -7,6 +7,7 @@ from typing import Any
 from ner_reasoning.commands.options import add_corpus_options, keywords
 from ner_reasoning.workflows.check_data import check_data
 
+_SHOWN_DISPUTES = 20
 _FINDINGS = {
     "repairs": "ill-formed entities were repaired",
     "skipped": "records were skipped",
@@ -24,6 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--lexicon", metavar="FILE", help="report how much this word list covers")
     parser.add_argument("--vectors", metavar="FILE", help="report how much these vectors cover")
+    parser.add_argument(
+        "--model",
+        metavar="ENCODER",
+        nargs="?",
+        const=True,
+        help="train three models, and rank the labels that they dispute; as --encoder of `fit`",
+    )
     parser.add_argument("--json", action="store_true", help="print a list with one object a file")
     add_corpus_options(parser)
 
@@ -59,4 +67,16 @@ def _describe(report: dict[str, Any]) -> str:
         if report[key]["count"]:
             lines.append(f"{report[key]['count']:,} {meaning}")
             lines += [f"  {example}" for example in report[key]["examples"]]
+    if "disputed" in report:
+        lines.append(f"{len(report['disputed']):,} places are disputed; --json lists them all")
+        lines += map(_describe_dispute, report["disputed"][:_SHOWN_DISPUTES])
     return "\n  ".join(lines)
+
+
+def _describe_dispute(row: dict[str, Any]) -> str:
+    gold, model = (
+        f"{own['text']!r} {own['label']}" if own else "nothing"
+        for own in (row["gold"], row["model"])
+    )
+    where = f"{row['document']} at {(row['gold'] or row['model'])['start']}"
+    return f"  {row['confidence']:.3f} {where}: {gold}, but the model has {model}: {row['context']}"

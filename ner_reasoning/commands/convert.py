@@ -1,15 +1,23 @@
-"""`convert`: any corpus to JSONL or to columns."""
+"""`convert`: any corpus in another format."""
 
 import argparse
+from pathlib import Path
 
 from ner_reasoning.commands.options import add_corpus_options, keywords
+from ner_reasoning.corpus.exporting import labelling_config_of
 from ner_reasoning.corpus.tags import SCHEMES
-from ner_reasoning.workflows.convert import convert
+from ner_reasoning.workflows.convert import FORMATS, convert
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpus", metavar="IN", help="a file, a folder or a quoted glob")
-    parser.add_argument("output", metavar="OUT", help="JSONL if it ends in .jsonl, else columns")
+    parser.add_argument("output", metavar="OUT", help="a file; for brat, a folder")
+    parser.add_argument(
+        "--to", choices=FORMATS, help="by default, by OUT's ending (.jsonl, .spacy, .csv or /)"
+    )
+    parser.add_argument(
+        "--as-predictions", action="store_true", help="for Label Studio: tasks still to review"
+    )
     parser.add_argument(
         "--scheme", choices=SCHEMES, default="IOB2", type=str.upper, help="the tags of columns"
     )
@@ -20,3 +28,5 @@ def run(args: argparse.Namespace) -> None:
     documents = convert(**keywords(args))
     entities = sum(len(document.entities) for document in documents)
     print(f"{args.output}: {len(documents)} documents, {entities} entities")
+    if args.to == "label-studio":
+        print(f"The project's labelling config is {labelling_config_of(Path(args.output))}")

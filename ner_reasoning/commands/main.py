@@ -18,7 +18,9 @@ from ner_reasoning.registration import NEEDS_SETUP
 
 def run_process() -> int:
     """`main`, for a process that does nothing else."""
-    if sys.argv[1:] and sys.argv[1] in COMMANDS and COMMANDS[sys.argv[1]].is_light:
+    command = COMMANDS.get(sys.argv[1]) if sys.argv[1:] else None
+    trains = any(flag.startswith("--m") for flag in sys.argv)  # `check-data --model`
+    if command and command.is_light and not trains:
         # spaCy imports torch if it can, which takes three times as long as spaCy itself.
         sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
     return main(sys.argv[1:])

@@ -2,6 +2,8 @@
 
 from typing import Optional
 
+from ner_reasoning.registration import NEEDS_SETUP
+
 # By name, since a light command must not import AllenNLP or torch to know their errors.
 _FROM_ANOTHER_PROCESS = {"WorkerError", "ProcessRaisedException"}
 _KNOWN = {"DataError", "ConfigurationError", "OSError", "BrokenProcessPool"}
@@ -18,6 +20,8 @@ def message_for(error: BaseException) -> Optional[str]:
         name = text.split("undefined external variable: ")[1].split()[0]
         hint = ", the folder of corpora and vectors" if name == "NER_DATA" else ""
         return f"the config needs the environment variable {name}{hint}, which is not set"
+    if isinstance(error, ModuleNotFoundError) and error.name == "allennlp":
+        return NEEDS_SETUP
     is_jsonnet = isinstance(error, RuntimeError) and text.startswith(("STATIC ERR", "RUNTIME ERR"))
     is_mistyped = isinstance(error, TypeError) and text.startswith("Expected ")
     is_bad_override = isinstance(error, ValueError) and text.startswith("overrides ")

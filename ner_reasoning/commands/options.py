@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from collections.abc import Callable
 from typing import Any
 
 from ner_reasoning.corpus.options import OPTIONS, Column
@@ -12,19 +13,23 @@ def add_corpus_options(parser: argparse.ArgumentParser, splits: bool = True) -> 
     """The options of `ner_documents`, under the same names."""
     add = parser.add_argument_group("reading a corpus (what is not set is detected)").add_argument
     if splits:
-        add("--language", choices=LANGUAGES, help="how raw text is split")
-        add("--split-on-newline", action="store_true", help="a line break ends a sentence")
+        add_splitting_options(add)
     parsing: dict[str, dict[str, Any]] = {
         "token_column": {"type": _column},
         "tag_column": {"type": _column, "action": "append"},
         "position_digits": {"action": argparse.BooleanOptionalAction},
         "fields": {"type": json_object},
         "tag_names": {"type": _names},
-        "labels": {"type": _labels},
+        "labels": {"type": label_map},
     }
     for name, option in OPTIONS.items():
         how = {"action": "store_true"} if option.default is False else parsing.get(name, {})
         add(f"--{name.replace('_', '-')}", help=option.metadata["help"], **how)
+
+
+def add_splitting_options(add: Callable[..., Any]) -> None:
+    add("--language", choices=LANGUAGES, help="how raw text is split")
+    add("--split-on-newline", action="store_true", help="a line break ends a sentence")
 
 
 def keywords(args: argparse.Namespace, *but: str) -> dict[str, Any]:
@@ -50,7 +55,7 @@ def _names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]
 
 
-def _labels(text: str) -> dict[str, str]:
+def label_map(text: str) -> dict[str, str]:
     return {name.split("=")[0]: name.split("=")[-1] for name in _names(text)}
 
 

@@ -19,16 +19,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--max-documents", type=positive, default=MOST_DOCUMENTS, help="refuse more"
     )
     parser.add_argument("--cuda-device", type=int, default=-1, help="the GPU, or -1")
+    parser.add_argument("--corrections", metavar="FILE", help="rules to apply, as in `correct`")
     add_corpus_options(parser, splits=False)
 
 
 def run(args: argparse.Namespace) -> None:
-    refuse_to_overwrite(args.output, [args.archive, *files_read(args.input)])
+    refuse_to_overwrite(
+        args.output, [args.archive, args.corrections or "", *files_read(args.input)]
+    )
     documents = read_documents(args.input, **{name: vars(args)[name] for name in OPTIONS})
     if len(documents) > args.max_documents:
         raise DataError(
             f"{args.input}: {len(documents):,} documents would make a very large page; give fewer,"
             " or raise --max-documents"
         )
-    write_report(load(args.archive, args.cuda_device, explain=True), documents, args.output)
+    write_report(
+        load(args.archive, args.cuda_device, explain=True, corrections=args.corrections or ()),
+        documents,
+        args.output,
+    )
     print(f"{args.output}: {len(documents)} documents")

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 # Whitespace, the zero-width space and a stray BOM separate tokens and are never one.
 GAP = r"\s\u200b\ufeff"
@@ -50,6 +50,11 @@ def spaced(tokens: Sequence[str]) -> list[str]:
 
 def visible_offsets(text: str) -> list[int]:
     return [match.start() for match in _VISIBLE.finditer(text)]
+
+
+def utf16_offsets(text: str) -> list[int]:
+    """For each offset in code points, that in the units of JavaScript, where an emoji is two."""
+    return list(accumulate((1 + (character > "\uffff") for character in text), initial=0))
 
 
 def skip_gap(text: str, position: int) -> int:

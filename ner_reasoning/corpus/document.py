@@ -1,7 +1,7 @@
 """A text with its entities and, once it is split, its sentences and tokens."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple, Optional, TypeVar
 
 from ner_reasoning.corpus.characters import spaced, trim
@@ -38,6 +38,7 @@ class Entity:
     text: str
     label: str
     confidence: Optional[float] = None
+    correction: Optional[str] = field(default=None, repr=False)  # the kind of rule that made it
 
     @property
     def span(self) -> Span:
@@ -56,6 +57,11 @@ class Document:
     entities: list[Entity] = field(default_factory=list)
     id: Any = None
     sentences: Optional[list[Sentence]] = field(default=None, repr=False)
+    _: KW_ONLY
+    # For each label whose entities are not all marked: about what share of them is.
+    partial: Mapping[str, float] = field(default_factory=dict, repr=False)
+    model_labelled: Optional[str] = field(default=None, repr=False)  # by what
+    removed: Sequence[Entity] = field(default=(), repr=False)  # by corrections
 
     @classmethod
     def from_tokens(
@@ -108,10 +114,20 @@ class Document:
     def spans(self) -> list[Span]:
         return [entity.span for entity in self.entities]
 
+    def can_judge(self, found: Iterable[Span]) -> list[Span]:
+        """Those of a prediction's spans whose labels this document was labelled for."""
+        return [span for span in found if self.partial.get(span.label) != 0]
+
     def tokens(self) -> list[list[str]]:
         """The text of each token, by sentence."""
         return [[self.text[s:e] for s, e in sentence] for sentence in self.sentences or []]
 
     def to_json(self) -> dict[str, Any]:
         entities = [entity.to_json() for entity in self.entities]
-        return {"id": self.id, "text": self.text, "entities": entities}
+        notes = {
+            "partial": dict(self.partial),
+            "model_labelled": self.model_labelled,
+            "removed": [entity.to_json() for entity in self.removed],
+        }
+        given = {key: value for key, value in notes.items() if value}
+        return {"id": self.id, "text": self.text, "entities": entities, **given}

@@ -39,6 +39,7 @@ class ReadOptions:
     labels: Union[Sequence[str], dict[str, str], None] = _option(
         Collection, "the labels to keep or rename: ORG,PERSON=PER"
     )
+    offsets: Optional[str] = _option(str, "utf-16, if JSON's offsets count an emoji as two")
     strict: bool = _option(int, "refuse ill-formed tags", False)
     skip_bad_records: bool = _option(int, "skip bad records, and list them", False)
 
@@ -47,6 +48,9 @@ class ReadOptions:
             value = getattr(self, option.name)
             if value is not None and not isinstance(value, option.metadata["kinds"]):
                 raise DataError(f"`{option.name}` cannot be {value!r} ({option.metadata['help']})")
+
+        if self.offsets not in (None, "code-points", "utf-16"):
+            raise DataError(f"`offsets` must be code-points or utf-16, not {self.offsets!r}")
 
     def given(self) -> dict[str, Any]:
         """The options that differ from their defaults."""

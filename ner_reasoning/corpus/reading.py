@@ -138,6 +138,7 @@ def _choose_labels(documents: list[Document], labels: Any, path: PathOrStr) -> N
     for document in documents:
         kept = (replace(e, label=names[e.label]) for e in document.entities if e.label in names)
         document.entities = list(dict.fromkeys(kept))
+        document.partial = {names[k]: share for k, share in document.partial.items() if k in names}
 
 
 def _warn_of_twin_labels(documents: list[Document], path: PathOrStr) -> None:

@@ -12,6 +12,8 @@ from ner_reasoning.corpus.characters import trim
 from ner_reasoning.corpus.document import Document, Sentence, TokenSpan
 from ner_reasoning.corpus.tags import spans_to_tags
 
+Row = tuple[str, ...]  # a token and its tags
+
 # UTF-8 cannot hold a lone surrogate, and some line readers end a line at the other three.
 _UNSAFE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
 
@@ -29,23 +31,33 @@ def jsonl_lines(documents: Iterable[Document]) -> Iterator[str]:
 
 
 def column_lines(documents: Sequence[Document], scheme: str) -> Iterator[str]:
-    """Split documents as tab-separated columns. Overlapping entities get further tag columns."""
-    documents = [_fit_tokens(document) for document in documents]
-    layers = [list(map(_layers, align(d.entities, d.sentences or [])[0])) for d in documents]
-    depth = max([1, *(len(sentence) for document in layers for sentence in document)])
-    needs_markers = any(len(sentences) > 1 for sentences in layers)
-    for document, sentences in zip(documents, layers, strict=True):
+    """Split documents as tab-separated columns."""
+    depth, tagged = tagged_rows(documents, scheme)
+    needs_markers = any(len(sentences) > 1 for sentences in tagged)
+    for sentences in tagged:
         if needs_markers:
             yield "-DOCSTART-" + "\tO" * depth + "\n\n"
-        for tokens, own in zip(document.tokens(), sentences, strict=True):
-            padded = [*own, *[[]] * (depth - len(own))]
-            columns = [spans_to_tags(spans, len(tokens), scheme) for spans in padded]
-            for token, *tags in zip(tokens, *columns, strict=True):
-                yield "\t".join([" ".join(token.split()), *tags]) + "\n"
+        for rows in sentences:
+            yield from ("\t".join(row) + "\n" for row in rows)
             yield "\n"
 
 
-def _fit_tokens(document: Document) -> Document:
+def tagged_rows(documents: Sequence[Document], scheme: str) -> tuple[int, list[list[list[Row]]]]:
+    """The number of tag columns, which overlapping entities raise, and each sentence's rows."""
+    documents = [fit_tokens(document) for document in documents]
+    layers = [list(map(_layers, align(d.entities, d.sentences or [])[0])) for d in documents]
+    depth = max([1, *(len(sentence) for document in layers for sentence in document)])
+
+    def rows(tokens: list[str], own: list[list[TokenSpan]]) -> list[Row]:
+        padded = [*own, *[[]] * (depth - len(own))]
+        columns = [spans_to_tags(spans, len(tokens), scheme) for spans in padded]
+        return list(zip((" ".join(token.split()) for token in tokens), *columns, strict=True))
+
+    pairs = zip(documents, layers, strict=True)
+    return depth, [list(map(rows, document.tokens(), own)) for document, own in pairs]
+
+
+def fit_tokens(document: Document) -> Document:
     """Cut tokens and join sentences where an entity needs it, since columns hold nothing else."""
     _, misfits = align(document.entities, document.sentences or [])
     if not misfits:

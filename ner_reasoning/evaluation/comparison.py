@@ -49,8 +49,8 @@ def compare(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[str
     counts, kinds = SpanCounts(), Counter[str]()
     confusion: dict[str, Counter[str]] = {}
     for right, found in zip(gold, predicted, strict=True):
-        counts.add(right.spans(), found.spans())
-        for mistake in find_mistakes(right.spans(), found.spans()):
+        counts.add(right.spans(), judged := right.can_judge(found.spans()))
+        for mistake in find_mistakes(right.spans(), judged):
             kinds[mistake.kind] += 1
             row, column = (span.label if span else "(none)" for span in mistake[1:])
             confusion.setdefault(row, Counter())[
@@ -93,7 +93,7 @@ def calibration_error(gold: Sequence[Document], predicted: Sequence[Document]) -
     gaps, total = [0.0] * _BINS, 0
     for right, found in zip(gold, predicted, strict=True):
         spans = set(right.spans())
-        for entity in found.entities:
+        for entity in (e for e in found.entities if right.can_judge([e.span])):
             if entity.confidence is None:
                 return None
             number = min(int(entity.confidence * _BINS), _BINS - 1)

@@ -11,6 +11,7 @@ from ner_reasoning.lexicon.known_names import KnownNames
 class Backend(Protocol):
     splitter: Splitter  # the one that the model was trained with
     label_groups: list[list[str]]
+    corrections: Sequence[Sequence[str]]  # those saved with the model
     weighs_known_names: bool
     can_fork: bool
     threads: int  # of this process; can be set

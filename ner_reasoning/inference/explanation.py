@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Optional
 
-from ner_reasoning.corpus.document import Document, Offsets, Span
+from ner_reasoning.corpus.document import Document, Entity, Offsets, Span
 
 
 class Change(NamedTuple):
@@ -34,8 +34,12 @@ class ExplainedDocument(Document):
 
     def to_json(self) -> dict[str, Any]:
         row = super().to_json()
+        first_labels: dict[Offsets, Optional[str]]
+        first_labels = {span[:2]: span.label for span in self.withdrawn}
+        first_labels.update({e.span[:2]: self._change(e).first_pass_label for e in self.removed})
         for entity, own in zip(self.entities, row["entities"], strict=True):
-            label, evidence = self.changes.get(entity.span, Change(entity.label, []))
+            label, evidence = self._change(entity)
+            label = first_labels.get(entity.span[:2]) if entity.correction else label
             own.update(first_pass_label=label, evidence=list(map(self._mention, evidence)))
         row["withdrawn"] = list(map(self._mention, self.withdrawn))
         row["lexicon"] = [
@@ -45,6 +49,9 @@ class ExplainedDocument(Document):
         if self.names:
             row["names"] = list(map(self._mention, self.names))
         return row
+
+    def _change(self, entity: Entity) -> Change:
+        return self.changes.get(entity.span, Change(entity.label, []))
 
     def _quote(self, start: int, end: int) -> dict[str, Any]:
         return {"start": start, "end": end, "text": self.text[start:end]}

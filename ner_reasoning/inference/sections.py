@@ -65,7 +65,12 @@ def _cut(document: Document, size: int) -> list[Document]:
         if entity.end > at + len(texts[number]):  # it crosses the cut, and still needs its text
             texts[number] = document.text[at : entity.end]
     return [
-        Document(text, own, document.id, [[(s - at, e - at) for s, e in tokens] for tokens in run])
+        replace(
+            document,
+            text=text,
+            entities=own,
+            sentences=[[(s - at, e - at) for s, e in tokens] for tokens in run],
+        )
         for text, own, run, at in zip(texts, entities, runs, starts, strict=False)
     ]
 

@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any, Optional, Union
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.lexicon.corrections import Rules
 from ner_reasoning.lexicon.name_list import Names
 
 
@@ -19,6 +20,7 @@ class Settings:
     force_known_names: bool = False
     names: Optional[Names] = None
     extra_names: Optional[Names] = None
+    corrections: Rules = ()
 
     def __post_init__(self) -> None:
         if type(self.max_characters) is not int:
@@ -26,6 +28,8 @@ class Settings:
         for key in ("known_names", "names", "extra_names"):
             if not isinstance(value := getattr(self, key), (str, PathLike, Mapping, type(None))):
                 raise DataError(f"`{key}` must be a file's name or a mapping, not {value!r:.60}")
+        if not isinstance(self.corrections, (str, PathLike, list, tuple)):
+            raise DataError("`corrections` must be a file's name, or a list of triples")
         if self.force_known_names and (self.explain or self.known_names is None):
             raise DataError("`force_known_names` needs `known_names`, and cannot be explained")
 

@@ -10,7 +10,7 @@ from ner_reasoning.corpus.files import is_decoded, read_unchecked_lines, read_un
 from ner_reasoning.corpus.formats.records import Record
 from ner_reasoning.corpus.reading import corpus_files, is_json
 from ner_reasoning.corpus.writing import json_line
-from ner_reasoning.inference.rows import UnreadableLine, answer_records, parse_line
+from ner_reasoning.inference.rows import Row, UnreadableLine, answer_records, parse_line
 from ner_reasoning.inference.tagger import Tagger
 
 
@@ -63,9 +63,14 @@ def predict_lines(tagger: Tagger, lines: list[Line]) -> list[Result]:
     results = []
     for line, row in zip(lines, answer_records(tagger, [x.record() for x in lines]), strict=True):
         if "error" in row:
-            row["error"] = f"{line.where}: {row['error']}"
-        results.append(Result(line, json_line(row), len(row.get("entities", ())), "error" in row))
+            results.append(error_result(line, row))
+        else:
+            results.append(Result(line, json_line(row), len(row["entities"]), False))
     return results
+
+
+def error_result(line: Line, row: Row) -> Result:
+    return Result(line, json_line({**row, "error": f"{line.where}: {row['error']}"}), 0, True)
 
 
 def _read_text_file(path: Path, max_characters: int) -> Line:

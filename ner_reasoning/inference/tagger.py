@@ -8,6 +8,7 @@ from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.inference.backend import Backend
 from ner_reasoning.inference.budget import batches
 from ner_reasoning.inference.settings import Settings
+from ner_reasoning.lexicon.corrections import Corrections, read_rules
 from ner_reasoning.lexicon.known_names import KnownNames
 
 
@@ -17,6 +18,8 @@ class Tagger:
     def __init__(self, backend: Backend, settings: Settings) -> None:
         self.backend = backend
         self.settings = settings
+        rules = read_rules(backend.corrections) + read_rules(settings.corrections)
+        self._corrections = Corrections(rules, backend.label_groups) if rules else None
         self._known_names = None
         if settings.known_names is not None:
             self._known_names = KnownNames(settings.known_names, backend.label_groups)
@@ -43,8 +46,8 @@ class Tagger:
         split = list(map(self.backend.splitter, documents))
         tagged = self.backend.tag(split, self._known_names, self.settings.explain) if split else []
         if self._known_names and self.settings.force_known_names:
-            return list(map(self._known_names.force, tagged))
-        return tagged
+            tagged = list(map(self._known_names.force, tagged))
+        return list(map(self._corrections, tagged)) if self._corrections else tagged
 
 
 def _as_document(text: Union[str, Document]) -> Document:

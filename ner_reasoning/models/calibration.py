@@ -10,8 +10,8 @@ from ner_reasoning.models.entity_tagger import EntityTagger
 from ner_reasoning.modules.decoders.crf import CrfDecoder
 
 _TEMPERATURES = [round(1.1**step, 2) for step in range(-3, 16)]
-# A few entities may all be right by luck. This pull, in nats, matters only when they are few.
-_USUAL, _PULL = 1.5, 10.0
+# A few entities may all be right by luck. This pull matters only when they are few.
+_USUAL, _PULL = 1.75, 2.0
 
 
 @torch.no_grad()
@@ -21,14 +21,21 @@ def fit_temperature(model: EntityTagger, batch: DocumentBatch) -> float:
     for part in batch.parts:
         analysis = model.analyse(part, has_gold=False, known_names=None)
         gold = set(analysis.token_map.gold)
-        for decoder, (*_, last) in zip(model.decoders, analysis.decodings, strict=True):
-            spans = decoder.tag_set.decode(last.tags)
-            is_right = torch.tensor([span in gold for span in decoder.tag_set.listed(spans)])
+        for tags, (*_, last) in zip(model.tag_sets, analysis.decodings, strict=True):
+            spans = tags.decode(last.tags)
+            listed = tags.listed(spans)
+            is_right = torch.tensor([span in gold for span in listed])
+            # Where a label is only partly marked, an unmarked entity may well be right.
+            numbers = (analysis.token_map.in_text(span)[0] for span in listed)
+            is_open = [
+                s.label in batch.documents[n].partial for s, n in zip(listed, numbers, strict=True)
+            ]
             for temperature in _TEMPERATURES if len(is_right) else ():
                 _set_temperature(model, temperature)
                 confidences = last.confidences(spans).cpu()
-                likelihoods = torch.where(is_right, confidences, 1 - confidences)
-                losses[temperature] -= likelihoods.clamp(min=1e-6).log().sum().item()
+                # The Brier score. Under log loss, one badly labelled document would set it alone.
+                errors = (confidences - is_right.float())[~torch.tensor(is_open)]
+                losses[temperature] += errors.square().sum().item()
     best = min(_TEMPERATURES, key=lambda t: losses[t] + _PULL * math.log(t / _USUAL) ** 2)
     _set_temperature(model, best)
     return best

@@ -57,6 +57,7 @@ class EntityTagger(Model):
         label_groups: Optional[list[list[str]]] = None,
         score_groups: Optional[dict[str, list[str]]] = None,
         initializer: InitializerApplicator = InitializerApplicator(),  # noqa: B008
+        corrections: Optional[list[list[str]]] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -80,6 +81,7 @@ class EntityTagger(Model):
             for tag_set in self._groups.tag_sets
         )
         self.register_buffer("format_version", torch.tensor(FORMAT_VERSION))
+        self.corrections = corrections or []  # a Tagger applies them
         self._pools_batch = pool == "batch"
         self._span_metrics = SpanMetrics(score_groups or {})
         self._has_memory = any(isinstance(module, LexiconMemory) for module in self.modules())
@@ -124,7 +126,7 @@ class EntityTagger(Model):
         output: dict[str, Any] = {}
         if batch.has_gold:
             for gold, *predicted in zip(batch.documents, *found, strict=True):
-                self._span_metrics.add(gold.spans(), predicted)
+                self._span_metrics.add(gold.spans(), list(map(gold.can_judge, predicted)))
             num_sentences = sum(len(document.sentences or []) for document in batch.documents)
             output["loss"] = torch.stack(losses).sum() / num_sentences
         if not self.training:
@@ -135,6 +137,11 @@ class EntityTagger(Model):
         if explain:
             output["explained"] = explained
         return output
+
+    @property
+    def tag_sets(self) -> list[TagSet]:
+        """One a decoder."""
+        return self._groups.tag_sets
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         metrics = self._span_metrics.get_metrics(reset)
@@ -161,6 +168,8 @@ class EntityTagger(Model):
         readings: list[MemoryReading] = []
         embedded, layout = self._embed(part, pool_sizes, known_names, readings)
         encoded = self._encode(embedded, layout)
+        if self.training and has_gold:
+            self._groups.refuse_unknown(token_map.gold)
         decodings = []
         for decoder, tag_set in zip(self.decoders, self._groups.tag_sets, strict=True):
             gold = None
@@ -189,14 +198,15 @@ class EntityTagger(Model):
             if known_names
             else []
         )
+        partial = [(len(section), section.document.partial) for section in part.sections]
         extras = {"readings": readings} if self._has_memory else {}
         embedded = (self.text_field_embedder(group.text, **extras) for group in part.groups)
         if sum(map(len, groups)) == len(sentences):
-            return embedded, Layout(sentences, groups, pool_sizes, device, known)
+            return embedded, Layout(sentences, groups, pool_sizes, device, known, partial)
         passages = [words for s in part.sections for words in s.as_passages(s.words)]
         flat = Layout(passages, groups, pool_sizes, device).unpad(list(embedded))
         groups = group_by_length(list(map(len, sentences)))
-        layout = Layout(sentences, groups, pool_sizes, device, known)
+        layout = Layout(sentences, groups, pool_sizes, device, known, partial)
         return layout.pad(flat), layout
 
     def _encode(self, embedded: Iterable[torch.Tensor], layout: Layout) -> torch.Tensor:

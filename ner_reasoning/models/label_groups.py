@@ -37,6 +37,14 @@ class LabelGroups:
         self._lost.update(span.label for span in lost)
         return tag_set.encode(kept, num_tokens)
 
+    def refuse_unknown(self, spans: Iterable[TokenSpan]) -> None:
+        known = {label for tag_set in self.tag_sets for label in tag_set.labels}
+        if unknown := sorted({span.label for span in spans} - known):
+            raise ConfigurationError(
+                f"the training data has the labels {unknown}, which this model could never predict:"
+                " add them with `fit --from`, or leave them out with the reader's `labels`"
+            )
+
     def take_losses(self) -> dict[str, float]:
         """How many entities of each label gave way to a longer one since the last call."""
         lost, self._lost = dict(sorted(self._lost.items())), Counter()

@@ -4,7 +4,7 @@ Decoders and reasoners take flat tensors, (tokens, ...), in reading order and wi
 A Layout converts them to and from the two other orders that fast kernels want.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ class Layout:
     """`groups` lists the sentences that are padded together, `pool_sizes` each pool's tokens.
 
     `known_names` are where the names stand whose labels the user gave for this prediction.
+    `partial` has each section's number of tokens, and its document's partly marked labels.
     """
 
     def __init__(
@@ -38,6 +39,7 @@ class Layout:
         pool_sizes: Sequence[int],
         device: torch.device,
         known_names: Sequence[TokenSpan] = (),
+        partial: Sequence[tuple[int, Mapping[str, float]]] = (),
     ) -> None:
         self.lengths = np.array([len(words) for words in sentences], dtype=np.int64)
         self.words = [word for words in sentences for word in words]
@@ -45,6 +47,7 @@ class Layout:
         self.pool_sizes = list(pool_sizes)
         self.device = device
         self.known_names = known_names
+        self.partial = partial
         self.num_tokens = int(self.lengths.sum())
         self.starts = self.lengths.cumsum() - self.lengths
 

@@ -39,6 +39,7 @@ class ModelBackend:
     def __init__(self, model: Model, reader: DatasetReader) -> None:
         self.model = model
         self.label_groups = [decoder.tag_set.labels for decoder in model.decoders]
+        self.corrections: Sequence[Sequence[str]] = model.corrections
         self.weighs_known_names = any(isinstance(m, TypedReasoner) for m in model.modules())
         self.can_fork = not model.format_version.is_cuda
         self._passage_tokens: Optional[int] = None
@@ -49,7 +50,7 @@ class ModelBackend:
             probe = reader.text_to_instance([Token("a")])
             reader.apply_token_indexers(probe)
             self.splitter, self.indexers = Splitter(), probe["tokens"].token_indexers
-        self._name_indexer = next(
+        self.name_indexer = next(
             (own for own in self.indexers.values() if isinstance(own, NameIndexer)), None
         )
 
@@ -67,8 +68,8 @@ class ModelBackend:
     ) -> list[Document]:
         batch = self.batch(documents)
         output = self.model(batch, known_names=known_names, explain=explain)
-        if explain and self._name_indexer:
-            add_name_matches(output["explained"], batch, self._name_indexer, self.model.vocab)
+        if explain and self.name_indexer:
+            add_name_matches(output["explained"], batch, self.name_indexer, self.model.vocab)
         # A document that comes with an earlier explanation must not keep it.
         bare = output.get("explained") or [
             Document(d.text, [], d.id, d.sentences) for d in documents
@@ -82,13 +83,13 @@ class ModelBackend:
         return move_to_device(batch, self.model.format_version.device)
 
     def change_names(self, instead: Optional[Names], more: Optional[Names] = None) -> None:
-        if self._name_indexer is None:
+        if self.name_indexer is None:
             raise DataError("`names` and `extra_names` need a model that was trained with --names")
         types = name_types(self.model.vocab)
-        names = self._name_indexer.names(self.model.vocab).names
+        names = self.name_indexer.names(self.model.vocab).names
         if instead is not None:
             names = read_names(instead, types=types)
-        self._name_indexer.use([*names, *read_names(more or {}, types=types)])
+        self.name_indexer.use([*names, *read_names(more or {}, types=types)])
 
     def add_lexicon(self, path: PathOrStr) -> None:
         lexicons = [own for own in self.indexers.values() if isinstance(own, LexiconIndexer)]

@@ -32,7 +32,8 @@ def write_page(
     scores = None
     if any(document.entities for document in documents):
         for gold, found, row in zip(documents, predicted, rows, strict=True):
-            row["mistakes"] = [m._asdict() for m in find_mistakes(gold.spans(), found.spans())]
+            mistakes = find_mistakes(gold.spans(), gold.can_judge(found.spans()))
+            row["mistakes"] = [mistake._asdict() for mistake in mistakes]
         scores = compare(documents, predicted)
     write_file(path, [_page({"documents": rows, "scores": scores})])
 

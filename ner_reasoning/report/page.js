@@ -2,7 +2,8 @@
 const { documents, scores } = JSON.parse(document.getElementById("data").textContent);
 const PAGE_SIZE = 20;
 const byId = (id) => document.getElementById(id);
-const isChanged = (entity) => entity.first_pass_label !== entity.label;
+const isChanged = (entity) => !entity.correction && entity.first_pass_label !== entity.label;
+const isCorrected = (doc) => Boolean(doc.removed) || doc.entities.some((entity) => entity.correction);
 const percent = (share) => (100 * share).toFixed(1);
 const labels = [...new Set(documents.flatMap((d) => d.entities.map((e) => e.label)))].sort();
 let page = 0;
@@ -43,6 +44,7 @@ function showScores() {
 const filters = new Map([
   ["all documents", () => true],
   ["changed by the reasoner", (d) => d.withdrawn.length > 0 || d.entities.some(isChanged)],
+  ...(documents.some(isCorrected) ? [["changed by a correction", isCorrected]] : []),
   ...Object.keys(scores?.errors ?? {}).map(
     (kind) => [`${kind} errors`, (d) => d.mistakes.some((m) => m.kind === kind)]),
 ]);
@@ -54,6 +56,8 @@ function marksOf(doc) {
     ...doc.entities.map((entity) => mark("entity", entity)),
     ...doc.entities.flatMap((e) => e.evidence.map((other) => mark("source", other))),
     ...doc.withdrawn.map((entity) => mark("withdrawn", entity)),
+    ...(doc.removed ?? []).map((entity) => mark("removed", entity)),
+    ...(doc.names ?? []).map((name) => mark("name", name)),
     ...(doc.mistakes ?? []).flatMap((m) =>
       [m.gold, m.predicted].filter(Boolean).map(([start, end]) => mark("wrong", m, start, end))),
     ...doc.lexicon.flatMap((sentence) => sentence.matches.map((m) => mark("match", m, ...m.token))),
@@ -116,6 +120,9 @@ function select(piece, pieces, characters) {
     ...entities.flatMap(describeEntity),
     ...itemsOf(piece, "withdrawn").map((e) =>
       element("p", `The first pass found ${e.text} (${e.label}), and the last did not.`)),
+    ...itemsOf(piece, "removed").map((e) =>
+      element("p", `The model found ${e.text} (${e.label}), and a correction removed it.`)),
+    ...itemsOf(piece, "name").map((name) => element("p", `The name list has ${name.text} as ${name.label}.`)),
     ...itemsOf(piece, "wrong").map((m) =>
       element("p", `Error (${m.kind}). Gold: ${m.gold ? quote(m.gold) : "nothing"}.`)),
     ...describeMatches(piece));
@@ -123,6 +130,7 @@ function select(piece, pieces, characters) {
 
 function describeEntity(entity) {
   const lines = [`${entity.label}, with confidence ${entity.confidence.toFixed(2)}.`];
+  if (entity.correction) lines[0] = `${entity.label}, by a correction (${entity.correction}).`;
   if (isChanged(entity)) {
     const before = entity.first_pass_label;
     lines.push(before ? `The first pass said ${before}.` : "The first pass did not find it.");

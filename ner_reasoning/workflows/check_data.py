@@ -12,6 +12,7 @@ from ner_reasoning.corpus.reading import listed, read_source
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.evaluation.survey import findings, fingerprint, name_of, survey
 from ner_reasoning.lexicon.coverage import lexicon_coverage, read_words, vector_coverage
+from ner_reasoning.registration import import_allennlp
 
 
 def check_data(
@@ -19,6 +20,7 @@ def check_data(
     *,
     lexicon: Optional[PathOrStr] = None,
     vectors: Optional[PathOrStr] = None,
+    model: Union[bool, PathOrStr, None] = None,
     language: Optional[str] = None,
     split_on_newline: bool = False,
     **options: Any,
@@ -26,9 +28,10 @@ def check_data(
     """One report a file. docs/commands.md has its keys, and docs/data.md the `options`."""
     reading, splitter = ReadOptions(**options), Splitter(language, split_on_newline)
     words, with_vectors = (p and read_words(p, reading.encoding) for p in (lexicon, vectors))
-    reports = []
+    files = listed(files)
+    reports: list[dict[str, Any]] = []
     seen: dict[str, str] = {}
-    for path in tqdm(listed(files), unit="file", disable=None, leave=False):
+    for path in tqdm(files, unit="file", disable=None, leave=False):
         source = Source(reading)
         as_read = read_source(path, source)
         documents = list(map(splitter, as_read))
@@ -57,4 +60,11 @@ def check_data(
         }
         seen = {**dict.fromkeys(map(fingerprint, documents), path), **seen}
         reports.append(report)
+    if model:
+        import_allennlp()  # only now, since the rest starts without it
+        from ner_reasoning.workflows.cross_checking import cross_check
+
+        options.update(language=language, split_on_newline=split_on_newline)
+        disputed = cross_check(files, model, **options)
+        reports = [{**report, "disputed": disputed[report["file"]]} for report in reports]
     return reports

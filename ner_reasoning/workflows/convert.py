@@ -1,12 +1,21 @@
-"""Any corpus to JSONL or to columns."""
+"""Any corpus to JSONL, to columns, or to an annotation tool's format."""
 
 import logging
+import os
 from pathlib import Path
 from typing import Any, Optional
 
 from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.exporting import (
+    doccano_lines,
+    labelling_config_of,
+    write_brat,
+    write_docbin,
+    write_label_studio,
+)
+from ner_reasoning.corpus.formats.spreadsheet import csv_lines
 from ner_reasoning.corpus.reading import files_read, has_json_suffix, read_documents
 from ner_reasoning.corpus.saving import refuse_to_overwrite, write_file
 from ner_reasoning.corpus.splitting import Splitter
@@ -15,29 +24,56 @@ from ner_reasoning.corpus.writing import column_lines, jsonl_lines
 
 logger = logging.getLogger(__name__)
 
+FORMATS = ("jsonl", "columns", "label-studio", "doccano", "spacy", "brat", "csv")
+
 
 def convert(
     corpus: PathOrStr,
     output: PathOrStr,
     *,
+    to: Optional[str] = None,
     scheme: str = "IOB2",
+    as_predictions: bool = False,
     language: Optional[str] = None,
     split_on_newline: bool = False,
     **options: Any,
 ) -> list[Document]:
-    """Write JSONL if `output` is named so, and else columns. Returns what was written."""
-    if scheme not in SCHEMES:
-        raise DataError(f"scheme must be one of {list(SCHEMES)}, not {scheme!r}")
-    splitter = Splitter(language, split_on_newline)
-    refuse_to_overwrite(output, files_read(corpus))
-    documents = read_documents(corpus, **options)
-    if has_json_suffix(Path(output)):
-        if language == "zh":
-            documents = [d if d.sentences is None else splitter(d) for d in documents]
-        write_file(output, jsonl_lines(documents))
-    else:
+    """Write the format `to`, or the one that `output` is named for. Returns the documents."""
+    to, path = to or _format_of(str(output)), Path(output)
+    if to not in FORMATS or scheme not in SCHEMES:
+        raise DataError(f"expected one of {FORMATS} and one of {list(SCHEMES)}, not {to}, {scheme}")
+    if as_predictions and to != "label-studio":
+        raise DataError("only Label Studio tells predictions from annotations")
+    for written in [path, labelling_config_of(path)] if to == "label-studio" else [path]:
+        refuse_to_overwrite(written, files_read(corpus))
+    documents, splitter = read_documents(corpus, **options), Splitter(language, split_on_newline)
+    if to != "jsonl" and any(document.partial for document in documents):
+        logger.warning("%s cannot say that labels are partial: complete them before training", to)
+    if to in ("columns", "csv", "spacy"):
         documents = [splitter(d) if d.sentences is None or language else d for d in documents]
         if misfits := sum(len(align(d.entities, d.sentences or [])[1]) for d in documents):
             logger.warning("tokens were cut or sentences joined to fit %d entities", misfits)
-        write_file(output, column_lines(documents, scheme))
+    elif language == "zh":
+        documents = [d if d.sentences is None else splitter(d) for d in documents]
+    writers = {
+        "jsonl": lambda: write_file(path, jsonl_lines(documents)),
+        "columns": lambda: write_file(path, column_lines(documents, scheme)),
+        "csv": lambda: write_file(path, csv_lines(documents, scheme)),
+        "doccano": lambda: write_file(path, doccano_lines(documents)),
+        "label-studio": lambda: write_label_studio(documents, path, as_predictions),
+        "spacy": lambda: write_docbin(documents, path),
+        "brat": lambda: write_brat(documents, path),
+    }
+    writers[to]()
     return documents
+
+
+def _format_of(output: str) -> str:
+    if output.endswith(("/", os.sep)) or os.path.isdir(output):
+        return "brat"
+    if has_json_suffix(Path(output)):
+        return "jsonl"
+    suffix = Path(output.removesuffix(".gz")).suffix.lower()
+    if suffix in (".xlsx", ".xls", ".xml", ".ann", ".parquet", ".zip", ".docx"):
+        raise DataError(f"{output}: no format is written as {suffix}; --to takes one of {FORMATS}")
+    return {".spacy": "spacy", ".csv": "csv"}.get(suffix, "columns")

@@ -16,8 +16,9 @@ from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.reading import read_documents
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import json_line
-from ner_reasoning.workflows.fitting import ARCHIVE, CONFIG, REPORT, fit_folder
+from ner_reasoning.workflows.fitting import fit_folder
 from ner_reasoning.workflows.loading import load
+from ner_reasoning.workflows.run_folder import ARCHIVE, CONFIG, REPORT
 from ner_reasoning.workflows.shipped import shipped
 
 _LANGUAGES = ("english", "chinese")

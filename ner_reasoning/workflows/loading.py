@@ -22,6 +22,17 @@ def load(archive: PathOrStr, cuda_device: int = -1, **predictor_arguments: Any) 
     return make_tagger(loaded.model.eval(), loaded.validation_dataset_reader, settings)
 
 
+def archive_file(archive: Path) -> Path:
+    """A run's folder stands for its archive."""
+    return archive / "model.tar.gz" if archive.is_dir() else archive
+
+
+def is_our_model(path: Path) -> bool:
+    """Rather than a Hugging Face model's name or folder."""
+    is_run = archive_file(path).is_file() or (path / "vocabulary").is_dir()
+    return is_run or path.name.endswith(".tar.gz")
+
+
 def archive_bytes(archive: Path) -> bytes:
-    """The archive's content, for sending it elsewhere. A run's folder stands for its archive."""
-    return (archive / "model.tar.gz" if archive.is_dir() else archive).read_bytes()
+    """The archive's content, for sending it elsewhere."""
+    return archive_file(archive).read_bytes()

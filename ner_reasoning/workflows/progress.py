@@ -1,10 +1,10 @@
-"""What the user sees while AllenNLP trains: a bar for each stage, and none of its log."""
+"""What the user sees of a long job: a bar for each stage, and none of AllenNLP's log."""
 
 import logging
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr
 from pathlib import Path
 from typing import Any, TextIO
@@ -13,6 +13,8 @@ from allennlp.training import GradientDescentTrainer, TrainerCallback
 from tqdm import tqdm
 
 from ner_reasoning.data.document_field import DocumentBatch
+from ner_reasoning.inference.settings import Settings
+from ner_reasoning.inference.streaming import Line, read_files
 
 _TIMED_STEPS = 3
 
@@ -43,11 +45,23 @@ def bar(stage: str, total: float, screen: TextIO) -> tqdm:
         mininterval=0.2 if screen.isatty() else 30,  # a job's log wants few lines
         maxinterval=30,
         smoothing=0.02,
-        bar_format="{desc:<9}{percentage:4.0f}% |{bar:30}| {elapsed}, {remaining} left",
+        bar_format="{desc:<10}{percentage:4.0f}% |{bar:30}| {elapsed}, {remaining} left",
     )
 
 
-def count_tokens(batches: Iterable[DocumentBatch]) -> int:
+def over_lines(stage: str, files: Sequence[Path], lines: Iterable[Line]) -> Iterator[Line]:
+    """The lines, under a bar. Files are read once more for its total, which a pipe cannot be."""
+    if not all(file.is_file() for file in files):
+        yield from tqdm(lines, stage, unit="doc", disable=None)
+        return
+    total = sum(len(line.text) for line in read_files(files, Settings.max_characters))
+    with bar(stage, total, sys.stderr) as progress:
+        for line in lines:
+            yield line
+            progress.update(len(line.text))
+
+
+def _count_tokens(batches: Iterable[DocumentBatch]) -> int:
     return sum(len(section) for b in batches for part in b.parts for section in part.sections)
 
 
@@ -71,7 +85,7 @@ class TrainingProgress(TrainerCallback):
     ) -> None:
         if not is_training:
             return
-        self._bar.update(count_tokens(batch["documents"] for batch in inputs))
+        self._bar.update(_count_tokens(batch["documents"] for batch in inputs))
         self._steps_to_estimate -= 1
         if self._steps_to_estimate == 0:
             minutes = (time.monotonic() - self._started) * self._bar.total / self._bar.n / 60

@@ -1,11 +1,7 @@
-"""From the user's files to the arguments of recipe.libsonnet, and so to a config."""
+"""From the user's files to the arguments of recipe.libsonnet."""
 
-import hashlib
-import json
 import os
-import textwrap
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Optional, Union
 
 from ner_reasoning.corpus.alignment import align
@@ -23,7 +19,7 @@ from ner_reasoning.data.reader import report_corpus
 from ner_reasoning.evaluation.survey import choose_label_groups, short_form_share
 from ner_reasoning.lexicon.files import encoding_if_needed, read_entries
 from ner_reasoning.lexicon.name_list import read_names
-from ner_reasoning.workflows.shipped import shipped
+from ner_reasoning.workflows.plan import Plan, count_tokens
 
 Paths = Union[PathOrStr, Iterable[PathOrStr]]
 
@@ -34,32 +30,6 @@ _BALANCED_LAYERS = 12
 _LEAST_REPEATS = 0.05
 # A tenth of fewer documents is too few to be like the rest, so sections are held out instead.
 _LEAST_DOCUMENTS, _LEAST_SECTIONS, _LONGEST_DEV_SECTION = 20, 20, 1000
-
-
-@dataclass(frozen=True)
-class Plan:
-    arguments: dict[str, Any]  # of the recipe
-    held_out: dict[str, list[Document]]  # dev, and test if there is one
-    summary: str
-    files: list[str]  # all that training reads
-
-    def config(self) -> str:
-        """Jsonnet that needs no other file."""
-        digest = hashlib.sha256()
-        for file in self.files:
-            with open(file, "rb") as stream:
-                for block in iter(lambda: stream.read(1 << 20), b""):
-                    digest.update(block)
-        recipe = shipped("training_config/recipe.libsonnet").read_text(encoding="utf-8")
-        arguments = (
-            f"  {k}={json.dumps(v, ensure_ascii=False)},\n" for k, v in self.arguments.items()
-        )
-        return (
-            f"// For {self.summary}. The files' checksum is {digest.hexdigest()[:16]}.\n"
-            "// Train with: ner-reasoning train THIS_FILE -s runs/mine\n"
-            f"local configure(recipe) = recipe(\n{''.join(arguments)});\n\n"
-            f"configure(\n{textwrap.indent(recipe, '  ')})\n"
-        )
 
 
 def init_config(train: Paths, output: PathOrStr, **choices: Any) -> None:
@@ -84,9 +54,14 @@ def make_plan(
     seed: int = 13,
     language: Optional[str] = None,
     split_on_newline: bool = False,
+    splitter: Optional[Splitter] = None,
+    mark: Optional[Callable[[dict[str, list[Document]]], None]] = None,
     **reading: Any,
 ) -> Plan:
-    """Reads every file, so that a bad one is found before any download or training."""
+    """Reads every file, so that a bad one is found before any download or training.
+
+    A `splitter` overrules the flags. `mark` may note, in each file's documents, what is partial.
+    """
     options = ReadOptions(**reading)
     corpora = {"train": train, "dev": dev, "test": test}
     paths = {part: list(map(os.path.abspath, listed(own))) for part, own in corpora.items() if own}
@@ -99,20 +74,25 @@ def make_plan(
         raise DataError(f"{', '.join(paths['train'])}: it has no entities to learn from")
     text = "".join(document.text for document in raw)
     language = language or ("zh" if is_chinese(text) else "en")
-    splitter = Splitter(language, split_on_newline or _lines_are_sentences(raw, language))
+    if splitter is None:
+        splitter = Splitter(language, split_on_newline or _lines_are_sentences(raw, language))
     split = {path: list(map(splitter, documents)) for path, documents in as_read.items()}
     for path, own in split.items():
         report_corpus(own, path)
+    if mark:
+        mark(split)
 
     documents = read_part(paths["train"], split.__getitem__)
-    tokens = sum(len(sentence) for d in documents for sentence in d.sentences or [])
+    tokens = count_tokens(documents)
     arguments: dict[str, Any] = {**paths, "language": language, "tokens": tokens, "seed": seed}
-    held_out: dict[str, Any] = {"dev": {"path": paths["train"], "part": "dev"}, **paths}
-    del held_out["train"]
-    if not dev and len(documents) < _LEAST_DOCUMENTS:
-        size = max(1, min(_LONGEST_DEV_SECTION, tokens // _LEAST_SECTIONS))
-        arguments["dev_section_tokens"] = held_out["dev"]["dev_section_tokens"] = size
-    held_out = {part: read_part(spec, split.__getitem__) for part, spec in held_out.items()}
+    specs: dict[str, Any] = dict(paths)
+    if not dev:
+        if len(documents) < _LEAST_DOCUMENTS:
+            size = max(1, min(_LONGEST_DEV_SECTION, tokens // _LEAST_SECTIONS))
+            arguments["dev_section_tokens"] = size
+        whole = {"path": paths["train"], "dev_section_tokens": arguments.get("dev_section_tokens")}
+        specs.update({part: {**whole, "part": part} for part in ("train", "dev")})
+    parts = {part: read_part(specs[part], split.__getitem__) for part in corpora if part in specs}
 
     arguments["reading"] = {"split_on_newline": splitter.split_on_newline, **options.given()}
     has_context = any(len(document.sentences or []) > 1 for document in documents)
@@ -129,9 +109,9 @@ def make_plan(
     arguments["encoder"] = _encoder(preset or "balanced", str(encoder or "none"))
 
     files = [str(file) for path in as_read for file in files_read(path)]
-    entities = sum(len(document.entities) for document in documents)
-    summary = f"{len(documents):,} documents with {tokens:,} tokens and {entities:,} entities"
-    return Plan(arguments, held_out, summary, files + [own["file"] for own in lists.values()])
+    uncut = read_part(paths["train"] + paths.get("dev", []), split.__getitem__)
+    gold_texts = [document.text for document in uncut if not document.model_labelled]
+    return Plan(arguments, parts, gold_texts, files + [own["file"] for own in lists.values()])
 
 
 def _encoder(preset: str, name: str) -> Optional[dict[str, Any]]:

@@ -42,7 +42,7 @@ def test_the_archive_is_what_was_scored_and_needs_no_encoder(tmp_path, tiny_robe
     assert calibration_error(gold, predicted) == pytest.approx(
         scores["calibration_error"], abs=0.01
     )
-    assert "Learning from 30 documents" in outcome.err and "INFO" not in outcome.err
+    assert "Learning from 27 documents" in outcome.err and "INFO" not in outcome.err
     assert "The second pass added" in outcome.out and "Next: ner-reasoning tag" in outcome.out
     assert len(outcome.out.splitlines()) < 25 and "Epoch 0/" in (out / "fit.log").read_text()
     files = {
@@ -188,8 +188,8 @@ def test_the_temperature_is_the_best_one_for_the_held_out_entities(english_run):
 
     def loss(temperature):
         backend.model.decoders[0].decoders[0].temperature = temperature
-        return 10 * math.log(temperature / 1.5) ** 2 - sum(
-            math.log(e.confidence if e.span in right.spans() else 1 - e.confidence)
+        return 2 * math.log(temperature / 1.75) ** 2 + sum(
+            (e.confidence - (e.span in right.spans())) ** 2
             for right, found in zip(gold, tagger.pipe(gold), strict=True)
             for e in found.entities
         )

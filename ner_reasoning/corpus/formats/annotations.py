@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Optional
 
+from ner_reasoning.corpus.characters import utf16_offsets
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.records import Record, record_tokens
@@ -32,10 +33,29 @@ def record_spans(record: Record, text: str, options: ReadOptions) -> dict[Span, 
         _refuse_unknown_annotations(record)
         return {}
     marks = list(_marks(record[key], options.fields or {}))
+    if "utf-16" in (options.offsets, record.get("offsets")):
+        marks = _in_code_points(marks, text)
     has_text = record.get("text") is not None or record.get("sentence") is not None
     if not has_text and any(mark.quote is None for mark in marks):
         raise DataError('with no "text", offsets could count tokens or characters: give tags')
     return {checked_span(text, *mark[:4]): _probability(mark.confidence) for mark in marks}
+
+
+def record_partial(record: Record) -> dict[str, float]:
+    shares = record.get("partial")
+    if not isinstance(shares, dict):  # the key may be another tool's
+        return {}
+    if not all(type(share) in (int, float) and 0 <= share < 1 for share in shares.values()):
+        raise DataError(f'"partial" maps labels to shares from 0 to below 1, not {shares}')
+    return shares
+
+
+def _in_code_points(marks: list[_Mark], text: str) -> list[_Mark]:
+    points = {unit: point for point, unit in enumerate(utf16_offsets(text))}
+    for mark in marks:
+        if not all(type(offset) is int and offset in points for offset in mark[:2]):
+            raise DataError(f"the entity {mark.start}-{mark.end} does not fit the text in UTF-16")
+    return [mark._replace(start=points[mark.start], end=points[mark.end]) for mark in marks]
 
 
 def entity_key(record: Record) -> Optional[str]:

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 from typing import Optional
 
@@ -13,6 +13,7 @@ from ner_reasoning.corpus.document import Document, TokenSpan
 from ner_reasoning.corpus.errors import DataError, PathOrStr, located, place
 from ner_reasoning.corpus.formats.roles import Roles, find_roles
 from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.formats.spreadsheet import HEADER, unguarded
 from ner_reasoning.corpus.formats.table import Row, Table, read_table
 from ner_reasoning.corpus.tags import Tag
 
@@ -38,8 +39,13 @@ def read_columns(path: PathOrStr, source: Source, is_one_document: bool) -> Iter
     table = read_table(path, source.options.encoding)
     if not table.rows:
         return
+    is_ours = table.header[: len(HEADER)] == HEADER
+    options = source.options
+    if is_ours and options.tag_column is None:
+        tags = [i for i, name in enumerate(table.header) if re.fullmatch(r"tag\d*", name)]
+        options = replace(options, tag_column=tags, position_digits=False)
     with located(str(path)):
-        roles = find_roles(table, source.options)
+        roles = find_roles(table, options)
     sentences = []
     for document, document_id, rows in _group_rows(table, roles):
         sentence = _Sentence(document, document_id)
@@ -48,7 +54,9 @@ def read_columns(path: PathOrStr, source: Source, is_one_document: bool) -> Iter
             for row in rows:
                 _add_row(sentence, row, table.width, roles, path)
             sentences.append(sentence)
-    _drop_position_digits(sentences, source.options.position_digits, path)
+        if is_ours:
+            sentence.tokens = list(map(unguarded, sentence.tokens))
+    _drop_position_digits(sentences, options.position_digits, path)
     for column in range(len(roles.tags)):
         found = source.spans_of([[tags[column] for tags in s.tags] for s in sentences])
         for sentence, spans in zip(sentences, found, strict=True):

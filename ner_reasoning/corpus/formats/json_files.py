@@ -9,7 +9,12 @@ from ner_reasoning.corpus.alignment import flatten_spans
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
 from ner_reasoning.corpus.files import read_lines
-from ner_reasoning.corpus.formats.annotations import is_unlabelled_task, record_spans, record_tags
+from ner_reasoning.corpus.formats.annotations import (
+    is_unlabelled_task,
+    record_partial,
+    record_spans,
+    record_tags,
+)
 from ner_reasoning.corpus.formats.records import (
     Record,
     parse_json,
@@ -103,9 +108,13 @@ def _read_record(where: str, record: Record, source: Source) -> Optional[_Row]:
         record = {**record["data"], **record}
     elif isinstance(record.get("data"), str):  # doccano before 1.6
         record = {"text": record["data"], **record}
+    if set(record) == {"id", "error"}:
+        raise DataError(f"this row stands for an input that failed: {record['error']}")
     if record.get("answer") in ("reject", "ignore"):  # Prodigy
         source.skipped.append(f"{where}: its answer is {record['answer']!r}")
         return None
+    if "ner_reasoning_id" in record:  # the tools number their tasks anew
+        record = {**record, "id": record["ner_reasoning_id"]}
     for role, key in (options.fields or {}).items():
         if role in _RECORD_FIELDS and key in record:
             record = {**record, "ner_tags" if role == "tags" else role: record[key]}
@@ -118,6 +127,8 @@ def _read_record(where: str, record: Record, source: Source) -> Optional[_Row]:
     if tags is None:
         marked = record_spans(record, document.text, options)
         document.add_entities(marked, marked if source.keeps_confidences else None)
+    document.partial = record_partial(record)
+    document.model_labelled = str(record.get("model_labelled") or "") or None
     return _Row(where, document, tags or [], record.get(options.group_by or ""))
 
 
@@ -135,4 +146,5 @@ def _join(parts: list[Document], id: Any, path: PathOrStr) -> Document:
     text = separator.join(part.text for part in parts)
     document = Document(text, id=id, sentences=None if is_raw else sentences)
     document.add_entities(spans)
+    document.partial = {label: share for part in parts for label, share in part.partial.items()}
     return document

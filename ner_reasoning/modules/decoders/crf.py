@@ -9,6 +9,7 @@ from allennlp.common.checks import ConfigurationError
 from ner_reasoning.modules.decoders.constraints import Constraints, with_borders
 from ner_reasoning.modules.decoders.decoder import Decoding, OnePassDecoder, TagDecoder
 from ner_reasoning.modules.decoders.lattice import Posterior, viterbi
+from ner_reasoning.modules.decoders.partial import agreement
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import Spans, TagSet
 
@@ -67,19 +68,26 @@ class CrfDecoder(OnePassDecoder):
 
         if gold is None or posterior is None:
             return Decoding(tags, None, confidences)
-        return Decoding(tags, self._loss(scores, posterior, gold, layout), confidences)
+        # Minus eq. 13 or, with partial labels, the same with a sum over the paths that agree.
+        loss = self._log_partition(scores, posterior, layout)
+        if (agrees := agreement(gold, self.tag_set, layout)) is None:
+            loss = loss - self._path_score(scores, gold, layout)
+        else:
+            agreeing = Posterior.of(allowed[0] + agrees, allowed[1], layout)
+            loss = loss - self._log_partition(scores, agreeing, layout)
+        return Decoding(tags, loss.to(self.transitions), confidences)
 
-    def _loss(
-        self, scores: torch.Tensor, posterior: Posterior, gold: torch.Tensor, layout: Layout
+    def _log_partition(
+        self, scores: torch.Tensor, posterior: Posterior, layout: Layout
     ) -> torch.Tensor:
-        """Minus eq. 13. The partition function's gradient is the marginals, so autograd is given
-        those and need not follow the loop.
-        """
-        scores, transitions = scores.double(), self.transitions.double()
-        expected = (scores * posterior.tag_marginals()).sum()
-        expected = expected + (transitions * posterior.transition_counts(layout)).sum()
-        log_partition = posterior.log_partition + (expected - expected.detach())
+        """Its gradient is the marginals, so autograd is given those and skips the loop."""
+        expected = (scores.double() * posterior.tag_marginals()).sum()
+        expected = (
+            expected + (self.transitions.double() * posterior.transition_counts(layout)).sum()
+        )
+        return posterior.log_partition + (expected - expected.detach())
+
+    def _path_score(self, scores: torch.Tensor, tags: torch.Tensor, layout: Layout) -> torch.Tensor:
         inner = layout.inner_tokens
-        gold_score = scores.gather(1, gold[:, None]).sum()
-        gold_score = gold_score + transitions[gold[inner - 1], gold[inner]].sum()
-        return (log_partition - gold_score).to(self.transitions)
+        moves = self.transitions.double()[tags[inner - 1], tags[inner]]
+        return scores.double().gather(1, tags[:, None]).sum() + moves.sum()

@@ -49,17 +49,17 @@ class TypedReasoner(Reasoner):
             raise ConfigurationError(f"context_dim must be 0 or more, not {context_dim}")
         if not 0 <= label_noise <= 1:
             raise ConfigurationError(f"label_noise must be from 0 to 1, not {label_noise}")
-        self._cosines = cosines
+        self.cosines = cosines
         self._label_noise = label_noise
         self._entity_dropout = entity_dropout
-        self._pooled_dim = len(tag_set) + (3 + 4 * cosines) * len(tag_set.labels)
+        self.pooled_dim = len(tag_set) + (3 + 4 * cosines) * len(tag_set.labels)
         self._context_dim = context_dim
         self.context = (
-            DocumentContext(input_dim, self._pooled_dim, context_dim) if context_dim else None
+            DocumentContext(input_dim, self.pooled_dim, context_dim) if context_dim else None
         )
 
     def get_output_dim(self) -> int:
-        return self._pooled_dim + self._context_dim
+        return self.pooled_dim + self._context_dim
 
     def forward(self, encoded: torch.Tensor, pool: CandidatePool) -> torch.Tensor:
         if self.training and self._label_noise:
@@ -96,7 +96,7 @@ class TypedReasoner(Reasoner):
         }
         if most := max(shared.values(), default=0):
             return [other for other, count in shared.items() if count == most][:_MOST_EVIDENCE]
-        if not self._cosines:
+        if not self.cosines:
             return []
         return self.tag_set.listed(pool.nearest(_unit_halves(encoded), span, alike(pool.spans)))
 
@@ -110,7 +110,7 @@ class TypedReasoner(Reasoner):
         tags = count_word_tags(words, spans, self.tag_set.labels, with_own)
         names = count_whole_names(words, spans, self.tag_set.labels, pool.layout.lengths, with_own)
         text = torch.from_numpy(np.concatenate([tags, names.reshape(len(words), -1)], axis=1))
-        cosines = self._likeness(encoded, pool, with_own) if self._cosines else encoded[:, :0]
+        cosines = self._likeness(encoded, pool, with_own) if self.cosines else encoded[:, :0]
         return text.to(encoded), cosines
 
     def _corrupted(self, pool: CandidatePool) -> CandidatePool:

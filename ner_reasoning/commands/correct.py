@@ -1,0 +1,19 @@
+"""`correct`: a copy of a model, with rules that overrule it."""
+
+import argparse
+
+from ner_reasoning.commands.options import keywords
+from ner_reasoning.workflows.correcting import correct
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", metavar="MODEL")
+    add(
+        "corrections", metavar="RULES", help="lines of always, never or pattern, a label and a text"
+    )
+    add("-o", "--output", metavar="ARCHIVE", required=True, help="the copy")
+
+
+def run(args: argparse.Namespace) -> None:
+    print(f"{args.output}: {correct(**keywords(args))} corrections")

@@ -1,0 +1,27 @@
+"""`label`: first labels for raw text."""
+
+import argparse
+
+from ner_reasoning.commands.options import add_splitting_options, keywords, label_map
+from ner_reasoning.workflows.labelling import label
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("texts", metavar="TEXTS", nargs="+", help="JSONL, a text file, a folder, or - for stdin")
+    add("-o", "--output", metavar="OUT", required=True, help="JSONL to train on")
+    add("--model", action="append", help="one of ours, or a Hugging Face token classifier")
+    add("--names", metavar="FILE", help="a name, a tab and a label on each line")
+    add("--labels", type=label_map, help="the labels to keep or rename: ORG,PERSON=PER")
+    add_splitting_options(add)
+
+
+def run(args: argparse.Namespace) -> int:
+    counts = label(**keywords(args))
+    print(
+        f"{args.output}: {counts['documents']:,} model-labelled documents,"
+        f" {counts['entities']:,} entities, {counts['failed']:,} failed lines"
+    )
+    skip = " --skip-bad-records" if counts["failed"] else ""
+    print(f"Next: ner-reasoning fit --train {args.output}{skip} -o runs/first")
+    return int(counts["failed"] > 0)

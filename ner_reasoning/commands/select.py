@@ -1,0 +1,30 @@
+"""`select`: what to label next."""
+
+import argparse
+
+from ner_reasoning.commands.options import keywords, positive
+from ner_reasoning.workflows.selecting import select
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", metavar="MODEL")
+    add("texts", metavar="TEXTS", nargs="+", help="JSONL, a text file, a folder, or - for stdin")
+    add("-n", "--count", type=positive, default=20, help="how many documents")
+    add("-o", "--output", metavar="OUT", default="selected.jsonl", help="JSONL")
+    add(
+        "--exclude",
+        metavar="FILE",
+        nargs="+",
+        action="extend",
+        help="labelled documents, besides those that `fit` gave this model",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    chosen = select(**keywords(args))
+    entities = sum(len(document.entities) for document in chosen)
+    print(f"{args.output}: {len(chosen)} documents, with {entities:,} model-labelled entities")
+    print(
+        f"Next: ner-reasoning convert {args.output} tasks.json --to label-studio --as-predictions"
+    )

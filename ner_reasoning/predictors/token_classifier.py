@@ -1,0 +1,63 @@
+"""A Hugging Face token-classification model, as a source of labels."""
+
+from collections.abc import Iterator
+from itertools import accumulate, chain, islice
+
+import torch
+import transformers
+
+from ner_reasoning.corpus.document import Document, Sentence, Span
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.corpus.tags import OUTSIDE, parse_bare_tag, parse_tag, tags_to_spans
+from ner_reasoning.data.piece_cutter import PieceCutter
+from ner_reasoning.data.pretrained import EncoderSpec, load_pretrained
+from ner_reasoning.inference.budget import equal_runs
+from ner_reasoning.modules.token_embedders.windows import windows
+
+_PASSAGE_TOKENS = 200
+
+
+class TokenClassifier:
+    """It reads our tokens in passages, and a token takes the tag of its first piece."""
+
+    def __init__(self, name: str, splitter: Splitter) -> None:
+        self._spec, self._splitter = EncoderSpec.of(name), splitter
+        if not any(
+            "TokenClassification" in own for own in self._spec.config["architectures"] or ()
+        ):
+            raise DataError(f"{name}: this is not a model for token classification")
+        self._cutter = PieceCutter(self._spec, restore_case=False, simplify_chinese=False)
+        self._model = load_pretrained(transformers.AutoModelForTokenClassification, name).eval()
+        names = [name for _, name in sorted(self._model.config.id2label.items())]
+        self._tags = [parse_tag(own) or parse_bare_tag(own) or OUTSIDE for own in names]
+        if not {"O", "o"} & set(names):
+            raise DataError(f"{name}: its config names no entity tags such as O, but {names[:5]}")
+        self.labels = sorted({tag.label for tag in self._tags} - {""})
+
+    def __call__(self, document: Document) -> Document:
+        found = Document(document.text)
+        runs = equal_runs(self._splitter(document).sentences or [], _PASSAGE_TOKENS)
+        spans = dict(span for run in runs for span in self._spans(document.text, run))
+        found.add_entities(spans, spans)
+        return found
+
+    def _spans(self, text: str, sentences: list[Sentence]) -> Iterator[tuple[Span, float]]:
+        words = self._cutter([text[start:end] for start, end in chain(*sentences)])
+        firsts = list(accumulate(map(len, words[:-1]), initial=0))
+        best = self._probabilities(list(chain(*words)))[firsts].max(1)
+        readings = zip(best.indices.tolist(), best.values.tolist(), strict=True)
+        for sentence in sentences:
+            ids, confidences = zip(*islice(readings, len(sentence)), strict=True)
+            for start, end, label in tags_to_spans([self._tags[number] for number in ids]):
+                span = Span(sentence[start][0], sentence[end - 1][1], label)
+                yield span, min(confidences[start:end])
+
+    @torch.no_grad()
+    def _probabilities(self, ids: list[int]) -> torch.Tensor:
+        """Shape: (pieces, tags)."""
+        before, after, kept = self._spec.before, self._spec.after, []
+        for window in windows(len(ids), self._spec.window):
+            logits = self._model(torch.tensor([[*before, *ids[window.read], *after]])).logits
+            kept.append(logits[0, len(before) :][window.kept])
+        return torch.cat(kept).softmax(1)

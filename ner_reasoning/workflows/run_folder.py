@@ -1,0 +1,51 @@
+"""The folder that `fit` works in: its files, its lock, and what it must not overwrite."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.saving import write_file
+
+ARCHIVE, CONFIG, LOG, REPORT = "model.tar.gz", "config.jsonnet", "fit.log", "report.html"
+METRICS, SCORES = "metrics.json", "scores.json"
+WORK, DATA, TEACHER = "training", "data", "teacher"
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Also gives one message for any failed write."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / ".lock", timeout=0):
+            yield
+    except Timeout:
+        raise DataError(f"{folder}: another `fit` is at work in this folder") from None
+    except (OSError, RuntimeError) as error:
+        # torch reports a failed write as an error of its zip writer.
+        if not (isinstance(error, OSError) or "inline_container" in str(error)):
+            raise
+        cause = getattr(error, "strerror", None) or "the disk may be full"
+        raise DataError(
+            f"{folder}: cannot be written: {cause}. The same command will go on from the last"
+            " whole epoch"
+        ) from None
+
+
+def claim(folder: Path, config: str) -> None:
+    """Save the config, unless the folder holds the work of another."""
+    saved = folder / CONFIG
+    if not (saved.exists() and saved.read_bytes() == config.encode()):
+        refuse_other_work(folder)
+        write_file(saved, [config])
+
+
+def refuse_other_work(folder: Path) -> None:
+    for name in (ARCHIVE, CONFIG, REPORT, METRICS, SCORES, WORK):
+        if (folder / name).exists():
+            raise DataError(
+                f"{folder}: its {name} comes from other files or flags, and is left as it is;"
+                " choose another folder, or delete this one"
+            )
