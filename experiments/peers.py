@@ -1,6 +1,6 @@
 """Other tools on `fit`'s split: python -m experiments.peers spacy|transformers CORPUS SECONDS.
 
-Each trains for that long, on the documents that `fit` trains on and the corpus's own tokens.
+Each trains for that much CPU time, on the documents that `fit` trains on and the corpus's own tokens.
 """
 
 import argparse
@@ -54,10 +54,10 @@ def _passages(documents: list[Document]) -> list[Passage]:
 
 def _batches(items: Sequence[Any], size: int, seconds: float) -> Iterator[tuple[list[Any], float]]:
     """Shuffled batches until the time is up, each with the share of it that is used."""
-    started = time.monotonic()
+    started = time.process_time()
     while True:
         for batch in chunked(random.sample(items, len(items)), size):
-            if (used := (time.monotonic() - started) / seconds) >= 1:
+            if (used := (time.process_time() - started) / seconds) >= 1:
                 return
             yield batch, used
 
