@@ -1,6 +1,6 @@
 """Other tools on `fit`'s split: python -m experiments.peers spacy|transformers CORPUS SECONDS.
 
-Each trains for that much CPU time, on the documents that `fit` trains on and the corpus's own tokens.
+Each trains for that much CPU time, on the corpus's own tokens.
 """
 
 import argparse

@@ -96,3 +96,21 @@ def tiny_roberta(tmp_path_factory):
     torch.manual_seed(0)
     transformers.RobertaModel(shape).half().save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def classifier(tmp_path_factory, tiny_roberta):
+    folder = tmp_path_factory.mktemp("classifier")
+    torch.manual_seed(0)
+    names = dict(enumerate(["O", "B-MISC"]))
+    kind = transformers.AutoModelForTokenClassification
+    model = kind.from_pretrained(tiny_roberta, id2label=names)
+    # The first feature decides, against its median, so that both tags are common.
+    states = model.roberta(torch.arange(5, 65)[None]).last_hidden_state[0, :, 0]
+    model.classifier.weight.data = torch.zeros(2, 32).index_put(
+        (torch.tensor(1), torch.tensor(0)), torch.tensor(1.0)
+    )
+    model.classifier.bias.data = torch.tensor([states.median().item(), 0])
+    model.save_pretrained(folder)
+    transformers.AutoTokenizer.from_pretrained(tiny_roberta).save_pretrained(folder)
+    return folder

@@ -36,8 +36,14 @@ def commands(page, kind):
 
 
 @pytest.fixture
-def checkout(tmp_path, monkeypatch):
-    """A folder like the checkout, where wikigold downloads as a small corpus of our own."""
+def checkout(tmp_path, monkeypatch, tiny_roberta, classifier):
+    """A folder like the checkout, where wikigold and the models are small ones of our own."""
+    for name, model in (
+        ("FacebookAI/roberta-base", tiny_roberta),
+        ("dslim/bert-base-NER", classifier),
+    ):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).symlink_to(model)
     for name in ("fixtures", "training_config"):
         (tmp_path / name).symlink_to(ROOT / name)
     content = (DEMO / "english" / "four_columns.txt").read_bytes()
@@ -90,7 +96,7 @@ def test_every_registered_name_is_documented():
         if subclass.__module__.startswith("ner_reasoning.")
     }
     page = (ROOT / "docs" / "components.md").read_text(encoding="utf-8")
-    assert len(names) >= 18
+    assert len(names) >= 24
     assert [name for name in names if f"`{name}`" not in page] == []
 
 

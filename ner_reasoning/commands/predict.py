@@ -12,8 +12,7 @@ from allennlp.common.util import lazy_groups_of
 from ner_reasoning.commands import stock
 from ner_reasoning.commands.options import json_object
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.reading import files_read
-from ner_reasoning.corpus.saving import refuse_to_overwrite, write_file
+from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.inference.streaming import Line, Result, predict_lines, read_input
 from ner_reasoning.inference.workers import predict_stream, tune_process
@@ -54,15 +53,15 @@ def run(args: argparse.Namespace) -> int:
             if not args.silent:
                 print(f"input {index}:  {source.text.strip()}\nprediction:  {output}", flush=True)
             yield output
+        if counts[True] and not counts[False]:  # here, so that an earlier output is kept
+            raise DataError(
+                "every line failed. For a corpus that is not JSONL, add --use-dataset-reader"
+            )
 
     if args.output_file:
         write_file(args.output_file, output_lines())
     else:
         deque(output_lines(), maxlen=0)
-    if counts[True] and not counts[False]:
-        raise DataError(
-            "every line failed. For a corpus that is not JSONL, add --use-dataset-reader"
-        )
     return 0
 
 
@@ -70,16 +69,16 @@ def _check_flags(args: argparse.Namespace) -> dict[str, Any]:
     """The predictor's arguments, once the flags are known to make sense."""
     if args.overrides and "{" not in args.overrides:
         raise DataError("here -o means --overrides, as in AllenNLP; the output is --output-file")
+    if args.batch_size < 1:
+        raise DataError("--batch-size must be 1 or more")
     if args.silent and not args.output_file:
         raise DataError("with --silent and no --output-file there would be no output")
-    if args.output_file:
-        is_local = args.input_file != "-" and "://" not in args.input_file
-        inputs = files_read(args.input_file) if is_local else []
-        refuse_to_overwrite(args.output_file, [args.archive_file, *inputs])
     try:
-        return json_object(args.predictor_args.strip() or "{}")
+        arguments = json_object(args.predictor_args.strip() or "{}")
     except argparse.ArgumentTypeError as error:
         raise DataError(f"--predictor-args: {error}") from None
+    stock.protect_inputs(args, [value for value in arguments.values() if isinstance(value, str)])
+    return arguments
 
 
 def _results(predictor: EntityTaggerPredictor, args: argparse.Namespace) -> Iterator[Result]:

@@ -1,6 +1,7 @@
 """`report`: a page that shows what a model finds, and why."""
 
 import argparse
+from pathlib import Path
 
 from ner_reasoning.commands.options import add_corpus_options, positive
 from ner_reasoning.corpus.errors import DataError
@@ -8,7 +9,7 @@ from ner_reasoning.corpus.options import OPTIONS
 from ner_reasoning.corpus.reading import files_read, read_documents
 from ner_reasoning.corpus.saving import refuse_to_overwrite
 from ner_reasoning.report.building import MOST_DOCUMENTS, write_report
-from ner_reasoning.workflows.loading import load
+from ner_reasoning.workflows.loading import archive_file, load
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     refuse_to_overwrite(
-        args.output, [args.archive, args.corrections or "", *files_read(args.input)]
+        args.output,
+        [archive_file(Path(args.archive)), args.corrections or "", *files_read(args.input)],
     )
     documents = read_documents(args.input, **{name: vars(args)[name] for name in OPTIONS})
     if len(documents) > args.max_documents:

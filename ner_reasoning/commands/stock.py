@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -15,9 +16,12 @@ from allennlp.common.util import (
 )
 from allennlp.models.archival import CONFIG_NAME
 
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.reading import files_read
+from ner_reasoning.corpus.saving import refuse_to_overwrite
 from ner_reasoning.predictors.archive import unpacked
 from ner_reasoning.predictors.plugins import import_needed_plugins, without_nltk_download
+from ner_reasoning.workflows.loading import archive_file
 
 
 def add_parser(subparsers: Any, name: str) -> argparse.ArgumentParser:
@@ -36,6 +40,20 @@ def import_packages(args: argparse.Namespace) -> None:
             import_module_and_submodules(package)
 
 
+def protect_inputs(args: argparse.Namespace, more: Sequence[str] = ()) -> None:
+    """`predict` and `evaluate` would open an output without a look at what it is."""
+    outputs = [vars(args).get(key) for key in ("output_file", "predictions_output_file")]
+    if "archive_file" not in args or not any(outputs):
+        return
+    inputs: list[PathOrStr] = [archive_file(Path(args.archive_file)), *more]
+    # `evaluate` takes several files, between commas.
+    for path in [args.input_file] if Path(args.input_file).exists() else args.input_file.split(","):
+        inputs += files_read(path) if path != "-" and "://" not in path else []
+    for output in filter(None, outputs):
+        for path in {output, *output.split(",")}:
+            refuse_to_overwrite(path, inputs)
+
+
 def run(args: argparse.Namespace) -> int:
     logging.basicConfig(
         format="%(asctime)s - %(levelname)s - %(name)s - %(message)s",
@@ -43,6 +61,7 @@ def run(args: argparse.Namespace) -> int:
         force=True,
     )
     install_sigterm_handler()
+    protect_inputs(args)
     import_packages(args)
     with without_nltk_download(), ExitStack() as stack:
         config = getattr(args, "param_path", None)

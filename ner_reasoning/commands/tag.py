@@ -11,9 +11,10 @@ from tqdm import tqdm
 from ner_reasoning.commands.options import json_object, positive
 from ner_reasoning.corpus.saving import refuse_to_overwrite
 from ner_reasoning.inference.resumable import ResumableOutput
+from ner_reasoning.inference.settings import Settings
 from ner_reasoning.inference.streaming import Line, Result, input_files, read_files
 from ner_reasoning.inference.workers import predict_stream, tune_process
-from ner_reasoning.workflows.loading import load
+from ner_reasoning.workflows.loading import archive_file, load
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +37,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     files = [file for path in args.inputs for file in input_files(path)]
-    refuse_to_overwrite(args.output, [args.archive, *files])
+    settings = Settings.from_arguments(args.predictor_args)
+    refuse_to_overwrite(args.output, [archive_file(Path(args.archive)), *files, *settings.files()])
     tagger = load(args.archive, args.cuda_device, **args.predictor_args)
     if args.workers == 1:
         tagger.backend.threads = 1

@@ -3,9 +3,12 @@
 import hashlib
 import json
 from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
+
+from filelock import FileLock, Timeout
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
@@ -43,16 +46,26 @@ class ResumableOutput:
         """Write every line's result, and yield it, whether it was kept or is new."""
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            with open(self._partial, "a+b") as stream:
-                remaining = yield from _keep_finished(stream, lines, settings)
-                for result in predict(remaining):
-                    stream.write(result.output.encode())
-                    yield result
+            with FileLock(lock := Path(f"{self._path}.lock"), timeout=0):
+                try:
+                    with open(self._partial, "a+b") as stream:
+                        remaining = yield from _keep_finished(stream, lines, settings)
+                        for result in predict(remaining):
+                            stream.write(result.output.encode())
+                            yield result
+                    self._finish()
+                finally:
+                    with suppress(OSError):  # Windows cannot delete it while it is held
+                        lock.unlink()
+        except Timeout:
+            raise DataError(f"{self._path}: another run is writing this file") from None
         except OSError as error:
             raise DataError(
                 f"{self._path}: cannot be written: {error.strerror or error}. The same command will"
                 " go on from here"
             ) from None
+
+    def _finish(self) -> None:
         if self._path.suffix == ".gz":
             with open(self._partial, encoding="utf-8", newline="\n") as rows:
                 write_file(self._path, rows)

@@ -40,6 +40,10 @@ class Settings:
             raise DataError(f"the predictor's arguments are {known}, not {unknown}")
         return cls(**arguments)
 
+    def files(self) -> list[PathOrStr]:
+        """Those that a Tagger reads, so that no command writes over one."""
+        return [value for value in vars(self).values() if isinstance(value, (str, PathLike))]
+
     def check_length(self, characters: int) -> None:
         if characters > self.max_characters:
             raise DataError(

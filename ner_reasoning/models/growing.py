@@ -12,7 +12,7 @@ from ner_reasoning.modules.reasoners.typed import TypedReasoner
 
 def grow_into(old: EntityTagger, new: EntityTagger) -> None:
     """The first decoders of `new` have the labels of those of `old`, and perhaps others."""
-    weights = {**new.state_dict(), **old.state_dict()}
+    weights = {**new.decoders.state_dict(prefix="decoders."), **old.state_dict()}
     for number, (before, after) in enumerate(zip(old.tag_sets, new.tag_sets, strict=False)):
         decoder = new.decoders[number]
         places = [after.labels.index(label) for label in before.labels]

@@ -5,6 +5,7 @@ import json
 import tarfile
 
 import pytest
+from filelock import FileLock
 
 from ner_reasoning import DataError, load
 from tests.helpers import DEMO, ROOT, cli, tiny_config, write
@@ -88,6 +89,8 @@ def test_a_brat_text_or_a_folders_file_is_an_input_too(tmp_path, english_run):
     ("flags", "message"),
     [
         ([], "every line failed"),
+        (["--batch-size", "0"], "must be 1 or more"),
+        (["--predictor-args", '{"known_names": ["Li"]}'], "a file's name or a mapping"),
         (["-o", "out.jsonl"], "the output is --output-file"),
         (["--predictor-args", "{explain: true}"], "expected a JSON object"),
         (["--predictor-args", '{"max_characters": "5"}'], "must be a whole number"),
@@ -97,3 +100,26 @@ def test_a_brat_text_or_a_folders_file_is_an_input_too(tmp_path, english_run):
 def test_mistakes_with_predict(english_run, flags, message):
     columns = DEMO / "english" / "four_columns.txt"
     assert_fails(cli("predict", english_run.archive, columns, *flags), message)
+
+
+def test_no_output_replaces_a_gold_file_or_a_list(tmp_path, english_run):
+    gold, names = write(tmp_path / "a.jsonl", INPUT.read_bytes()), write(tmp_path / "n", "Li\tPER")
+    for flag in ("--output-file", "--predictions-output-file"):
+        assert_fails(cli("evaluate", english_run.archive, gold, flag, gold), "also an input")
+    for command, flag in (("tag", "-o"), ("predict", "--output-file")):
+        flags = (flag, names, "--predictor-args", json.dumps({"known_names": str(names)}))
+        assert_fails(cli(command, english_run.archive, gold, *flags), "also an input")
+    columns = DEMO / "english" / "four_columns.txt"
+    assert_fails(cli("predict", english_run.archive, columns, "--output-file", gold), "every line")
+    assert (gold.read_bytes(), names.read_text()) == (INPUT.read_bytes(), "Li\tPER")
+
+
+def test_a_second_run_on_one_output_is_refused(tmp_path, english_run):
+    with FileLock(tmp_path / "out.lock"):
+        assert_fails(cli("tag", english_run.archive, INPUT, "-o", tmp_path / "out"), "another run")
+    assert not (tmp_path / "out").exists()
+
+
+def test_an_id_that_is_no_number_becomes_null(tmp_path, english_run):
+    path = write(tmp_path / "a.jsonl", '{"id": [NaN, -Infinity, 1e999, 1.5], "text": "Li"}')
+    assert cli("tag", english_run.archive, path).out.startswith('{"id": [null, null, null, 1.5]')

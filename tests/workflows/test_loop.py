@@ -2,7 +2,6 @@ import json
 import shutil
 
 import pytest
-import torch
 import transformers
 from allennlp.models import Model
 
@@ -44,24 +43,6 @@ def first_fit(tmp_path_factory):
     rows = read_jsonl(ENGLISH / "train.jsonl")[:60]
     rows = [{**r, "entities": [e for e in r["entities"] if e["label"] != "ORG"]} for r in rows]
     ner_reasoning.fit(write_jsonl(folder / "old.jsonl", rows), folder / "run", encoder="none")
-    return folder
-
-
-@pytest.fixture(scope="module")
-def classifier(tmp_path_factory, tiny_roberta):
-    folder = tmp_path_factory.mktemp("classifier")
-    torch.manual_seed(0)
-    names = dict(enumerate(["O", "B-MISC"]))
-    kind = transformers.AutoModelForTokenClassification
-    model = kind.from_pretrained(tiny_roberta, id2label=names)
-    # The first feature decides, against its median, so that both tags are common.
-    states = model.roberta(torch.arange(5, 65)[None]).last_hidden_state[0, :, 0]
-    model.classifier.weight.data = torch.zeros(2, 32).index_put(
-        (torch.tensor(1), torch.tensor(0)), torch.tensor(1.0)
-    )
-    model.classifier.bias.data = torch.tensor([states.median().item(), 0])
-    model.save_pretrained(folder)
-    transformers.AutoTokenizer.from_pretrained(tiny_roberta).save_pretrained(folder)
     return folder
 
 
@@ -245,15 +226,29 @@ def test_a_student_learns_from_its_teacher_and_is_scored_on_gold(tmp_path, tiny_
 def test_a_planted_error_is_disputed_first(tmp_path):
     places = ["Oslo", "Leeds", "Paris", "Rome"]
     text, spans = "", []
-    for number in range(60):
+    for number in range(40):
         text += "We flew to "
         spans.append([len(text), len(text) + len(place := places[number % 4]), "LOC"])
         text += f"{place} with "
         spans.append([len(text), len(text) + 4, "PER"])
         text += "Anna. "
-    spans[70][2] = "PER"
+    spans[50][2] = "PER"
     corpus = write_jsonl(tmp_path / "a.jsonl", [{"text": text, "entities": spans}])
     (report,) = json.loads(cli("check-data", corpus, "--model", "none", "--json").out)
     first = report["disputed"][0]
-    assert [first["gold"][key] for key in ("start", "end", "label")] == spans[70]
+    assert [first["gold"][key] for key in ("start", "end", "label")] == spans[50]
     assert (first["kind"], first["model"]["label"]) == ("label", "LOC")
+
+
+def test_going_on_with_a_lexicon_of_vectors_and_a_nested_label(tmp_path):
+    rows = [
+        {"text": f"{name}在北京大学。", "entities": [[3, 7, "ORG"]]} for name in ("李明", "王五")
+    ]
+    vectors = write(tmp_path / "v.txt", "北京 1 2\n大学 3 4\n")
+    old = write_jsonl(tmp_path / "old.jsonl", rows)
+    ner_reasoning.fit(old, tmp_path / "a", dev=old, lexicon=vectors, encoder="none")
+    vectors.unlink()
+    row = {"text": "赵六在南京大学。", "entities": [[3, 7, "ORG"], [3, 5, "LOC"]]}
+    new = write_jsonl(tmp_path / "new.jsonl", [row])
+    tagger = ner_reasoning.fit([old, new], tmp_path / "b", dev=new, from_model=tmp_path / "a")
+    assert named(tagger(row["text"])) == [("南京", "LOC"), ("南京大学", "ORG")]

@@ -16,6 +16,7 @@ from ner_reasoning.corpus.formats.annotations import (
     record_tags,
 )
 from ner_reasoning.corpus.formats.records import (
+    DECODER,
     Record,
     parse_json,
     record_to_document,
@@ -90,7 +91,7 @@ def _spread_values(path: PathOrStr, text: str) -> Iterator[tuple[str, Any]]:
             continue
         line, counted = line + text.count("\n", counted, position), position
         try:
-            value, position = json.JSONDecoder().raw_decode(text, position)
+            value, position = DECODER.raw_decode(text, position)
         except (ValueError, RecursionError) as error:
             where, cause = place(path, getattr(error, "lineno", line)), getattr(error, "msg", error)
             raise DataError(f"{where}: not valid JSON: {cause}") from None

@@ -1,6 +1,7 @@
 """The text and the tokens of one JSON record."""
 
 import json
+import math
 from typing import Any, Optional
 
 from ner_reasoning.corpus.characters import is_chinese, skip_gap, trim
@@ -10,9 +11,17 @@ from ner_reasoning.corpus.errors import DataError
 Record = dict[str, Any]
 
 
+def _finite(text: str) -> Optional[float]:
+    return number if math.isfinite(number := float(text)) else None
+
+
+# Python writes a missing number as NaN, which is not JSON, and would spoil any row that echoed it.
+DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
+
+
 def parse_json(text: str) -> Any:
     try:
-        return json.loads(text)
+        return DECODER.decode(text)
     except json.JSONDecodeError as error:
         raise DataError(f"not valid JSON: {error.msg} (column {error.colno})") from None
     except (ValueError, RecursionError) as error:

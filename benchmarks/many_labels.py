@@ -1,0 +1,57 @@
+"""What 200 nested labels cost: python -m benchmarks.many_labels CORPUS.
+
+The corpus's entities get labels by their text, and each long one's first word a label of its own.
+"""
+
+import sys
+import tempfile
+import time
+import zlib
+from itertools import islice
+from pathlib import Path
+
+from allennlp.common import Params
+
+from ner_reasoning import Document, read_documents
+from ner_reasoning.corpus.document import Span
+from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.corpus.writing import jsonl_lines
+from ner_reasoning.workflows.recipe import make_plan
+from ner_reasoning.workflows.running import Run
+
+_STEPS = 10
+
+
+def _relabelled(document: Document) -> Document:
+    spans = []
+    for entity in document.entities:
+        number = zlib.crc32(entity.text.encode())
+        spans.append(Span(entity.start, entity.end, f"outer{number % 150}"))
+        if " " in entity.text:
+            end = entity.start + entity.text.index(" ")
+            spans.append(Span(entity.start, end, f"inner{number // 150 % 50}"))
+    copy = Document(document.text, sentences=document.sentences)
+    copy.add_entities(spans)
+    return copy
+
+
+def main(corpus: str) -> None:
+    documents = read_documents(corpus)
+    for own in (documents, list(map(_relabelled, documents))):
+        with tempfile.TemporaryDirectory() as name:
+            write_file(path := Path(name, "train.jsonl"), jsonl_lines(own))
+            started = time.process_time()
+            write_file(config := Path(name, "config"), [make_plan(path, encoder="none").config()])
+            run = Run(Params.from_file(config), Path(name))
+            ready = time.process_time()
+            for batch in islice(run._run.trainer.data_loader, _STEPS):
+                run.model(**batch)["loss"].backward()
+            sizes = [len(tags.labels) for tags in run.model.tag_sets]
+            print(
+                f"{sum(sizes)} labels in groups of {sizes}: {ready - started:.1f} s to set up,"
+                f" {1000 * (time.process_time() - ready) / _STEPS:.0f} ms a step"
+            )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
