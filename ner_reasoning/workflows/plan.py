@@ -31,9 +31,8 @@ class Plan:
     replaced: dict[str, Any] = field(default_factory=dict)  # of the recipe's top-level keys
 
     def summary(self) -> str:
-        train, entities = self.parts["train"], sum(len(d.entities) for d in self.parts["train"])
-        tokens = count_tokens(train)
-        return f"{len(train):,} documents with {tokens:,} tokens and {entities:,} entities"
+        entities = sum(len(document.entities) for document in self.parts["train"])
+        return f"{count_tokens(self.parts['train']):,} tokens with {entities:,} entities"
 
     def with_parts(self, parts: Parts, folder: Path) -> "Plan":
         """On documents that no file of the user's holds as they are, and so saved in `folder`."""

@@ -34,6 +34,7 @@ def test_the_archive_is_what_was_scored_and_needs_no_encoder(tmp_path, tiny_robe
 
     outcome = cli("fit", *files, "--encoder", encoder, "-o", out)
 
+    assert len(config(out / "config.jsonnet")["train_data_path"]["path"]) == 2
     shutil.rmtree(encoder)
     gold, scores = read_documents(ENGLISH / "train.jsonl"), scores_in(out)["test"]
     predicted = list(load(out).pipe(gold))
@@ -42,7 +43,7 @@ def test_the_archive_is_what_was_scored_and_needs_no_encoder(tmp_path, tiny_robe
     assert calibration_error(gold, predicted) == pytest.approx(
         scores["calibration_error"], abs=0.01
     )
-    assert "Learning from 27 documents" in outcome.err and "INFO" not in outcome.err
+    assert "Learning from " in outcome.err and "INFO" not in outcome.err
     assert "The second pass added" in outcome.out and "Next: ner-reasoning tag" in outcome.out
     assert len(outcome.out.splitlines()) < 25 and "Epoch 0/" in (out / "fit.log").read_text()
     files = {
