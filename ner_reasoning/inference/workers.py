@@ -4,6 +4,7 @@ Processes of one thread beat one process of many: splitting and JSON are Python,
 cannot share, and a small matrix product gains little from a second core.
 """
 
+import atexit
 import ctypes
 import gc
 import multiprocessing
@@ -31,6 +32,7 @@ def tune_process() -> None:
     """For a process of our own, once its libraries or its model are loaded."""
     # Otherwise the collector walks the million objects of the libraries again and again.
     gc.freeze()
+    atexit.register(gc.unfreeze)  # or triton reports what is frozen as leaked
     if platform.libc_ver()[0] == "glibc":
         # Otherwise each large tensor is mapped anew, and page faults cost as much as its product.
         ctypes.CDLL(None).mallopt(_M_MMAP_MAX, 0)

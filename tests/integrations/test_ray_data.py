@@ -20,6 +20,7 @@ ray = pytest.importorskip("ray")
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
     monkeypatch.setattr(budget, "_BATCH_BYTES", 4000)
+    monkeypatch.setenv("RAY_worker_niceness", "0")  # or a busy machine starves the workers
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
 
 
