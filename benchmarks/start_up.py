@@ -5,7 +5,7 @@ import sys
 import time
 from statistics import median
 
-_ROUNDS = 5
+_ROUNDS = 3
 
 
 def main(corpus: str) -> None:
