@@ -6,6 +6,7 @@ local recommended = {
   chinese: import '../training_config/recommended/chinese.jsonnet',
 };
 local one_pass = import '../training_config/papers/ne_reasoner_conll2003_one_pass.jsonnet';
+local ne_reasoner = import '../training_config/papers/ne_reasoner_conll2003.jsonnet';
 local ammnht = import '../training_config/papers/ammnht_weibo.jsonnet';
 
 local dev_only = { evaluate_on_test: false, test_data_path:: null };
@@ -14,6 +15,7 @@ local averaging(decay) = trainer({ moving_average::: { type: 'kill_safe', decay:
 local decoder(own) = { model+: { decoder: own } };
 local reasoner(changes) = { model+: { decoder+: { reasoner+: changes } } };
 local tokens(changes) = { model+: { text_field_embedder+: { token_embedders+: { tokens+: changes } } } };
+local own_rate = trainer({ optimizer+: { parameter_groups: [[['reference_weight'], { lr: 0.03 }]] } });
 local extra_input(name, indexer, embedder, dim) = {
   dataset_reader+: { token_indexers+: { [name]: indexer } },
   model+: { text_field_embedder+: { token_embedders+: { [name]: embedder } }, encoder+: { input_size+: dim } },
@@ -66,6 +68,30 @@ local trials = {
   paper_slow_vectors: one_pass + trainer({ optimizer+: { lr: 0.004, parameter_groups: [[['changes'], { lr: 0.001 }]] } }),
   paper_word_dropout: one_pass + tokens({ word_dropout: 0.15 }),
 
+  reasoner_base: ne_reasoner,
+  reasoner_scaled: ne_reasoner + { model+: { decoder+: { reasoner: { type: 'dot', scale: 0.088 } } } } + own_rate,
+  reasoner_own_rate: ne_reasoner + own_rate,
+  paper_base: one_pass,
+  paper_wide: one_pass + { model+: { encoder+: { hidden_size: 256 } } },
+  paper_initialised: one_pass + {
+    model+: {
+      initializer: {
+        regexes: [
+          ['characters.embedding', { type: 'uniform', a: -0.32, b: 0.32 }],
+          ['(filters|output|from_input).weight|weight_ih', { type: 'xavier_uniform' }],
+          ['weight_hh', { type: 'block_orthogonal', split_sizes: [128, 128] }],
+          ['bias_hh', { type: 'lstm_hidden_bias' }],
+        ],
+      },
+    },
+  },
+  paper_sgd: one_pass + { model+: { dropout: 0.5 } } + trainer({
+    num_epochs: 40,
+    optimizer: { type: 'sgd', lr: 0.01, momentum: 0.9 },
+  }),
+
+  ammnht_base: ammnht,
+  ammnht_cost: ammnht + tokens({ policy+: { baseline: true, pass_cost: 0.02 } }),
   ammnht_baseline: ammnht + tokens({ policy+: { baseline: true } }),
   ammnht_position: ammnht + decoder({ type: 'hierarchical_crf', attention: 'position' }),
   ammnht_averaging: ammnht + averaging(0.99),

@@ -6,6 +6,7 @@ import_allennlp()
 
 from ner_reasoning.data import (  # noqa: E402, F401
     batching,
+    case_indexer,
     lexicon_indexer,
     name_indexer,
     piece_indexer,

@@ -15,6 +15,8 @@ function(character_cnn=true, reasoner=true) common.base + common.corpus('conll20
     token_indexers: {
       tokens: common.english_indexers.tokens,
       [if character_cnn then 'characters']: common.english_indexers.characters,
+      // GloVe's words are in lower case, so only the CNN would see a capital.
+      [if !character_cnn then 'cases']: { type: 'word_case' },
     },
   },
   vocabulary+: { vector_files: { tokens: glove } },
@@ -29,9 +31,10 @@ function(character_cnn=true, reasoner=true) common.base + common.corpus('conll20
           num_filters: 30,
           window: 3,
         },
+        [if !character_cnn then 'cases']: { type: 'embedding', embedding_dim: 10, vocab_namespace: 'cases' },
       },
     },
-    encoder: { type: 'fused_bilstm', input_size: if character_cnn then 80 else 50, hidden_size: 128 },
+    encoder: { type: 'fused_bilstm', input_size: if character_cnn then 80 else 60, hidden_size: 128 },
     decoder:
       if reasoner then { type: 'reasoning', decoder: lstm, reasoner: 'dot', passes: 2, loss: 'last' }
       else lstm,

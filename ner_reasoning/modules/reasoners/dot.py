@@ -14,10 +14,14 @@ class DotReasoner(Reasoner):
     """Eq. 5 to 8: in each of four aspects, a token's likeness to the most similar pooled entity.
 
     The first half of the encoding is taken as the forward state, the second as the backward one.
+    The products are multiplied by `scale`. The paper has none, and most of its sigmoids saturate.
     """
 
-    def __init__(self, tag_set: TagSet, input_dim: int) -> None:
+    def __init__(self, tag_set: TagSet, input_dim: int, scale: float = 1.0) -> None:
         super().__init__(tag_set, input_dim)
+        if scale <= 0:
+            raise ConfigurationError(f"scale must be above 0, not {scale}")
+        self._scale = scale
         if input_dim % 2:
             raise ConfigurationError(f"`dot` needs an even encoder output dim, not {input_dim}")
 
@@ -28,7 +32,7 @@ class DotReasoner(Reasoner):
         documents = encoded.split(pool.layout.pool_sizes)
         # The greatest sigmoid is the sigmoid of the greatest product.
         references = [
-            aspect_products(tokens, facts).amax(1).sigmoid().t()
+            (self._scale * aspect_products(tokens, facts).amax(1)).sigmoid().t()
             if len(facts)
             else tokens.new_zeros(len(tokens), 4)
             for tokens, facts in zip(

@@ -19,14 +19,19 @@ class Choices(NamedTuple):
 class PassPolicy(torch.nn.Module, FromParams):
     """Samples in training and takes the most probable number otherwise.
 
-    `weight` is eq. 14's lambda. `baseline` subtracts a running mean from the reward, which the
-    paper does not do.
+    `weight` is eq. 14's lambda. `baseline` subtracts a running mean from the reward, and
+    `pass_cost` that much for each pass. The paper does neither.
     """
 
     mean_reward: torch.Tensor
 
     def __init__(
-        self, input_dim: int, max_passes: int = 5, weight: float = 0.1, baseline: bool = False
+        self,
+        input_dim: int,
+        max_passes: int = 5,
+        weight: float = 0.1,
+        baseline: bool = False,
+        pass_cost: float = 0.0,
     ) -> None:
         super().__init__()
         if max_passes < 1:
@@ -34,6 +39,7 @@ class PassPolicy(torch.nn.Module, FromParams):
         self.max_passes = max_passes
         self._weight = weight
         self._baseline = baseline
+        self._pass_cost = pass_cost
         self.scorer = torch.nn.Linear(input_dim, max_passes)
         # Uniform at first, as the passes are while pre-training.
         torch.nn.init.zeros_(self.scorer.weight)
@@ -59,6 +65,7 @@ class PassPolicy(torch.nn.Module, FromParams):
         """Minus lambda times eq. 7. While pre-training it is zero, but still in the graph, as
         DistributedDataParallel needs.
         """
+        rewards = rewards - self._pass_cost * choices.passes
         advantages = rewards - self.mean_reward if self._baseline else rewards
         self.mean_reward.lerp_(rewards.mean(), 1 - _BASELINE_DECAY)
         weight = 0.0 if self.is_pretraining else self._weight
