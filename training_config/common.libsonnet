@@ -13,6 +13,9 @@
     evaluate_on_test: true,
   },
 
+  // The same for a model that will tag raw text.
+  raw_corpus(name):: $.corpus(name) + { train_data_path: { path: super.train_data_path, vary_splitting: true } },
+
   demo_corpus(language):: {
     train_data_path: $.fixture('demo/' + language + '/train.jsonl'),
     validation_data_path: $.fixture('demo/' + language + '/dev.jsonl'),

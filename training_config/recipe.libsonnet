@@ -35,6 +35,8 @@ function(
     // Copies in capitals and in lower case. An encoder's indexer restores the case instead.
     case_copies: if is_english && !is_deep then 0.4 else 0,
     simplify_chinese: !is_english,
+    // Some sentences are run together or cut, as they will be in raw text.
+    vary_splitting: true,
     // The rate falls to zero, and a small dev set would choose an epoch by luck.
     keep_last_epoch: true,
     lr: if is_deep then 0.002 else 0.006,
@@ -106,7 +108,7 @@ function(
     numpy_seed: self.random_seed,
     pytorch_seed: self.random_seed,
     train_data_path: (if dev == null then part('train') else { path: train })
-                     + { section_tokens: s.section_tokens, case_copies: s.case_copies },
+                     + { section_tokens: s.section_tokens, case_copies: s.case_copies, vary_splitting: s.vary_splitting },
     validation_data_path: if dev == null then part('dev') else dev,
     [if test != null then 'test_data_path']: test,
     evaluate_on_test: test != null,

@@ -19,7 +19,7 @@ def add_corpus_options(parser: argparse.ArgumentParser, splits: bool = True) -> 
         "tag_column": {"type": _column, "action": "append"},
         "position_digits": {"action": argparse.BooleanOptionalAction},
         "fields": {"type": json_object},
-        "tag_names": {"type": _names},
+        "tag_names": {"type": names},
         "labels": {"type": label_map},
     }
     for name, option in OPTIONS.items():
@@ -29,7 +29,7 @@ def add_corpus_options(parser: argparse.ArgumentParser, splits: bool = True) -> 
 
 def add_splitting_options(add: Callable[..., Any]) -> None:
     add("--language", choices=LANGUAGES, help="how raw text is split")
-    add("--split-on-newline", action="store_true", help="a line break ends a sentence")
+    add("--split-on-newline", action="store_true", help="every line break ends a sentence")
 
 
 def keywords(args: argparse.Namespace, *but: str) -> dict[str, Any]:
@@ -51,12 +51,12 @@ def _column(text: str) -> Column:
     return int(text) if text.lstrip("-").isdecimal() else text
 
 
-def _names(text: str) -> list[str]:
+def names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]
 
 
 def label_map(text: str) -> dict[str, str]:
-    return {name.split("=")[0]: name.split("=")[-1] for name in _names(text)}
+    return {name.split("=")[0]: name.split("=")[-1] for name in names(text)}
 
 
 def positive(text: str) -> int:

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from ner_reasoning.commands.options import add_corpus_options, positive
+from ner_reasoning.commands.options import add_corpus_options, names, positive
 from ner_reasoning.workflows.recipe import PRESETS
 
 
@@ -21,4 +21,6 @@ def add_recipe_options(parser: argparse.ArgumentParser, preset_help: str) -> Non
     add("--lexicon", metavar="FILE", help="a word list, or word vectors")
     add("--vectors", metavar="FILE", help="of words; for Chinese, of characters")
     add("--seed", type=positive, default=13, help="of the weights and the batches")
+    add("--abbreviations", type=names, help="more words whose stop ends no sentence: Sp,Oy")
+    add("--keep-tokens", action="store_true", help="for a model that will be given tokens, not text")
     add_corpus_options(parser)

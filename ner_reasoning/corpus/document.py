@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple, Optional, TypeVar
 
-from ner_reasoning.corpus.characters import spaced, trim
+from ner_reasoning.corpus.characters import spaced, trim, trim_unseen
 
 Offsets = tuple[int, int]
 Sentence = list[Offsets]
@@ -103,7 +103,7 @@ class Document:
         """Add spans of code points, less the whitespace at their edges, each once, in order."""
         found = {entity.span: entity.confidence for entity in self.entities}
         for span in spans:
-            trimmed = Span(*trim(self.text, span[0], span[1]), span[2])
+            trimmed = Span(*trim_unseen(self.text, span[0], span[1]), span[2])
             found.setdefault(trimmed, confidences.get(span) if confidences else None)
         self.entities = [
             Entity(start, end, self.text[start:end], label, confidence)

@@ -6,6 +6,7 @@ from allennlp.data import Field, Token, TokenIndexer, Vocabulary
 
 from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document
+from ner_reasoning.data.splitting_rules import SPLITTING
 from ner_reasoning.data.tensors import SentenceGroup, index_sentences
 from ner_reasoning.inference.sections import Section, section_groups
 
@@ -47,9 +48,10 @@ class DocumentField(Field):
     `batch_tensors`.
     """
 
-    __slots__ = ["_length", "_vocab", "document", "has_gold", "passage_tokens", "token_indexers"]
+    __slots__ = ["_length", "_rules", "_vocab", "document", "has_gold", "passage_tokens", "token_indexers"]
 
-    def __init__(self, document: Document, has_gold: bool) -> None:
+    def __init__(self, document: Document, has_gold: bool, rules: Optional[int] = None) -> None:
+        self._rules = rules  # those that split it
         self.document = document
         self.has_gold = has_gold
         self.token_indexers: dict[str, TokenIndexer] = {}
@@ -64,6 +66,8 @@ class DocumentField(Field):
                     indexer.count_vocab_items(token, counter)
         for entity in self.document.entities:
             counter[ENTITY_LABELS][entity.label] += 1
+        if self._rules is not None:
+            counter[SPLITTING][str(self._rules)] += 1
 
     def index(self, vocab: Vocabulary) -> None:
         self._vocab = vocab

@@ -10,9 +10,12 @@ from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import PathOrStr, located
 from ner_reasoning.corpus.forms import recased
 from ner_reasoning.corpus.reading import listed, split_off_dev
+from ner_reasoning.corpus.splitting.varying import varied
 from ner_reasoning.inference.sections import cut_documents
 
 DataPath = Union[PathOrStr, Sequence[PathOrStr], Mapping[str, Any]]
+
+DEV_FRACTION, DEV_SEED = 0.1, 13
 
 
 @dataclass(frozen=True)
@@ -21,11 +24,12 @@ class _Part:
 
     path: Union[PathOrStr, Sequence[PathOrStr]]
     part: Optional[str] = None
-    dev_fraction: float = 0.1
-    seed: int = 13
+    dev_fraction: float = DEV_FRACTION
+    seed: int = DEV_SEED
     dev_section_tokens: Optional[int] = None
     section_tokens: Optional[int] = None
     case_copies: float = 0.0
+    vary_splitting: bool = False
 
     def __post_init__(self) -> None:
         sizes = (self.dev_section_tokens, self.section_tokens)
@@ -42,7 +46,8 @@ def read_part(spec: DataPath, read: Callable[[str], list[Document]]) -> list[Doc
     except (TypeError, ValueError):
         raise ConfigurationError(
             'a data path is a string, a list, or {path, part: "train" or "dev"} with any of the'
-            f" positive numbers {[field.name for field in fields(_Part)[2:]]}, not {spec}"
+            f" keys {[field.name for field in fields(_Part)[2:]]}, whose numbers are positive,"
+            f" not {spec}"
         ) from None
     documents = [document for path in listed(own.path) for document in read(path)]
     if own.part:
@@ -51,6 +56,7 @@ def read_part(spec: DataPath, read: Callable[[str], list[Document]]) -> list[Doc
             train, dev = split_off_dev(documents, own.dev_fraction, own.seed)
         documents = train if own.part == "train" else dev
     documents = cut_documents(documents, own.section_tokens)
+    documents = list(map(varied, documents)) if own.vary_splitting else documents
     copies = round(len(documents) * own.case_copies)
     return documents + [
         recased(documents[number * len(documents) // copies], (str.upper, str.lower)[number % 2])

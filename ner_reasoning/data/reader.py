@@ -23,6 +23,7 @@ from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.data.document_field import DocumentField
 from ner_reasoning.data.parts import DataPath, read_part
 from ner_reasoning.data.sentence_instances import sentence_instances
+from ner_reasoning.data.splitting_rules import rules_of_folder
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +43,9 @@ class NerDocumentsReader(DatasetReader):
         language: Optional[str] = None,
         split_on_newline: bool = False,
         passage_tokens: Optional[int] = None,
+        abbreviations: Optional[list[str]] = None,
+        keep_tokens: Optional[bool] = None,
+        splitting: Optional[int] = None,
         **kwargs: Any,
     ) -> None:
         self._options = ReadOptions(
@@ -58,7 +62,10 @@ class NerDocumentsReader(DatasetReader):
             raise ConfigurationError(f"passage_tokens must be 1 or more, not {passage_tokens}")
         self.passage_tokens = passage_tokens
         self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
-        self.splitter = Splitter(language, split_on_newline)
+        rules = rules_of_folder(self.serialization_dir) if splitting is None else splitting
+        self.splitter = Splitter(language, split_on_newline, tuple(abbreviations or ()), rules)
+        # Whoever asks for sentences has a model that takes them already split.
+        self._keeps_tokens = unit == "sentence" if keep_tokens is None else keep_tokens
         self._unit = unit
         self._keeps_blanks = False
 
@@ -79,9 +86,9 @@ class NerDocumentsReader(DatasetReader):
             own = own[workers.id :: workers.num_workers]
         for document in own:
             if self._unit == "sentence":
-                yield from sentence_instances(document)
+                yield from sentence_instances(document, self.splitter.rules)
             else:
-                yield Instance({"documents": DocumentField(document, has_gold=True)})
+                yield Instance({"documents": DocumentField(document, True, self.splitter.rules)})
 
     def text_to_instance(self, text: Union[str, Document, Iterable[Token]]) -> Instance:
         """An instance with no gold, of raw text, a Document, or one sentence's tokens."""
@@ -102,7 +109,8 @@ class NerDocumentsReader(DatasetReader):
             instance[name].passage_tokens = self.passage_tokens
 
     def _read_corpus(self, path: str) -> list[Document]:
-        documents = list(map(self.splitter, read_source(path, Source(self._options))))
+        split = self.splitter if self._keeps_tokens else self.splitter.as_raw
+        documents = list(map(split, read_source(path, Source(self._options))))
         report_corpus(documents, path)
         return documents
 

@@ -9,6 +9,7 @@ from allennlp.data.fields import MetadataField, SequenceLabelField, TextField
 from ner_reasoning.corpus.alignment import document_tags
 from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document, Entity
+from ner_reasoning.data.splitting_rules import SPLITTING
 
 logger = logging.getLogger(__name__)
 
@@ -18,12 +19,17 @@ TAG_NAMESPACE = "labels"
 class BioulField(SequenceLabelField):
     """BIOUL is the one scheme with end tags that stock models constrain and score rightly."""
 
+    def __init__(self, tags: list[str], tokens: TextField, rules: int) -> None:
+        super().__init__(tags, tokens, TAG_NAMESPACE)
+        self._rules = rules  # those that split raw text
+
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
         # All four, so that dev may hold a tag that training lacks.
         for label in {tag[2:] for tag in self.labels if tag != "O"}:
             for letter in "BILU":
                 counter[TAG_NAMESPACE][f"{letter}-{label}"] += 1
         counter[TAG_NAMESPACE]["O"] += len(self.labels)
+        counter[SPLITTING][str(self._rules)] += 1
 
     def index(self, vocab: Vocabulary) -> None:
         known = vocab.get_token_to_index_vocabulary(TAG_NAMESPACE)
@@ -36,7 +42,7 @@ class BioulField(SequenceLabelField):
         self._indexed_labels = [known.get(tag, known["O"]) for tag in self.labels]
 
 
-def sentence_instances(document: Document) -> Iterator[Instance]:
+def sentence_instances(document: Document, rules: int) -> Iterator[Instance]:
     """One a sentence. `metadata` has its `words`, and as `document` the sentence with its gold."""
     sentences = document.sentences or []
     entities = iter(sorted(document.entities, key=lambda entity: entity.start))
@@ -52,7 +58,7 @@ def sentence_instances(document: Document) -> Iterator[Instance]:
         yield Instance(
             {
                 "tokens": tokens,
-                "tags": BioulField(tags, tokens, TAG_NAMESPACE),
+                "tags": BioulField(tags, tokens, rules),
                 "metadata": MetadataField({"words": words, "document": sentence}),
             }
         )

@@ -6,7 +6,7 @@ from allennlp.common.checks import ConfigurationError
 
 # Raise this with any change to a parameter's name or meaning, add the migration to
 # `upgrade_weights`, and add an archive to fixtures/archives/.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which differs from 1 only in its vocabulary, by the splitting rules' number
 
 
 def upgrade_weights(saved: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
@@ -18,9 +18,10 @@ def upgrade_weights(saved: dict[str, Any], own: dict[str, Any]) -> dict[str, Any
             f" {FORMAT_VERSION}: upgrade ner-reasoning"
         )
 
-    # A transformer's `position_ids` is a constant that only the classic stack saves.
+    # A transformer's `position_ids` is a constant that only the classic stack saves. The version
+    # is ours from here on.
     def is_constant(key: str) -> bool:
-        return key.endswith(".position_ids")
+        return key.endswith(".position_ids") or key == "format_version"
 
     weights = {key: value for key, value in saved.items() if not is_constant(key)}
     return {**weights, **{key: value for key, value in own.items() if is_constant(key)}}

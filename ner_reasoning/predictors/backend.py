@@ -16,6 +16,7 @@ from ner_reasoning.data.document_field import DocumentBatch, batch_documents
 from ner_reasoning.data.lexicon_indexer import LexiconIndexer
 from ner_reasoning.data.name_indexer import NameIndexer, name_types
 from ner_reasoning.data.reader import NerDocumentsReader
+from ner_reasoning.data.splitting_rules import rules_of
 from ner_reasoning.inference.settings import Settings
 from ner_reasoning.inference.tagger import Tagger
 from ner_reasoning.lexicon.known_names import KnownNames
@@ -50,6 +51,7 @@ class ModelBackend:
             probe = reader.text_to_instance([Token("a")])
             reader.apply_token_indexers(probe)
             self.splitter, self.indexers = Splitter(), probe["tokens"].token_indexers
+        self.splitter = replace(self.splitter, rules=rules_of(model.vocab))
         self.name_indexer = next(
             (own for own in self.indexers.values() if isinstance(own, NameIndexer)), None
         )

@@ -14,6 +14,7 @@ from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.options import OPTIONS
 from ner_reasoning.corpus.reading import split_off_dev
 from ner_reasoning.data.document_field import DocumentField
+from ner_reasoning.data.parts import DEV_FRACTION, DEV_SEED
 from ner_reasoning.evaluation.survey import overlap_losses
 from ner_reasoning.models.growing import can_grow
 from ner_reasoning.predictors.archive import open_archive, unpacked
@@ -47,6 +48,7 @@ class Start:
                 f" or with `typed`, no policy, and embedders among {sorted(_EMBEDDERS)}"
             )
         self.backend = ModelBackend(self.model, archive.dataset_reader)
+        self.keeps_tokens = bool(self._config["dataset_reader"].get("keep_tokens"))
         self.labels = {label for group in self.backend.label_groups for label in group}
 
     def knows(self, document: Document) -> bool:
@@ -62,7 +64,7 @@ class Start:
                 (dev if document.text in self.seen.dev else train).append(document)
             else:
                 new.append(document)
-        new, held = split_off_dev(new, 0.1, 13) if len(new) > 1 else (new, [])
+        new, held = split_off_dev(new, DEV_FRACTION, DEV_SEED) if len(new) > 1 else (new, [])
         if not (dev + held and train + new):
             return parts
         return {**parts, "train": train + new, "dev": dev + held}
@@ -74,6 +76,7 @@ class Start:
         remove_keys_from_params(model)
         model["label_groups"] = self._label_groups(plan.parts["train"])
         reader = {k: v for k, v in self._config["dataset_reader"].items() if k not in OPTIONS}
+        reader.update(plan.arguments["reading"])
         replaced = {
             "dataset_reader": reader,
             "vocabulary": {"type": "from_files", "directory": str(vocabulary.absolute())},

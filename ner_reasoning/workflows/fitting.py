@@ -42,7 +42,7 @@ from ner_reasoning.workflows.run_folder import (
 from ner_reasoning.workflows.running import Run, encoder_of
 from ner_reasoning.workflows.teaching import checked_texts, teach
 
-_OF_THE_MODEL = ("preset", "encoder", "lexicon", "vectors", "names", "language", "split_on_newline")
+_OF_THE_MODEL = ("preset", "encoder", "lexicon", "vectors", "names", "language", "split_on_newline", "abbreviations")
 
 
 def fit(train: Paths, output: PathOrStr, **choices: Any) -> Tagger:
@@ -72,6 +72,7 @@ def fit_folder(
             raise DataError(f"--from keeps the model as it is built, so it cannot take {given}")
         start = Start(from_model)
         choices.update(encoder="none", splitter=start.backend.splitter)
+        choices["keep_tokens"] = choices.get("keep_tokens") or start.keeps_tokens
     if unlabelled:
         if choices.get("encoder") == "none":
             raise DataError("--unlabelled needs an encoder for the teacher")

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 import pooch
 
 from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.options import OPTIONS
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.workflows.shipped import shipped
@@ -26,6 +27,7 @@ def count_tokens(documents: list[Document]) -> int:
 class Plan:
     arguments: dict[str, Any]  # of the recipe
     parts: Parts
+    split: Callable[[Document], Document]  # as the reader will
     gold_texts: list[str]  # of the user's train and dev, whole, and labelled by no model
     files: list[str]  # all that training reads
     replaced: dict[str, Any] = field(default_factory=dict)  # of the recipe's top-level keys
@@ -36,7 +38,7 @@ class Plan:
 
     def with_parts(self, parts: Parts, folder: Path) -> "Plan":
         """On documents that no file of the user's holds as they are, and so saved in `folder`."""
-        reading = {"split_on_newline": self.arguments["reading"]["split_on_newline"]}
+        reading = {k: v for k, v in self.arguments["reading"].items() if k not in OPTIONS}
         arguments = {**self.arguments, "reading": reading, "tokens": count_tokens(parts["train"])}
         arguments.pop("dev_section_tokens", None)
         for part, documents in parts.items():

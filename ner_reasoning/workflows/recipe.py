@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Optional, Union
 
-from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.characters import is_chinese
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr
@@ -54,6 +53,8 @@ def make_plan(
     seed: int = 13,
     language: Optional[str] = None,
     split_on_newline: bool = False,
+    abbreviations: Optional[Sequence[str]] = None,
+    keep_tokens: bool = False,
     splitter: Optional[Splitter] = None,
     mark: Optional[Callable[[dict[str, list[Document]]], None]] = None,
     **reading: Any,
@@ -75,8 +76,9 @@ def make_plan(
     text = "".join(document.text for document in raw)
     language = language or ("zh" if is_chinese(text) else "en")
     if splitter is None:
-        splitter = Splitter(language, split_on_newline or _lines_are_sentences(raw, language))
-    split = {path: list(map(splitter, documents)) for path, documents in as_read.items()}
+        splitter = Splitter(language, split_on_newline, tuple(abbreviations or ()))
+    cut = splitter if keep_tokens else splitter.as_raw
+    split = {path: list(map(cut, documents)) for path, documents in as_read.items()}
     for path, own in split.items():
         report_corpus(own, path)
     if mark:
@@ -94,7 +96,13 @@ def make_plan(
         specs.update({part: {**whole, "part": part} for part in ("train", "dev")})
     parts = {part: read_part(specs[part], split.__getitem__) for part in corpora if part in specs}
 
-    arguments["reading"] = {"split_on_newline": splitter.split_on_newline, **options.given()}
+    splitting = {
+        "splitting": splitter.rules,
+        "split_on_newline": splitter.split_on_newline,
+        "abbreviations": list(splitter.abbreviations),
+        "keep_tokens": keep_tokens,
+    }
+    arguments["reading"] = {**splitting, **options.given()}
     has_context = any(len(document.sentences or []) > 1 for document in documents)
     arguments["reasoner"] = has_context and short_form_share(documents) >= _LEAST_REPEATS
     if len(groups := choose_label_groups(documents)) > 1:
@@ -111,7 +119,7 @@ def make_plan(
     files = [str(file) for path in as_read for file in files_read(path)]
     uncut = read_part(paths["train"] + paths.get("dev", []), split.__getitem__)
     gold_texts = [document.text for document in uncut if not document.model_labelled]
-    return Plan(arguments, parts, gold_texts, files + [own["file"] for own in lists.values()])
+    return Plan(arguments, parts, cut, gold_texts, files + [own["file"] for own in lists.values()])
 
 
 def _encoder(preset: str, name: str) -> Optional[dict[str, Any]]:
@@ -147,19 +155,3 @@ def _word_lists(paths: dict[str, Optional[PathOrStr]], encoding: Optional[str]) 
         elif key == "vectors":
             raise DataError(f"{path}: it holds no vectors; give a word list as --lexicon")
     return lists
-
-
-def _lines_are_sentences(documents: Sequence[Document], language: str) -> bool:
-    """Not if the raw texts are hard-wrapped: a break then cuts an entity, or a clause in two."""
-    raw = [document for document in documents if document.sentences is None]
-    breaks = [line[0] for document in raw for line in document.text.split("\n")[1:] if line]
-
-    def unreachable(split_on_newline: bool) -> int:
-        split = map(Splitter(language, split_on_newline), raw)
-        return sum(len(align(d.entities, d.sentences or [])[1]) for d in split)
-
-    if not breaks:
-        return False  # with no evidence, the setting that never cuts a name
-    return 4 * sum(map(str.islower, breaks)) < len(breaks) and unreachable(True) <= unreachable(
-        False
-    )

@@ -5,7 +5,6 @@ from pathlib import Path
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.reading import listed, read_documents
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.inference.rows import read_record
 from ner_reasoning.inference.settings import Settings
 from ner_reasoning.inference.streaming import input_files, read_files
@@ -35,5 +34,4 @@ def teach(texts: list[Path], folder: Path, plan: Plan) -> list[Document]:
     saved = folder / DATA / f"taught.{checksum([*map(str, texts), str(teacher)])}.jsonl"
     if not saved.exists():
         label(texts, saved, model=teacher)
-    splitter = Splitter(plan.arguments["language"], plan.arguments["reading"]["split_on_newline"])
-    return list(map(splitter, read_documents(saved)))
+    return list(map(plan.split, read_documents(saved)))

@@ -30,6 +30,7 @@ function(corpus, memory=true, hierarchical=true, passes='adaptive')
     dataset_reader: {
       type: 'ner_documents',
       language: 'zh',
+      keep_tokens: true,
       token_indexers: {
         tokens: if memory then { type: 'lexicon', lexicon_file: word_vectors } else { type: 'single_id' },
       },

@@ -11,7 +11,6 @@ function(character_cnn=true, reasoner=true) common.base + common.corpus('conll20
     // The paper shuffles the sentences and takes a mini-batch for a document.
     unit: 'sentence',
     language: 'en',
-    split_on_newline: true,
     token_indexers: {
       tokens: common.english_indexers.tokens,
       [if character_cnn then 'characters']: common.english_indexers.characters,

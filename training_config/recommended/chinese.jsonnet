@@ -20,7 +20,7 @@ function(corpus='weibo', reasoner=false, epochs=15) recipe(
     dropout: 0.4,
     simplify_chinese: false,
   },
-) + common.corpus(corpus) + {
+) + common.raw_corpus(corpus) + {
   dataset_reader+: { token_indexers+: { tokens+: { lowercase_tokens: false } } },
   trainer+: { moving_average: { type: 'kill_safe', decay: 0.99 } },
 }

@@ -3,7 +3,7 @@
 local common = import '../common.libsonnet';
 local fast = import 'fast.jsonnet';
 
-function(corpus='conll2003', reasoner=true, epochs=16) fast + common.corpus(corpus) + {
+function(corpus='conll2003', reasoner=true, epochs=16) fast + common.raw_corpus(corpus) + {
   model+: {
     text_field_embedder+: { token_embedders+: { tokens+: { word_dropout: 0.1 } } },
     encoder+: { hidden_size: 192 },

@@ -7,7 +7,6 @@ recipe(
   train=null,
   language='en',
   tokens=200000,
-  reading={ split_on_newline: true },
   vectors={ file: common.data('vectors/glove.6B.50d.txt.gz'), dim: 50 },
   settings=common.large_corpus {
     epochs: 12,
@@ -17,4 +16,4 @@ recipe(
     character_filters: 62,
     temperature: 1,
   },
-) + common.corpus('conll2003')
+) + common.raw_corpus('conll2003')

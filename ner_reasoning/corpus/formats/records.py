@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any, Optional
 
-from ner_reasoning.corpus.characters import is_chinese, skip_gap, trim
+from ner_reasoning.corpus.characters import is_chinese, skip_gap, skip_unseen, trim
 from ner_reasoning.corpus.document import Document, Sentence, TokenSpan
 from ner_reasoning.corpus.errors import DataError
 
@@ -80,10 +80,12 @@ def _find_tokens(text: str, tokens: list[list[str]]) -> list[Sentence]:
             start, end = trim(token, 0, len(token))
             if start < end:
                 position = skip_gap(text, position)
+            if not text.startswith(token[start:end], position):  # a splitter drops invisible marks
+                position = skip_unseen(text, position)
             if not text.startswith(token[start:end], position):
                 raise DataError(f"the token {token!r} is not what the text has at {position}")
             sentences[-1].append((position, position + end - start))
             position += end - start
-    if skip_gap(text, position) < len(text):
+    if skip_unseen(text, position) < len(text):
         raise DataError(f"the tokens end at {position}, before the text does")
     return sentences

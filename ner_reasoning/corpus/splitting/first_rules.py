@@ -1,17 +1,13 @@
-"""Raw text to sentences and tokens, the same way in training and in prediction."""
+"""Splitting rules 1, for the models that were trained with them. Never change what they give."""
 
 import re
-from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, Optional
+from typing import Any
 
-from ner_reasoning.corpus.characters import GAP, fold_width, is_chinese
-from ner_reasoning.corpus.document import Document, Offsets, Sentence
+from ner_reasoning.corpus.characters import GAP, fold_width
+from ner_reasoning.corpus.document import Offsets, Sentence
 from ner_reasoning.corpus.errors import DataError
 
-LANGUAGES = ("en", "zh")
-# A longer run with no sentence end is cut, which bounds the memory that one sentence needs.
-LONGEST_SENTENCE = 10_000
 # spaCy's affix rules are quadratic in a chunk's length, so longer chunks get a plain split.
 _LONGEST_CHUNK = 256
 # spaCy never forgets a string; a new tokenizer at this size keeps memory flat on a stream.
@@ -26,38 +22,12 @@ _ACCENTED = re.compile(r"\w[\u0300-\u036f]+")
 _STOP = re.compile("[.。]|[.!?]*[!?][.!?]*")
 
 
-@dataclass(frozen=True)
-class Splitter:
-    """`language` None decides for each document. A blank line always ends a sentence."""
-
-    language: Optional[str] = None
-    split_on_newline: bool = False
-
-    def __post_init__(self) -> None:
-        if self.language not in (None, *LANGUAGES):
-            raise DataError(f"language must be one of {LANGUAGES}, not {self.language!r}")
-
-    def __call__(self, document: Document) -> Document:
-        """Split raw text. Given tokens are kept, except that Chinese words become characters."""
-        text = document.text
-        chinese = self.language == "zh" if self.language else is_chinese(text)
-        boundary = f"\u2029|{_NEWLINE}" if self.split_on_newline else _BLANK_LINE
-        if document.sentences is None and chinese:
-            blocks = _blocks(text, f"{boundary}|{_CHINESE_END}")
-            sentences = [_characters(text, [block]) for block in blocks]
-        elif document.sentences is None:
-            folded = fold_width(text)
-            sentences = [s for block in _blocks(text, boundary) for s in _words(folded, *block)]
-        elif chinese:
-            sentences = [_characters(text, sentence) for sentence in document.sentences]
-        else:
-            sentences = document.sentences
-        bounded = [
-            sentence[start : start + LONGEST_SENTENCE]
-            for sentence in sentences
-            for start in range(0, len(sentence), LONGEST_SENTENCE)
-        ]
-        return replace(document, sentences=bounded)
+def split(text: str, chinese: bool, split_on_newline: bool) -> list[Sentence]:
+    boundary = f"\u2029|{_NEWLINE}" if split_on_newline else _BLANK_LINE
+    if chinese:
+        return [characters(text, [block]) for block in _blocks(text, f"{boundary}|{_CHINESE_END}")]
+    folded = fold_width(text)
+    return [sentence for block in _blocks(text, boundary) for sentence in _words(folded, *block)]
 
 
 def _blocks(text: str, boundary: str) -> list[Offsets]:
@@ -65,7 +35,7 @@ def _blocks(text: str, boundary: str) -> list[Offsets]:
     return list(zip([0, *ends], [*ends, len(text)], strict=True))
 
 
-def _characters(text: str, stretches: list[Offsets]) -> Sentence:
+def characters(text: str, stretches: list[Offsets]) -> Sentence:
     return [
         (index, index + 1)
         for start, end in stretches
@@ -106,7 +76,10 @@ def _split_chunk(chunk: str) -> tuple[list[Offsets], bool]:
 @lru_cache(maxsize=1)
 def _english_tokenizer() -> Any:
     """spaCy's English rules alone. A whole `English()` would import every spaCy plugin."""
-    from spacy import util
+    try:
+        from spacy import util
+    except ModuleNotFoundError:
+        raise DataError("this model splits text by spaCy's rules: pip install spacy") from None
     from spacy.lang.en import EnglishDefaults as rules
     from spacy.tokenizer import Tokenizer
     from spacy.vocab import Vocab

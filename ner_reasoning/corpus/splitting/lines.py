@@ -1,0 +1,50 @@
+"""Which line breaks end a sentence: those of headlines, lists and tables, but not of wrapped text."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from ner_reasoning.corpus.splitting.stops import FUNCTION_WORDS
+
+_LINE = re.compile("([^\r\n\x0b\x0c\x85\u2028\u2029]*)(\r*\n|.|$)", re.DOTALL)
+_LIST_ITEM = re.compile(r"[-*•·–—|#]|\(?(\d{1,2}|[a-z])[.)]\s|[（(]?[\d一二三四五六七八九十]+[、）]")
+_STOP = re.compile("[a-z]{4}[.!?](\\s|$)|[。，！？]")
+# In a proportional font, full lines differ this much in their number of characters.
+_FULL = 0.85
+# Lines this long are prose, even with no other sign of it.
+_PROSE_WIDTH = 60
+
+
+def hard_breaks(text: str, all_are_hard: bool, chinese: bool) -> Iterator[int]:
+    """The offsets of the line breaks that end a sentence. A blank line always does."""
+    for is_blank, run in groupby(_LINE.finditer(text), lambda line: not line[1].strip()):
+        lines = list(run)
+        if not is_blank:
+            texts = [line[1].rstrip() for line in lines]
+            wraps = _wraps(texts, chinese) if lines[1:] and not all_are_hard else []
+            for number, line in enumerate(lines):
+                if not (number < len(wraps) and wraps[number]) or line[2] == "\u2029":
+                    yield line.start(2)
+
+
+def _wraps(lines: list[str], chinese: bool) -> list[bool]:
+    """For each break in a paragraph, whether it is there only because the line was full."""
+    # A line of one word, such as an address, could not be wrapped, and says nothing of the width.
+    width = max((len(line) for line in lines if chinese or " " in line.strip()), default=0)
+    pairs = [(line, after.lstrip("> \t\u3000")) for line, after in pairwise(lines)]
+    goes_on = [not chinese and _goes_on(*pair) for pair in pairs]
+    is_prose = width >= _PROSE_WIDTH or any(goes_on) or any(map(_STOP.search, lines))
+
+    def is_full(line: str, after: str) -> bool:
+        needed = 2 if chinese else 1 + len(after.partition(" ")[0])
+        return len(line) + needed > _FULL * width
+
+    return [
+        not _LIST_ITEM.match(after) and (plainly or (is_prose and is_full(line, after)))
+        for (line, after), plainly in zip(pairs, goes_on, strict=True)
+    ]
+
+
+def _goes_on(line: str, after: str) -> bool:
+    first = after.partition(" ")[0].rstrip(",.")
+    return line.rpartition(" ")[2] in FUNCTION_WORDS or (first.isalpha() and first.islower())
