@@ -17,7 +17,12 @@ def main() -> int:
 def _register_with_spacy() -> Any:
     from spacy.language import Language
 
-    @Language.factory("ner_reasoning", default_config={"cuda_device": -1}, assigns=["doc.ents"])
+    @Language.factory(
+        "ner_reasoning",
+        default_config={"cuda_device": -1},
+        assigns=["doc.ents"],
+        default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
+    )
     def make_component(nlp: Language, name: str, archive: str, cuda_device: int) -> Any:
         from ner_reasoning.integrations.spacy_component import SpacyComponent
 

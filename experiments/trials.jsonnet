@@ -16,6 +16,19 @@ local decoder(own) = { model+: { decoder: own } };
 local reasoner(changes) = { model+: { decoder+: { reasoner+: changes } } };
 local tokens(changes) = { model+: { text_field_embedder+: { token_embedders+: { tokens+: changes } } } };
 local own_rate = trainer({ optimizer+: { parameter_groups: [[['reference_weight'], { lr: 0.03 }]] } });
+local scaled = { model+: { decoder+: { reasoner: { type: 'dot', scale: 0.088 } } } };  // 1 / sqrt(128)
+local initialised = {
+  model+: {
+    initializer: {
+      regexes: [
+        ['characters.embedding', { type: 'uniform', a: -0.32, b: 0.32 }],
+        ['(filters|output|from_input).weight|weight_ih', { type: 'xavier_uniform' }],
+        ['weight_hh', { type: 'block_orthogonal', split_sizes: [128, 128] }],
+        ['bias_hh', { type: 'lstm_hidden_bias' }],
+      ],
+    },
+  },
+};
 local extra_input(name, indexer, embedder, dim) = {
   dataset_reader+: { token_indexers+: { [name]: indexer } },
   model+: { text_field_embedder+: { token_embedders+: { [name]: embedder } }, encoder+: { input_size+: dim } },
@@ -68,25 +81,11 @@ local trials = {
   paper_slow_vectors: one_pass + trainer({ optimizer+: { lr: 0.004, parameter_groups: [[['changes'], { lr: 0.001 }]] } }),
   paper_word_dropout: one_pass + tokens({ word_dropout: 0.15 }),
 
-  reasoner_base: ne_reasoner,
-  reasoner_scaled: ne_reasoner + { model+: { decoder+: { reasoner: { type: 'dot', scale: 0.088 } } } } + own_rate,
-  reasoner_own_rate: ne_reasoner + own_rate,
-  paper_base: one_pass,
   paper_wide: one_pass + { model+: { encoder+: { hidden_size: 256 } } },
-  paper_initialised: one_pass + {
-    model+: {
-      initializer: {
-        regexes: [
-          ['characters.embedding', { type: 'uniform', a: -0.32, b: 0.32 }],
-          ['(filters|output|from_input).weight|weight_ih', { type: 'xavier_uniform' }],
-          ['weight_hh', { type: 'block_orthogonal', split_sizes: [128, 128] }],
-          ['bias_hh', { type: 'lstm_hidden_bias' }],
-        ],
-      },
-    },
-  },
-  paper_sgd: one_pass + { model+: { dropout: 0.5 } } + trainer({
-    num_epochs: 40,
+  paper_initialised: one_pass + initialised,
+  reasoner_scaled: ne_reasoner + scaled + own_rate,
+  reasoner_sgd: ne_reasoner + initialised + scaled + { model+: { dropout: 0.5 } } + trainer({
+    num_epochs: 30,
     optimizer: { type: 'sgd', lr: 0.01, momentum: 0.9 },
   }),
 

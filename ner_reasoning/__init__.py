@@ -13,12 +13,13 @@ from ner_reasoning.corpus.document import Document, Entity
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.reading import read_documents
 from ner_reasoning.inference.tagger import Tagger
-from ner_reasoning.registration import PLUGIN_PACKAGES, import_allennlp, register
+from ner_reasoning.registration import PLUGIN_PACKAGES, missing_for_plugin, register
 
 if TYPE_CHECKING:
     from ner_reasoning.workflows.check_data import check_data
     from ner_reasoning.workflows.convert import convert
     from ner_reasoning.workflows.correcting import correct
+    from ner_reasoning.workflows.exporting import export
     from ner_reasoning.workflows.fitting import fit
     from ner_reasoning.workflows.labelling import label
     from ner_reasoning.workflows.loading import load
@@ -33,6 +34,7 @@ __all__ = [
     "check_data",
     "convert",
     "correct",
+    "export",
     "fit",
     "label",
     "load",
@@ -43,12 +45,18 @@ __all__ = [
 
 # Each function's module in workflows/. The heavy ones import AllenNLP.
 _LIGHT = {"check_data": "check_data", "convert": "convert", "load": "loading", "score": "score"}
-_HEAVY = {"correct": "correcting", "fit": "fitting", "label": "labelling", "select": "selecting"}
+_HEAVY = {
+    "correct": "correcting",
+    "export": "exporting",
+    "fit": "fitting",
+    "label": "labelling",
+    "select": "selecting",
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name in _HEAVY:
-        import_allennlp()  # for its advice, if AllenNLP is missing
+    if name in _HEAVY and (advice := missing_for_plugin(f"`{name}`")):
+        raise ModuleNotFoundError(advice, name="allennlp")
     if module := {**_LIGHT, **_HEAVY}.get(name):
         return getattr(importlib.import_module(f"{__name__}.workflows.{module}"), name)
     if name in PLUGIN_PACKAGES:

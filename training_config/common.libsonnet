@@ -14,7 +14,9 @@
   },
 
   // The same for a model that will tag raw text.
-  raw_corpus(name):: $.corpus(name) + { train_data_path: { path: super.train_data_path, vary_splitting: true } },
+  raw_corpus(name)::
+    local corpus = $.corpus(name);
+    corpus { train_data_path: { path: corpus.train_data_path, vary_splitting: true } },
 
   demo_corpus(language):: {
     train_data_path: $.fixture('demo/' + language + '/train.jsonl'),

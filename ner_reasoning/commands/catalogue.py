@@ -8,6 +8,7 @@ class Command(NamedTuple):
     example: str = ""
     is_stock: bool = False
     is_light: bool = False  # needs neither torch nor AllenNLP
+    takes_exports: bool = False  # needs them only for an archive
 
 
 _OWN = {
@@ -58,6 +59,16 @@ _OWN = {
     "tag": Command(
         "Tag many documents. Killed and started again, it goes on from where it was.",
         "model.tar.gz news/ more.jsonl.gz -o out.jsonl",
+        takes_exports=True,
+    ),
+    "export": Command(
+        "Write a model as a folder that runs with no torch, sooner and faster.",
+        "runs/mine -o shipped",
+    ),
+    "serve": Command(
+        "Serve a model over HTTP, to programs, a browser and Label Studio.",
+        "shipped --port 8000",
+        takes_exports=True,
     ),
     "score": Command(
         "Score predictions against gold; with two, test which is better.",
@@ -67,6 +78,7 @@ _OWN = {
     "report": Command(
         "Write a page that shows what a model finds in some documents, and why.",
         "model.tar.gz dev.jsonl -o report.html",
+        takes_exports=True,
     ),
     "table": Command(
         "Train configs over seeds and tabulate their scores. Run it again to go on.",

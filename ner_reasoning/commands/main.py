@@ -7,13 +7,12 @@ import logging
 import sys
 import warnings
 from collections.abc import Sequence
-from importlib.util import find_spec
 from typing import Any, Optional
 
 from ner_reasoning.commands.catalogue import COMMANDS
 from ner_reasoning.commands.messages import message_for
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.registration import NEEDS_SETUP
+from ner_reasoning.registration import missing_for_plugin
 
 
 def run_process() -> int:
@@ -61,8 +60,9 @@ def make_parser(chosen: Optional[str]) -> argparse.ArgumentParser:
         if name != chosen:
             subparsers.add_parser(name, help=command.summary)
             continue
-        if not (command.is_light or find_spec("allennlp")):
-            raise DataError(NEEDS_SETUP)
+        is_heavy = not (command.is_light or command.takes_exports)
+        if is_heavy and (advice := missing_for_plugin(f"`{name}`")):
+            raise DataError(advice)
         own = "stock" if command.is_stock else name.replace("-", "_")
         module = importlib.import_module(f"{__package__}.{own}")
         if hasattr(module, "add_parser"):  # AllenNLP's commands insist on making their own

@@ -22,5 +22,7 @@ def add_recipe_options(parser: argparse.ArgumentParser, preset_help: str) -> Non
     add("--vectors", metavar="FILE", help="of words; for Chinese, of characters")
     add("--seed", type=positive, default=13, help="of the weights and the batches")
     add("--abbreviations", type=names, help="more words whose stop ends no sentence: Sp,Oy")
-    add("--keep-tokens", action="store_true", help="for a model that will be given tokens, not text")
+    add(
+        "--keep-tokens", action="store_true", help="for a model that will be given tokens, not text"
+    )
     add_corpus_options(parser)

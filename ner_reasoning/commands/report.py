@@ -1,7 +1,6 @@
 """`report`: a page that shows what a model finds, and why."""
 
 import argparse
-from pathlib import Path
 
 from ner_reasoning.commands.options import add_corpus_options, positive
 from ner_reasoning.corpus.errors import DataError
@@ -9,11 +8,11 @@ from ner_reasoning.corpus.options import OPTIONS
 from ner_reasoning.corpus.reading import files_read, read_documents
 from ner_reasoning.corpus.saving import refuse_to_overwrite
 from ner_reasoning.report.building import MOST_DOCUMENTS, write_report
-from ner_reasoning.workflows.loading import archive_file, load
+from ner_reasoning.workflows.loading import load, model_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("archive", metavar="ARCHIVE")
+    parser.add_argument("archive", metavar="MODEL", help="an archive or an export")
     parser.add_argument("input", metavar="INPUT", help="JSONL to tag, or any labelled corpus")
     parser.add_argument("-o", "--output", default="report.html", help="the page")
     parser.add_argument(
@@ -27,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     refuse_to_overwrite(
         args.output,
-        [archive_file(Path(args.archive)), args.corrections or "", *files_read(args.input)],
+        [*model_files(args.archive), args.corrections or "", *files_read(args.input)],
     )
     documents = read_documents(args.input, **{name: vars(args)[name] for name in OPTIONS})
     if len(documents) > args.max_documents:

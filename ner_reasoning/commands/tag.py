@@ -10,16 +10,16 @@ from tqdm import tqdm
 
 from ner_reasoning.commands.options import json_object, positive
 from ner_reasoning.corpus.saving import refuse_to_overwrite
-from ner_reasoning.inference.resumable import ResumableOutput
+from ner_reasoning.inference.resumable import ResumableOutput, fingerprint
 from ner_reasoning.inference.settings import Settings
 from ner_reasoning.inference.streaming import Line, Result, input_files, read_files
 from ner_reasoning.inference.workers import predict_stream, tune_process
-from ner_reasoning.workflows.loading import archive_file, load
+from ner_reasoning.workflows.loading import load, model_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("archive", metavar="ARCHIVE")
+    add("archive", metavar="MODEL", help="an archive or an export")
     add("inputs", metavar="INPUT", nargs="+", help="JSONL, a text file, a folder, or - for stdin")
     add("-o", "--output", metavar="OUT", default="-", help="JSONL, gzipped if it ends in .gz")
     add(
@@ -38,7 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     files = [file for path in args.inputs for file in input_files(path)]
     settings = Settings.from_arguments(args.predictor_args)
-    refuse_to_overwrite(args.output, [archive_file(Path(args.archive)), *files, *settings.files()])
+    of_model = [*model_files(args.archive), *settings.files()]
+    refuse_to_overwrite(args.output, [*of_model, *files])
     tagger = load(args.archive, args.cuda_device, **args.predictor_args)
     if args.workers == 1:
         tagger.backend.threads = 1
@@ -57,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output == "-":
         results = _printed(predict(lines))
     else:
-        output = ResumableOutput(Path(args.output), Path(args.archive), args.predictor_args)
+        output = ResumableOutput(Path(args.output), fingerprint(of_model, args.predictor_args))
         results = output.write(lines, tagger.settings, predict)
     counts: Counter[str] = Counter()
     for result in tqdm(results, unit="doc", disable=None):

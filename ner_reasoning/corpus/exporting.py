@@ -20,16 +20,7 @@ def write_label_studio(documents: Sequence[Document], path: Path, as_predictions
     """Tasks, whose offsets count code points, and beside them the project's labelling config."""
     tasks = []
     for document in documents:
-        results = [
-            {
-                "id": f"e{number}",
-                "from_name": "label",
-                "to_name": "text",
-                "type": "labels",
-                "value": {"start": e.start, "end": e.end, "text": e.text, "labels": [e.label]},
-            }
-            for number, e in enumerate(document.entities)
-        ]
+        results = [label_studio_region(n, e.to_json()) for n, e in enumerate(document.entities)]
         own_id = {} if document.id is None else {"ner_reasoning_id": document.id}
         key = "predictions" if as_predictions else "annotations"
         task = {"data": {"text": document.text, **own_id}, key: [{"result": results}]}
@@ -41,6 +32,19 @@ def write_label_studio(documents: Sequence[Document], path: Path, as_predictions
         '  <Text name="text" value="$text"/>\n</View>\n'
     )
     write_file(labelling_config_of(path), [config])
+
+
+def label_studio_region(
+    number: int, entity: dict[str, Any], control: str = "label", target: str = "text"
+) -> dict[str, Any]:
+    value = {**{key: entity[key] for key in ("start", "end", "text")}, "labels": [entity["label"]]}
+    return {
+        "id": f"e{number}",
+        "from_name": control,
+        "to_name": target,
+        "type": "labels",
+        "value": value,
+    }
 
 
 def labelling_config_of(tasks: Path) -> Path:

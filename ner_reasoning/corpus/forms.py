@@ -15,8 +15,10 @@ _LEAST_SHOUTED = 3
 
 def without_case(words: Sequence[str]) -> list[bool]:
     """Whether each word's case says nothing: no word has a capital, or a run has only capitals."""
-    if all(word == word.lower() for word in words):
+    if (text := " ".join(words)) == text.lower():
         return [True] * len(words)
+    if sum(map(str.isupper, words)) < _LEAST_SHOUTED:
+        return [False] * len(words)
     flags: list[bool] = []
     for is_upper, run in groupby(words, lambda word: word == word.upper()):
         shouted = [len(word) > 1 and word.isupper() for word in run]

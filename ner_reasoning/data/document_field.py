@@ -48,7 +48,15 @@ class DocumentField(Field):
     `batch_tensors`.
     """
 
-    __slots__ = ["_length", "_rules", "_vocab", "document", "has_gold", "passage_tokens", "token_indexers"]
+    __slots__ = [
+        "_length",
+        "_rules",
+        "_vocab",
+        "document",
+        "has_gold",
+        "passage_tokens",
+        "token_indexers",
+    ]
 
     def __init__(self, document: Document, has_gold: bool, rules: Optional[int] = None) -> None:
         self._rules = rules  # those that split it

@@ -10,10 +10,9 @@ from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
 from ner_reasoning.corpus.characters import normalise_token
-from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.forms import simplified
-from ner_reasoning.lexicon.files import read_entries
+from ner_reasoning.corpus.errors import PathOrStr
 from ner_reasoning.lexicon.matching import Match, Matcher
+from ner_reasoning.lexicon.word_forms import WordForms
 
 logger = logging.getLogger(__name__)
 
@@ -43,24 +42,22 @@ class LexiconIndexer(TokenIndexer):
     ) -> None:
         super().__init__()
         self._lexicon_file = lexicon_file
-        self._namespace = namespace
+        self.namespace = namespace
         self._lexicon_namespace = lexicon_namespace
-        self._lowercase = lowercase_tokens
-        self._simplify = simplify_chinese
-        self._min_characters = min_characters
+        self.forms = WordForms(lowercase_tokens, simplify_chinese, min_characters)
         self._encoding = encoding
         self._matcher: Optional[tuple[Vocabulary, Matcher]] = None
         self._seen = self._covered = 0
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
-        counter[self._namespace][self._form(token)] += 1
+        counter[self.namespace][self._form(token)] += 1
         # Only here is the file opened: a loaded archive must not need it.
         if _END_OF_LEXICON not in counter[self._lexicon_namespace]:
-            counts = dict.fromkeys(self._read(self._lexicon_file, self._encoding), 2)
+            counts = dict.fromkeys(self.forms.read(self._lexicon_file, self._encoding), 2)
             counter[self._lexicon_namespace].update({**counts, _END_OF_LEXICON: 1})
 
     def add_words(self, path: PathOrStr, vocabulary: Vocabulary) -> None:
-        vocabulary.add_tokens_to_namespace(self._read(path), self._lexicon_namespace)
+        vocabulary.add_tokens_to_namespace(self.forms.read(path), self._lexicon_namespace)
         self._matcher = None
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
@@ -68,7 +65,7 @@ class LexiconIndexer(TokenIndexer):
         matches = self._matcher_for(vocabulary).find(forms)
         if self._seen < _COVERAGE_SAMPLE:
             self._note_coverage(len(forms), matches)
-        ids = [vocabulary.get_token_index(form, self._namespace) for form in forms]
+        ids = [vocabulary.get_token_index(form, self.namespace) for form in forms]
         return {"tokens": ids, "matches": matches}
 
     def get_empty_token_list(self) -> IndexedTokenList:
@@ -109,29 +106,21 @@ class LexiconIndexer(TokenIndexer):
         if self._seen >= _COVERAGE_SAMPLE:
             logger.info("the lexicon covers %d of the first %d tokens", self._covered, self._seen)
 
-    def _read(self, path: PathOrStr, encoding: Optional[str] = None) -> list[str]:
-        forms = (self._folded(entry.word) for entry in read_entries(path, encoding))
-        words = [word for word in forms if len(word) >= self._min_characters]
-        if not words:
-            raise DataError(f"{path}: no word has {self._min_characters} or more characters")
-        return words
-
     def _form(self, token: Token) -> str:
-        return self._folded(normalise_token(token.text))  # a stock reader has not normalised it
+        return self.forms.fold(normalise_token(token.text))  # a stock reader has not normalised it
 
-    def _folded(self, word: str) -> str:
-        word = simplified(word) if self._simplify else word
-        return word.lower() if self._lowercase else word
+    def words(self, vocabulary: Vocabulary) -> dict[str, int]:
+        """The lexicon, with each word's id."""
+        words = dict(vocabulary.get_token_to_index_vocabulary(self._lexicon_namespace))
+        if words.pop(_END_OF_LEXICON, None) is None:
+            raise ConfigurationError(
+                f"the namespace {self._lexicon_namespace!r} lacks some or all of the lexicon:"
+                " build the vocabulary from instances, with no `max_vocab_size` or `min_count`"
+                " that applies to it"
+            )
+        return {word: i for word, i in words.items() if i > 1}  # past the padding and the unknown
 
     def _matcher_for(self, vocabulary: Vocabulary) -> Matcher:
         if self._matcher is None or self._matcher[0] is not vocabulary:
-            words = dict(vocabulary.get_token_to_index_vocabulary(self._lexicon_namespace))
-            if words.pop(_END_OF_LEXICON, None) is None:
-                raise ConfigurationError(
-                    f"the namespace {self._lexicon_namespace!r} lacks some or all of the lexicon:"
-                    " build the vocabulary from instances, with no `max_vocab_size` or `min_count`"
-                    " that applies to it"
-                )
-            # Ids 0 and 1 are the padding and the unknown word.
-            self._matcher = vocabulary, Matcher({w: i for w, i in words.items() if i > 1})
+            self._matcher = vocabulary, Matcher(self.words(vocabulary))
         return self._matcher[1]

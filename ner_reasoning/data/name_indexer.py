@@ -1,6 +1,5 @@
 """For each token, the listed name that covers it."""
 
-from collections.abc import Iterable, Sequence
 from typing import Any, Optional
 
 import torch
@@ -9,14 +8,10 @@ from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
 from ner_reasoning.corpus.characters import normalise_token
-from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.data.tensors import pad_rows
-from ner_reasoning.inference.tag_ids import tag_ids
-from ner_reasoning.lexicon.name_list import Name, NameList, NameMatch, read_names
+from ner_reasoning.lexicon.name_list import Name, NameList, read_names
 
 NAMES, NAME_TYPES = "names", "name_type_labels"
-# Four places in a name, each with the list's case and with another.
-KINDS_PER_TYPE = 8
 NO_NAME = 1  # 0 is the padding, as the model's mask expects
 
 
@@ -51,24 +46,17 @@ class NameIndexer(TokenIndexer):
             self._list = NameList(Name(*entry.split("\t")) for entry in entries if "\t" in entry)
         return self._list
 
-    def use(self, names: Iterable[Name]) -> None:
-        self._list = NameList(names)
-
-    def find(self, words: Sequence[str], vocab: Vocabulary) -> list[NameMatch]:
-        return self.names(vocab).find(list(map(normalise_token, words)))
+    def use(self, names: NameList) -> None:
+        self._list = names
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
         if not (types := name_types(vocabulary)):
             raise ConfigurationError("the vocabulary has no name list: build it from instances")
         names = [NO_NAME] * len(tokens)
         kinds: list[list[int]] = [[] for _ in tokens]
-        for match in self.find([token.text for token in tokens], vocabulary):
-            length = match.end - match.start
-            places = tag_ids([TokenSpan(0, length, "")], [""], length).tolist()  # from 1 to 4
-            for token, place in enumerate(places, match.start):
-                names[token] = NO_NAME + 1 + match.name
-                own = place + 4 * match.has_its_case
-                kinds[token] = [KINDS_PER_TYPE * types.index(kind) + own for kind in match.types]
+        for match in self.names(vocabulary).find([normalise_token(own.text) for own in tokens]):
+            names[match.start : match.end] = [NO_NAME + 1 + match.name] * (match.end - match.start)
+            kinds[match.start : match.end] = match.kinds(types)
         return {"names": names, "kinds": kinds}
 
     def get_empty_token_list(self) -> IndexedTokenList:

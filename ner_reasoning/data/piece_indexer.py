@@ -6,9 +6,9 @@ import torch
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
-from ner_reasoning.data.piece_cutter import PieceCutter
 from ner_reasoning.data.pretrained import EncoderSpec
 from ner_reasoning.data.tensors import pad_rows
+from ner_reasoning.inference.piece_cutter import PieceCutter
 
 
 @TokenIndexer.register("word_pieces")
@@ -28,20 +28,22 @@ class PieceIndexer(TokenIndexer):
     ) -> None:
         super().__init__()
         self._model_name = model_name
-        self._namespace = namespace
-        self._restore_case = restore_case
-        self._simplify = simplify_chinese
+        self.namespace = namespace
+        self.restore_case = restore_case
+        self.simplify_chinese = simplify_chinese
         self._cutter: Optional[PieceCutter] = None
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
         # Only here is the model opened: a loaded archive must not need it.
-        if not counter[self._namespace]:
-            counter[self._namespace][EncoderSpec.of(self._model_name).as_entry()] = 1
+        if not counter[self.namespace]:
+            counter[self.namespace][EncoderSpec.of(self._model_name).as_entry()] = 1
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
         if self._cutter is None:
-            spec = EncoderSpec.saved_in(vocabulary, self._namespace)
-            self._cutter = PieceCutter(spec, self._restore_case, self._simplify)
+            spec = EncoderSpec.saved_in(vocabulary, self.namespace)
+            self._cutter = PieceCutter(
+                spec.tokenizer, spec.unknown, self.restore_case, self.simplify_chinese
+            )
         words = self._cutter([token.text for token in tokens])
         return {"pieces": [[number + 1 for number in ids] for ids in words]}
 

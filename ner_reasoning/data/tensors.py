@@ -15,6 +15,7 @@ from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from allennlp.nn.util import batch_tensor_dicts
 
 from ner_reasoning.data.simplified_indexer import SimplifiedIdIndexer
+from ner_reasoning.inference import arrays
 
 # What one more group costs an LSTM, in padded tokens: for each of its steps, and for the call.
 _STEP_COST, _CALL_COST = 2, 48
@@ -29,17 +30,7 @@ class SentenceGroup(NamedTuple):
 
 
 def group_by_length(lengths: Sequence[int], step_cost: int = _STEP_COST) -> list[list[int]]:
-    """Sentence numbers, longest first. A group ends once its padding costs more than a new one."""
-    groups: list[list[int]] = []
-    width = padding = 0
-    for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
-        padding += width - lengths[row]
-        is_full = not groups or (len(groups[-1]) + 1) * width > _MOST_GROUP_TOKENS
-        if is_full or padding > step_cost * lengths[row] + _CALL_COST:
-            groups.append([])
-            width, padding = lengths[row], 0
-        groups[-1].append(row)
-    return groups
+    return arrays.group_by_length(lengths, step_cost, _CALL_COST, _MOST_GROUP_TOKENS)
 
 
 def index_sentences(

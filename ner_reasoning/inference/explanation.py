@@ -13,6 +13,15 @@ class Change(NamedTuple):
     evidence: list[Span]
 
 
+class RunnerUp(NamedTuple):
+    """The next most probable reading of an entity's place. With no label, that it is no entity."""
+
+    start: int
+    end: int
+    label: Optional[str]
+    probability: float
+
+
 class WordMatch(NamedTuple):
     token: Offsets
     word: Offsets
@@ -28,6 +37,7 @@ class LexiconPassage(NamedTuple):
 @dataclass
 class ExplainedDocument(Document):
     changes: dict[Span, Change] = field(default_factory=dict, repr=False)
+    runners_up: dict[Span, RunnerUp] = field(default_factory=dict, repr=False)
     withdrawn: list[Span] = field(default_factory=list, repr=False)
     lexicon: list[LexiconPassage] = field(default_factory=list, repr=False)
     names: list[Span] = field(default_factory=list, repr=False)
@@ -41,6 +51,8 @@ class ExplainedDocument(Document):
             label, evidence = self._change(entity)
             label = first_labels.get(entity.span[:2]) if entity.correction else label
             own.update(first_pass_label=label, evidence=list(map(self._mention, evidence)))
+            if not entity.correction and (other := self.runners_up.get(entity.span)):
+                own["runner_up"] = {**self._quote(other.start, other.end), **other._asdict()}
         row["withdrawn"] = list(map(self._mention, self.withdrawn))
         row["lexicon"] = [
             {"start": start, "end": end, "passes": passes, "matches": list(map(self._match, own))}

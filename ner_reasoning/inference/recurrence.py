@@ -1,38 +1,51 @@
 """Where the text of a document's entities recurs in that document, ignoring case."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
+import ahocorasick
 import numpy as np
 
 from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.inference.tag_ids import BEGIN, END, MIDDLE, count_tags, tag_ids
+from ner_reasoning.inference.arrays import numbered, runs
+from ner_reasoning.inference.tag_ids import BEGIN, END, MIDDLE, count_tags, span_columns, tag_ids
+
+# Word numbers are spelled as characters from here up, where none is a surrogate.
+_FIRST_CHARACTER = 0x10000
 
 
 def word_numbers(tokens: Sequence[str], documents: np.ndarray) -> np.ndarray:
     """A number for each token, the same for the same text in the same document."""
-    numbers: dict[str, int] = {}
-    words = np.array([numbers.setdefault(word.lower(), len(numbers)) for word in tokens])
-    return np.unique(documents * len(numbers) + words, return_inverse=True)[1]
+    distinct, numbers = numbered(map(str.lower, tokens))
+    return np.unique(documents * len(distinct) + numbers, return_inverse=True)[1]
+
+
+def count_recurrences(
+    words: np.ndarray,
+    spans: list[TokenSpan],
+    labels: Sequence[str],
+    sentence_lengths: np.ndarray,
+    with_own: bool = False,
+) -> np.ndarray:
+    """Both kinds of count, side by side. Shape: (tokens, tags + labels * 3)."""
+    names = count_whole_names(words, spans, labels, sentence_lengths, with_own)
+    tags = count_word_tags(words, spans, labels, with_own)
+    return np.concatenate([tags, names.reshape(len(words), -1)], axis=1)
 
 
 def count_word_tags(
     words: np.ndarray, spans: list[TokenSpan], labels: Sequence[str], with_own: bool = False
 ) -> np.ndarray:
     """How often each token's word has each tag outside the token's own mention: (tokens, tags)."""
-    tags = tag_ids(spans, labels, len(words))
-    counts = np.zeros((words.max() + 1, count_tags(labels)), dtype=np.float32)
-    np.add.at(counts, (words, tags), 1)
-    counts = counts[words]
-    if with_own:
-        return counts
-    counts[np.arange(len(words)), tags] -= 1
-    listed = words.tolist()
-    for start, end, _ in spans:
-        if len(set(listed[start:end])) < end - start:  # a word twice in one name
-            same = (words[start:end, None] == words[start:end]) & ~np.eye(end - start, dtype=bool)
-            tokens, twins = same.nonzero()
-            np.subtract.at(counts, (start + tokens, tags[start + twins]), 1)
+    tags, size = tag_ids(spans, labels, len(words)), count_tags(labels)
+    counts = _count_by_key(words, tags, size)
+    if not with_own:
+        counts[tags == 0, 0] -= 1
+        starts, ends, _ = span_columns(spans, labels)
+        mentions, places = runs(ends - starts)
+        inside = starts[mentions] + places
+        keys = np.unique(mentions * len(words) + words[inside], return_inverse=True)[1]
+        counts[inside] -= _count_by_key(keys, tags[inside], size)
     return counts
 
 
@@ -46,27 +59,56 @@ def count_whole_names(
     """How many other mentions of several tokens recur whole around each token, by their label and
     the token's place in them. Shape: (tokens, labels, 3).
     """
-    listed = words.tolist()
-    names: defaultdict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
-    lengths: defaultdict[int, set[int]] = defaultdict(set)  # of the names that start with a word
-    owners: dict[int, tuple[tuple[int, ...], int]] = {}
-    for start, end, label in spans:
-        if end - start > 1:
-            name, number = tuple(listed[start:end]), labels.index(label)
-            names[name][number] += 1
-            lengths[name[0]].add(len(name))
-            owners.update({} if with_own else dict.fromkeys(range(start, end), (name, number)))
+    counts = np.zeros((len(words) + 1, len(labels), 3), dtype=np.float32)
+    if not (spans := [span for span in spans if span.end - span.start > 1]):
+        return counts[:-1]
+    starts, ends, own_labels = span_columns(spans, labels)
+    names, first, last, found = _occurrences(words, spans, sentence_lengths)
+    by_name = np.zeros((names.max() + 1, len(labels)), dtype=np.float32)
+    np.add.at(by_name, (names, own_labels), 1)
 
-    counts = np.zeros((len(words), len(labels), 3), dtype=np.float32)
-    sentence_ends = np.repeat(sentence_lengths.cumsum(), sentence_lengths)
-    for start in np.isin(words, list(lengths)).nonzero()[0].tolist():
-        for length in lengths[listed[start]]:
-            name = tuple(listed[start : start + length])
-            if name not in names or start + length > sentence_ends[start]:
-                continue
-            places = [BEGIN, *[MIDDLE] * (length - 2), END]
-            for number, count in names[name].items():
-                for token, place in enumerate(places, start):
-                    if others := count - (owners.get(token) == (name, number)):
-                        counts[token, number, place] += others
-    return counts
+    # What changes from one token to the next is summed at the end, so a long name costs no more.
+    begin, middle, end = (counts[:, :, place] for place in (BEGIN, MIDDLE, END))
+    np.add.at(begin, first, by_name[found])
+    np.add.at(middle, first + 1, by_name[found])
+    np.subtract.at(middle, last, by_name[found])
+    np.add.at(end, last, by_name[found])
+    if not with_own:
+        # A mention as long as an occurrence can overlap it only by holding one of its ends.
+        owners = np.full(len(words), -1)
+        mentions, places = runs(ends - starts)
+        owners[starts[mentions] + places] = mentions
+        for own, place, at in ((owners[first], begin, first), (owners[last], end, last)):
+            is_own = (own >= 0) & (names[own] == found)
+            np.subtract.at(place, (at[is_own], own_labels[own[is_own]]), 1)
+            is_own &= (place is begin) | (own != owners[first])
+            own = own[is_own]
+            np.subtract.at(middle, (np.maximum(first[is_own] + 1, starts[own]), own_labels[own]), 1)
+            np.add.at(middle, (np.minimum(last[is_own], ends[own]), own_labels[own]), 1)
+    middle[:] = middle.cumsum(0)
+    return counts[:-1]
+
+
+def _count_by_key(keys: np.ndarray, tags: np.ndarray, size: int) -> np.ndarray:
+    """For each token, how often each tag goes with its key."""
+    counts = np.bincount(keys * size + tags, minlength=(keys.max(initial=0) + 1) * size)
+    return counts.astype(np.float32).reshape(-1, size)[keys]
+
+
+def _occurrences(
+    words: np.ndarray, spans: list[TokenSpan], sentence_lengths: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Each span's name, as a number; and the first token, the last token and the name of each
+    place where one stands within a sentence.
+    """
+    text = (words + _FIRST_CHARACTER).astype("<u4").tobytes().decode("utf-32-le")
+    distinct, names = numbered(text[start:end] for start, end, _ in spans)
+    automaton = ahocorasick.Automaton(ahocorasick.STORE_INTS)
+    for number, name in enumerate(distinct):
+        automaton.add_word(name, number)
+    automaton.make_automaton()
+    last, found = np.fromiter(chain.from_iterable(automaton.iter(text)), int).reshape(-1, 2).T
+    first = last + 1 - np.array(list(map(len, distinct)))[found]
+    sentences = runs(sentence_lengths)[0]
+    is_whole = sentences[first] == sentences[last]
+    return names, first[is_whole], last[is_whole], found[is_whole]

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -11,31 +11,31 @@ from typing import IO, Any
 from filelock import FileLock, Timeout
 
 from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.inference.rows import read_record
 from ner_reasoning.inference.settings import Settings
 from ner_reasoning.inference.streaming import Line, Result
 
 
+def fingerprint(files: Iterable[PathOrStr], arguments: dict[str, Any]) -> str:
+    """A short name that changes with a model's files or its settings."""
+    stamps = [(f.stat().st_size, f.stat().st_mtime_ns) for f in map(Path, files) if f.exists()]
+    return hashlib.sha256(json.dumps([stamps, arguments], sort_keys=True).encode()).hexdigest()[:8]
+
+
 class ResumableOutput:
-    """Rows gather in a file beside `path` that is named for the model and its settings.
+    """Rows gather in a file beside `path` that is named for `key`, a `fingerprint`.
 
     A new run keeps each row there that answers its input line, so a changed input is safe too.
     The file becomes `path` once it is complete.
     """
 
-    def __init__(self, path: Path, archive: Path, arguments: dict[str, Any]) -> None:
+    def __init__(self, path: Path, key: str) -> None:
         if path.exists() and not path.is_file():
             raise DataError(f"{path}: the output must be a regular file, or - for standard output")
-        files = [archive]
-        if archive.is_dir():
-            files = sorted(archive.glob("*.th")) or [archive / "model.tar.gz"]
-        files += [Path(value) for value in arguments.values() if isinstance(value, str)]
-        stamps = [(f.stat().st_size, f.stat().st_mtime_ns) for f in files if f.exists()]
-        key = json.dumps([archive.name, stamps, arguments], sort_keys=True)
         self._path = path
-        self._partial = Path(f"{path}.{hashlib.sha256(key.encode()).hexdigest()[:8]}.partial")
+        self._partial = Path(f"{path}.{key}.partial")
 
     def write(
         self,

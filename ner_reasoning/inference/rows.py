@@ -51,9 +51,11 @@ def answer_records(tagger: Tagger, records: Sequence[Any]) -> list[Row]:
     return [next(rows) if isinstance(item, Document) else item for item in read]
 
 
-def answer_documents(tagger: Tagger, documents: Sequence[Document]) -> list[Row]:
+def answer_documents(
+    tagger: Tagger, documents: Sequence[Document], explain: bool = False
+) -> list[Row]:
     rows = []
-    for document in tagger.tag_batch(documents):
+    for document in tagger.tag_batch(documents, explain):
         rows.append(document.to_json())
         if tagger.settings.include_tokens:
             rows[-1].update(tokens=document.tokens(), tags=document_tags(document, "BMES"))

@@ -18,8 +18,14 @@ class Tagger:
     def __init__(self, backend: Backend, settings: Settings) -> None:
         self.backend = backend
         self.settings = settings
+        if settings.extra_lexicon is not None:
+            backend.add_lexicon(settings.extra_lexicon)
+        if settings.names is not None or settings.extra_names is not None:
+            backend.change_names(settings.names, settings.extra_names)
         rules = read_rules(backend.corrections) + read_rules(settings.corrections)
         self._corrections = Corrections(rules, backend.label_groups) if rules else None
+        own = {label for group in backend.label_groups for label in group}
+        self.labels = sorted(own | {rule.label for rule in rules if rule.kind != "never"})
         self._known_names = None
         if settings.known_names is not None:
             self._known_names = KnownNames(settings.known_names, backend.label_groups)
@@ -39,12 +45,13 @@ class Tagger:
         for batch in batches(map(_as_document, texts), lambda document: document.text):
             yield from self.tag_batch(batch)
 
-    def tag_batch(self, documents: Sequence[Document]) -> list[Document]:
+    def tag_batch(self, documents: Sequence[Document], explain: bool = False) -> list[Document]:
         """The documents, split, with the entities that the model finds in place of their own."""
         for document in documents:
             self.settings.check_length(len(document.text))
         split = list(map(self.backend.splitter, documents))
-        tagged = self.backend.tag(split, self._known_names, self.settings.explain) if split else []
+        explain = explain or self.settings.explain
+        tagged = self.backend.tag(split, self._known_names, explain) if split else []
         if self._known_names and self.settings.force_known_names:
             tagged = list(map(self._known_names.force, tagged))
         return list(map(self._corrections, tagged)) if self._corrections else tagged

@@ -15,7 +15,7 @@ from ner_reasoning.inference.budget import batches
 from ner_reasoning.inference.rows import answer_records
 from ner_reasoning.inference.streaming import Line, Result, predict_lines
 from ner_reasoning.inference.workers import tune_process
-from ner_reasoning.workflows.loading import archive_bytes, load
+from ner_reasoning.workflows.loading import load, model_bytes, save_model
 
 
 class RayTagger:
@@ -29,11 +29,11 @@ class RayTagger:
         self, archive: Union[PathOrStr, bytes], column: str = "text", **arguments: Any
     ) -> None:
         self._column = column
-        with tempfile.TemporaryDirectory() as folder:
-            if isinstance(archive, bytes):
-                Path(folder, "model.tar.gz").write_bytes(archive)
-                archive = Path(folder, "model.tar.gz")
-            self._tagger = load(archive, **arguments)
+        if isinstance(archive, bytes):
+            self._folder = tempfile.TemporaryDirectory()  # lives as long as the actor
+            save_model(archive, Path(self._folder.name))
+            archive = self._folder.name
+        self._tagger = load(archive, **arguments)
         tune_process()
 
     def __call__(self, batch: Mapping[str, Any]) -> dict[str, Any]:
@@ -97,7 +97,7 @@ def predict_on_ray(
         size = workers or int(ray.cluster_resources().get("GPU" if on_gpu else "CPU", 1))
         tagged = ray.data.from_arrow_refs(blocks).map_batches(
             _LineTagger,
-            fn_constructor_args=[ray.put(archive_bytes(Path(archive)))],
+            fn_constructor_args=[ray.put(model_bytes(Path(archive)))],
             fn_constructor_kwargs={"cuda_device": 0 if on_gpu else -1, **arguments},
             compute=ray.data.ActorPoolStrategy(size=min(size, len(blocks))),
             batch_size=None,

@@ -6,15 +6,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from spacy.tokens import Doc
+from spacy.scorer import get_ner_prf
+from spacy.tokens import Doc, Span
 from spacy.util import filter_spans, minibatch
 
 from ner_reasoning.inference.tagger import Tagger
-from ner_reasoning.workflows.loading import archive_bytes, load
+from ner_reasoning.workflows.loading import load, model_bytes, save_model
 
 
 class SpacyComponent:
-    """Sets `doc.ents`, and `doc.spans[name]` to all the entities, overlapping ones too.
+    """Adds to `doc.ents`, and sets `doc.spans[name]` to all its entities, overlapping ones too.
 
     The model splits the text in its own way. An entity that ends inside a token of spaCy's grows
     to take that token in.
@@ -22,13 +23,17 @@ class SpacyComponent:
 
     def __init__(self, name: str, archive: str, cuda_device: int) -> None:
         self.name = name
-        self._archive = Path(archive)
+        self._model = Path(archive)
         self._cuda_device = cuda_device
 
     @cached_property
     def _tagger(self) -> Tagger:
-        # Not in __init__: `spacy.load` builds the component before it says where the archive is.
-        return load(self._archive, self._cuda_device)
+        # Not in __init__: `spacy.load` builds the component before it says where the model is.
+        return load(self._model, self._cuda_device)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self._tagger.labels)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -42,23 +47,29 @@ class SpacyComponent:
                 ]
                 doc.spans[self.name] = spans
                 doc.spans[self.name].attrs["scores"] = [e.confidence for e in tagged.entities]
-                doc.ents = filter_spans(spans)
+                doc.ents = [*doc.ents, *filter_spans(filter(_is_free, spans))]
                 yield doc
 
+    def score(self, examples: Iterable[Any], **ignored: Any) -> dict[str, Any]:
+        return get_ner_prf(examples)
+
     def to_bytes(self, **ignored: Any) -> bytes:
-        return archive_bytes(self._archive)
+        return model_bytes(self._model)
 
     def from_bytes(self, content: bytes, **ignored: Any) -> "SpacyComponent":
         self._folder = tempfile.TemporaryDirectory()  # lives as long as the component
-        Path(self._folder.name, "model.tar.gz").write_bytes(content)
+        save_model(content, Path(self._folder.name))
         return self.from_disk(self._folder.name)
 
     def to_disk(self, path: Any, **ignored: Any) -> None:
-        content = self.to_bytes()
-        Path(path).mkdir(parents=True, exist_ok=True)
-        Path(path, "model.tar.gz").write_bytes(content)
+        save_model(self.to_bytes(), Path(path))
 
     def from_disk(self, path: Any, **ignored: Any) -> "SpacyComponent":
-        self._archive = Path(path, "model.tar.gz").resolve()
+        self._model = Path(path).resolve()
         vars(self).pop("_tagger", None)
         return self
+
+
+def _is_free(span: Span) -> bool:
+    """As with spaCy's own `ner`, an earlier component's entity stands."""
+    return all(token.ent_iob_ not in ("B", "I") for token in span)

@@ -14,6 +14,8 @@ from ner_reasoning.lexicon.matching import Matcher
 Names = Union[PathOrStr, Mapping[str, str]]
 
 UNTYPED = "NAME"
+# Four places in a name, each with the list's case and with another.
+KINDS_PER_TYPE = 8
 _MOST_TYPES = 1000
 _NAME_HEADERS = {"name", "word", "term", "text", "entity", "名称", "词", "词语", "实体"}
 _TYPE_HEADERS = {"type", "label", "kind", "category", "tag", "class", "类型", "类别", "标签"}
@@ -30,6 +32,13 @@ class NameMatch(NamedTuple):
     name: int  # the same for each mention of a name
     types: list[str]
     has_its_case: bool
+
+    def kinds(self, types: Sequence[str]) -> list[list[int]]:
+        """For each token, a number from 1 up for each of the name's types, among all `types`."""
+        length = self.end - self.start
+        places = [4] if length == 1 else [1, *[2] * (length - 2), 3]  # as the tags B, M, E and S
+        bases = [KINDS_PER_TYPE * types.index(own) + 4 * self.has_its_case for own in self.types]
+        return [[base + place for base in bases] for place in places]
 
 
 class NameList:
@@ -58,6 +67,12 @@ class NameList:
                 is_taken[match.start : match.end] = b"\1" * (match.end - match.start)
                 kept.append(match)
         return sorted(kept)
+
+    def changed(
+        self, instead: Optional[Names], more: Optional[Names], types: Sequence[str]
+    ) -> "NameList":
+        names = self.names if instead is None else read_names(instead, types=types)
+        return NameList([*names, *read_names(more or {}, types=types)])
 
 
 def read_names(

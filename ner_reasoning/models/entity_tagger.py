@@ -17,7 +17,7 @@ from ner_reasoning.corpus.alignment import flatten_spans
 from ner_reasoning.corpus.document import Entity, Span, TokenSpan
 from ner_reasoning.data.document_field import DocumentBatch, Part
 from ner_reasoning.data.tensors import group_by_length
-from ner_reasoning.inference.explanation import ExplainedDocument
+from ner_reasoning.inference.explaining import unexplained
 from ner_reasoning.inference.token_map import TokenMap
 from ner_reasoning.lexicon.known_names import KnownNames
 from ner_reasoning.models.analysis import Analysis
@@ -107,9 +107,7 @@ class EntityTagger(Model):
         batch = documents or as_document_batch(tokens, tags, metadata, self.vocab)
         losses: list[torch.Tensor] = []
         found: list[list[Found]] = [[{} for _ in batch.documents]]  # by pass, then by document
-        explained = [
-            ExplainedDocument(d.text, [], d.id, d.sentences) for d in batch.documents if explain
-        ]
+        explained = unexplained(batch.documents if explain else ())
         for part in batch.parts:
             analysis = self.analyse(part, batch.has_gold, known_names)
             passes = self._spans(analysis)

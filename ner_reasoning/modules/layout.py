@@ -12,6 +12,7 @@ import numpy as np
 import torch
 
 from ner_reasoning.corpus.document import TokenSpan
+from ner_reasoning.inference import lattice
 
 
 class Steps(NamedTuple):
@@ -77,12 +78,8 @@ class Layout:
 
     @cached_property
     def steps(self) -> Steps:
-        ranks = np.argsort(np.argsort(-self.lengths, kind="stable"))
-        sizes = np.bincount(self._positions)
-        inverse = (sizes.cumsum() - sizes)[self._positions] + np.repeat(ranks, self.lengths)
-        order = np.empty_like(inverse)
-        order[inverse] = np.arange(self.num_tokens)
-        return Steps(sizes.tolist(), self._tensor(order), self._tensor(inverse))
+        steps = lattice.Steps(self.lengths)
+        return Steps(steps.sizes, self._tensor(steps.order), self._tensor(steps.inverse))
 
     def pad(self, flat: torch.Tensor) -> list[torch.Tensor]:
         """For each group, shape: (sentences, width, dim). The padding repeats the last token."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 
 from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.inference.tag_ids import BEGIN, END, SINGLE, count_tags, tag_ids
+from ner_reasoning.inference.tag_ids import count_tags, opens_and_closes, tag_ids
 
 
 class Spans(NamedTuple):
@@ -31,7 +31,7 @@ class TagSet:
     @staticmethod
     def decode(tags: torch.Tensor) -> Spans:
         """The spans of well-formed tags."""
-        opens, closes = _opens_and_closes(tags)
+        opens, closes = opens_and_closes(tags)
         first = (opens & (tags > 0)).nonzero().squeeze(1)
         last = (closes & (tags > 0)).nonzero().squeeze(1)
         return Spans(first, last, _label_of(tags[first]))
@@ -43,7 +43,7 @@ class TagSet:
     def allowed(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """Which tags may start a sentence (tags,), follow each other (from, to), and end one."""
         tags = torch.arange(len(self))
-        opens, closes = _opens_and_closes(tags)
+        opens, closes = opens_and_closes(tags)
         same_label = _label_of(tags)[:, None] == _label_of(tags)
         continues = ~closes[:, None] & ~opens & same_label
         return opens, (closes[:, None] & opens) | continues, closes
@@ -51,9 +51,3 @@ class TagSet:
 
 def _label_of(tags: torch.Tensor) -> torch.Tensor:
     return torch.div(tags - 1, 4, rounding_mode="floor")
-
-
-def _opens_and_closes(tags: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-    """Whether each tag needs no open entity before it, and leaves none open. O does both."""
-    place = (tags - 1) % 4  # O falls on SINGLE
-    return (place == BEGIN) | (place == SINGLE), place >= END

@@ -17,6 +17,7 @@ from allennlp.models.archival import CONFIG_NAME, Archive, load_archive
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.predictors.plugins import import_needed_plugins
+from ner_reasoning.runtime.folder import is_export
 
 
 @contextmanager
@@ -24,6 +25,8 @@ def unpacked(archive: PathOrStr) -> Iterator[Path]:
     """A folder with the archive's files. A training run's folder is used as it is."""
     if "://" not in str(archive) and not Path(archive).exists():
         raise DataError(f"{archive}: no such file or folder")
+    if is_export(archive):
+        raise DataError(f"{archive}: this is an export, and the job needs the archive behind it")
     path = Path(cached_path(archive))
     if (path / "model.tar.gz").exists() and not (path / CONFIG_NAME).exists():  # as `fit` leaves it
         path /= "model.tar.gz"

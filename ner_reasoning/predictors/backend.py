@@ -10,30 +10,20 @@ from allennlp.models import Model
 from allennlp.nn.util import move_to_device
 
 from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.errors import PathOrStr
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.data.document_field import DocumentBatch, batch_documents
 from ner_reasoning.data.lexicon_indexer import LexiconIndexer
 from ner_reasoning.data.name_indexer import NameIndexer, name_types
 from ner_reasoning.data.reader import NerDocumentsReader
 from ner_reasoning.data.splitting_rules import rules_of
-from ner_reasoning.inference.settings import Settings
-from ner_reasoning.inference.tagger import Tagger
+from ner_reasoning.inference.backend import only_lexicon, require_name_list
+from ner_reasoning.inference.explaining import Explainer
 from ner_reasoning.lexicon.known_names import KnownNames
-from ner_reasoning.lexicon.name_list import Names, read_names
-from ner_reasoning.models.explanations import add_name_matches
+from ner_reasoning.lexicon.name_list import Names
 from ner_reasoning.modules.reasoners.typed import TypedReasoner
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
 from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
-
-
-def make_tagger(model: Model, reader: DatasetReader, settings: Settings) -> Tagger:
-    backend = ModelBackend(model, reader)
-    if settings.extra_lexicon is not None:
-        backend.add_lexicon(settings.extra_lexicon)
-    if settings.names is not None or settings.extra_names is not None:
-        backend.change_names(settings.names, settings.extra_names)
-    return Tagger(backend, settings)
 
 
 class ModelBackend:
@@ -43,10 +33,10 @@ class ModelBackend:
         self.corrections: Sequence[Sequence[str]] = model.corrections
         self.weighs_known_names = any(isinstance(m, TypedReasoner) for m in model.modules())
         self.can_fork = not model.format_version.is_cuda
-        self._passage_tokens: Optional[int] = None
+        self.passage_tokens: Optional[int] = None
         if isinstance(reader, NerDocumentsReader):
             self.splitter, self.indexers = reader.splitter, reader.token_indexers
-            self._passage_tokens = reader.passage_tokens
+            self.passage_tokens = reader.passage_tokens
         else:
             probe = reader.text_to_instance([Token("a")])
             reader.apply_token_indexers(probe)
@@ -71,7 +61,9 @@ class ModelBackend:
         batch = self.batch(documents)
         output = self.model(batch, known_names=known_names, explain=explain)
         if explain and self.name_indexer:
-            add_name_matches(output["explained"], batch, self.name_indexer, self.model.vocab)
+            names = self.name_indexer.names(self.model.vocab)
+            for part in batch.parts:
+                Explainer(output["explained"], part.sections).add_names(names)
         # A document that comes with an earlier explanation must not keep it.
         bare = output.get("explained") or [
             Document(d.text, [], d.id, d.sentences) for d in documents
@@ -80,24 +72,17 @@ class ModelBackend:
 
     def batch(self, documents: Sequence[Document]) -> DocumentBatch:
         batch = batch_documents(
-            list(documents), self.indexers, self.model.vocab, self._passage_tokens, has_gold=False
+            list(documents), self.indexers, self.model.vocab, self.passage_tokens, has_gold=False
         )
         return move_to_device(batch, self.model.format_version.device)
 
     def change_names(self, instead: Optional[Names], more: Optional[Names] = None) -> None:
-        if self.name_indexer is None:
-            raise DataError("`names` and `extra_names` need a model that was trained with --names")
-        types = name_types(self.model.vocab)
-        names = self.name_indexer.names(self.model.vocab).names
-        if instead is not None:
-            names = read_names(instead, types=types)
-        self.name_indexer.use([*names, *read_names(more or {}, types=types)])
+        indexer, vocab = require_name_list(self.name_indexer), self.model.vocab
+        indexer.use(indexer.names(vocab).changed(instead, more, name_types(vocab)))
 
     def add_lexicon(self, path: PathOrStr) -> None:
         lexicons = [own for own in self.indexers.values() if isinstance(own, LexiconIndexer)]
-        if len(lexicons) != 1:
-            raise DataError(f"`extra_lexicon` needs a model with one lexicon, not {len(lexicons)}")
-        lexicons[0].add_words(path, self.model.vocab)
+        only_lexicon(lexicons).add_words(path, self.model.vocab)
         for module in self.model.modules():
             if isinstance(module, LexiconMemory) and isinstance(module.word_vectors, WordVectors):
                 module.word_vectors.extend_vocab(self.model.vocab, extension_pretrained_file=path)

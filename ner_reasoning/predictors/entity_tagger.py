@@ -16,7 +16,8 @@ from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.data.reader import NerDocumentsReader
 from ner_reasoning.inference.rows import answer_documents, answer_records, parse_line
 from ner_reasoning.inference.settings import Settings
-from ner_reasoning.predictors.backend import make_tagger
+from ner_reasoning.inference.tagger import Tagger
+from ner_reasoning.predictors.backend import ModelBackend
 
 
 @Predictor.register("entity_tagger")
@@ -32,7 +33,9 @@ class EntityTaggerPredictor(Predictor):
         if isinstance(dataset_reader, NerDocumentsReader):
             dataset_reader = dataset_reader.for_prediction()
         super().__init__(model, dataset_reader, frozen)
-        self.tagger = make_tagger(model, dataset_reader, Settings.from_arguments(arguments))
+        self.tagger = Tagger(
+            ModelBackend(model, dataset_reader), Settings.from_arguments(arguments)
+        )
 
     def predict_json(self, inputs: JsonDict) -> JsonDict:
         return self.predict_batch_json([inputs])[0]

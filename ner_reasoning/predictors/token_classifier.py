@@ -10,10 +10,10 @@ from ner_reasoning.corpus.document import Document, Sentence, Span
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.tags import OUTSIDE, parse_bare_tag, parse_tag, tags_to_spans
-from ner_reasoning.data.piece_cutter import PieceCutter
 from ner_reasoning.data.pretrained import EncoderSpec, load_pretrained
 from ner_reasoning.inference.budget import equal_runs
-from ner_reasoning.modules.token_embedders.windows import windows
+from ner_reasoning.inference.piece_cutter import PieceCutter
+from ner_reasoning.inference.windows import windows
 
 _PASSAGE_TOKENS = 200
 
@@ -27,7 +27,9 @@ class TokenClassifier:
             "TokenClassification" in own for own in self._spec.config["architectures"] or ()
         ):
             raise DataError(f"{name}: this is not a model for token classification")
-        self._cutter = PieceCutter(self._spec, restore_case=False, simplify_chinese=False)
+        self._cutter = PieceCutter(
+            self._spec.tokenizer, self._spec.unknown, restore_case=False, simplify_chinese=False
+        )
         self._model = load_pretrained(transformers.AutoModelForTokenClassification, name).eval()
         names = [name for _, name in sorted(self._model.config.id2label.items())]
         self._tags = [parse_tag(own) or parse_bare_tag(own) or OUTSIDE for own in names]

@@ -5,14 +5,14 @@ from typing import Any, Optional, Union
 
 from tqdm import tqdm
 
-from ner_reasoning.corpus.errors import PathOrStr
+from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.reading import listed, read_source
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.evaluation.survey import findings, fingerprint, name_of, survey
 from ner_reasoning.lexicon.coverage import lexicon_coverage, read_words, vector_coverage
-from ner_reasoning.registration import import_allennlp
+from ner_reasoning.registration import missing_for_plugin
 
 
 def check_data(
@@ -61,7 +61,8 @@ def check_data(
         seen = {**dict.fromkeys(map(fingerprint, documents), path), **seen}
         reports.append(report)
     if model:
-        import_allennlp()  # only now, since the rest starts without it
+        if advice := missing_for_plugin("--model"):
+            raise DataError(advice)
         from ner_reasoning.workflows.cross_checking import cross_check
 
         options.update(language=language, split_on_newline=split_on_newline)

@@ -42,7 +42,16 @@ from ner_reasoning.workflows.run_folder import (
 from ner_reasoning.workflows.running import Run, encoder_of
 from ner_reasoning.workflows.teaching import checked_texts, teach
 
-_OF_THE_MODEL = ("preset", "encoder", "lexicon", "vectors", "names", "language", "split_on_newline", "abbreviations")
+_OF_THE_MODEL = (
+    "preset",
+    "encoder",
+    "lexicon",
+    "vectors",
+    "names",
+    "language",
+    "split_on_newline",
+    "abbreviations",
+)
 
 
 def fit(train: Paths, output: PathOrStr, **choices: Any) -> Tagger:

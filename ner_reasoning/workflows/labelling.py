@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, NamedTuple, Optional, Union
+from typing import NamedTuple, Optional, Union
 
 from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document, Span
@@ -14,13 +14,13 @@ from ner_reasoning.corpus.saving import refuse_to_overwrite
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.inference.budget import batches
-from ner_reasoning.inference.resumable import ResumableOutput
+from ner_reasoning.inference.resumable import ResumableOutput, fingerprint
 from ner_reasoning.inference.rows import read_record
 from ner_reasoning.inference.settings import Settings
 from ner_reasoning.inference.streaming import Line, Result, error_result, input_files, read_files
 from ner_reasoning.lexicon.name_list import NameList, read_names
 from ner_reasoning.predictors.token_classifier import TokenClassifier
-from ner_reasoning.workflows.loading import archive_file, is_our_model, load
+from ner_reasoning.workflows.loading import is_our_model, load, model_files
 from ner_reasoning.workflows.progress import over_lines
 from ner_reasoning.workflows.recipe import Paths
 
@@ -50,7 +50,9 @@ def label(
     if not (models or names):
         raise DataError("labels need a source: give --model, --names, or both")
     files = [file for path in listed(texts) for file in input_files(path)]
-    inputs = [*map(archive_file, map(Path, models)), *map(Path, [names] if names else [])]
+    inputs = [file for own in models for file in model_files(own)] + (
+        [Path(names)] if names else []
+    )
     refuse_to_overwrite(output, [*files, *inputs])
     splitter = Splitter(language, split_on_newline)
     sources = [_name_list(names, splitter)] if names else []
@@ -71,9 +73,8 @@ def label(
                 else:
                     yield error_result(line, own)
 
-    key: dict[str, Any] = {"labels": dict(mapping), "splitter": vars(splitter)}
-    key.update({str(path): str(path) for path in inputs})
-    resumable, counts = ResumableOutput(Path(output), inputs[0], key), Counter[str]()
+    key = {"labels": dict(mapping), "splitter": asdict(splitter), "models": models}
+    resumable, counts = ResumableOutput(Path(output), fingerprint(inputs, key)), Counter[str]()
     lines = over_lines("Labelling", files, read_files(files, settings.max_characters))
     for result in resumable.write(lines, settings, predict):
         counts.update(documents=not result.failed, entities=result.entities, failed=result.failed)
@@ -83,9 +84,7 @@ def label(
 def _model(name: str, splitter: Splitter) -> _Source:
     if is_our_model(Path(name)):
         tagger = load(name)
-        labels = [own for group in tagger.backend.label_groups for own in group]
-        labels += [own for kind, own, _ in tagger.backend.corrections if kind != "never"]
-        return _Source(name, labels, tagger.tag_batch, True)
+        return _Source(name, tagger.labels, tagger.tag_batch, True)
     classifier = TokenClassifier(name, splitter)
     return _Source(name, classifier.labels, lambda batch: list(map(classifier, batch)), True)
 

@@ -6,12 +6,15 @@ import sys
 from importlib.util import find_spec
 
 from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.registration import is_runtime_only, missing_for_plugin
 
 _PACKAGES = ["--no-deps", "allennlp==2.10.1", "allennlp-models==2.10.1"]
 
 
 def set_up() -> None:
     """Install what is missing, and prove that AllenNLP can be imported."""
+    if is_runtime_only():
+        raise DataError(missing_for_plugin("`setup`"))
     if not (find_spec("allennlp") and find_spec("allennlp_models")):
         if not find_spec("pip"):
             command = shlex.join(["uv", "pip", "install", "--python", sys.executable, *_PACKAGES])

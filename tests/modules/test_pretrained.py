@@ -15,10 +15,10 @@ from hypothesis import given, strategies
 from sklearn.decomposition import PCA
 
 from ner_reasoning.data.piece_indexer import PieceIndexer
+from ner_reasoning.inference.windows import windows
 from ner_reasoning.modules.token_embedders.piece_vectors import PieceVectors
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder
 from ner_reasoning.modules.token_embedders.standardiser import Standardiser
-from ner_reasoning.modules.token_embedders.windows import windows
 from tests.helpers import DEMO, ROOT, config, train
 
 PASSAGES = ["Anna Marlow met Quillfeather in Leeds .", "She won .", "He won ."]

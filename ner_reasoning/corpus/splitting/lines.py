@@ -7,7 +7,9 @@ from itertools import groupby, pairwise
 from ner_reasoning.corpus.splitting.stops import FUNCTION_WORDS
 
 _LINE = re.compile("([^\r\n\x0b\x0c\x85\u2028\u2029]*)(\r*\n|.|$)", re.DOTALL)
-_LIST_ITEM = re.compile(r"[-*•·–—|#]|\(?(\d{1,2}|[a-z])[.)]\s|[（(]?[\d一二三四五六七八九十]+[、）]")
+_LIST_ITEM = re.compile(
+    r"[-*•·–—|#]|\(?(\d{1,2}|[a-z])[.)]\s|[（(]?[\d一二三四五六七八九十]+[、）]"
+)
 _STOP = re.compile("[a-z]{4}[.!?](\\s|$)|[。，！？]")
 # In a proportional font, full lines differ this much in their number of characters.
 _FULL = 0.85

@@ -1,17 +1,32 @@
 """A linear-chain CRF over well-formed BMEOS paths."""
 
 import math
-from typing import Optional
+from collections.abc import Callable
+from typing import NamedTuple, Optional
 
 import torch
 from allennlp.common.checks import ConfigurationError
 
+from ner_reasoning.inference import lattice
 from ner_reasoning.modules.decoders.constraints import Constraints, with_borders
 from ner_reasoning.modules.decoders.decoder import Decoding, OnePassDecoder, TagDecoder
 from ner_reasoning.modules.decoders.lattice import Posterior, viterbi
 from ner_reasoning.modules.decoders.partial import agreement
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import Spans, TagSet
+
+
+class Marginals(NamedTuple):
+    """A CRF's confidences. Explanations also weigh the other readings in its posterior."""
+
+    tags: torch.Tensor
+    posterior: Callable[[], Posterior]
+
+    def __call__(self, spans: Spans) -> torch.Tensor:
+        return self.posterior().span_marginals(self.tags, spans)
+
+    def in_numpy(self) -> lattice.Posterior:
+        return lattice.Posterior(*(own.cpu().numpy() for own in self.posterior()[:4]))
 
 
 @TagDecoder.register("crf")
@@ -60,12 +75,13 @@ class CrfDecoder(OnePassDecoder):
         tags = viterbi(*allowed, layout)
         posterior = None if gold is None else Posterior.of(*allowed, layout)
 
-        def confidences(spans: Spans) -> torch.Tensor:
+        def tempered() -> Posterior:
             if posterior is not None and self.temperature == 1:
-                return posterior.span_marginals(tags, spans)
+                return posterior
             emissions, transitions = (own / self.temperature for own in allowed)
-            return Posterior.of(emissions, transitions, layout).span_marginals(tags, spans)
+            return Posterior.of(emissions, transitions, layout)
 
+        confidences = Marginals(tags, tempered)
         if gold is None or posterior is None:
             return Decoding(tags, None, confidences)
         # Minus eq. 13 or, with partial labels, the same with a sum over the paths that agree.

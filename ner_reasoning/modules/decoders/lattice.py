@@ -5,12 +5,10 @@ from typing import NamedTuple
 
 import torch
 
+from ner_reasoning.inference.lattice import LOWEST_SCORE
 from ner_reasoning.modules.decoders.decoder import sum_over_spans
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import Spans
-
-# Scores further below a token's best are raised to this, so that no sum underflows to zero.
-_LOWEST_SCORE = -300.0
 
 
 @torch.no_grad()
@@ -52,9 +50,7 @@ class Posterior(NamedTuple):
         steps = layout.steps
         scores = scores.index_select(0, steps.order).double()
         peaks = scores.amax(1, keepdim=True)
-        emissions = (
-            (scores - peaks).clamp_(min=_LOWEST_SCORE).exp_().masked_fill_(scores.isinf(), 0)
-        )
+        emissions = (scores - peaks).clamp_(min=LOWEST_SCORE).exp_().masked_fill_(scores.isinf(), 0)
         transitions = transitions.double().exp()
 
         forward, scales = emissions.clone(), []

@@ -1,6 +1,7 @@
 """The candidate pool: the entities of the previous pass, document by document."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from itertools import accumulate, pairwise
 from typing import Optional
 
@@ -8,8 +9,10 @@ import numpy as np
 import torch
 
 from ner_reasoning.corpus.document import TokenSpan
+from ner_reasoning.inference.mentions import Mentions
+from ner_reasoning.inference.recurrence import word_numbers
 from ner_reasoning.modules.layout import Layout
-from ner_reasoning.modules.tag_set import Spans
+from ner_reasoning.modules.tag_set import Spans, TagSet
 
 
 class CandidatePool:
@@ -20,7 +23,8 @@ class CandidatePool:
     """
 
     def __init__(self, spans: Spans, layout: Layout, max_size: int) -> None:
-        borders = np.searchsorted(spans.first.cpu().numpy(), [0, *accumulate(layout.pool_sizes)])
+        self._borders = [0, *accumulate(layout.pool_sizes)]
+        borders = np.searchsorted(spans.first.cpu().numpy(), self._borders)
         kept = [_spread(start, end, max_size) for start, end in pairwise(borders.tolist())]
         index = spans.first.new_tensor([number for own in kept for number in own])
         self.layout = layout
@@ -28,21 +32,37 @@ class CandidatePool:
         self.all_spans = spans
         self.sizes = [len(own) for own in kept]
         self.spans = Spans(*(column[index] for column in spans))
+        self._mentions: Optional[Mentions] = None
 
     def others(self, spans: Spans, span: TokenSpan) -> Spans:
         """Those of `spans` that are in the span's document, and do not overlap it."""
-        borders = [0, *accumulate(self.layout.pool_sizes)]
+        borders = self._borders
         document = bisect_right(borders, span.start)
         is_inside = (spans.first >= borders[document - 1]) & (spans.first < borders[document])
         is_apart = (spans.last < span.start) | (spans.first >= span.end)
         return Spans(*(column[is_inside & is_apart] for column in spans))
 
-    def nearest(self, encoded: torch.Tensor, span: TokenSpan, among: Spans) -> Spans:
-        """In each aspect, the entity with the greatest product with the same end of the span."""
+    def mentions(self, tag_set: TagSet) -> Mentions:
+        if self._mentions is None:
+            words = word_numbers(self.layout.words, self.layout.documents)
+            self._mentions = Mentions(tag_set.listed(self.all_spans), words)
+        return self._mentions
+
+    def nearest(
+        self,
+        encoded: torch.Tensor,
+        span: TokenSpan,
+        among: Spans,
+        change: Callable[[torch.Tensor], torch.Tensor] = torch.clone,
+    ) -> Spans:
+        """In each aspect, the entity with the greatest product with the same end of the span,
+        once their encodings have had `change`.
+        """
         if not len(among.first):
             return among
-        ends = encoded[[span.start, span.end - 1]]
-        products = aspect_products(ends, self.aspects(encoded, among))
+        aspects = self.aspects(encoded, among)
+        aspects = change(aspects.view(-1, encoded.size(1))).view_as(aspects)
+        products = aspect_products(change(encoded[[span.start, span.end - 1]]), aspects)
         best = torch.cat([products[:2, :, 0], products[2:, :, 1]]).argmax(1).unique()
         return Spans(*(column[best] for column in among))
 

@@ -8,17 +8,11 @@ from allennlp.common.checks import ConfigurationError
 
 from ner_reasoning.corpus.alignment import keep_longest
 from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.inference.recurrence import (
-    count_whole_names,
-    count_word_tags,
-    word_numbers,
-)
+from ner_reasoning.inference.recurrence import count_recurrences, word_numbers
 from ner_reasoning.modules.reasoners.context import DocumentContext
 from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
 from ner_reasoning.modules.reasoners.reasoner import Reasoner
 from ner_reasoning.modules.tag_set import Spans, TagSet
-
-_MOST_EVIDENCE = 5
 
 
 @Reasoner.register("typed")
@@ -83,22 +77,11 @@ class TypedReasoner(Reasoner):
         """The mentions of the span's label that share most of its text or, if none does, are
         most like it.
         """
-
-        def words(span: TokenSpan) -> set[str]:
-            return {word.lower() for word in pool.layout.words[span.start : span.end]}
-
-        def alike(spans: Spans) -> Spans:
-            spans = pool.others(spans, span)
-            return Spans(*(c[spans.labels == self.tag_set.labels.index(span.label)] for c in spans))
-
-        shared = {
-            s: len(words(s) & words(span)) for s in self.tag_set.listed(alike(pool.all_spans))
-        }
-        if most := max(shared.values(), default=0):
-            return [other for other, count in shared.items() if count == most][:_MOST_EVIDENCE]
-        if not self.cosines:
-            return []
-        return self.tag_set.listed(pool.nearest(_unit_halves(encoded), span, alike(pool.spans)))
+        if (alike := pool.mentions(self.tag_set).most_like(span)) or not self.cosines:
+            return alike
+        others = pool.others(pool.spans, span)
+        others = Spans(*(c[others.labels == self.tag_set.labels.index(span.label)] for c in others))
+        return self.tag_set.listed(pool.nearest(encoded, span, others, _unit_halves))
 
     def _consult(
         self, encoded: torch.Tensor, words: np.ndarray, pool: CandidatePool, with_own: bool
@@ -107,9 +90,8 @@ class TypedReasoner(Reasoner):
         spans = self.tag_set.listed(pool.all_spans)
         if self.training and self._entity_dropout:
             spans = list(compress(spans, (torch.rand(len(spans)) >= self._entity_dropout).tolist()))
-        tags = count_word_tags(words, spans, self.tag_set.labels, with_own)
-        names = count_whole_names(words, spans, self.tag_set.labels, pool.layout.lengths, with_own)
-        text = torch.from_numpy(np.concatenate([tags, names.reshape(len(words), -1)], axis=1))
+        counts = count_recurrences(words, spans, self.tag_set.labels, pool.layout.lengths, with_own)
+        text = torch.from_numpy(counts)
         cosines = self._likeness(encoded, pool, with_own) if self.cosines else encoded[:, :0]
         return text.to(encoded), cosines
 

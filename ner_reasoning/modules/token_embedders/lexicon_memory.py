@@ -63,7 +63,7 @@ class LexiconMemory(TokenEmbedder):
         token_dim = embedding.get_output_dim()
         self.embedding = embedding
         self.policy = policy.construct(input_dim=token_dim) if policy else None
-        self._passes = passes or 2
+        self.passes = passes or 2
         self._by_place = by_place
         count = 3 if by_place else 1
         self.first_query = torch.nn.Linear(token_dim, count * word_dim)  # eq. 2 needs that width
@@ -124,7 +124,7 @@ class LexiconMemory(TokenEmbedder):
             )
 
         if self.policy is None:
-            fixed = tokens.new_full((len(tokens),), self._passes)
+            fixed = tokens.new_full((len(tokens),), self.passes)
             choices = Choices(fixed, flat.new_zeros(len(tokens)))
         else:
             choices = self.policy(embedded, tokens != 0)

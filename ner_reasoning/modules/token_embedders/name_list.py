@@ -4,7 +4,8 @@ import torch
 from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 
-from ner_reasoning.data.name_indexer import KINDS_PER_TYPE, name_types
+from ner_reasoning.data.name_indexer import name_types
+from ner_reasoning.lexicon.name_list import KINDS_PER_TYPE
 
 
 @TokenEmbedder.register("name_list")

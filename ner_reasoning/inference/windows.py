@@ -21,3 +21,11 @@ def windows(length: int, limit: int) -> list[Window]:
         first = max(0, start - margin)
         found.append(Window(slice(first, end + margin), slice(start - first, end - first)))
     return found
+
+
+def stock_windows(length: int, limit: int) -> list[Window]:
+    """As AllenNLP's own embedder cuts: with no overlap."""
+    return [
+        Window(slice(start, start + limit), slice(0, min(limit, length - start)))
+        for start in range(0, length, limit)
+    ]

@@ -1,0 +1,38 @@
+"""`serve`: a model over HTTP."""
+
+import argparse
+import os
+from pathlib import Path
+
+from ner_reasoning.commands.options import json_object, keywords, positive
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.inference.resumable import fingerprint
+from ner_reasoning.inference.workers import tune_process
+from ner_reasoning.serving.server import serve
+from ner_reasoning.workflows.loading import load, model_files
+
+_TOKEN = "NER_REASONING_TOKEN"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", metavar="MODEL", help="an export or an archive")
+    add("--host", default="127.0.0.1", help="0.0.0.0 opens it to the network")
+    add("--port", type=int, default=8000, help="0 takes any free one")
+    add("--token", help=f"that requests must bear; safer in the environment, as {_TOKEN}")
+    add("--workers", metavar="N", type=positive, help="by default one a core")
+    add("--max-body", metavar="BYTES", type=positive, default=10_000_000, help="of a request")
+    add("--max-queue", metavar="N", type=positive, default=256, help="requests that may wait")
+    add("--cuda-device", type=int, default=-1, help="the GPU, or -1")
+    add("--predictor-args", type=json_object, default={}, help='such as \'{"names": "new.tsv"}\'')
+
+
+def run(args: argparse.Namespace) -> None:
+    args.token = os.environ.get(_TOKEN) if args.token is None else args.token
+    if args.token == "":
+        raise DataError("the token is empty, so it would keep nobody out")
+    tagger = load(args.model, args.cuda_device, **args.predictor_args)
+    tune_process()
+    key = fingerprint([*model_files(args.model), *tagger.settings.files()], args.predictor_args)
+    version = f"{Path(args.model).resolve().name}-{key}"
+    serve(tagger, version, **keywords(args, "model", "cuda_device", "predictor_args"))

@@ -1,0 +1,161 @@
+"""Describing the embedders, each with its indexer."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from allennlp.data import Vocabulary
+from allennlp.data.token_indexers import (
+    PretrainedTransformerMismatchedIndexer,
+    SingleIdTokenIndexer,
+    TokenCharactersIndexer,
+)
+from allennlp.modules.token_embedders import Embedding, PretrainedTransformerMismatchedEmbedder
+
+from ner_reasoning.data.lexicon_indexer import LexiconIndexer
+from ner_reasoning.data.name_indexer import NameIndexer, name_types
+from ner_reasoning.data.piece_indexer import PieceIndexer
+from ner_reasoning.data.pretrained import EncoderSpec
+from ner_reasoning.data.simplified_indexer import SimplifiedIdIndexer
+from ner_reasoning.exporter.graphs import transformer_graph
+from ner_reasoning.exporter.parts import array, linear, name_of, refusal
+from ner_reasoning.lexicon.word_forms import WordForms
+from ner_reasoning.modules.token_embedders.character_cnn import CharacterCnn
+from ner_reasoning.modules.token_embedders.composed_words import ComposedWords
+from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
+from ner_reasoning.modules.token_embedders.name_list import NameListEmbedder
+from ner_reasoning.modules.token_embedders.piece_vectors import PieceVectors
+from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder
+from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
+
+Description = dict[str, Any]
+
+
+def describe_input(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
+    if (describe := _DESCRIBERS.get((type(embedder), type(indexer)))) is None:
+        raise refusal(f"the embedder {name_of(embedder)}, with the indexer {name_of(indexer)},")
+    return describe(embedder, indexer, vocab)
+
+
+def _entries(vocab: Vocabulary, namespace: str) -> list[str]:
+    return [own for _, own in sorted(vocab.get_index_to_token_vocabulary(namespace).items())]
+
+
+def _table(embedder: Any, vocab: Vocabulary, namespace: str, forms: WordForms) -> Description:
+    if type(embedder) not in (WordVectors, Embedding):
+        raise refusal(f"the embedder {name_of(embedder)}")
+    words = _entries(vocab, namespace)
+    vectors = array(embedder(torch.arange(len(words))))
+    return {"words": words, "vectors": vectors, "forms": forms._asdict()}
+
+
+def _word_table(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
+    forms = WordForms(indexer.lowercase_tokens, isinstance(indexer, SimplifiedIdIndexer))
+    return {"type": "word_table", **_table(embedder, vocab, indexer.namespace, forms)}
+
+
+def _character_cnn(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
+    characters, filters = embedder.embedding.weight, embedder.filters
+    by_place = filters.weight.split(characters.size(1), dim=1)
+    shares = torch.stack([characters @ weight.t() for weight in by_place])
+    shares[0] += filters.bias
+    listed = _entries(vocab, indexer._namespace)
+    return {"type": "character_cnn", "characters": listed, "shares": array(shares)}
+
+
+def _name_kinds(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
+    return {
+        "type": "name_kinds",
+        "names": indexer.names(vocab).names,
+        "types": name_types(vocab),
+        "vectors": array(embedder.kinds.weight),
+    }
+
+
+def _lexicon_memory(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
+    if embedder.policy is not None:
+        raise refusal("the `policy` of `lexicon_memory`")
+    words, own = indexer.words(vocab), embedder.word_vectors
+    vectors: Description
+    if isinstance(own, ComposedWords):
+        vectors = {"projection": linear(own.projection), "by_length": array(own.lengths.weight)}
+    else:
+        vectors = {"vectors": array(own(torch.arange(len(own.vectors))))}
+    return {
+        "type": "lexicon_memory",
+        "embedding": _table(embedder.embedding, vocab, indexer.namespace, indexer.forms),
+        "words": words,
+        "passes": embedder.passes,
+        "first_query": linear(embedder.first_query),
+        "updates": list(map(linear, embedder.updates)),
+        **vectors,
+    }
+
+
+def _cutter(indexer: Any, spec: EncoderSpec) -> Description:
+    return {
+        "tokenizer": spec.tokenizer,
+        "unknown": spec.unknown,
+        "restore_case": indexer.restore_case,
+        "simplify_chinese": indexer.simplify_chinese,
+    }
+
+
+def _piece_table(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
+    cutter = _cutter(indexer, EncoderSpec.saved_in(vocab, indexer.namespace))
+    return {"type": "piece_table", "cutter": cutter, "vectors": array(embedder.vectors[1:])}
+
+
+def _transformer(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
+    spec = EncoderSpec.saved_in(vocab, indexer.namespace)
+
+    def states(module: Any, ids: torch.Tensor) -> torch.Tensor:
+        mask = torch.ones_like(ids).bool()
+        output = module.transformer.finish(module.transformer.read(ids, mask), mask)
+        return module.standardiser(output[0])  # it is linear, so it can come before the mean
+
+    # Not the embedder itself: it saves its weights compactly, which hides them from the tracer.
+    parts = torch.nn.ModuleDict(dict(embedder.named_children()))
+    return {
+        "type": "transformer",
+        "graph": transformer_graph(parts, states),
+        "cutter": _cutter(indexer, spec),
+        "before": spec.before,
+        "after": spec.after,
+        "window": spec.window,
+        "is_stock": False,
+    }
+
+
+def _stock_transformer(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
+    matched, tokenizer = embedder._matched_embedder, indexer._allennlp_tokenizer
+    if matched._scalar_mix is not None or not tokenizer.tokenizer.is_fast:
+        raise refusal(f"{name_of(embedder)} with a mix of layers, or with no fast tokenizer,")
+    before = [token.text_id for token in tokenizer.single_sequence_start_tokens]
+    after = [token.text_id for token in tokenizer.single_sequence_end_tokens]
+    limit = matched._max_length or matched.config.max_position_embeddings
+    tokenizer.tokenizer.backend_tokenizer.no_truncation()
+    return {
+        "type": "transformer",
+        "graph": transformer_graph(matched.transformer_model, lambda model, ids: model(ids)[0][0]),
+        "cutter": {"tokenizer": tokenizer.tokenizer.backend_tokenizer.to_str()},
+        "before": before,
+        "after": after,
+        "window": limit - len(before + after),
+        "is_stock": True,
+    }
+
+
+_DESCRIBERS: dict[tuple[type, type], Callable[[Any, Any, Vocabulary], Description]] = {
+    (WordVectors, SingleIdTokenIndexer): _word_table,
+    (WordVectors, SimplifiedIdIndexer): _word_table,
+    (Embedding, SingleIdTokenIndexer): _word_table,
+    (CharacterCnn, TokenCharactersIndexer): _character_cnn,
+    (NameListEmbedder, NameIndexer): _name_kinds,
+    (LexiconMemory, LexiconIndexer): _lexicon_memory,
+    (PieceVectors, PieceIndexer): _piece_table,
+    (PretrainedEncoder, PieceIndexer): _transformer,
+    (PretrainedTransformerMismatchedEmbedder, PretrainedTransformerMismatchedIndexer): (
+        _stock_transformer
+    ),
+}

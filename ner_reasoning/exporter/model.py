@@ -1,0 +1,85 @@
+"""Describing a whole model."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import torch
+from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
+
+from ner_reasoning.exporter.graphs import network_graph
+from ner_reasoning.exporter.inputs import Description, describe_input
+from ner_reasoning.exporter.parts import array, linear, name_of, refusal
+from ner_reasoning.modules.decoders.crf import CrfDecoder
+from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
+from ner_reasoning.modules.reasoners.typed import TypedReasoner
+from ner_reasoning.modules.seq2seq_encoders.fused_bilstm import FusedBiLstm
+from ner_reasoning.predictors.backend import ModelBackend
+
+
+@torch.no_grad()
+def describe(backend: ModelBackend) -> Description:
+    """A transformer's graph is left as a ModelProto, which may yet be quantised."""
+    model, heads = backend.model, _Heads()
+    decoders = [_decoder(decoder, heads) for decoder in model.decoders]
+    if type(model.encoder) is not FusedBiLstm:
+        raise refusal(f"the encoder {name_of(model.encoder)}")
+    if type(model.text_field_embedder) is not BasicTextFieldEmbedder:
+        raise refusal(f"the text_field_embedder {name_of(model.text_field_embedder)}")
+    embedders = sorted(model.text_field_embedder._token_embedders.items())  # as AllenNLP joins them
+    return {
+        "splitter": asdict(backend.splitter),
+        "passage_tokens": backend.passage_tokens,
+        "corrections": backend.corrections,
+        "weighs_known_names": backend.weighs_known_names,
+        "decoders": decoders,
+        "network": network_graph(model.encoder, *heads.joined()),
+        "inputs": [describe_input(own, backend.indexers[n], model.vocab) for n, own in embedders],
+    }
+
+
+class _Heads:
+    """The linear layers over the encoder, which run as one."""
+
+    def __init__(self) -> None:
+        self._layers: list[torch.nn.Linear] = []
+
+    def add(self, layer: torch.nn.Linear) -> list[int]:
+        """Returns where its columns start and end."""
+        start = sum(own.out_features for own in self._layers)
+        self._layers.append(layer)
+        return [start, start + layer.out_features]
+
+    def joined(self) -> tuple[np.ndarray, np.ndarray]:
+        weights, biases = zip(*map(linear, self._layers), strict=True)
+        return np.hstack(weights), np.hstack(biases)
+
+
+def _decoder(decoder: Any, heads: _Heads) -> Description:
+    labels = decoder.tag_set.labels
+    if type(decoder) is not ReasoningDecoder:
+        return {"labels": labels, "passes": 1, "crfs": [_crf(decoder, heads)]}
+    crfs, reasoner = [_crf(own, heads) for own in decoder.decoders], decoder.reasoner
+    if type(reasoner) is not TypedReasoner:
+        raise refusal(f"the reasoner {name_of(reasoner)}")
+    if reasoner.cosines:
+        raise refusal("the reasoner `typed` with `cosines`")
+    own: Description = {"labels": labels, "passes": decoder.passes, "crfs": crfs}
+    if reasoner.context is not None:
+        own["context_columns"] = heads.add(reasoner.context.from_encoded)
+        own["context_weight"] = array(reasoner.context.from_pooled.weight.t())
+    return own
+
+
+def _crf(crf: Any, heads: _Heads) -> Description:
+    if type(crf) is not CrfDecoder:
+        raise refusal(f"the decoder {name_of(crf)}")
+    weight = getattr(crf, "reference_weight", None)
+    return {
+        "columns": heads.add(crf.emission),
+        "transitions": array(crf.transitions + crf.constraints.transitions),
+        "start": array(crf.start + crf.constraints.start),
+        "end": array(crf.end + crf.constraints.end),
+        "temperature": crf.temperature,
+        "reference_weight": None if weight is None else array(weight),
+    }

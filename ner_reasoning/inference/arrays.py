@@ -1,0 +1,56 @@
+"""Runs of different lengths, laid end to end in flat arrays."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import count
+from typing import TypeVar
+
+import numpy as np
+
+T = TypeVar("T", bound=Hashable)
+
+
+def numbered(items: Iterable[T]) -> tuple[list[T], np.ndarray]:
+    """The distinct items, and each item's place among them."""
+    numbers: defaultdict[T, int] = defaultdict(count().__next__)
+    places = np.fromiter(map(numbers.__getitem__, items), np.int64)
+    return list(numbers), places
+
+
+def runs(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each member, its run and its place in that run."""
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+    return owners, np.arange(len(owners)) - (lengths.cumsum() - lengths)[owners]
+
+
+def reduce_runs(combine: np.ufunc, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """As `combine.reduceat` on runs that are not empty, but several times as fast on short ones."""
+    order = np.argsort(-lengths)
+    starts = (lengths.cumsum() - lengths)[order]
+    reduced = rows[starts]
+    for place, size in enumerate(still_running(lengths)[1:], start=1):
+        combine(reduced[:size], rows[starts[:size] + place], out=reduced[:size])
+    return reduced[np.argsort(order)]
+
+
+def still_running(lengths: np.ndarray) -> list[int]:
+    """How many runs reach each place."""
+    return (len(lengths) - np.bincount(lengths).cumsum())[:-1].tolist()
+
+
+def group_by_length(
+    lengths: Sequence[int], step_cost: float, call_cost: int, most_tokens: int
+) -> list[list[int]]:
+    """Run numbers, longest first. A group ends once its padding costs more than a new one would:
+    `step_cost` padded tokens for each of its steps, and `call_cost`.
+    """
+    groups: list[list[int]] = []
+    width = padding = 0
+    for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
+        padding += width - lengths[row]
+        is_full = not groups or (len(groups[-1]) + 1) * width > most_tokens
+        if is_full or padding > step_cost * lengths[row] + call_cost:
+            groups.append([])
+            width, padding = lengths[row], 0
+        groups[-1].append(row)
+    return groups

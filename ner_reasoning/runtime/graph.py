@@ -1,0 +1,49 @@
+"""An ONNX graph, on as many threads as the process is to use."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from ner_reasoning.runtime.folder import damaged
+
+_ONLY_FATAL = 4
+
+
+def default_threads() -> int:
+    """As torch's: OMP_NUM_THREADS, or else the cores that this process may use."""
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    if asked.isdecimal() and int(asked):
+        return int(asked)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Graph:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._session: Any = None
+        self._threads = 0
+
+    def open(self, threads: int) -> None:
+        """A session of one thread starts none of its own, and so survives a fork."""
+        if threads == self._threads:
+            return
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = _ONLY_FATAL
+        # A plan is kept for each shape, and nearly every input has a new one.
+        options.enable_mem_pattern = False
+        # Threads that spin between calls would take the core from Python.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._session, self._threads = None, threads
+        try:
+            self._session = onnxruntime.InferenceSession(
+                str(self._path), options, ["CPUExecutionProvider"]
+            )
+        except Exception as error:  # onnxruntime's errors have no base of their own
+            raise damaged(self._path, error) from None
+
+    def __call__(self, **inputs: np.ndarray) -> np.ndarray:
+        return self._session.run(None, inputs)[0]

@@ -1,0 +1,43 @@
+"""A word's vector from an exported Hugging Face encoder."""
+
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ner_reasoning.inference.piece_cutter import PieceCutter, StockPieceCutter
+from ner_reasoning.inference.windows import stock_windows, windows
+from ner_reasoning.runtime.graph import Graph
+from ner_reasoning.runtime.inputs import mean_of_runs
+from ner_reasoning.runtime.tokens import Tokens
+
+
+class Transformer:
+    """`is_stock` if AllenNLP's own indexer and embedder ran it in training."""
+
+    def __init__(
+        self,
+        graph: Path,
+        cutter: dict[str, Any],
+        before: list[int],
+        after: list[int],
+        window: int,
+        is_stock: bool,
+    ) -> None:
+        self.graph = Graph(graph)
+        self._cutter = StockPieceCutter(**cutter) if is_stock else PieceCutter(**cutter)
+        self._windows = stock_windows if is_stock else windows
+        self._before, self._after, self._window = before, after, window
+
+    def __call__(self, tokens: Tokens) -> np.ndarray:
+        return np.concatenate(list(map(self._passage, tokens.passages)))
+
+    def _passage(self, words: list[str]) -> np.ndarray:
+        pieces = self._cutter(words)
+        ids, states = list(chain.from_iterable(pieces)), []
+        # One window at a time. int8 is scaled by its whole input, which must hold no other text.
+        for window in self._windows(len(ids), self._window):
+            read = np.array([[*self._before, *ids[window.read], *self._after]], dtype=np.int64)
+            states.append(self.graph(ids=read)[len(self._before) :][window.kept])
+        return mean_of_runs(np.concatenate(states), np.array(list(map(len, pieces))))

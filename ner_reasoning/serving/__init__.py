@@ -1,0 +1,1 @@
+"""The HTTP server. It knows a model only as a Tagger."""

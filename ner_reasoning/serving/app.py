@@ -1,0 +1,135 @@
+"""The routes. docs/shipping.md describes them, and openapi.json does so for programs."""
+
+import json
+from concurrent.futures import BrokenExecutor
+from dataclasses import dataclass
+from importlib import resources
+from typing import Any, Optional, Union
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import DataError, located
+from ner_reasoning.corpus.formats.records import require_record
+from ner_reasoning.corpus.writing import json_line
+from ner_reasoning.inference.rows import Row, read_record
+from ner_reasoning.inference.tagger import Tagger
+from ner_reasoning.inference.workers import DEAD_WORKER
+from ner_reasoning.report.building import live_page
+from ner_reasoning.serving.guards import read_json, require_token
+from ner_reasoning.serving.label_studio import Project
+from ner_reasoning.serving.lanes import Lanes, QueueFull
+
+MOST_ROWS = 10_000
+_SWITCH = {"true": True, "1": True, "false": False, "0": False}
+
+
+@dataclass
+class Service:
+    tagger: Tagger
+    lanes: Lanes
+    version: str  # the model's name, and a fingerprint
+    token: Optional[str]
+    most_bytes: int
+
+    def app(self) -> Starlette:
+        routes = [
+            Route("/", self.page),
+            Route("/health", self.health),
+            Route("/labels", self.labels),
+            Route("/openapi.json", self.openapi),
+            Route("/tag", self.tag, methods=["POST"]),
+            Route("/setup", self.setup, methods=["POST"]),
+            Route("/predict", self.predict, methods=["POST"]),
+            Route("/webhook", self.health, methods=["POST"]),  # the model does not learn here
+        ]
+        errors = (HTTPException, DataError, QueueFull, BrokenExecutor, Exception)
+        return Starlette(routes=routes, exception_handlers=dict.fromkeys(errors, _refuse))
+
+    async def page(self, request: Request) -> Response:
+        return HTMLResponse(live_page(needs_token=self.token is not None))
+
+    async def health(self, request: Request) -> Response:
+        return _json({"status": "UP"})
+
+    async def labels(self, request: Request) -> Response:
+        require_token(request, self.token)
+        return _json({"model": self.version, "labels": self.tagger.labels})
+
+    async def openapi(self, request: Request) -> Response:
+        return _raw(resources.files(__package__).joinpath("openapi.json").read_text("utf-8"))
+
+    async def tag(self, request: Request) -> Response:
+        require_token(request, self.token)
+        if (explain := _SWITCH.get(request.query_params.get("explain", "0").lower())) is None:
+            raise DataError("`explain` must be true or false")
+        if explain and self.tagger.settings.force_known_names:
+            raise DataError("this server has `force_known_names`, which cannot be explained")
+        read = await read_json(request, self.most_bytes, self._read_rows)
+        if isinstance(read, Document):
+            return _raw(*await self.lanes.answer([read], explain))
+        if isinstance(read, dict):
+            return _json(read, 422)
+        rows = iter(await self.lanes.answer([d for d in read if isinstance(d, Document)], explain))
+        lines = (next(rows) if isinstance(own, Document) else json_line(own) for own in read)
+        return _raw(f"[{','.join(lines)}]\n")
+
+    async def setup(self, request: Request) -> Response:
+        require_token(request, self.token)
+        await read_json(request, self.most_bytes, require_record)
+        # A project may be connected before its labels are chosen, so its config is not checked.
+        return _json({"model_version": self.version})
+
+    async def predict(self, request: Request) -> Response:
+        require_token(request, self.token)
+        project, documents = await read_json(request, self.most_bytes, self._read_tasks)
+        rows = map(json.loads, await self.lanes.answer(documents, explain=False))
+        results = [project.prediction(row, self.version) for row in rows]
+        return _json({"results": results, "model_version": self.version})
+
+    def _read_rows(self, body: Any) -> Union[Document, Row, list[Union[Document, Row]]]:
+        if not isinstance(body, list):
+            return read_record(body, self.tagger.settings)
+        return [read_record(record, self.tagger.settings) for record in _bounded(body)]
+
+    def _read_tasks(self, body: Any) -> tuple[Project, list[Document]]:
+        project = Project.of(require_record(body).get("label_config"), self.tagger.labels)
+        if not isinstance(body.get("tasks"), list):
+            raise DataError("`tasks` must be a list")
+        documents = []
+        for number, task in enumerate(_bounded(body["tasks"]), start=1):
+            with located(f"task {number}"):
+                read = read_record(project.record(task), self.tagger.settings)
+                if not isinstance(read, Document):
+                    raise DataError(read["error"])
+            documents.append(read)
+        return project, documents
+
+
+def _bounded(rows: list[Any]) -> list[Any]:
+    if len(rows) > MOST_ROWS:
+        raise HTTPException(413, f"the list has over {MOST_ROWS:,} rows; send fewer at a time")
+    return rows
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return _json({"error": error.detail}, error.status_code, error.headers)
+    if isinstance(error, DataError):
+        return _json({"error": str(error)}, 422)
+    if isinstance(error, QueueFull):
+        return _json({"error": "the queue is full; try again shortly"}, 503, {"Retry-After": "1"})
+    cause = DEAD_WORKER if isinstance(error, BrokenExecutor) else "a fault; see the server's log"
+    return _json({"error": cause}, 500)
+
+
+def _json(value: Row, status: int = 200, headers: Any = None) -> Response:
+    return Response(json_line(value), status, headers, "application/json")
+
+
+def _raw(text: str) -> Response:
+    return Response(text, media_type="application/json")

@@ -1,0 +1,60 @@
+"""What a request must pass before it costs the model anything."""
+
+import base64
+import hmac
+from collections.abc import Callable
+from typing import Any, Optional, TypeVar
+
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.formats.records import parse_json
+
+T = TypeVar("T")
+
+# A larger body is read on another thread, so that the loop goes on answering.
+_QUICK_BYTES = 20_000
+
+
+def require_token(request: Request, token: Optional[str]) -> None:
+    """As a bearer token or, for Label Studio, as the password of basic authentication."""
+    if token is None:
+        return
+    scheme, _, value = request.headers.get("authorization", "").partition(" ")
+    given = value.strip().encode("latin-1") if scheme.lower() in ("bearer", "basic") else b""
+    if scheme.lower() == "basic":
+        try:
+            given = base64.b64decode(given).partition(b":")[2]
+        except ValueError:
+            given = b""
+    if not hmac.compare_digest(given, token.encode()):
+        cause = "the token is missing or wrong: send `Authorization: Bearer TOKEN`"
+        raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})
+
+
+async def read_json(request: Request, most_bytes: int, interpret: Callable[[Any], T]) -> T:
+    """What `interpret` makes of the body."""
+    too_large = HTTPException(413, f"the body has over {most_bytes:,} bytes; send less at a time")
+    if int(request.headers.get("content-length", 0)) > most_bytes:
+        raise too_large
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > most_bytes:
+                raise too_large
+    except ClientDisconnect:
+        raise HTTPException(400, "the body was cut short") from None
+
+    def read() -> T:
+        try:
+            value = parse_json(body.decode("utf-8-sig"))
+        except UnicodeDecodeError as error:
+            raise HTTPException(400, f"the body is not UTF-8, from byte {error.start}") from None
+        except DataError as error:
+            raise HTTPException(400, str(error)) from None
+        return interpret(value)
+
+    return read() if len(body) < _QUICK_BYTES else await run_in_threadpool(read)
