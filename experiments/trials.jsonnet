@@ -1,8 +1,9 @@
 // Short runs that change one thing each. They never see the test set. The environment variable
-// TRIAL names one; docs/accuracy.md has the command and the results.
+// TRIAL names one, and EXTRA any file that it adds. README.md has the commands and the results.
 local common = import '../training_config/common.libsonnet';
 local recommended = {
   fast: import '../training_config/recommended/fast.jsonnet',
+  english: import '../training_config/recommended/english.jsonnet',
   chinese: import '../training_config/recommended/chinese.jsonnet',
 };
 local one_pass = import '../training_config/papers/ne_reasoner_conll2003_one_pass.jsonnet';
@@ -33,6 +34,10 @@ local extra_input(name, indexer, embedder, dim) = {
   dataset_reader+: { token_indexers+: { [name]: indexer } },
   model+: { text_field_embedder+: { token_embedders+: { [name]: embedder } }, encoder+: { input_size+: dim } },
 };
+local pieces(name) =
+  extra_input('pieces', { type: 'word_pieces', model_name: name }, { type: 'piece_vectors', pretrained_file: name, word_dropout: 0.1 }, 128);
+local taught = { train_data_path+: { path: [super.path, std.extVar('EXTRA')] } };
+local lexicon(file) = tokens({ pretrained_file: file }) + { dataset_reader+: { token_indexers+: { tokens+: { lexicon_file: file } } } };
 
 local en = recommended.fast + trainer({ num_epochs: 6 });
 local context = en + reasoner({ context_dim: 64 });
@@ -77,6 +82,13 @@ local trials = {
     4 + 3 * 16,
   ),
 
+  english_own_rate: recommended.english() + trainer({ optimizer+: { parameter_groups+: [[['reference_weight'], { lr: 0.03 }]] } }),
+  english_pieces: recommended.english() + pieces('FacebookAI/roberta-base'),
+  english_taught: recommended.english() + taught,
+  chinese_own_rate: recommended.chinese(reasoner=true) + trainer({ optimizer+: { parameter_groups+: [[['reference_weight'], { lr: 0.03 }]] } }),
+  chinese_pieces: recommended.chinese() + pieces('google-bert/bert-base-chinese'),
+  chinese_taught: recommended.chinese() + taught,
+
   paper_dropout: one_pass + { model+: { dropout: 0.5 } },
   paper_slow_vectors: one_pass + trainer({ optimizer+: { lr: 0.004, parameter_groups: [[['changes'], { lr: 0.001 }]] } }),
   paper_word_dropout: one_pass + tokens({ word_dropout: 0.15 }),
@@ -91,6 +103,13 @@ local trials = {
 
   ammnht_base: ammnht,
   ammnht_cost: ammnht + tokens({ policy+: { baseline: true, pass_cost: 0.02 } }),
+  ammnht_higher_cost: ammnht + tokens({ policy+: { baseline: true, pass_cost: 0.1 } }),
+  ammnht_msra: (import '../training_config/papers/ammnht_msra.jsonnet') + lexicon(std.extVar('EXTRA')) + trainer({
+    num_epochs: 5,
+    optimizer+: { lr: 0.002 },
+    learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 200 },
+    callbacks: [{ type: 'policy_phases', pretraining_epochs: 1 }],
+  }),
   ammnht_baseline: ammnht + tokens({ policy+: { baseline: true } }),
   ammnht_position: ammnht + decoder({ type: 'hierarchical_crf', attention: 'position' }),
   ammnht_averaging: ammnht + averaging(0.99),

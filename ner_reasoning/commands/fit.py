@@ -65,7 +65,8 @@ def _describe(part: str, scores: dict[str, Any]) -> str:
     if scores["first_pass_f1"] is None:
         lines.append("There is no second pass, since names seldom recur within these documents.")
     else:
-        lines.append(f"The second pass added {100 * (f1 - scores['first_pass_f1']):+.2f} F1.")
+        gain = 100 * (scores.get("last_pass_f1", f1) - scores["first_pass_f1"])
+        lines.append(f"The second pass added {gain:+.2f} F1.")
     if "f1_without_names" in scores:
         gain = 100 * (f1 - scores["f1_without_names"])
         lines.append(f"The name list added {gain:+.2f} F1, against this model with an empty one.")

@@ -2,18 +2,25 @@
 
 import argparse
 
-from ner_reasoning.commands.options import add_splitting_options, keywords, label_map
+from ner_reasoning.commands.options import (
+    TEXTS,
+    add_splitting_options,
+    add_text_options,
+    keywords,
+    label_map,
+)
 from ner_reasoning.workflows.labelling import label
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("texts", metavar="TEXTS", nargs="+", help="JSONL, a text file, a folder, or - for stdin")
+    add("texts", metavar="TEXTS", nargs="+", help=TEXTS)
     add("-o", "--output", metavar="OUT", required=True, help="JSONL to train on")
     add("--model", action="append", help="one of ours, or a Hugging Face token classifier")
     add("--names", metavar="FILE", help="a name, a tab and a label on each line")
     add("--labels", type=label_map, help="the labels to keep or rename: ORG,PERSON=PER")
     add_splitting_options(add)
+    add_text_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any, Optional
 
 from ner_reasoning.commands.catalogue import COMMANDS
-from ner_reasoning.commands.messages import message_for
+from ner_reasoning.commands.messages import message_for, was_interrupted
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.registration import missing_for_plugin
 
@@ -27,6 +27,7 @@ def run_process() -> int:
 
 def main(arguments: Sequence[str]) -> int:
     logging.basicConfig(format="%(levelname)s: %(message)s", level=logging.WARNING)
+    logging.raiseExceptions = False  # on a full disk, each line of the log would be a traceback
     warnings.filterwarnings("ignore", category=FutureWarning, module="allennlp")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -43,6 +44,8 @@ def main(arguments: Sequence[str]) -> int:
         sys.stdout = io.StringIO()
         return 141
     except Exception as error:
+        if status := was_interrupted(error):
+            return status
         message = message_for(error)
         if message is None:
             raise
@@ -75,7 +78,23 @@ def make_parser(chosen: Optional[str]) -> argparse.ArgumentParser:
     return parser
 
 
+class _StoreOnce(argparse.Action):
+    """argparse would keep the last of a flag's values, and drop the others."""
+
+    _is_given = False
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, flag: Any = None) -> None:
+        if self._is_given and values != getattr(namespace, self.dest):
+            raise argparse.ArgumentError(self, "it is given twice, and takes only one value")
+        self._is_given = True
+        setattr(namespace, self.dest, values)
+
+
 class _ParserWithDefaults(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _StoreOnce)
+
     def add_argument(self, *names: Any, **settings: Any) -> argparse.Action:
         action = super().add_argument(*names, **settings)
         if action.default and action.default != argparse.SUPPRESS and action.nargs != 0:

@@ -1,5 +1,6 @@
 """Telling the user's faults from the program's."""
 
+import traceback
 from typing import Optional
 
 from ner_reasoning.registration import NEEDS_SETUP
@@ -22,7 +23,30 @@ def message_for(error: BaseException) -> Optional[str]:
         return f"the config needs the environment variable {name}{hint}, which is not set"
     if isinstance(error, ModuleNotFoundError) and error.name == "allennlp":
         return NEEDS_SETUP
+    if isinstance(error, RuntimeError) and "inline_container" in text:  # torch's zip writer
+        return "a checkpoint cannot be written; the disk may be full. Make room, and add --recover"
+    if isinstance(error, ValueError) and text == "nan loss encountered":
+        return "the loss became NaN; lower the optimizer's `lr`, or set the trainer's `grad_norm`"
     is_jsonnet = isinstance(error, RuntimeError) and text.startswith(("STATIC ERR", "RUNTIME ERR"))
     is_mistyped = isinstance(error, TypeError) and text.startswith("Expected ")
     is_bad_override = isinstance(error, ValueError) and text.startswith("overrides ")
-    return text if kinds & _KNOWN or is_jsonnet or is_mistyped or is_bad_override else None
+    if kinds & _KNOWN or is_jsonnet or is_mistyped or is_bad_override:
+        return text
+    part = _part_being_built(error)
+    return part and f"the config's settings for {part} are at fault: {text or type(error).__name__}"
+
+
+def was_interrupted(error: Optional[BaseException]) -> Optional[int]:
+    """The exit status, if a signal is behind the error: torch turns one into a failed write."""
+    while error is not None:
+        if status := {"KeyboardInterrupt": 130, "SigTermReceived": 143}.get(type(error).__name__):
+            return status
+        error = error.__context__
+    return None
+
+
+def _part_being_built(error: BaseException) -> Optional[str]:
+    """The class that AllenNLP was making from a config, which torch or it then refused."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    parts = [own.f_locals.get("cls") for own in frames if own.f_code.co_name == "from_params"]
+    return getattr(parts[-1], "__name__", None) if parts else None

@@ -8,6 +8,8 @@ from typing import Any
 from ner_reasoning.corpus.options import OPTIONS, Column
 from ner_reasoning.corpus.splitting import LANGUAGES
 
+TEXTS = "text, JSON, CSV, .xlsx, HTML, .docx or PDF; a folder of them; or - for JSONL on stdin"
+
 
 def add_corpus_options(parser: argparse.ArgumentParser, splits: bool = True) -> None:
     """The options of `ner_documents`, under the same names."""
@@ -25,6 +27,15 @@ def add_corpus_options(parser: argparse.ArgumentParser, splits: bool = True) -> 
     for name, option in OPTIONS.items():
         how = {"action": "store_true"} if option.default is False else parsing.get(name, {})
         add(f"--{name.replace('_', '-')}", help=option.metadata["help"], **how)
+
+
+def add_text_options(parser: argparse.ArgumentParser) -> None:
+    """The options of `Texts`, under the same names."""
+    add = parser.add_argument_group("reading the texts").add_argument
+    add("--encoding", help=OPTIONS["encoding"].metadata["help"])
+    add("--fields", type=json_object, help=OPTIONS["fields"].metadata["help"])
+    add("--column", metavar="NAME", help="of a CSV file or a spreadsheet, if it is not `text`")
+    add("--keep", type=names, help="other keys or columns to pass on: author,date; or '*' for all")
 
 
 def add_splitting_options(add: Callable[..., Any]) -> None:

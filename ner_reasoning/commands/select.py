@@ -2,14 +2,14 @@
 
 import argparse
 
-from ner_reasoning.commands.options import keywords, positive
+from ner_reasoning.commands.options import TEXTS, add_text_options, keywords, positive
 from ner_reasoning.workflows.selecting import select
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("model", metavar="MODEL")
-    add("texts", metavar="TEXTS", nargs="+", help="JSONL, a text file, a folder, or - for stdin")
+    add("texts", metavar="TEXTS", nargs="+", help=TEXTS)
     add("-n", "--count", type=positive, default=20, help="how many documents")
     add("-o", "--output", metavar="OUT", default="selected.jsonl", help="JSONL")
     add(
@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="extend",
         help="labelled documents, besides those that `fit` gave this model",
     )
+    add_text_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -70,6 +70,7 @@ def run(args: argparse.Namespace) -> int:
             config = Path(args.archive_file, CONFIG_NAME)
         if config:
             settings = Params.from_file(config, getattr(args, "overrides", "")).as_dict(quiet=True)
+            _check_training(settings, args)
             import_needed_plugins(settings, getattr(args, "predictor", None))
         args.include_package.append("ner_reasoning")  # for the processes of a distributed run
         try:
@@ -77,3 +78,18 @@ def run(args: argparse.Namespace) -> int:
         except SigTermReceived:
             return 143
     return 0
+
+
+def _check_training(settings: dict[str, Any], args: argparse.Namespace) -> None:
+    """What AllenNLP would only trip over."""
+    if "recover" not in args:
+        return
+    if str(settings.get("trainer", {}).get("num_epochs", 1)).startswith(("0", "-")):
+        raise DataError(f"{args.param_path}: the trainer's `num_epochs` must be 1 or more")
+    if args.recover and (saved := Path(args.serialization_dir, CONFIG_NAME)).exists():
+        now, then = Params(settings).as_flat_dict(), Params.from_file(saved).as_flat_dict()
+        if changed := sorted(key for key in {*now, *then} if now.get(key) != then.get(key)):
+            raise DataError(
+                f"--recover needs the settings that the run began with, but {changed} differ."
+                f" Train {saved} itself, or start again with --force"
+            )

@@ -2,17 +2,17 @@
 
 import argparse
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from tqdm import tqdm
 
-from ner_reasoning.commands.options import json_object, positive
+from ner_reasoning.commands.options import TEXTS, add_text_options, json_object, positive
 from ner_reasoning.corpus.saving import refuse_to_overwrite
 from ner_reasoning.inference.resumable import ResumableOutput, fingerprint
 from ner_reasoning.inference.settings import Settings
-from ner_reasoning.inference.streaming import Line, Result, input_files, read_files
+from ner_reasoning.inference.streaming import Line, Result, tally
+from ner_reasoning.inference.texts import Texts
 from ner_reasoning.inference.workers import predict_stream, tune_process
 from ner_reasoning.workflows.loading import load, model_files
 
@@ -20,7 +20,7 @@ from ner_reasoning.workflows.loading import load, model_files
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("archive", metavar="MODEL", help="an archive or an export")
-    add("inputs", metavar="INPUT", nargs="+", help="JSONL, a text file, a folder, or - for stdin")
+    add("inputs", metavar="INPUT", nargs="+", help=TEXTS)
     add("-o", "--output", metavar="OUT", default="-", help="JSONL, gzipped if it ends in .gz")
     add(
         "--workers",
@@ -33,18 +33,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--cuda-device", type=int, default=-1, help="the GPU, or -1")
     add("--predictor-args", type=json_object, default={}, help="such as '{\"explain\": true}'")
+    add_text_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    files = [file for path in args.inputs for file in input_files(path)]
+    texts = Texts(args.inputs, args.encoding, args.fields, args.column, args.keep)
     settings = Settings.from_arguments(args.predictor_args)
     of_model = [*model_files(args.archive), *settings.files()]
-    refuse_to_overwrite(args.output, [*of_model, *files])
+    refuse_to_overwrite(args.output, [*of_model, *texts.files])
     tagger = load(args.archive, args.cuda_device, **args.predictor_args)
     if args.workers == 1:
         tagger.backend.threads = 1
     tune_process()
-    lines = read_files(files, tagger.settings.max_characters)
+    lines = texts.lines(settings.max_characters)
 
     def predict(lines: Iterator[Line]) -> Iterator[Result]:
         if args.ray is None:
@@ -58,11 +59,10 @@ def run(args: argparse.Namespace) -> int:
     if args.output == "-":
         results = _printed(predict(lines))
     else:
-        output = ResumableOutput(Path(args.output), fingerprint(of_model, args.predictor_args))
+        key = fingerprint(of_model, {**args.predictor_args, "keep": args.keep})
+        output = ResumableOutput(Path(args.output), key)
         results = output.write(lines, tagger.settings, predict)
-    counts: Counter[str] = Counter()
-    for result in tqdm(results, unit="doc", disable=None):
-        counts.update(documents=not result.failed, entities=result.entities, failed=result.failed)
+    counts = tally(tqdm(results, unit="doc", disable=None))
     print(
         f"{counts['documents']:,} documents, {counts['entities']:,} entities,"
         f" {counts['failed']:,} failed lines",

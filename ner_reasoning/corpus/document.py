@@ -62,6 +62,7 @@ class Document:
     partial: Mapping[str, float] = field(default_factory=dict, repr=False)
     model_labelled: Optional[str] = field(default=None, repr=False)  # by what
     removed: Sequence[Entity] = field(default=(), repr=False)  # by corrections
+    place: Optional[str] = field(default=None, repr=False, compare=False)  # its file and line
 
     @classmethod
     def from_tokens(

@@ -19,6 +19,12 @@ _MARKS = [
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (codecs.BOM_UTF8, "utf-8"),
 ]
+_NOT_TEXT = {
+    b"PK\x03\x04": "a zip archive or an Office file; unpack it, or save it as CSV or as text",
+    b"\xd0\xcf\x11\xe0": "an old Office file; save it as CSV or as text",
+    b"%PDF-": "a PDF; only a text to tag can be one, with a name that ends in .pdf",
+    b"{\\rtf": "RTF; save it as text",
+}
 
 
 def read_lines(path: PathOrStr, encoding: Optional[str] = None) -> Iterator[tuple[int, str]]:
@@ -33,14 +39,21 @@ def read_unchecked_lines(
     path: PathOrStr, encoding: Optional[str] = None
 ) -> Iterator[tuple[int, str]]:
     """As `read_lines`, for a caller that asks `is_decoded` itself, and goes on after a bad line."""
-    with _open_text(path, encoding, newline=None) as stream:
-        # Files that were joined with `cat` have a BOM on later lines too.
-        yield from enumerate(map(without_bom, stream), start=1)
+    number, ended_in_cr = 0, False
+    with _open_text(path, encoding) as stream:
+        for line in stream:
+            # CR CR LF is one ending, made by writing CR LF in text mode on Windows.
+            if not (ended_in_cr and line == "\r\n"):
+                number += 1
+                # Files that were joined with `cat` have a BOM on later lines too.
+                text = line.rstrip("\r\n")
+                yield number, without_bom(text if text == line else text + "\n")
+            ended_in_cr = line[-1] == "\r"
 
 
 def read_unchecked_text(path: PathOrStr, encoding: Optional[str] = None, most: int = -1) -> str:
     """The text, or at least its first `most` characters, with their line endings as they are."""
-    with _open_text(path, encoding, newline="") as stream:
+    with _open_text(path, encoding) as stream:
         return without_bom(stream.read(1)) + stream.read(most)
 
 
@@ -60,9 +73,7 @@ def not_text(where: str) -> DataError:
 
 
 @contextmanager
-def _open_text(
-    path: PathOrStr, encoding: Optional[str], newline: Optional[str]
-) -> Iterator[IO[str]]:
+def _open_text(path: PathOrStr, encoding: Optional[str]) -> Iterator[IO[str]]:
     """A plain or compressed file, or `-`, in the encoding of its BOM, `encoding`, or UTF-8.
 
     Invalid bytes come out as lone surrogates.
@@ -72,10 +83,16 @@ def _open_text(
         with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
             raw: Any = xopen(open(file.fileno(), "rb", closefd=False), "rb", threads=0)  # noqa: SIM115
             head = raw.peek(4)
+            if kind := next(
+                (own for mark, own in _NOT_TEXT.items() if head.startswith(mark)), None
+            ):
+                raise DataError(f"{path}: this is {kind}")
             marked = next((name for mark, name in _MARKS if head.startswith(mark)), None)
             encoding = marked or encoding or "utf-8"
-            with io.TextIOWrapper(raw, encoding, "surrogateescape", newline) as stream:
+            with io.TextIOWrapper(raw, encoding, "surrogateescape", "") as stream:
                 yield stream
+    except DataError:
+        raise
     except LookupError:
         raise DataError(f"{path}: {encoding!r} is not a text encoding") from None
     except UnicodeError as error:

@@ -8,6 +8,10 @@ from ner_reasoning.corpus.errors import DataError
 
 Column = Union[int, str]
 
+UNITS = ("code-points", "utf-16", "bytes", "tokens")
+RECORD_FIELDS = ("id", "text", "tokens", "sentences", "entities", "tags")
+ENTITY_FIELDS = ("start", "end", "label", "quote")
+
 
 def _option(kinds: Any, help: str, default: Any = None) -> Any:
     return field(default=default, metadata={"kinds": kinds, "help": help})
@@ -39,7 +43,8 @@ class ReadOptions:
     labels: Union[Sequence[str], dict[str, str], None] = _option(
         Collection, "the labels to keep or rename: ORG,PERSON=PER"
     )
-    offsets: Optional[str] = _option(str, "utf-16, if JSON's offsets count an emoji as two")
+    offsets: Optional[str] = _option(str, f"what JSON's offsets count: {', '.join(UNITS)}")
+    inclusive_ends: bool = _option(int, "an entity's end is its last character or token", False)
     strict: bool = _option(int, "refuse ill-formed tags", False)
     skip_bad_records: bool = _option(int, "skip bad records, and list them", False)
 
@@ -49,8 +54,13 @@ class ReadOptions:
             if value is not None and not isinstance(value, option.metadata["kinds"]):
                 raise DataError(f"`{option.name}` cannot be {value!r} ({option.metadata['help']})")
 
-        if self.offsets not in (None, "code-points", "utf-16"):
-            raise DataError(f"`offsets` must be code-points or utf-16, not {self.offsets!r}")
+        if self.offsets not in (None, *UNITS):
+            raise DataError(f"`offsets` must be one of {UNITS}, not {self.offsets!r}")
+        for role, key in (self.fields or {}).items():
+            if role not in RECORD_FIELDS + ENTITY_FIELDS:
+                raise DataError(f"`fields` maps {RECORD_FIELDS + ENTITY_FIELDS}, not {[role]}")
+            if not isinstance(key, str):
+                raise DataError(f"`fields` must give {role!r} the name of one key, not {key!r}")
 
     def given(self) -> dict[str, Any]:
         """The options that differ from their defaults."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple, Optional
+from typing import Any, NamedTuple, Optional
 
 from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.corpus.errors import DataError
@@ -14,6 +14,8 @@ UNNAMED_LABEL = "ENTITY"
 
 _PREFIXED = re.compile(r"(?P<letter>[BIMELSU])[-_](?P<label>\S.*)", re.IGNORECASE)
 _SUFFIXED = re.compile(r"(?P<label>.*\S)[-_](?P<letter>[BIMELSU])", re.IGNORECASE)
+_BARE = re.compile(r"(?![A-Za-z]-)[^\W\d_][\w./-]*")
+_PLAIN = re.compile("O$|[BIMELSU][-_][A-Z]|[BI][-_]")
 _OPENS, _CLOSES = "BSU", "ELSU"
 
 
@@ -31,7 +33,7 @@ def parse_tag(text: str) -> Optional[Tag]:
     if text in ("O", "o"):
         return OUTSIDE
     match = _PREFIXED.fullmatch(text) or _SUFFIXED.fullmatch(text)
-    if match is None:
+    if match is None or (" " in text and are_tags(text.split())):  # or a whole sentence's
         return None
     letter, label = match["letter"], match["label"]
     return Tag(letter.upper(), label.upper() if letter.islower() else label)
@@ -43,7 +45,18 @@ def parse_bare_tag(text: str) -> Optional[Tag]:
         return OUTSIDE
     if len(text) == 1 and text in "BIMELSU":
         return Tag(text, UNNAMED_LABEL)
-    return Tag("I", text) if re.fullmatch(r"[^\W\d_][\w.]*", text) else None
+    return Tag("I", text) if _BARE.fullmatch(text) else None
+
+
+def are_tags(values: Sequence[Any]) -> bool:
+    """Beyond doubt, which "e-mail" alone is not."""
+    is_plain = (isinstance(own, str) and _PLAIN.match(own) for own in values)
+    return any(is_plain) and all(isinstance(own, str) and parse_tag(own) for own in values)
+
+
+def are_bare(values: Iterable[str]) -> bool:
+    """Whether each is O, a label or a letter alone."""
+    return all(parse_tag(own) in (None, OUTSIDE) and parse_bare_tag(own) for own in set(values))
 
 
 def require_tag(text: str) -> Tag:

@@ -25,9 +25,12 @@ def json_line(row: dict[str, Any]) -> str:
 
 
 def jsonl_lines(documents: Iterable[Document]) -> Iterator[str]:
-    for document in documents:
-        tokens = {} if document.sentences is None else {"sentences": document.tokens()}
-        yield json_line({**document.to_json(), **tokens})
+    return map(json_line, map(training_row, documents))
+
+
+def training_row(document: Document) -> dict[str, Any]:
+    tokens = {} if document.sentences is None else {"sentences": document.tokens()}
+    return {**document.to_json(), **tokens}
 
 
 def column_lines(documents: Sequence[Document], scheme: str) -> Iterator[str]:

@@ -24,6 +24,10 @@ def name_of(document: Document, number: int) -> str:
     return f"document {number if document.id is None else document.id}"
 
 
+def at(document: Document) -> str:
+    return f" ({document.place})" if document.place else ""
+
+
 def fingerprint(document: Document) -> str:
     return "".join(document.text.split())
 
@@ -86,8 +90,8 @@ def choose_label_groups(documents: Sequence[Document]) -> list[list[str]]:
 
 def survey(documents: Sequence[Document]) -> dict[str, Any]:
     named = [(name_of(d, number), d) for number, d in enumerate(documents, start=1)]
-    lengths = [(name, len(s)) for name, d in named for s in d.sentences or []]
-    usual = median([length for _, length in lengths] or [0])
+    lengths = [(name, len(s), d) for name, d in named for s in d.sentences or []]
+    usual = median([length for _, length, _ in lengths] or [0])
     labels = Counter(entity.label for document in documents for entity in document.entities)
     firsts: dict[str, int] = {}
     originals = [firsts.setdefault(fingerprint(d), index) for index, d in enumerate(documents)]
@@ -95,30 +99,38 @@ def survey(documents: Sequence[Document]) -> dict[str, Any]:
         "labels": dict(labels.most_common()),
         "repeated_mentions": repeat_share(documents),
         "lost_to_overlap": dict(overlap_losses(documents, [list(labels)])),
+        "nested_in_label": findings(
+            [
+                f"{name}: {document.text[span.start : span.end]!r} {span.label}{at(document)}"
+                for name, document in named
+                for own in map_reduce(document.spans(), lambda span: span.label).values()
+                for span in keep_longest(own)[1]
+            ]
+        ),
         "unreachable": findings(
             [
-                f"{name}: {entity.text!r} at {entity.start}"
+                f"{name}: {entity.text!r} at {entity.start}{at(document)}"
                 for name, document in named
                 for entity in align(document.entities, document.sentences or [])[1]
             ]
         ),
         "length_outliers": findings(
             [
-                f"{name}: a sentence of {length} tokens, where the median is {usual:g}"
-                for name, length in sorted(lengths, key=lambda pair: -pair[1])
+                f"{name}: a sentence of {length} tokens, where the median is {usual:g}{at(document)}"
+                for name, length, document in sorted(lengths, key=lambda pair: -pair[1])
                 if length > _OUTLIER_FACTOR * usual
             ]
         ),
         "duplicates": findings(
             [
-                f"{named[i][0]} repeats {named[first][0]}"
+                f"{named[i][0]} repeats {named[first][0]}{at(documents[i])}"
                 for i, first in enumerate(originals)
                 if i != first
             ]
         ),
         "inconsistent": findings(
             [
-                f"{name}: {text!r} is {dict(Counter(own))}"
+                f"{name}: {text!r} is {dict(Counter(own))}{at(document)}"
                 for name, document in named
                 for text, own in repeated_strings(document).items()
                 if len(set(own)) > 1

@@ -49,10 +49,13 @@ class ResumableOutput:
             with FileLock(lock := Path(f"{self._path}.lock"), timeout=0):
                 try:
                     with open(self._partial, "a+b") as stream:
-                        remaining = yield from _keep_finished(stream, lines, settings)
-                        for result in predict(remaining):
-                            stream.write(result.output.encode())
+                        outcomes = set()
+                        for result in _gather(stream, lines, settings, predict):
+                            outcomes.add(result.failed)
                             yield result
+                    if outcomes == {True} and self._path.exists():
+                        self._partial.unlink()
+                        raise DataError(f"{self._path}: every line failed, so it is left as it was")
                     self._finish()
                 finally:
                     with suppress(OSError):  # Windows cannot delete it while it is held
@@ -74,6 +77,18 @@ class ResumableOutput:
             self._partial.replace(self._path)
 
 
+def _gather(
+    stream: IO[bytes],
+    lines: Iterator[Line],
+    settings: Settings,
+    predict: Callable[[Iterator[Line]], Iterator[Result]],
+) -> Iterator[Result]:
+    remaining = yield from _keep_finished(stream, lines, settings)
+    for result in predict(remaining):
+        stream.write(result.output.encode())
+        yield result
+
+
 def _keep_finished(
     stream: IO[bytes], lines: Iterator[Line], settings: Settings
 ) -> Generator[Result, None, Iterator[Line]]:
@@ -91,7 +106,7 @@ def _keep_finished(
             holds = (row.get("id"), row.get("text")) == (read.id, read.text)
         else:
             holds = row.get("error") == f"{line.where}: {read['error']}"
-        if not holds:
+        if not (holds and all(row.get(key) == own for key, own in (line.kept or {}).items())):
             lines = chain([line], lines)
             break
         size += len(output)

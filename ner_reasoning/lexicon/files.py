@@ -1,6 +1,6 @@
 """Reading word lists and vector files."""
 
-import csv
+import codecs
 import logging
 import re
 from collections import Counter, deque
@@ -12,18 +12,14 @@ import numpy as np
 
 from ner_reasoning.corpus.characters import canonical
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
-from ner_reasoning.corpus.files import read_lines
+from ner_reasoning.corpus.files import is_decoded, not_text, read_lines, read_unchecked_lines
+from ner_reasoning.lexicon.lists import SAMPLE_LINES, Line, list_rows
 
 logger = logging.getLogger(__name__)
 
-_SAMPLE_LINES = 200
 _NARROWEST = 10  # vectors are seldom narrower, but a gazetteer's coordinates are
 _WORD2VEC_HEADER = re.compile(r"(\d+)[ \t]+(\d+)")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|[-+]?inf", re.IGNORECASE)
-# What jieba puts after a word: a frequency, a part of speech, or both.
-_JIEBA_LINE = re.compile(r"\S+ +\d+( +[a-zA-Z]+)?")
-_CHINESE_JIEBA_LINE = re.compile(r"\S*[\u3400-\u9fff]\S*( +\d+)?( +[a-z]{1,4})?")
-_HEADER = re.compile(r"(word|term|name|entry|词|词语)s?(?P<delimiter>[\t,;]).*", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -34,12 +30,8 @@ class Entry(NamedTuple):
 
 def read_entries(path: PathOrStr, encoding: Optional[str] = None) -> Iterator[Entry]:
     """The entries of a GloVe or word2vec text file, or of a word list, with canonical words."""
-    lines = (
-        (number, line.rstrip("\n\t "))
-        for number, line in read_lines(path, encoding)
-        if line.strip()
-    )
-    sample = list(islice(lines, _SAMPLE_LINES))
+    lines = _lines(path, encoding)
+    sample = list(islice(lines, SAMPLE_LINES))
     if not sample:
         raise DataError(f"{path}: the file is empty")
     header = _WORD2VEC_HEADER.fullmatch(sample[0][1])
@@ -48,7 +40,8 @@ def read_entries(path: PathOrStr, encoding: Optional[str] = None) -> Iterator[En
     if header and int(header[2]) == dim:
         del sample[0]
     elif dim < 2:  # one number after a word is its frequency
-        yield from _list_entries(path, sample, lines)
+        rows = list_rows(path, chain(sample, lines))
+        yield from (Entry(number, canonical(cells[0]), []) for number, cells in rows)
         return
     if dim < _NARROWEST and "\t" in sample[-1][1]:
         logger.warning(
@@ -113,25 +106,46 @@ def _vector_entry(path: PathOrStr, number: int, line: str, dim: int) -> Entry:
     return Entry(number, canonical(" ".join(words)), fields[-dim:])
 
 
-def _list_entries(
-    path: PathOrStr, sample: list[tuple[int, str]], rest: Iterator[tuple[int, str]]
-) -> Iterator[Entry]:
-    """A word a line, less any further columns, and jieba's frequency and tag."""
-    is_jieba = 2 * sum(bool(_JIEBA_LINE.fullmatch(line)) for _, line in sample) > len(sample)
-    header = _HEADER.fullmatch(sample[0][1])
-    delimiter = header["delimiter"] if header else "\t"
-    doubtful: list[str] = []
-    for number, line in chain(sample[bool(header) :], rest):
-        word = line.strip().split("\t")[0]
-        if delimiter != "\t":
-            word = next(csv.reader([line], delimiter=delimiter))[0]
-        if (is_jieba and _JIEBA_LINE.fullmatch(word)) or _CHINESE_JIEBA_LINE.fullmatch(word):
-            if " " in word and word[-1].isdigit() and not doubtful:
-                doubtful = [place(path, number), word]
-            word = word.split(" ")[0]
-        yield Entry(number, canonical(word), [])
-    if doubtful:
-        logger.warning("%s: in lines like %r, the number is read as jieba's frequency", *doubtful)
+def _lines(path: PathOrStr, encoding: Optional[str]) -> Iterator[Line]:
+    """Those that are not blank. Under a word2vec header, they must be as many as it says."""
+    header, rows, cut = None, 0, []
+    for number, line in read_unchecked_lines(path, encoding):
+        if not line.strip():
+            continue
+        rows += 1
+        header = _WORD2VEC_HEADER.fullmatch(line.strip()) if rows == 1 else header
+        if is_decoded(line):
+            is_vector = rows != 2 or not header or _count_numbers(line) == int(header[2])
+            header = header if is_vector else None
+            yield number, line.rstrip("\n\t ")
+        elif header and _is_cut_short(line):
+            cut.append(number)
+        elif header and not is_decoded(line.partition(" ")[2]):
+            raise DataError(
+                f"{place(path, number)}: this is word2vec's binary format. Save it as text, as"
+                " gensim's `save_word2vec_format(path, binary=False)` does"
+            )
+        else:
+            raise not_text(place(path, number))
+    if cut:
+        logger.warning(
+            "%s: skipped %d words that end inside a character", place(path, cut[0]), len(cut)
+        )
+    if header and rows - 1 < int(header[1]):
+        raise DataError(
+            f"{place(path, 1)}: the header says {int(header[1]):,} rows, but there are"
+            f" {rows - 1:,}. If the file was cut on purpose, delete its first line"
+        )
+
+
+def _is_cut_short(line: str) -> bool:
+    """word2vec cuts a long word after so many bytes, wherever that falls."""
+    word, _, numbers = line.partition(" ")
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(word.encode(errors="surrogateescape"))
+    except UnicodeError:
+        return False
+    return is_decoded(numbers)
 
 
 def encoding_if_needed(path: Optional[PathOrStr], encoding: Optional[str]) -> Optional[str]:

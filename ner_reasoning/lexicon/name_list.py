@@ -1,14 +1,13 @@
 """A list of names with the user's own types, and where they stand in a text."""
 
-import csv
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple, Optional, Union
 
 from ner_reasoning.corpus.characters import canonical
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
 from ner_reasoning.corpus.files import read_lines
 from ner_reasoning.corpus.forms import simplified
+from ner_reasoning.lexicon.lists import list_rows
 from ner_reasoning.lexicon.matching import Matcher
 
 Names = Union[PathOrStr, Mapping[str, str]]
@@ -17,8 +16,6 @@ UNTYPED = "NAME"
 # Four places in a name, each with the list's case and with another.
 KINDS_PER_TYPE = 8
 _MOST_TYPES = 1000
-_NAME_HEADERS = {"name", "word", "term", "text", "entity", "名称", "词", "词语", "实体"}
-_TYPE_HEADERS = {"type", "label", "kind", "category", "tag", "class", "类型", "类别", "标签"}
 
 
 class Name(NamedTuple):
@@ -101,34 +98,8 @@ def read_names(
 
 def _rows(path: PathOrStr, encoding: Optional[str]) -> list[tuple[str, list[str]]]:
     """Each line's place, with its name and type as the first two cells."""
-    lines = [(n, line.rstrip("\n")) for n, line in read_lines(path, encoding) if line.strip()]
-    if not lines:
-        raise DataError(f"{path}: the file is empty")
-    delimiter = _delimiter([line for _, line in lines], ".csv" in Path(path).suffixes)
-    rows = [(place(path, number), _cells(line, delimiter)) for number, line in lines]
-    header = [cell.strip().lower() for cell in rows[0][1]]
-    name = next((i for i, cell in enumerate(header) if cell in _NAME_HEADERS), None)
-    kind = next((i for i, cell in enumerate(header) if cell in _TYPE_HEADERS), None)
-    if name is not None:
-        if not rows[1:]:
-            raise DataError(f"{path}: it has a header and no names")
-        columns = [name] if kind is None else [name, kind]
-        rows = [(where, [cells[i] for i in columns if i < len(cells)]) for where, cells in rows[1:]]
-    if all(len(cells) == 1 for _, cells in rows):
+    lines = ((n, line.rstrip("\n")) for n, line in read_lines(path, encoding) if line.strip())
+    rows = [(place(path, number), cells) for number, cells in list_rows(path, lines, True)]
+    if not any("".join(cells[1:]).strip() for _, cells in rows):
         return [(where, [cells[0], UNTYPED]) for where, cells in rows]
     return rows
-
-
-def _delimiter(lines: list[str], is_csv: bool) -> Optional[str]:
-    if any("\t" in line.strip() for line in lines):
-        return "\t"
-    on_every_line = (mark for mark in ";,，" if all(mark in line for line in lines))
-    return next(on_every_line, "," if is_csv else None)
-
-
-def _cells(line: str, delimiter: Optional[str]) -> list[str]:
-    if delimiter is None:
-        return [line]
-    if delimiter == "\t":  # a name may begin with a quotation mark
-        return line.split("\t")
-    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))

@@ -1,6 +1,7 @@
 """Opening a model archive, whole and inside its own folder, or saying why not."""
 
 import gzip
+import json
 import pickle
 import tarfile
 import tempfile
@@ -36,6 +37,7 @@ def unpacked(archive: PathOrStr) -> Iterator[Path]:
             path = Path(folder)
         if not (path / CONFIG_NAME).exists():
             raise DataError(f"{archive}: not a model archive, since it has no {CONFIG_NAME}")
+        _check_config(path / CONFIG_NAME, archive)
         yield path
 
 
@@ -49,6 +51,15 @@ def open_archive(archive: PathOrStr, **arguments: Any) -> Archive:
             return load_archive(folder, **arguments)
         except (RuntimeError, EOFError, OSError, pickle.UnpicklingError) as error:
             raise DataError(f"{archive}: the model cannot be loaded: {error}") from None
+
+
+def _check_config(path: Path, name: PathOrStr) -> None:
+    try:
+        config = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise DataError(f"{name}: its {CONFIG_NAME} is not valid JSON: {error}") from None
+    if not (isinstance(config, dict) and {"model", "dataset_reader"} <= set(config)):
+        raise DataError(f"{name}: its {CONFIG_NAME} lacks a `model` or a `dataset_reader`")
 
 
 def _extract(path: Path, folder: Path, name: PathOrStr) -> None:

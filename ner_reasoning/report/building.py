@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from importlib import resources
 from string import Template
-from typing import Any
+from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
@@ -19,14 +19,23 @@ from ner_reasoning.inference.tagger import Tagger
 MOST_DOCUMENTS = 2000  # more would make a very large page
 
 
-def write_report(tagger: Tagger, documents: Sequence[Document], path: PathOrStr) -> None:
+class Subject(NamedTuple):
+    """What a report is of, as its reader should see it named."""
+
+    model: str
+    input: str
+
+
+def write_report(
+    tagger: Tagger, documents: Sequence[Document], path: PathOrStr, subject: Subject
+) -> None:
     """`tagger` must explain. If any document has entities, all are taken for gold."""
     progress = tqdm(documents, unit="doc", disable=None, leave=False)
-    write_page(documents, list(tagger.pipe(progress)), path)
+    write_page(documents, list(tagger.pipe(progress)), path, subject)
 
 
 def write_page(
-    documents: Sequence[Document], predicted: Sequence[Document], path: PathOrStr
+    documents: Sequence[Document], predicted: Sequence[Document], path: PathOrStr, subject: Subject
 ) -> None:
     rows = [document.to_json() for document in predicted]
     scores = None
@@ -35,19 +44,31 @@ def write_page(
             mistakes = find_mistakes(gold.spans(), gold.can_judge(found.spans()))
             row["mistakes"] = [mistake._asdict() for mistake in mistakes]
         scores = compare(documents, predicted)
-    write_file(path, [_page({"documents": rows, "scores": scores})])
+    labels = sorted({entity.label for own in (*documents, *predicted) for entity in own.entities})
+    data = {"documents": rows, "scores": scores, "labels": labels, **subject._asdict()}
+    write_file(path, [_page("report", "Entity report", data)])
 
 
-def _page(data: dict[str, Any]) -> str:
-    html, style, script = (
-        resources.files(__package__).joinpath(f"page.{kind}").read_text(encoding="utf-8")
-        for kind in ("html", "css", "js")
-    )
-    return Template(html).substitute(
-        style=style,
+def live_page(needs_token: bool) -> str:
+    """The server's, which asks it for each text's entities."""
+    data = {"labels": [], "needs_token": needs_token}
+    return _page("live", "Find entities", data, connections="; connect-src 'self'")
+
+
+def _page(kind: str, title: str, data: dict[str, Any], connections: str = "") -> str:
+    script = "\n".join(map(_read, ("view.js", "why.js", f"{kind}.js")))
+    return Template(_read("page.html")).substitute(
+        title=title,
+        style=_read("page.css"),
+        controls=_read(f"{kind}.html"),
         script=script,
-        # The page's policy lets this one script run, and nothing be fetched.
+        # The page's policy lets this one script run, and a report fetch nothing.
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        connections=connections,
         # With no "<" in it, no text can close the element that holds it.
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     )
+
+
+def _read(name: str) -> str:
+    return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")

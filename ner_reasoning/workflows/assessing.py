@@ -8,7 +8,7 @@ from ner_reasoning.evaluation.comparison import calibration_error, compare
 from ner_reasoning.inference.settings import Settings
 from ner_reasoning.inference.tagger import Tagger
 from ner_reasoning.predictors.backend import ModelBackend
-from ner_reasoning.report.building import MOST_DOCUMENTS, write_page
+from ner_reasoning.report.building import MOST_DOCUMENTS, Subject, write_page
 from ner_reasoning.workflows.plan import Parts
 
 
@@ -29,10 +29,12 @@ def assess(
             **compare(gold, predicted),
             "calibration_error": calibration_error(gold, predicted),
             "first_pass_f1": metrics.get(f"{prefix}_f1-measure-pass1"),
+            "last_pass_f1": metrics.get(f"{prefix}_f1-measure-overall"),  # with no corrections
             "is_model_labelled": any(document.model_labelled for document in gold),
             **({"old": _compare(old, gold)} if old else {}),
         }
-    write_page(gold[:MOST_DOCUMENTS], predicted[:MOST_DOCUMENTS], report)
+    subject = Subject(report.resolve().parent.name, f"its {part} documents")
+    write_page(gold[:MOST_DOCUMENTS], predicted[:MOST_DOCUMENTS], report, subject)
     if backend.name_indexer:
         backend.change_names({})
         for part, gold in held_out.items():

@@ -10,7 +10,7 @@ from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.reading import listed, read_source
 from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.evaluation.survey import findings, fingerprint, name_of, survey
+from ner_reasoning.evaluation.survey import at, findings, fingerprint, name_of, survey
 from ner_reasoning.lexicon.coverage import lexicon_coverage, read_words, vector_coverage
 from ner_reasoning.registration import missing_for_plugin
 
@@ -50,7 +50,7 @@ def check_data(
             "skipped": findings(source.skipped),
             "shared": findings(
                 [
-                    f"{name_of(document, number)} is also in {seen[fingerprint(document)]}"
+                    f"{name_of(document, number)} is also in {seen[fingerprint(document)]}{at(document)}"
                     for number, document in enumerate(documents, start=1)
                     if fingerprint(document) in seen
                 ]

@@ -41,9 +41,8 @@ def export(archive: PathOrStr, output: PathOrStr, *, int8: bool = False) -> Agre
         agreement = check(ExportBackend(new))
         if not agreement.greatest_difference <= _TOLERANCE:
             raise DataError(
-                f"{archive}: its export would differ from it, by {agreement.greatest_difference:.3f}"
-                " in a tag's probability, so none is written. A part has a setting that the runtime"
-                " lacks"
+                f"{archive}: a part has a setting that the runtime lacks, so no export is written:"
+                f" a tag's probability would differ by {agreement.greatest_difference:.3f}"
             )
         if int8:
             new = _write(description, quantised, Path(scratch, "int8"))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import NamedTuple, Optional, Union
+from typing import Any, NamedTuple, Optional, Union
 
 from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document, Span
@@ -12,12 +12,13 @@ from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.reading import listed
 from ner_reasoning.corpus.saving import refuse_to_overwrite
 from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.corpus.writing import jsonl_lines
+from ner_reasoning.corpus.writing import training_row
 from ner_reasoning.inference.budget import batches
 from ner_reasoning.inference.resumable import ResumableOutput, fingerprint
 from ner_reasoning.inference.rows import read_record
 from ner_reasoning.inference.settings import Settings
-from ner_reasoning.inference.streaming import Line, Result, error_result, input_files, read_files
+from ner_reasoning.inference.streaming import Line, Result, tally
+from ner_reasoning.inference.texts import Texts
 from ner_reasoning.lexicon.name_list import NameList, read_names
 from ner_reasoning.predictors.token_classifier import TokenClassifier
 from ner_reasoning.workflows.loading import is_our_model, load, model_files
@@ -44,16 +45,17 @@ def label(
     labels: Union[Sequence[str], Mapping[str, str], None] = None,
     language: Optional[str] = None,
     split_on_newline: bool = False,
+    **reading: Any,
 ) -> Counter[str]:
     """Write training data as JSONL. Returns the counts of documents, entities and failed lines."""
     models, settings = listed(model or []), Settings()
     if not (models or names):
         raise DataError("labels need a source: give --model, --names, or both")
-    files = [file for path in listed(texts) for file in input_files(path)]
+    given = Texts(texts, **reading)
     inputs = [file for own in models for file in model_files(own)] + (
         [Path(names)] if names else []
     )
-    refuse_to_overwrite(output, [*files, *inputs])
+    refuse_to_overwrite(output, [*given.files, *inputs])
     splitter = Splitter(language, split_on_newline)
     sources = [_name_list(names, splitter)] if names else []
     sources += [_model(own, splitter) for own in models]
@@ -67,18 +69,11 @@ def label(
             read = [read_record(line.record(), settings) for line in batch]
             done = iter(_merged([d for d in read if isinstance(d, Document)], sources, mapping))
             for line, own in zip(batch, read, strict=True):
-                if isinstance(own, Document):
-                    own = next(done)
-                    yield Result(line, "".join(jsonl_lines([own])), len(own.entities), False)
-                else:
-                    yield error_result(line, own)
+                yield line.result(training_row(next(done)) if isinstance(own, Document) else own)
 
-    key = {"labels": dict(mapping), "splitter": asdict(splitter), "models": models}
-    resumable, counts = ResumableOutput(Path(output), fingerprint(inputs, key)), Counter[str]()
-    lines = over_lines("Labelling", files, read_files(files, settings.max_characters))
-    for result in resumable.write(lines, settings, predict):
-        counts.update(documents=not result.failed, entities=result.entities, failed=result.failed)
-    return counts
+    key = {"labels": dict(mapping), "splitter": asdict(splitter), "models": models, **reading}
+    resumable = ResumableOutput(Path(output), fingerprint(inputs, key))
+    return tally(resumable.write(over_lines("Labelling", given), settings, predict))
 
 
 def _model(name: str, splitter: Splitter) -> _Source:

@@ -4,7 +4,7 @@ import logging
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr
 from pathlib import Path
 from typing import Any, TextIO
@@ -13,8 +13,8 @@ from allennlp.training import GradientDescentTrainer, TrainerCallback
 from tqdm import tqdm
 
 from ner_reasoning.data.document_field import DocumentBatch
-from ner_reasoning.inference.settings import Settings
-from ner_reasoning.inference.streaming import Line, read_files
+from ner_reasoning.inference.streaming import Line
+from ner_reasoning.inference.texts import Texts
 
 _TIMED_STEPS = 3
 
@@ -49,14 +49,14 @@ def bar(stage: str, total: float, screen: TextIO) -> tqdm:
     )
 
 
-def over_lines(stage: str, files: Sequence[Path], lines: Iterable[Line]) -> Iterator[Line]:
+def over_lines(stage: str, texts: Texts) -> Iterator[Line]:
     """The lines, under a bar. Files are read once more for its total, which a pipe cannot be."""
-    if not all(file.is_file() for file in files):
-        yield from tqdm(lines, stage, unit="doc", disable=None)
+    if not all(file.is_file() for file in texts.files):
+        yield from tqdm(texts.lines(), stage, unit="doc", disable=None)
         return
-    total = sum(len(line.text) for line in read_files(files, Settings.max_characters))
+    total = sum(len(line.text) for line in texts.lines())
     with bar(stage, total, sys.stderr) as progress:
-        for line in lines:
+        for line in texts.lines():
             yield line
             progress.update(len(line.text))
 

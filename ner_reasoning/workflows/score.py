@@ -29,7 +29,7 @@ def score(
     **options: Any,
 ) -> dict[str, Any]:
     """docs/commands.md has the keys. The `options` are for reading `gold` and `train`."""
-    right = read_documents(gold, **options)
+    right = read_source(gold, source := Source(ReadOptions(**options)))
     training = read_documents(train, **options) if train else None
 
     def measure(found: Sequence[Document]) -> dict[str, Any]:
@@ -37,20 +37,26 @@ def score(
         error = calibration_error(right, found)
         return {**compare(right, found), "calibration_error": error, **unseen}
 
-    first = _read_predictions(predicted, right, options.get("labels"))
+    first = _read_predictions(predicted, right, source.scheme, options)
     result = measure(first)
     if other:
-        second = _read_predictions(other, right, options.get("labels"))
+        second = _read_predictions(other, right, source.scheme, options)
         test = paired_bootstrap(right, first, second, samples, seed)
         result.update(other=measure(second), bootstrap=test)
     return result
 
 
-def _read_predictions(path: PathOrStr, gold: Sequence[Document], labels: Any) -> list[Document]:
+def _read_predictions(
+    path: PathOrStr, gold: Sequence[Document], scheme: Optional[str], options: Mapping[str, Any]
+) -> list[Document]:
     """The predicted entities in the gold's texts, which may be spaced differently."""
+    labels, strict = options.get("labels"), options.get("strict", False)
     if isinstance(labels, Mapping):  # a prediction may have either name
         labels = {**{name: name for name in labels.values()}, **labels}
-    predicted = read_source(path, Source(ReadOptions(labels=labels), keeps_confidences=True))
+    source = Source(
+        ReadOptions(labels=labels, strict=strict), keeps_confidences=True, expected_scheme=scheme
+    )
+    predicted = read_source(path, source)
     if len(predicted) != len(gold):
         raise DataError(f"{path}: it has {len(predicted)} documents, and the gold {len(gold)}")
     aligned = []

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.reading import listed, read_documents
+from ner_reasoning.corpus.reading import read_documents
 from ner_reasoning.inference.rows import read_record
 from ner_reasoning.inference.settings import Settings
-from ner_reasoning.inference.streaming import input_files, read_files
+from ner_reasoning.inference.texts import Texts
 from ner_reasoning.workflows.labelling import label
 from ner_reasoning.workflows.plan import Plan, checksum
 from ner_reasoning.workflows.recipe import Paths
@@ -16,16 +16,13 @@ from ner_reasoning.workflows.run_folder import ARCHIVE, DATA, TEACHER
 
 def checked_texts(unlabelled: Paths) -> list[Path]:
     """A bad line must not wait for the teacher's training to show."""
-    files, settings = (
-        [file for path in listed(unlabelled) for file in input_files(path)],
-        Settings(),
-    )
-    if not all(file.is_file() for file in files):
+    texts, settings = Texts(unlabelled), Settings()
+    if not all(file.is_file() for file in texts.files):
         raise DataError("--unlabelled takes regular files, not a pipe")
-    for line in read_files(files, settings.max_characters):
+    for line in texts.lines():
         if not isinstance(row := read_record(line.record(), settings), Document):
             raise DataError(f"{line.where}: {row['error']}")
-    return files
+    return texts.files
 
 
 def teach(texts: list[Path], folder: Path, plan: Plan) -> list[Document]:

@@ -1,44 +1,70 @@
-"""The entities of one JSON record, as each annotation tool writes them."""
+"""The entities of one JSON record, where it gives them by offsets."""
 
 import json
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, Optional
+from collections.abc import Iterator
+from typing import Any, Optional
 
-from ner_reasoning.corpus.characters import utf16_offsets
-from ner_reasoning.corpus.document import Span
+from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.formats.records import Record, record_tokens
-from ner_reasoning.corpus.options import ReadOptions
-from ner_reasoning.corpus.tags import Tag, parse_tag, require_tag
+from ner_reasoning.corpus.formats.marks import Counting, Mark, placed, whole_numbers
+from ner_reasoning.corpus.formats.records import Record, value_at
+from ner_reasoning.corpus.options import UNITS, ReadOptions
 
-_ENTITY_KEYS = ("entities", "spans", "annotations", "label", "labels")
-_TAG_KEYS = ("ner_tags", "tags", "labels")
-
-
-class _Mark(NamedTuple):
-    """An annotation as it was written, not yet checked."""
-
-    start: Any
-    end: Any
-    label: Any
-    quote: Any = None
-    confidence: Any = None
+ENTITY_KEYS = ("entities", "ents", "spans", "annotations", "label", "labels")
+_QUOTE_KEYS = ("text", "mention", "quote", "surface", "entity_text", "span_text")
+# These may hold a label or a canonical name instead.
+_LIKELY_QUOTE_KEYS = ("entity", "word", "value", "name")
+_PAIR_KEYS = ("span", "offset", "offsets", "position")
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
-def record_spans(record: Record, text: str, options: ReadOptions) -> dict[Span, Optional[float]]:
-    """The record's spans of code points, each checked against the text, with its confidence."""
-    key = entity_key(record)
-    if key is None:
-        _refuse_unknown_annotations(record)
-        return {}
-    marks = list(_marks(record[key], options.fields or {}))
-    if "utf-16" in (options.offsets, record.get("offsets")):
-        marks = _in_code_points(marks, text)
-    has_text = record.get("text") is not None or record.get("sentence") is not None
-    if not has_text and any(mark.quote is None for mark in marks):
-        raise DataError('with no "text", offsets could count tokens or characters: give tags')
-    return {checked_span(text, *mark[:4]): _probability(mark.confidence) for mark in marks}
+def entity_key(record: Record) -> Optional[str]:
+    """Where the entities are. A list of strings is tags, or labels of the whole document."""
+    for key in ENTITY_KEYS:
+        value = record.get(key)
+        is_nested = isinstance(value, list) and any(isinstance(v, (list, dict)) for v in value)
+        if value and (is_nested or isinstance(value, dict) or key == "entities"):
+            return key
+    return None
+
+
+def record_marks(record: Record, text: str, options: ReadOptions) -> list[Mark]:
+    key, names = entity_key(record), list(options.tag_names or [])
+    marks = _marks(record[key], text, options.fields or {}) if key else ()
+    return [
+        m._replace(label=names[m.label])
+        if type(m.label) is int and 0 <= m.label < len(names)
+        else m
+        for m in marks
+    ]
+
+
+def record_spans(
+    record: Record, document: Document, marks: list[Mark], options: ReadOptions
+) -> dict[Span, Optional[float]]:
+    """Spans of code points, each checked against the text, with its confidence."""
+    unit = _stated_unit(record, options)
+    if unit is None and any(mark.quote is None for mark in marks):
+        if record.get("text") is None and record.get("sentence") is None:
+            raise DataError(
+                'with no "text", offsets could count tokens or characters: set `offsets`'
+            )
+        if _may_count_tokens(document, marks):
+            raise DataError(
+                "these offsets cut tokens in two, and may count tokens: set `offsets` to tokens or"
+                " to code-points"
+            )
+    is_inclusive = options.inclusive_ends or record.get("inclusive_ends") is True
+    spans = placed(document, marks, Counting(unit or "code-points", is_inclusive))
+    return {span: _probability(mark.confidence) for span, mark in zip(spans, marks, strict=True)}
+
+
+def may_count_utf16(record: Record, text: str, marks: list[Mark], options: ReadOptions) -> bool:
+    """Whether the unit matters, and nothing says which it is."""
+    found = None if text.isascii() or _stated_unit(record, options) else _ASTRAL.search(text)
+    ends = (whole_numbers(*mark[:2])[1] for mark in marks if mark.quote is None)
+    return found is not None and any(end > found.start() for end in ends)
 
 
 def record_partial(record: Record) -> dict[str, float]:
@@ -50,171 +76,83 @@ def record_partial(record: Record) -> dict[str, float]:
     return shares
 
 
-def _in_code_points(marks: list[_Mark], text: str) -> list[_Mark]:
-    points = {unit: point for point, unit in enumerate(utf16_offsets(text))}
-    for mark in marks:
-        if not all(type(offset) is int and offset in points for offset in mark[:2]):
-            raise DataError(f"the entity {mark.start}-{mark.end} does not fit the text in UTF-16")
-    return [mark._replace(start=points[mark.start], end=points[mark.end]) for mark in marks]
+def _stated_unit(record: Record, options: ReadOptions) -> Optional[str]:
+    return record["offsets"] if record.get("offsets") in UNITS else options.offsets
 
 
-def entity_key(record: Record) -> Optional[str]:
-    """Where the entities are. A list of strings is tags, or labels of the whole document."""
-    for key in _ENTITY_KEYS:
-        value = record.get(key)
-        is_structured = isinstance(value, dict) or (
-            isinstance(value, list) and any(isinstance(item, (list, dict)) for item in value)
-        )
-        if is_structured or (key == "entities" and value not in (None, [])):
-            return key
-    return None
-
-
-def is_unlabelled_task(task: Record) -> bool:
-    """Label Studio exports these too, and they are not examples of text with no entities."""
-    annotations = task.get("annotations")
-    return isinstance(annotations, list) and all(
-        isinstance(annotation, dict) and annotation.get("was_cancelled")
-        for annotation in annotations
-    )
-
-
-def record_tags(
-    record: Record, tokens: Optional[list[list[str]]], names: Optional[Sequence[str]]
-) -> Optional[list[list[Tag]]]:
-    """The record's tags by sentence, if it gives its entities that way."""
-    key = next((key for key in _TAG_KEYS if isinstance(record.get(key), list)), None)
-    if key is None or entity_key(record) or (tokens is None and key != "ner_tags"):
-        return None
-    if tokens is None:
-        raise DataError(f'"{key}" needs "tokens"')
-    rows = record[key] if any(isinstance(item, list) for item in record[key]) else [record[key]]
-    lengths = [len(row) if isinstance(row, list) else None for row in rows]
-    if tokens and lengths != [len(sentence) for sentence in tokens]:
-        counts = [len(sentence) for sentence in tokens]
-        raise DataError(f'"{key}" has {lengths} tags for {counts} tokens')
-    return [[_tag(value, names) for value in row] for row in rows] if tokens else []
-
-
-def checked_span(text: str, start: Any, end: Any, label: Any, quote: Any = None) -> Span:
-    # pandas writes 5 as 5.0, and a spreadsheet as "5".
-    offsets = [re.fullmatch(r"(-?\d{1,12})(\.0*)?", str(offset)) for offset in (start, end)]
-    if not (offsets[0] and offsets[1]):
-        raise DataError(f"an entity's offsets must be whole numbers, not {start!r} and {end!r}")
-    start, end = int(offsets[0][1]), int(offsets[1][1])
-    if not isinstance(label, str) or not label.strip() or not label.isprintable():
-        raise DataError(f"the entity at {start} needs a name as its label, not {label!r}")
-    if not 0 <= start < end <= len(text):
-        raise DataError(f"the entity {start}-{end} is not inside a text of {len(text)} characters")
-    if quote is not None and str(quote).split() != text[start:end].split():
-        raise DataError(
-            f"the entity {start}-{end} quotes {quote!r}, but the text has {text[start:end]!r} there"
-        )
-    if text[start:end].isspace():
-        raise DataError(f"the entity {start}-{end} holds only whitespace")
-    return Span(start, end, label.strip())
+def _may_count_tokens(document: Document, marks: list[Mark]) -> bool:
+    tokens = [token for sentence in document.sentences or [] for token in sentence]
+    inside = {offset for start, end in tokens for offset in range(start + 1, end)}
+    offsets = {offset for mark in marks for offset in whole_numbers(*mark[:2])}
+    return max(offsets) <= len(tokens) and not inside.isdisjoint(offsets)
 
 
 def _probability(value: Any) -> Optional[float]:
     return float(value) if type(value) in (int, float) and 0 <= value <= 1 else None
 
 
-def _tag(value: Any, names: Optional[Sequence[str]]) -> Tag:
-    if type(value) is not int:
-        return require_tag(str(value))
-    if names is None:
-        raise DataError("the tags are numbers; set `tag_names` to the list of their names")
-    if not 0 <= value < len(names):
-        raise DataError(f"`tag_names` has {len(names)} names, and none for the tag {value}")
-    return require_tag(names[value])
-
-
-def _marks(value: Any, fields: dict[str, str]) -> Iterator[_Mark]:
-    if isinstance(value, dict):
+def _marks(value: Any, text: str, fields: dict[str, str]) -> Iterator[Mark]:
+    if isinstance(value, dict) and all(isinstance(own, dict) for own in value.values()):
         yield from _cluener_marks(value)
-    elif not isinstance(value, list):
-        raise DataError(f"the entities must be a list, not {json.dumps(value)[:60]}")
-    elif any(isinstance(item, dict) and "result" in item for item in value):
-        yield from _label_studio_marks(value)
-    else:
+    elif isinstance(value, dict) and all(isinstance(own, list) for own in value.values()):
+        for key, group in value.items():  # spaCy's span groups, or a list under a further key
+            yield from _marks(group, text, fields) if key != "relations" else ()
+    elif isinstance(value, list):
         for item in value:
-            yield from _item_marks(item, fields)
-
-
-def _item_marks(item: Any, fields: dict[str, str]) -> Iterator[_Mark]:
-    if isinstance(item, list) and len(item) == 3:  # doccano
-        yield _Mark(*item)
-    elif isinstance(item, dict):
-
-        def get(role: str, *others: str) -> Any:
-            keys = (fields.get(role, role), *others)
-            return next((item[key] for key in keys if key in item), None)
-
-        start, end = get("start", "start_offset"), get("end", "end_offset")
-        label = get("label", "labels", "type")
-        for name in label if isinstance(label, list) and label else [label]:
-            yield _Mark(start, end, name, get("text"), get("confidence"))
+            is_sentence = isinstance(item, list) and all(isinstance(own, list) for own in item)
+            for own in item if is_sentence else [item]:
+                yield from _item_marks(own, text, fields)
     else:
-        raise DataError(f"expected an entity with start, end and label: {json.dumps(item)[:60]}")
+        raise DataError(f"the entities must be a list, not {_shown(value)}")
 
 
-def _cluener_marks(by_label: dict[str, Any]) -> Iterator[_Mark]:
+def _item_marks(item: Any, text: str, fields: dict[str, str]) -> Iterator[Mark]:
+    if isinstance(item, list) and len(item) in (3, 4):  # doccano
+        yield Mark(*item[:3], item[3] if item[3:] and isinstance(item[3], str) else None)
+        return
+    if not isinstance(item, dict):
+        raise DataError(f"expected an entity with start, end and label: {_shown(item)}")
+    if item.get("answer") in ("reject", "ignore"):  # Prodigy
+        return
+
+    def get(role: str, *others: str) -> Any:
+        values = (value_at(item, key) for key in (fields.get(role, role), *others))
+        return next((value for value in values if value is not None), None)
+
+    start, end = get("start", "start_offset"), get("end", "end_offset")
+    if start is None and len(pair := re.findall(r"\d+", str(get(*_PAIR_KEYS)))) == 2:
+        start, end = pair
+    if start is None or end is None:
+        raise DataError(
+            f"the entity {_shown(item)} has no start and end; `fields` can name them among"
+            f" {list(item)}"
+        )
+    label, quote = get("label", "labels", "type"), get("quote", *_QUOTE_KEYS)
+    if quote is None:
+        likely = (item.get(key) for key in _LIKELY_QUOTE_KEYS)
+        quote = next((own for own in likely if own != label and _is_near(own, text, start)), None)
+    for name in label if isinstance(label, list) else [label]:
+        yield Mark(start, end, name, quote, get("confidence"))
+
+
+def _is_near(quote: Any, text: str, start: Any) -> bool:
+    at = whole_numbers(start, start)[0]
+    return (
+        bool(quote)
+        and isinstance(quote, str)
+        and quote in text[max(0, at - 3) : at + 3 + len(quote)]
+    )
+
+
+def _cluener_marks(by_label: dict[str, Any]) -> Iterator[Mark]:
     try:
         for label, names in by_label.items():
             for name, places in names.items():
                 for start, last in places:
-                    yield _Mark(start, last + 1, label, name)  # CLUENER's ends are inclusive
-    except (AttributeError, TypeError, ValueError):
+                    yield Mark(start, last + 1, label, name)  # CLUENER's ends are inclusive
+    except (TypeError, ValueError):
         raise DataError("expected a list of entities, or {label: {name: [[start, end]]}}") from None
 
 
-def _label_studio_marks(annotations: list[Any]) -> list[_Mark]:
-    try:
-        versions = [
-            [
-                mark
-                for result in annotation["result"]
-                if result.get("type", "labels") == "labels"
-                for mark in _item_marks(result["value"], {})
-            ]
-            for annotation in annotations
-            if not annotation.get("was_cancelled")
-        ]
-    except (AttributeError, KeyError, TypeError):
-        raise DataError('expected Label Studio annotations, each with a "result" list') from None
-    if len({frozenset(repr(mark[:3]) for mark in marks) for marks in versions}) > 1:
-        raise DataError(f"this task has {len(versions)} annotations that differ; export only one")
-    return versions[0] if versions else []
-
-
-def _refuse_unknown_annotations(record: Record) -> None:
-    """Entities or tags under a key of another name must not pass for a document with none."""
-    tokens = record_tokens(record)
-    for key, value in record.items():
-        if key in ("tokens", "sentences", "relations", "predictions") or not isinstance(
-            value, list
-        ):
-            continue
-        items = [item for row in value for item in (row if isinstance(row, list) else [row])]
-        are_tags = items and all(isinstance(item, str) and parse_tag(item) for item in items)
-        are_numbered = (
-            tokens
-            and re.search("ner|label|bio", key, re.I)
-            and items
-            and all(type(i) is int for i in items)
-        )
-        if are_tags and tokens is None:
-            raise DataError(f'"{key}" holds tags, which need "tokens"')
-        if are_tags or are_numbered:
-            raise DataError(f'if "{key}" holds the tags, set `fields` to {{tags: "{key}"}}')
-        if any(map(_has_offsets, [*value, *items])):
-            raise DataError(f'if "{key}" holds the entities, set `fields` to {{entities: "{key}"}}')
-
-
-def _has_offsets(item: Any) -> bool:
-    parts = list(item.values()) if isinstance(item, dict) else item
-    if not isinstance(parts, list):
-        return False
-    return sum(type(part) is int for part in parts) > 1 and any(
-        isinstance(p, (str, list)) for p in parts
-    )
+def _shown(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)[:80]

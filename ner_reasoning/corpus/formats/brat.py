@@ -7,10 +7,11 @@ from pathlib import Path
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError, place
 from ner_reasoning.corpus.files import is_decoded, not_text, read_lines, read_unchecked_text
-from ner_reasoning.corpus.formats.annotations import checked_span
+from ner_reasoning.corpus.formats.marks import checked_span
 from ner_reasoning.corpus.formats.source import Source
 
 _TEXT_BOUND = re.compile(r"T\S*\t(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)\t(.*)")
+_EVENT = re.compile(r"E\S*\t\S+:(T\S+)")
 # Relations, events, attributes, modifications, normalisations, equivalences and notes.
 _OTHER_KINDS = tuple("REAMN*#")
 
@@ -22,20 +23,25 @@ def read_brat(annotations: Path, source: Source) -> Document:
     for number, line in enumerate(text.split("\n"), start=1):
         if not is_decoded(line):
             raise not_text(place(annotations.with_suffix(".txt"), number))
-    lines = [
-        (place(annotations, number), line.rstrip("\n"))
-        for number, line in read_lines(annotations, encoding)
-        if line.strip() and not line.startswith(_OTHER_KINDS)
+    every = [
+        (place(annotations, n), line.rstrip("\n")) for n, line in read_lines(annotations, encoding)
     ]
-    # A copy through Windows or git changes the text's line endings but not the offsets.
-    unix = text.replace("\r\n", "\n")
-    if unix != text and not _all_fit(lines, text) and _all_fit(lines, unix):
-        text = unix
-    spans = []
+    triggers = {found[1] for _, line in every if (found := _EVENT.match(line))}
+    lines = [
+        (where, line)
+        for where, line in every
+        if line.strip() and not line.startswith(_OTHER_KINDS) and line.split()[0] not in triggers
+    ]
+    # A copy through Windows or git changes the text's line endings but not the offsets, and brat
+    # counts a BOM as a character.
+    versions = [(bom, own) for bom in ("", "\ufeff") for own in (text, text.replace("\r\n", "\n"))]
+    bom, text = next((own for own in versions if _all_fit(lines, "".join(own))), versions[0])
+    spans, counted = [], bom + text
     for where, line in lines:
         with source.record(where):
-            spans.append(_span(line, text))
-    document = Document(text, id=annotations.stem)
+            start, end, label = _span(line, counted)
+            spans.append(Span(max(0, start - len(bom)), end - len(bom), label))
+    document = Document(text, id=annotations.stem, place=str(annotations))
     document.add_entities(spans)
     return document
 

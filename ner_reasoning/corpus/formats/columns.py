@@ -7,19 +7,27 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 from typing import Optional
 
+from more_itertools import split_after
+
 from ner_reasoning.corpus.alignment import flatten_spans
 from ner_reasoning.corpus.characters import is_chinese
 from ner_reasoning.corpus.document import Document, TokenSpan
 from ner_reasoning.corpus.errors import DataError, PathOrStr, located, place
+from ner_reasoning.corpus.files import read_lines
+from ner_reasoning.corpus.formats.conll_kin import from_brackets, has_brackets, with_tags_of_misc
+from ner_reasoning.corpus.formats.records import find_tokens
 from ner_reasoning.corpus.formats.roles import Roles, find_roles
 from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.formats.spreadsheet import HEADER, unguarded
-from ner_reasoning.corpus.formats.table import Row, Table, read_table
+from ner_reasoning.corpus.formats.table import Row, Table, read_table, sentence_text
 from ner_reasoning.corpus.tags import Tag
 
 logger = logging.getLogger(__name__)
 
 _MANY_SENTENCES = 50
+# A longer file with no break at all is split at its stops.
+_LONGEST_LONE_SENTENCE = 100
+_STOPS = set(".!?。！？")
 # Weibo has a few characters that were decoded into two U+FFFD.
 _POSITIONED = re.compile(r"(\ufffd+|.)\d+")
 
@@ -28,6 +36,7 @@ _POSITIONED = re.compile(r"(\ufffd+|.)\d+")
 class _Sentence:
     document: int
     document_id: Optional[str]
+    text: Optional[str]
     lines: list[int] = field(default_factory=list)
     tokens: list[str] = field(default_factory=list)
     tags: list[list[Tag]] = field(default_factory=list)  # for each token, one a tag column
@@ -36,19 +45,26 @@ class _Sentence:
 
 def read_columns(path: PathOrStr, source: Source, is_one_document: bool) -> Iterator[Document]:
     """With no markers, the file is one document if `is_one_document`, else each sentence is."""
-    table = read_table(path, source.options.encoding)
+    options = source.options
+    lines = with_tags_of_misc([line for _, line in read_lines(path, options.encoding)])
+    if has_brackets(lines, options):
+        lines = list(from_brackets(path, lines, options))
+        options = replace(options, token_column=0, tag_column=1)
+    table = read_table(path, lines)
     if not table.rows:
         return
     is_ours = table.header[: len(HEADER)] == HEADER
-    options = source.options
     if is_ours and options.tag_column is None:
         tags = [i for i, name in enumerate(table.header) if re.fullmatch(r"tag\d*", name)]
         options = replace(options, tag_column=tags, position_digits=False)
     with located(str(path)):
         roles = find_roles(table, options)
-    sentences = []
-    for document, document_id, rows in _group_rows(table, roles):
-        sentence = _Sentence(document, document_id)
+    sentences, grouped = [], list(_group_rows(table, roles))
+    if len(grouped) == 1 and len(grouped[0][2]) > _LONGEST_LONE_SENTENCE:
+        runs = split_after(grouped[0][2], lambda row: _is_stop(row, roles))
+        grouped, is_one_document = [(*grouped[0][:2], rows) for rows in runs], True
+    for document, document_id, rows in grouped:
+        sentence = _Sentence(document, document_id, sentence_text(lines, rows[0].line))
         # A sentence is the record: skipping one row would join its neighbours.
         with source.record(None):
             for row in rows:
@@ -78,7 +94,7 @@ def read_columns(path: PathOrStr, source: Source, is_one_document: bool) -> Iter
             *(path, len(sentences)),
         )
     for group in groups:
-        yield _document(group, chinese)
+        yield replace(_document(group, chinese), place=place(path, group[0].lines[0]))
 
 
 def _group_rows(table: Table, roles: Roles) -> Iterator[tuple[int, Optional[str], list[Row]]]:
@@ -99,12 +115,19 @@ def _group_rows(table: Table, roles: Roles) -> Iterator[tuple[int, Optional[str]
             rows = []
         document += new_document
         document_id, sentence_id = ids
+        if row.is_marker and roles.document is None:
+            document_id = row.document_id
         # CoNLL-U repeats a contraction as "1-2" and adds empty nodes as "1.1".
         is_extra = roles.counter is not None and re.fullmatch(
             r"\d+[-.]\d+", id_of(row, roles.counter, None) or ""
         )
         if row.cells and not is_extra:
             rows.append(row)
+
+
+def _is_stop(row: Row, roles: Roles) -> bool:
+    cells = dict(enumerate(row.cells))
+    return cells.get(roles.token) in _STOPS and all(cells.get(own) == "O" for own in roles.tags)
 
 
 def _add_row(sentence: _Sentence, row: Row, width: int, roles: Roles, path: PathOrStr) -> None:
@@ -151,4 +174,16 @@ def _drop_position_digits(
 def _document(sentences: Sequence[_Sentence], chinese: bool) -> Document:
     tokens = [sentence.tokens for sentence in sentences]
     spans = flatten_spans((sentence.spans for sentence in sentences), map(len, tokens))
-    return Document.from_tokens(tokens, spans, chinese, sentences[0].document_id)
+    if not any(sentence.text for sentence in sentences):
+        return Document.from_tokens(tokens, spans, chinese, sentences[0].document_id)
+    text = "\n".join(_text(sentence, chinese) for sentence in sentences)
+    return Document.from_offsets(text, find_tokens(text, tokens), spans, sentences[0].document_id)
+
+
+def _text(sentence: _Sentence, chinese: bool) -> str:
+    """The sentence's own, if its tokens spell it out."""
+    try:
+        find_tokens(sentence.text or "", [sentence.tokens])
+    except DataError:
+        return Document.from_tokens([sentence.tokens], chinese=chinese).text
+    return sentence.text or ""

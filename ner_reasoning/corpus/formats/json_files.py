@@ -2,33 +2,37 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, Optional
 
 from ner_reasoning.corpus.alignment import flatten_spans
+from ner_reasoning.corpus.characters import is_word_character
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
 from ner_reasoning.corpus.files import read_lines
 from ner_reasoning.corpus.formats.annotations import (
-    is_unlabelled_task,
+    entity_key,
+    may_count_utf16,
+    record_marks,
     record_partial,
     record_spans,
-    record_tags,
 )
+from ner_reasoning.corpus.formats.record_tags import with_tags
 from ner_reasoning.corpus.formats.records import (
     DECODER,
     Record,
     parse_json,
     record_to_document,
-    record_tokens,
-    require_record,
+    value_at,
+    with_fields,
 )
 from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.formats.tools import Unlabelled, is_short_task, plain_record, unwrapped
+from ner_reasoning.corpus.formats.unread import unread
 from ner_reasoning.corpus.tags import Tag, tags_to_spans
 
-_RECORD_FIELDS = ("id", "text", "tokens", "sentences", "entities", "tags")
-_ENTITY_FIELDS = ("start", "end", "label")
 _FILLER = re.compile(r"\s*")
+_PAIR = re.compile(r'\[\s*"(?:[^"\\]|\\.)*"\s*,\s*\{')  # a record of spaCy's, and not an array
 
 
 class _Row(NamedTuple):
@@ -39,14 +43,20 @@ class _Row(NamedTuple):
 
 
 def read_json(path: PathOrStr, source: Source) -> Iterator[Document]:
-    unknown = set(source.options.fields or {}) - {*_RECORD_FIELDS, *_ENTITY_FIELDS}
-    if unknown:
-        raise DataError(f"`fields` maps {_RECORD_FIELDS + _ENTITY_FIELDS}, not {sorted(unknown)}")
-    rows = []
-    for where, value in _values(path, source):
+    return read_records(_values(path, source), path, source)
+
+
+def read_records(
+    values: Iterable[tuple[str, Any]], path: PathOrStr, source: Source
+) -> Iterator[Document]:
+    """From each record with its place."""
+    rows: list[_Row] = []
+    tasks: dict[str, Document] = {}
+    for where, value in ((where, own) for where, value in values for own in unwrapped(value)):
         with source.record(where):
-            row = _read_record(where, require_record(value), source)
-            rows += [row] if row else []
+            if (row := _read_record(where, value, source)) and _is_new(row, value, tasks):
+                rows.append(row)
+    _doubt_cut_words(rows, source)
     tagged = [(row.where, tags) for row in rows for tags in row.tags]
     found = source.spans_of([tags for _, tags in tagged]) if tagged else []
     for (where, _), spans in zip(tagged, found, strict=True):
@@ -62,12 +72,17 @@ def read_json(path: PathOrStr, source: Source) -> Iterator[Document]:
         yield _join([row.document for row in group], group[0].group, path)
 
 
+def is_spread(first_line: str) -> bool:
+    """Whether a file's records are in an array or pretty-printed, rather than one a line."""
+    return first_line.lstrip().startswith("[") or first_line.strip() == "{"
+
+
 def _values(path: PathOrStr, source: Source) -> Iterator[tuple[str, Any]]:
     """Each record with its place: one a line, or as the items of an array, or pretty-printed."""
     lines = [line for _, line in read_lines(path, source.options.encoding)]
     first = next((line.strip() for line in lines if line.strip()), "")
-    if first.startswith("[") or first == "{":
-        yield from _spread_values(path, "".join(lines))
+    if is_spread(first):
+        yield from spread_values(path, "".join(lines))
         return
     for number, line in enumerate(lines, start=1):
         parsed = []
@@ -76,14 +91,14 @@ def _values(path: PathOrStr, source: Source) -> Iterator[tuple[str, Any]]:
         yield from ((place(path, number), value) for value in parsed)
 
 
-def _spread_values(path: PathOrStr, text: str) -> Iterator[tuple[str, Any]]:
+def spread_values(path: PathOrStr, text: str) -> Iterator[tuple[str, Any]]:
     """Decode one record at a time, which is how each one's line is known."""
 
     def skip(position: int) -> int:
         return _FILLER.match(text, position).end()  # type: ignore[union-attr]
 
     position, counted, line = skip(0), 0, 1
-    in_array = text.startswith("[", position)
+    in_array = text.startswith("[", position) and not _PAIR.match(text, position)
     position = skip(position + in_array)
     while position < len(text) or in_array:
         if in_array and text.startswith("]", position):
@@ -100,37 +115,71 @@ def _spread_values(path: PathOrStr, text: str) -> Iterator[tuple[str, Any]]:
         position = skip(position + text.startswith(",", position))
 
 
-def _read_record(where: str, record: Record, source: Source) -> Optional[_Row]:
+def _read_record(where: str, value: Any, source: Source) -> Optional[_Row]:
     options = source.options
-    if isinstance(record.get("data"), dict):  # Label Studio
-        if is_unlabelled_task(record):
-            source.skipped.append(f"{where}: this task has no annotation, or only cancelled ones")
-            return None
-        record = {**record["data"], **record}
-    elif isinstance(record.get("data"), str):  # doccano before 1.6
-        record = {"text": record["data"], **record}
-    if set(record) == {"id", "error"}:
-        raise DataError(f"this row stands for an input that failed: {record['error']}")
-    if record.get("answer") in ("reject", "ignore"):  # Prodigy
-        source.skipped.append(f"{where}: its answer is {record['answer']!r}")
+    try:
+        record = with_fields(_lifted(plain_record(value)), options.fields)
+    except Unlabelled as cause:
+        source.skipped.append(f"{where}: {cause}")
         return None
-    if "ner_reasoning_id" in record:  # the tools number their tasks anew
-        record = {**record, "id": record["ner_reasoning_id"]}
-    for role, key in (options.fields or {}).items():
-        if role in _RECORD_FIELDS and key in record:
-            record = {**record, "ner_tags" if role == "tags" else role: record[key]}
-    if options.group_by is not None and options.group_by not in record:
+    group = value_at(record, str(options.group_by))
+    if options.group_by is not None and group is None and options.group_by not in record:
         raise DataError(f'there is no "{options.group_by}" to group by')
 
-    tags = record_tags(record, record_tokens(record), options.tag_names)
+    record, tags = with_tags(record, options.tag_names)
     spans = flatten_spans(map(tags_to_spans, tags or []), map(len, tags or []))
     document = record_to_document(record, spans)
     if tags is None:
-        marked = record_spans(record, document.text, options)
-        document.add_entities(marked, marked if source.keeps_confidences else None)
+        _add_marked(document, record, where, source)
     document.partial = record_partial(record)
     document.model_labelled = str(record.get("model_labelled") or "") or None
-    return _Row(where, document, tags or [], record.get(options.group_by or ""))
+    document.place = where
+    return _Row(where, document, tags or [], group)
+
+
+def _lifted(record: Record) -> Record:
+    """With the entities of a lone `annotation` object as its own."""
+    inner = record.get("annotation")
+    key = isinstance(inner, dict) and not entity_key(record) and entity_key(inner)
+    return {**record, "annotation": None, "entities": record["annotation"][key]} if key else record
+
+
+def _add_marked(document: Document, record: Record, where: str, source: Source) -> None:
+    options, key = source.options, entity_key(record)
+    is_named = "entities" in (options.fields or {}) and "entities" in record
+    marks = [] if is_named and key != "entities" else record_marks(record, document.text, options)
+    if not is_named and (advice := unread(record, key)):
+        if not marks:
+            raise DataError(advice)
+        source.doubts.setdefault(f'only "{key}" is read; {advice}', where)
+    spans = record_spans(record, document, marks, options)
+    document.add_entities(spans, spans if source.keeps_confidences else None)
+    if may_count_utf16(record, document.text, marks, options):
+        doubt = (
+            "an emoji or the like stands before an entity with no quote. If the offsets were drawn"
+            " in doccano, set `offsets` to utf-16; code-points silences this"
+        )
+        source.doubts.setdefault(doubt, where)
+
+
+def _is_new(row: _Row, value: Any, tasks: dict[str, Document]) -> bool:
+    if not is_short_task(value):
+        return True
+    first = tasks.setdefault(repr((value.get("id"), row.document.text)), row.document)
+    if first.entities != row.document.entities:
+        raise DataError(
+            f"this task's annotation differs from that at {first.place}; export only one"
+        )
+    return first is row.document
+
+
+def _doubt_cut_words(rows: list[_Row], source: Source) -> None:
+    ends = [(row, entity.end) for row in rows if not row.tags for entity in row.document.entities]
+    pairs = ((row, row.document.text[end - 1 : end + 1]) for row, end in ends)
+    cut = [row for row, pair in pairs if pair[1:] and all(map(is_word_character, pair))]
+    if 2 * len(cut) > len(ends):
+        doubt = "most entities end inside a word: see the options `inclusive_ends` and `offsets`"
+        source.doubts.setdefault(doubt, cut[0].where)
 
 
 def _join(parts: list[Document], id: Any, path: PathOrStr) -> Document:
@@ -145,7 +194,7 @@ def _join(parts: list[Document], id: Any, path: PathOrStr) -> Document:
         sentences += [[(s + shift, e + shift) for s, e in row] for row in part.sentences or []]
         shift += len(part.text) + len(separator)
     text = separator.join(part.text for part in parts)
-    document = Document(text, id=id, sentences=None if is_raw else sentences)
+    document = Document(text, id=id, sentences=None if is_raw else sentences, place=parts[0].place)
     document.add_entities(spans)
     document.partial = {label: share for part in parts for label, share in part.partial.items()}
     return document

@@ -2,11 +2,13 @@
 
 import json
 import math
+from collections.abc import Mapping
 from typing import Any, Optional
 
 from ner_reasoning.corpus.characters import is_chinese, skip_gap, skip_unseen, trim
 from ner_reasoning.corpus.document import Document, Sentence, TokenSpan
 from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.options import RECORD_FIELDS
 
 Record = dict[str, Any]
 
@@ -38,7 +40,7 @@ def record_tokens(record: Record) -> Optional[list[list[str]]]:
     """The record's tokens by sentence, if it has any."""
     key = "sentences" if record.get("sentences") is not None else "tokens"
     tokens = record.get(key)
-    if tokens is None:
+    if tokens is None or (record.get("text") is not None and _are_offsets(tokens)):
         return None
     if isinstance(tokens, list):
         is_nested = key == "sentences" or any(isinstance(item, list) for item in tokens)
@@ -52,6 +54,31 @@ def record_tokens(record: Record) -> Optional[list[list[str]]]:
     raise DataError(f'"{key}" must be {shape}')
 
 
+def _are_offsets(tokens: Any) -> bool:
+    """As spaCy writes tokens, with no text of their own."""
+    first = tokens[0] if tokens and isinstance(tokens, list) else None
+    return isinstance(first, dict) and "start" in first and "text" not in first
+
+
+def value_at(record: Record, key: str) -> Any:
+    """Where there is no such key, its dots lead into nested objects and lists."""
+    value: Any = record
+    for step in [key] if key in record else key.split("."):
+        if isinstance(value, list) and step.isdecimal():
+            value = value[int(step)] if int(step) < len(value) else None
+        else:
+            value = value.get(step) if isinstance(value, dict) else None
+    return value
+
+
+def with_fields(record: Record, fields: Optional[Mapping[str, str]]) -> Record:
+    """The record, with what the user's keys hold under ours too."""
+    for role, key in (fields or {}).items():
+        if role in RECORD_FIELDS and (value := value_at(record, key)) is not None:
+            record = {**record, "ner_tags" if role == "tags" else role: value}
+    return record
+
+
 def record_to_document(record: Record, token_spans: Optional[list[TokenSpan]] = None) -> Document:
     """The record's text, with only such entities as `token_spans` gives."""
     key = "text" if record.get("text") is not None else "sentence"
@@ -59,18 +86,19 @@ def record_to_document(record: Record, token_spans: Optional[list[TokenSpan]] = 
     if text is not None and not isinstance(text, str):
         raise DataError(f'"{key}" must be a string, not {type(text).__name__}')
     if tokens is not None and text is not None:
-        return Document.from_offsets(text, _find_tokens(text, tokens), token_spans or [], id)
+        return Document.from_offsets(text, find_tokens(text, tokens), token_spans or [], id)
     if tokens is not None:
         chinese = is_chinese("".join(map("".join, tokens)))
         return Document.from_tokens(tokens, token_spans or [], chinese, id)
     if text is not None:
         return Document(text, id=id)
     raise DataError(
-        f'expected "text", "sentence", "tokens" or "sentences", but the keys are {list(record)}'
+        f'expected "text", "sentence", "tokens" or "sentences", but the keys are {list(record)};'
+        " `fields` can name another"
     )
 
 
-def _find_tokens(text: str, tokens: list[list[str]]) -> list[Sentence]:
+def find_tokens(text: str, tokens: list[list[str]]) -> list[Sentence]:
     """Tokens must spell out the text, less its gaps: any other text would go untagged."""
     sentences: list[Sentence] = []
     position = 0

@@ -9,12 +9,13 @@ from typing import NamedTuple, Optional
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.table import Table
 from ner_reasoning.corpus.options import Column, ReadOptions
-from ner_reasoning.corpus.tags import OUTSIDE, Tag, parse_bare_tag, parse_tag
+from ner_reasoning.corpus.tags import OUTSIDE, Tag, are_bare, parse_bare_tag, parse_tag
 
 # CoNLL's chunk column is written like entity tags, with these labels.
 _CHUNK_LABELS = {"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}
-_TOKEN_HEADER = r"(words?|tokens?|form|text|char(acter)?s?|字|词)$"
-_INDEX = re.compile(r"\d{1,9}([-.]\d+)?")
+_TOKEN_HEADER = r"(words?|tokens?|form|char(acter)?s?|字|词)([ _-]?(text|str|string))?$"
+_ID = "s?([^a-z]|$|id|index|no|num|name)"
+_INDEX = re.compile(r"[A-Za-z_:# ]{0,12}\d{1,9}([-._]\d+)*")
 
 TagParser = Callable[[str], Optional[Tag]]
 
@@ -37,7 +38,8 @@ def find_roles(table: Table, options: ReadOptions) -> Roles:
         names = table.header[: table.width]
         return next((i for i, name in enumerate(names) if re.match(pattern, name, re.I)), None)
 
-    token = named(_TOKEN_HEADER)
+    token, text = named(_TOKEN_HEADER), named("text$")
+    token = text if token is None else token
     if options.token_column is not None:
         token = _resolve(options.token_column, table)
     if options.tag_column is None:
@@ -46,8 +48,14 @@ def find_roles(table: Table, options: ReadOptions) -> Roles:
         tags = [_resolve(options.tag_column, table)]
     else:
         tags = [_resolve(column, table) for column in options.tag_column]
-    sentence = named("sent|句")
-    document = named("doc|文档") if options.group_by is None else _resolve(options.group_by, table)
+    sentence = named(f"sent(ence)?{_ID}|句")
+    if sentence is None and text not in (token, *tags):  # it repeats the token's sentence
+        sentence = text
+    document = (
+        named(f"doc(ument)?{_ID}|文档")
+        if options.group_by is None
+        else _resolve(options.group_by, table)
+    )
     rest = [i for i in range(table.width) if i not in (*tags, sentence, document)]
     numeric = [i for i in rest[:-1] if i != token and all(map(_INDEX.fullmatch, columns[i]))]
     if token is None:
@@ -97,10 +105,7 @@ def _find_tag_column(columns: Sequence[Sequence[str]], token: Optional[int]) -> 
 
 def _parser_for(values: Sequence[str]) -> TagParser:
     """Bare tags (`PER`, or `B`) are believed only in a column with `O` and no full tag."""
-    distinct = set(values)
-    has_full_tag = any(parse_tag(value) not in (None, OUTSIDE) for value in distinct)
-    is_bare = "O" in distinct and not has_full_tag and all(map(parse_bare_tag, distinct))
-    return parse_bare_tag if is_bare else parse_tag
+    return parse_bare_tag if "O" in values and are_bare(values) else parse_tag
 
 
 def _repeats(values: Sequence[str]) -> bool:

@@ -20,10 +20,12 @@ class Source:
 
     options: ReadOptions = ReadOptions()
     keeps_confidences: bool = False  # those of predictions; gold has no use for them
+    expected_scheme: Optional[str] = None  # that of the gold, for predictions
     format: Optional[str] = None
     scheme: Optional[str] = None
     repairs: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    doubts: dict[str, str] = field(default_factory=dict)  # each with the first place that raised it
 
     @contextmanager
     def record(self, where: Optional[str]) -> Iterator[None]:
@@ -39,6 +41,9 @@ class Source:
     def spans_of(self, sentences: Sequence[Sequence[Tag]]) -> list[list[tuple[TokenSpan, bool]]]:
         """Each sentence's spans, and whether each had to be repaired, in the file's own scheme."""
         self.scheme = detect_scheme(sentences)
+        # Predictions that fail to open their entities are ill-formed IOB2, and not IOB1.
+        if self.options.strict and (self.expected_scheme, self.scheme) == ("IOB2", "IOB1"):
+            self.scheme = "IOB2"
         result = []
         for tags in sentences:
             spans = tags_to_spans(tags)
@@ -59,5 +64,7 @@ class Source:
                 " refuses them). The first: %s",
                 *(path, len(self.repairs), self.repairs[0]),
             )
+        for doubt, where in self.doubts.items():
+            logger.warning("%s: %s", where, doubt)
         for message in self.skipped:
             logger.warning("skipped %s", message)

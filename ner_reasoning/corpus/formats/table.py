@@ -5,17 +5,18 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple, Optional
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
-from ner_reasoning.corpus.files import read_lines
-from ner_reasoning.corpus.tags import parse_tag
+from ner_reasoning.corpus.tags import are_tags, parse_tag
 
 logger = logging.getLogger(__name__)
 
 _MOST_TITLE_LINES = 10
-_DOCUMENT_COMMENT = re.compile(r"# ?newdoc( id ?=.*)?\s*$")
+_DOCUMENT_COMMENT = re.compile(r"# ?newdoc(?: id ?=(.*))?\s*$")
+_TEXT_COMMENT = re.compile(r"# ?text ?= ?(.*)")
 _KEYED_COMMENT = re.compile(r"# [a-z_.]+( id)? = |# newpar\s*$")
 _TAG_HEADER = re.compile(r"(\w+[ _-])?(ner?|tags?|labels?|entit(y|ies)|iob2?|bio|标签)", re.I)
 
@@ -26,6 +27,7 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
     is_marker: bool = False
+    document_id: Optional[str] = None  # of a marker
 
 
 class Table(NamedTuple):
@@ -34,11 +36,11 @@ class Table(NamedTuple):
     width: int
 
 
-def read_table(path: PathOrStr, encoding: Optional[str]) -> Table:
+def read_table(path: PathOrStr, lines: list[str]) -> Table:
     """The data rows, blank lines and markers, less the title, the header and the comments."""
-    lines = [line for _, line in read_lines(path, encoding)]
     delimiter = _csv_delimiter(path, lines)
     rows = list(_csv_rows(path, lines, delimiter) if delimiter else _column_rows(lines))
+    rows = rows if delimiter else _with_spaced_labels(rows)
     widths = Counter(len(row.cells) for row in rows if _holds_tag(row.cells))
     if not widths:
         first = next((row for row in rows if row.cells), None)
@@ -53,6 +55,19 @@ def read_table(path: PathOrStr, encoding: Optional[str]) -> Table:
     if not delimiter:
         rows = [_refit(row, lines[row.line - 1], width) for row in rows]
     return _split_off_heading(path, rows, width)
+
+
+def sentence_text(lines: list[str], first_line: int) -> Optional[str]:
+    """What a `# text =` comment above the sentence gives."""
+    above = (lines[number] for number in range(first_line - 2, -1, -1))
+    comments = takewhile(lambda line: re.match(r"#|\d+-\d+\t", line), above)
+    return next((found[1].strip() for own in comments if (found := _TEXT_COMMENT.match(own))), None)
+
+
+def is_tagged(lines: list[str]) -> bool:
+    """Whether these first lines are those of a table of tags, rather than prose."""
+    rows = [re.split(r'[\s,;|"=]+', own) for own in lines if own.strip() and own[0] != "#"]
+    return 2 * sum(any(are_tags([cell]) for cell in cells[1:]) for cells in rows) >= len(rows) > 1
 
 
 def _holds_tag(cells: Sequence[str]) -> bool:
@@ -94,13 +109,36 @@ def _csv_rows(path: PathOrStr, lines: list[str], delimiter: str) -> Iterator[Row
 
 def _column_rows(lines: list[str]) -> Iterator[Row]:
     for number, line in enumerate(lines, start=1):
-        if _DOCUMENT_COMMENT.match(line):
-            yield Row(number, [], True)
+        if marker := _DOCUMENT_COMMENT.match(line):
+            yield Row(number, [], True, (marker[1] or "").strip() or None)
         elif "\t" in line.rstrip():
             cells = line.split("\t")
             yield _row(number, ['"' if cell == '""""' else cell for cell in cells])
         elif not _KEYED_COMMENT.match(line):
-            yield _row(number, [cell for cell in line.split(" ") if cell])
+            cells = line.split(" ") if " " in line.rstrip() else line.split()  # such as by U+3000
+            yield _row(number, [cell for cell in cells if cell])
+
+
+def _with_spaced_labels(rows: list[Row]) -> list[Row]:
+    """Label Studio writes `B-Job Title` in a last column, and never `B-Job` alone."""
+    widths = {len(row.cells) for row in rows if row.cells[-1:] == ["O"]}
+    if len(widths) != 1:
+        return rows
+    last = widths.pop() - 1
+    whole = {row.cells[last][2:] for row in rows if len(row.cells) == last + 1}
+
+    def joined(row: Row) -> Row:
+        first, *rest = row.cells[last:] or [""]
+        if rest and are_tags([first]) and first != "O" and not _holds_tag(rest):
+            is_plain = first[2:] not in whole or row.cells[1] == "-X-"
+            return (
+                row._replace(cells=[*row.cells[:last], " ".join([first, *rest])])
+                if is_plain
+                else row
+            )
+        return row
+
+    return list(map(joined, rows))
 
 
 def _without_comments(rows: list[Row], lines: list[str], width: int) -> Iterator[Row]:
@@ -114,7 +152,7 @@ def _without_comments(rows: list[Row], lines: list[str], width: int) -> Iterator
             in_sentence
             or is_data
             or row.is_marker
-            or not re.match(r"#( |$|.*=)", lines[row.line - 1])
+            or not re.match(r"#(\s|$|.*=)", lines[row.line - 1])
         ):
             in_sentence = bool(row.cells)
             yield row
@@ -124,7 +162,7 @@ def _refit(row: Row, line: str, width: int) -> Row:
     """Try again on a row of the wrong width: its token may be a space, or its gaps mixed."""
     if len(row.cells) in (0, width):
         return row
-    if len(row.cells) == width - 1 and line.startswith("  "):
+    if len(row.cells) == width - 1 and line.startswith(("  ", "\u3000")):
         return row._replace(cells=["", *row.cells])
     cells = line.split()
     return row._replace(cells=cells) if len(cells) == width else row

@@ -1,4 +1,4 @@
-"""Which line breaks end a sentence: those of headlines, lists and tables, but not of wrapped text."""
+"""Which line breaks end a sentence: those of headlines and lists, and not of wrapped text."""
 
 import re
 from collections.abc import Iterator

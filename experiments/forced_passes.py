@@ -1,0 +1,37 @@
+"""Whether the policy has anything to learn: python -m experiments.forced_passes CORPUS MODEL.
+
+One trained model runs with each number of passes forced on every sentence.
+"""
+
+import sys
+from typing import cast
+
+import numpy as np
+
+import ner_reasoning
+from ner_reasoning.evaluation.comparison import compare
+from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
+from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.training.metrics import sentence_reward
+
+
+def main(corpus: str, model: str) -> None:
+    gold, tagger = ner_reasoning.read_documents(corpus), ner_reasoning.load(model)
+    modules = cast(ModelBackend, tagger.backend).model.modules()
+    memory = next(module for module in modules if isinstance(module, LexiconMemory))
+    memory.policy, rewards = None, []
+    for memory.passes in range(1, 6):
+        found = list(tagger.pipe(gold))
+        pairs = zip(gold, found, strict=True)
+        rewards.append([sentence_reward(set(a.spans()), set(b.spans())) for a, b in pairs])  # type: ignore[arg-type]
+        f1 = 100 * compare(gold, found)["overall"]["f1"]
+        print(f"{memory.passes} passes: F1 {f1:.2f}, mean reward {np.mean(rewards[-1]):.3f}")
+    table = np.array(rewards)  # shape: (passes, sentences)
+    print(
+        f"{(table.max(0) > table.min(0)).sum()} of {len(gold)} rewards depend on the passes. The"
+        f" best number for each, chosen with the gold, would give {table.max(0).mean():.3f}"
+    )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
