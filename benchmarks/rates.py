@@ -16,6 +16,8 @@ from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.writing import json_line, jsonl_lines
 from ner_reasoning.inference.budget import fill_budget
 
+Job = tuple[tuple[Any, ...], int]  # the arguments of a run, and its tokens
+
 LANGUAGES = {"conll2003": "en", "peoples_daily": "zh"}
 ALLENNLP, SPACY = "benchmarks.allennlp_contenders", "benchmarks.spacy_contender"
 # A rival tries each of these once, and is then measured at its best.
@@ -54,22 +56,27 @@ def measure_training(corpus: str, work: Path, tokens: int, rounds: int) -> dict[
     }
     workers["spacy"] = Worker(f"{SPACY}:Training", LANGUAGES[corpus], path, work / "spacy")
     size = sum(map(count_tokens, documents))
-    results = _take_turns(workers, TRAINING_SETTINGS, [((), size)] * (rounds + 1))
+    results = take_turns(workers, TRAINING_SETTINGS, [((), size)] * (rounds + 1))
     for worker in workers.values():
         worker.call("save")
         worker.close()
     return results
 
 
-def measure_prediction(corpus: str, work: Path, tokens: int, rounds: int) -> dict[str, Any]:
+def prediction_jobs(corpus: str, work: Path, tokens: int, rounds: int) -> list[Job]:
     """Raw JSONL in, JSONL out. Each round has new text, so that no cache has seen it."""
-    jobs, splitter = [], Splitter(LANGUAGES[corpus])
+    jobs, splitter = list[Job](), Splitter(LANGUAGES[corpus])
     parts = slices(corpus, tokens, "test", "train", "dev")
     for number, documents in zip(range(rounds + 1), parts, strict=False):
         raw = [Document(document.text) for document in documents]
         write_file(work / f"input{number}.jsonl", (json_line({"text": d.text}) for d in raw))
         size = sum(count_tokens(splitter(document)) for document in raw)
         jobs.append(((work / f"input{number}.jsonl", work / "output.jsonl"), size))
+    return jobs
+
+
+def measure_prediction(corpus: str, work: Path, tokens: int, rounds: int) -> dict[str, Any]:
+    jobs = prediction_jobs(corpus, work, tokens, rounds)
     rivals = {"crf_tagger": f"{ALLENNLP}:StockPrediction", "spacy": f"{SPACY}:Prediction"}
     workers = {
         name: Worker(rivals.get(name, f"{ALLENNLP}:Prediction"), work / name)
@@ -77,7 +84,7 @@ def measure_prediction(corpus: str, work: Path, tokens: int, rounds: int) -> dic
         if name != "ne_reasoner_batch_16"  # it differs from ne_reasoner only in training
     }
     workers["limit"] = Worker(f"{ALLENNLP}:MatrixProduct")
-    results = _take_turns(workers, PREDICTION_SETTINGS, jobs)
+    results = take_turns(workers, PREDICTION_SETTINGS, jobs)
     for name, worker in workers.items():
         if name not in (*rivals, "limit"):
             results[name]["flops_per_token"] = worker.call("flops_per_token")[1]
@@ -85,10 +92,10 @@ def measure_prediction(corpus: str, work: Path, tokens: int, rounds: int) -> dic
     return results
 
 
-def _take_turns(
+def take_turns(
     workers: dict[str, Worker],
     settings: dict[str, list[Any]],
-    jobs: list[tuple[tuple[Any, ...], int]],
+    jobs: list[Job],
 ) -> dict[str, Any]:
     """The first job warms up and picks each rival's setting. The others are the rounds."""
     best = {}

@@ -83,6 +83,7 @@ local trials = {
   ),
 
   english_own_rate: recommended.english() + trainer({ optimizer+: { parameter_groups+: [[['reference_weight'], { lr: 0.03 }]] } }),
+  english_unvaried: recommended.english() + { train_data_path+: { vary_splitting: false } },
   english_pieces: recommended.english() + pieces('FacebookAI/roberta-base'),
   english_taught: recommended.english() + taught,
   chinese_own_rate: recommended.chinese(reasoner=true) + trainer({ optimizer+: { parameter_groups+: [[['reference_weight'], { lr: 0.03 }]] } }),
@@ -96,6 +97,8 @@ local trials = {
   paper_wide: one_pass + { model+: { encoder+: { hidden_size: 256 } } },
   paper_initialised: one_pass + initialised,
   reasoner_scaled: ne_reasoner + scaled + own_rate,
+  reasoner_initialised: ne_reasoner + initialised + scaled,
+  no_cnn_initialised: (import '../training_config/papers/ne_reasoner_conll2003_no_cnn.jsonnet') + initialised + scaled,
   reasoner_sgd: ne_reasoner + initialised + scaled + { model+: { dropout: 0.5 } } + trainer({
     num_epochs: 30,
     optimizer: { type: 'sgd', lr: 0.01, momentum: 0.9 },

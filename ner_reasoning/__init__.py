@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from ner_reasoning.workflows.score import score
     from ner_reasoning.workflows.selecting import select
 
+__version__ = "0.2.0"
+
 __all__ = [
     "DataError",
     "Document",

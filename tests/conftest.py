@@ -1,3 +1,5 @@
+import os
+import shutil
 import string
 
 import pytest
@@ -6,10 +8,11 @@ import torch
 import transformers
 from hypothesis import HealthCheck, settings
 
-from ner_reasoning import load
+from ner_reasoning import export, load
 from ner_reasoning.predictors.plugins import without_nltk_download
+from ner_reasoning.workflows.fitting import fit_folder
 from tests.cue_task import NAMES, train_on_cues
-from tests.helpers import MAX_PIECES, demo_texts, tiny_config, train
+from tests.helpers import DEMO, MAX_PIECES, demo_texts, tiny_config, train
 
 settings.register_profile(
     "seeded",
@@ -26,6 +29,13 @@ settings.load_profile("seeded")
 def offline():
     with without_nltk_download():
         yield
+
+
+@pytest.fixture(autouse=True)
+def on_the_cpu(request, monkeypatch):
+    """AllenNLP trains on a GPU wherever it finds one, and `fit` names no device."""
+    if not request.node.get_closest_marker("any_device"):
+        monkeypatch.setattr(torch.cuda, "device_count", lambda: 0)
 
 
 @pytest.fixture(autouse=True)
@@ -51,6 +61,50 @@ def english_tagger(english_run):
 @pytest.fixture(scope="session")
 def chinese_tagger(chinese_run):
     return load(chinese_run.archive)
+
+
+@pytest.fixture(scope="session")
+def exportable_run(tmp_path_factory):
+    return train(tiny_config("exportable"), tmp_path_factory.mktemp("exportable"))
+
+
+@pytest.fixture(scope="session")
+def exported(tmp_path_factory, exportable_run):
+    export(exportable_run.archive, folder := tmp_path_factory.mktemp("exported"))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def demo_folder(tmp_path_factory):
+    """Gives the folder of a language's demo model, which is trained when first asked for."""
+    root = tmp_path_factory.mktemp("demo")
+
+    def folder(language):
+        parts = {part: DEMO / language / f"{part}.jsonl" for part in ("train", "dev", "test")}
+        lexicon = DEMO / language / "lexicon.txt" if language == "chinese" else None
+        fit_folder(output=root / language, encoder="none", lexicon=lexicon, **parts)
+        return root / language
+
+    return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path and "CI" not in os.environ:
+        pytest.skip("needs Chromium")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path, chromium_sandbox=os.geteuid() != 0)
+
+
+@pytest.fixture
+def tab(browser):
+    page, errors = browser.new_page(), []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
+    assert errors == []
 
 
 @pytest.fixture(scope="session")

@@ -19,6 +19,7 @@ from ner_reasoning.predictors.archive import open_archive
 
 ROOT = Path(__file__).parents[1]
 DEMO = ROOT / "fixtures" / "demo"
+INPUTS = ROOT / "fixtures" / "inputs"
 MAX_PIECES = 16  # of the tiny BERT
 
 
@@ -115,6 +116,21 @@ def assert_same_entities(left, right):
     assert left
     assert [entity.span for entity in left] == [entity.span for entity in right]
     assert [e.confidence for e in left] == pytest.approx([e.confidence for e in right], abs=1e-4)
+
+
+def assert_same_rows(left, right):
+    """The same JSON, with numbers within 2e-4, since attention is rounded to 1e-4."""
+    if isinstance(left, dict):
+        assert list(left) == list(right)
+        left, right = list(left.values()), list(right.values())
+    if isinstance(left, list):
+        for pair in zip(left, right, strict=True):
+            assert_same_rows(*pair)
+    else:
+        assert left == (pytest.approx(right, abs=2e-4) if isinstance(right, float) else right), (
+            left,
+            right,
+        )
 
 
 def layout_of(lengths, pool_sizes=None, words=None):

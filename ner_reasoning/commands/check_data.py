@@ -12,7 +12,7 @@ _FINDINGS = {
     "repairs": "ill-formed entities were repaired",
     "skipped": "records were skipped",
     "unreachable": "entities are off token borders or cross a sentence end: no model finds them",
-    "nested_in_label": "entities overlap a longer one of their own label: no label group learns them",
+    "nested_in_label": "entities nest within one label, which no label group can learn",
     "length_outliers": "sentences are unusually long",
     "duplicates": "documents repeat another of this file",
     "shared": "documents are also in an earlier file",

@@ -116,8 +116,8 @@ def survey(documents: Sequence[Document]) -> dict[str, Any]:
         ),
         "length_outliers": findings(
             [
-                f"{name}: a sentence of {length} tokens, where the median is {usual:g}{at(document)}"
-                for name, length, document in sorted(lengths, key=lambda pair: -pair[1])
+                f"{name}: a sentence of {length} tokens, where the median is {usual:g}{at(own)}"
+                for name, length, own in sorted(lengths, key=lambda pair: -pair[1])
                 if length > _OUTLIER_FACTOR * usual
             ]
         ),

@@ -9,7 +9,7 @@ T = TypeVar("T")
 S = TypeVar("S", bound=Sized)
 
 # Tokens are not known before splitting. This is about 7,000 English or 13,000 Chinese ones.
-BATCH_BYTES = 40_000
+_BATCH_BYTES = 40_000
 # What a document costs besides its text, so that a stream of empty ones is batched too.
 _DOCUMENT_BYTES = 20
 
@@ -30,7 +30,7 @@ def fill_budget(items: Iterable[T], size: Callable[[T], int], budget: int) -> It
 
 
 def batches(items: Iterable[T], text: Callable[[T], str]) -> Iterator[list[T]]:
-    return fill_budget(items, lambda item: text_size(text(item)), BATCH_BYTES)
+    return fill_budget(items, lambda item: text_size(text(item)), _BATCH_BYTES)
 
 
 def text_size(text: str) -> int:

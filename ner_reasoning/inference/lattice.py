@@ -14,6 +14,8 @@ from ner_reasoning.inference.tag_ids import BEGIN, END, MIDDLE, SINGLE
 
 # Scores further below a token's best are raised to this, so that no sum underflows to zero.
 LOWEST_SCORE = -300.0
+# Where a text repeats itself two readings tie, and rounding must not choose between them.
+_CLEARLY = 1.0001
 
 
 class Steps:
@@ -133,7 +135,7 @@ def runners_up(posterior: Posterior, spans: np.ndarray, reach: int = 3) -> Readi
             table[(start > end) | (start > last) | (end < first)] = 0
             table[((start == first) & (end == last))[:, None] & (every == labels[:, None])] = 0
             own = Reading(start, end, table.argmax(1), table.max(1))
-            is_better = own.probabilities > best.probabilities
+            is_better = own.probabilities > best.probabilities * _CLEARLY
             best = Reading(*(np.where(is_better, *pair) for pair in zip(own, best, strict=True)))
     return best
 

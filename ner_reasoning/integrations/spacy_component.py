@@ -10,6 +10,7 @@ from spacy.scorer import get_ner_prf
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans, minibatch
 
+from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.inference.tagger import Tagger
 from ner_reasoning.workflows.loading import load, model_bytes, save_model
 
@@ -33,7 +34,10 @@ class SpacyComponent:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(self._tagger.labels)
+        try:
+            return tuple(self._tagger.labels)
+        except DataError:  # `spacy.load` asks while the model is still where it once was
+            return ()
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))

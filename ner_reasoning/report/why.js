@@ -42,7 +42,7 @@ function clearSelection() {
 function uncover(node) {
   const { top, bottom } = node.getBoundingClientRect();
   const isOver = getComputedStyle(byId("panel")).position === "fixed";
-  const highest = Math.max(0, document.querySelector("nav")?.getBoundingClientRect().bottom ?? 0);
+  const highest = isOver ? 0 : Math.max(0, document.querySelector("nav")?.getBoundingClientRect().bottom ?? 0);
   const lowest = innerHeight - (isOver ? byId("panel").offsetHeight : 0);
   if (top < highest || bottom > lowest) scrollBy(0, (top + bottom - highest - lowest) / 2);
 }

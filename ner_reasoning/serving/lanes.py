@@ -15,14 +15,14 @@ from typing import Any, NamedTuple
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.writing import json_line
-from ner_reasoning.inference.budget import BATCH_BYTES, batches, text_size
+from ner_reasoning.inference.budget import batches, text_size
 from ner_reasoning.inference.rows import answer_documents
 from ner_reasoning.inference.tagger import Tagger
 from ner_reasoning.inference.workers import can_fork, forked_pool, with_tagger
 
 # A batch should take about this long, and a job that takes longer alone is a long one.
 _BATCH_SECONDS = 0.3
-_LEAST_BATCH_BYTES = 2000
+_LEAST_BATCH_BYTES, _MOST_BATCH_BYTES = 2000, 40_000
 _MOST_LONG_JOBS = 16
 _SAMPLE = "The council met in the old town hall on Monday. 会议在周一举行。\n" * 12
 
@@ -81,7 +81,7 @@ class Lanes:
         self.on_dead_worker: Callable[[], None] = lambda: None
         *short, long = (_start_worker(tagger) for _ in range(workers + 1))
         rate = text_size(_SAMPLE) / min(_seconds(long), _seconds(long))
-        self._budget = max(_LEAST_BATCH_BYTES, min(BATCH_BYTES, int(rate * _BATCH_SECONDS)))
+        self._budget = max(_LEAST_BATCH_BYTES, min(_MOST_BATCH_BYTES, int(rate * _BATCH_SECONDS)))
         self._short = _Lane(short, self._budget, most_waiting)
         self._long = _Lane([long], 0, min(most_waiting, _MOST_LONG_JOBS))
 

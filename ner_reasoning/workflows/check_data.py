@@ -50,7 +50,8 @@ def check_data(
             "skipped": findings(source.skipped),
             "shared": findings(
                 [
-                    f"{name_of(document, number)} is also in {seen[fingerprint(document)]}{at(document)}"
+                    f"{name_of(document, number)} is also in {seen[fingerprint(document)]}"
+                    + at(document)
                     for number, document in enumerate(documents, start=1)
                     if fingerprint(document) in seen
                 ]

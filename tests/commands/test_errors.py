@@ -2,9 +2,12 @@
 
 import io
 import json
+import os
+import re
 import tarfile
 
 import pytest
+import torch
 from filelock import FileLock
 
 from ner_reasoning import DataError, load
@@ -123,3 +126,58 @@ def test_a_second_run_on_one_output_is_refused(tmp_path, english_run):
 def test_an_id_that_is_no_number_becomes_null(tmp_path, english_run):
     path = write(tmp_path / "a.jsonl", '{"id": [NaN, -Infinity, 1e999, 1.5], "text": "Li"}')
     assert cli("tag", english_run.archive, path).out.startswith('{"id": [null, null, null, 1.5]')
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ({"model__dropout": 30}, "EntityTagger are at fault: dropout probability"),
+        ({"model__encoder__hidden_size": -1}, "FusedBiLstm are at fault"),
+        ({"trainer__num_epochs": 0}, "`num_epochs` must be 1 or more"),
+        ({"trainer__optimizer__lr": 1e38}, "the loss became NaN"),
+    ],
+)
+def test_a_bad_number_in_a_config(tmp_path, overrides, message):
+    assert_fails(train(tmp_path, **overrides), message)
+
+
+def test_recovering_with_a_changed_path(tmp_path):
+    assert train(tmp_path, trainer__num_epochs=1).status == 0
+    moved = json.dumps({"train_data_path": {"path": str(INPUT)}})
+    outcome = cli(
+        "train", tmp_path / "config.json", "-s", tmp_path / "run", "--recover", "-o", moved
+    )
+    assert_fails(outcome, "['train_data_path', 'train_data_path.path'] differ")
+
+
+def test_a_checkpoint_that_fails_is_a_full_disk_or_the_signal_behind_it(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        save = torch.save
+        patch.setattr(torch, "save", lambda state, path: save(state, "/dev/full"))
+        outcome = train(tmp_path)
+    assert outcome.status == 1 and re.search("disk may be full|No space left", outcome.err)
+
+    def interrupted(state, path):
+        try:
+            raise KeyboardInterrupt
+        finally:
+            raise RuntimeError("[enforce fail at inline_container.cc] unexpected pos")
+
+    monkeypatch.setattr(torch, "save", interrupted)
+    assert train(tmp_path).status == 130
+
+
+def test_other_bad_input(tmp_path):
+    header = write(tmp_path / "words.csv", "word,count\n")
+    assert_fails(cli("check-data", INPUT, "--lexicon", header), "a header and no words")
+    assert_fails(cli("check-data", INPUT, "--fields", '{"text": ["a"]}'), "the name of one key")
+    write(tmp_path / "model" / "config.json", "{}")
+    assert_fails(cli("tag", tmp_path / "model", INPUT), "lacks a `model`")
+    failed = write(tmp_path / "failed.jsonl", '{"id": 1, "error": "too long"}')
+    assert_fails(cli("score", INPUT, failed), "an input that failed: too long")
+
+
+def test_a_dead_worker_names_the_likely_cause(tmp_path, monkeypatch, english_run):
+    monkeypatch.setattr("ner_reasoning.inference.budget._BATCH_BYTES", 100)
+    monkeypatch.setattr("ner_reasoning.inference.streaming.answer_records", lambda *_: os._exit(9))
+    assert_fails(cli("tag", english_run.archive, INPUT, "--workers", 2), "for want of memory")

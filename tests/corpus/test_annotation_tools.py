@@ -93,7 +93,7 @@ def test_every_tool_gives_the_same_document(tmp_path, tool, layout):
         ({"tokens": ["a", "b"], "bio": ["O", "B-X"]}, 'if "bio" holds the tags'),
         ({"tokens": ["a", "b"], "entities": [[0, 1, "X"]]}, 'with no "text", offsets could count'),
         ({"tokens": ["a", "b"], "ner": [1, 0]}, 'if "ner" holds the tags'),
-        ({"text": "a b", "tags": ["O", "B-X"]}, '"tags" holds tags, which need "tokens"'),
+        ({"text": "a b c", "tags": ["O", "B-X"]}, '"tags" has 2 tags for 3 words or 5 characters'),
         ({"sentences": [["a"]], "ner": [[[0, 0, "X"]]]}, 'if "ner" holds the entities'),
         ({"tokens": ["a"], "ner_tags": [0]}, "the tags are numbers; set `tag_names`"),
         ({"tokens": ["a"], "ner_tags": ["O", "O"]}, '"ner_tags" has [2] tags for [1] tokens'),

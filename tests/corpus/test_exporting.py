@@ -47,7 +47,7 @@ def test_csv_keeps_tokens_and_entities_and_holds_no_formula(tmp_path, corpus):
     assert list(map(bare, back)) == list(map(bare, documents))
     with open(path, encoding="utf-8-sig", newline="") as stream:
         tokens = [row["token"] for row in csv.DictReader(stream)]
-    assert {"'@li", "'007"} <= set(tokens) and not any(token[0] in "=+-@" for token in tokens)
+    assert {"'@", "'007"} <= set(tokens) and not any(token[0] in "=+-@" for token in tokens)
 
 
 def test_each_tool_gets_its_own_unit(tmp_path, corpus):

@@ -7,11 +7,12 @@ from contextlib import closing
 
 import pytest
 
+from ner_reasoning import load
 from ner_reasoning.inference import budget
 from ner_reasoning.inference.streaming import read_input
 from ner_reasoning.integrations.ray_data import RayTagger, predict_on_ray
 from tests.commands.test_tag import assert_complete, corpus
-from tests.helpers import cli, demo_texts, named, read_jsonl, write
+from tests.helpers import DEMO, cli, demo_texts, named, read_jsonl, spans_in, write
 
 os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # loopback only; read at import
 ray = pytest.importorskip("ray")
@@ -32,6 +33,13 @@ def test_tag_on_ray_equals_one_process(tmp_path, english_run, english_tagger):
     *rows, error = read_jsonl(tmp_path / "out")
     assert_complete(rows, 100, english_tagger)
     assert outcome.status == 1 and "line 101: these bytes" in error["error"]
+
+
+def test_an_export_on_ray(tmp_path, exported):
+    source = DEMO / "chinese" / "test.jsonl"
+    assert cli("tag", exported, source, "-o", tmp_path / "out", "--ray", "--workers", 1).status == 0
+    expected = [document.spans() for document in load(exported).pipe(demo_texts("chinese"))]
+    assert any(expected) and spans_in(read_jsonl(tmp_path / "out")) == expected
 
 
 def test_a_worker_killed_midway_loses_nothing(tmp_path, english_run, english_tagger):

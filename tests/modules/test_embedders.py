@@ -1,3 +1,5 @@
+from collections import Counter, defaultdict
+
 import pytest
 import torch
 from allennlp.common import Params
@@ -7,6 +9,7 @@ from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 from allennlp.modules import TokenEmbedder
 
+from ner_reasoning.data.case_indexer import WordCaseIndexer
 from ner_reasoning.data.lexicon_indexer import LexiconIndexer
 from ner_reasoning.data.tensors import by_sentence
 from ner_reasoning.data.vocabulary import NerVocabulary
@@ -146,3 +149,10 @@ def test_a_word_that_training_never_saw_keeps_its_vector(tmp_path):
     embedder(ids).sum().backward()
     torch.optim.SGD(embedder.parameters(), lr=1).step()
     assert embedder(ids).tolist() == [[0, 1], [3, 4]]
+
+
+def test_word_case_tells_four_classes():
+    counts = defaultdict(Counter)
+    for word in ("the", "3", "北京", "NATO", "U.S.", "London", "McKay", "iPhone"):
+        WordCaseIndexer().count_vocab_items(Token(word), counts)
+    assert counts["cases"] == {"none": 3, "all": 2, "first": 2, "inner": 1}

@@ -109,6 +109,8 @@ def test_pool_and_dot_reasoner_equal_the_loop(encoded):
     assert not actual[4:8].any()
     expected = loop_reasoner(encoded, spans_of(GOLD.tolist()))
     assert_same_values_and_gradients(actual, expected, [encoded])
+    scaled = DotReasoner(TAGS, DIM, scale=0.25)(encoded, pool)
+    torch.testing.assert_close(scaled, loop_reasoner(encoded / 2, spans_of(GOLD.tolist())))
 
 
 def test_a_full_pool_keeps_entities_spread_over_the_document():

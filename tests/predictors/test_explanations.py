@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from ner_reasoning import load
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.modules.reasoners import CandidatePool
 from ner_reasoning.modules.reasoners.dot import DotReasoner
@@ -62,3 +63,11 @@ def test_evidence_is_another_mention_of_the_same_document():
     assert TypedReasoner(tags, 4).evidence(encoded, pool, Span(2, 3, "A")) == [spans[0]]
     assert TypedReasoner(tags, 4).evidence(encoded, pool, spans[0]) == [spans[3]]
     assert TypedReasoner(tags, 4, cosines=False).evidence(encoded, pool, spans[0]) == []
+
+
+def test_python_gets_the_explanation(cue_run):
+    document = load(cue_run.archive, explain=True)("mr Ax")
+    (entity,), (row,) = document.entities, document.to_json()["entities"]
+    other = document.runners_up[entity.span]
+    assert row["runner_up"]["probability"] == other.probability
+    assert other[:3] != entity.span and 0 < other.probability <= 1 - entity.confidence + 1e-9

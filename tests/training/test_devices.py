@@ -5,10 +5,11 @@ import torch
 from allennlp.data import Batch
 from allennlp.models import load_archive
 
-from ner_reasoning import load
-from tests.helpers import DEMO, demo_texts, tiny_config, train
+from ner_reasoning import fit, load
+from tests.helpers import DEMO, assert_same_entities, demo_texts, tiny_config, train
 
 LANGUAGES = ["english", "chinese"]
+pytestmark = pytest.mark.any_device
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 
@@ -30,16 +31,24 @@ def test_under_autocast_the_loss_is_float32_and_close(request, monkeypatch, lang
 
 
 @needs_gpu
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_the_gpu_predicts_as_the_cpu_does(request, language):
-    archive, texts = request.getfixturevalue(f"{language}_run").archive, demo_texts(language, "dev")
-    cpu, gpu = ([d.spans() for d in load(archive, device).pipe(texts)] for device in (-1, 0))
-    assert cpu == gpu and any(cpu)
+@pytest.mark.parametrize("name", [*LANGUAGES, "exportable"])  # which has `typed` and `by_place`
+def test_the_gpu_predicts_as_the_cpu_does(request, name):
+    archive = request.getfixturevalue(f"{name}_run").archive
+    texts = demo_texts("english" if name == "english" else "chinese", "dev")
+    assert_same_entities(*(load(archive, device, explain=True).pipe(texts) for device in (-1, 0)))
 
 
 @needs_gpu
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_training_with_mixed_precision(tmp_path, language):
-    settings = tiny_config(language)
+@pytest.mark.parametrize("preset", ["fast", "balanced", "accurate"])
+def test_fit_on_the_gpu_gives_a_model_for_either_device(tmp_path, tiny_roberta, preset):
+    fit(DEMO / "english" / "dev.jsonl", tmp_path, encoder=tiny_roberta, preset=preset)
+    texts = demo_texts("english")
+    assert_same_entities(*(load(tmp_path, device).pipe(texts) for device in (-1, 0)))
+
+
+@needs_gpu
+@pytest.mark.parametrize("name", [*LANGUAGES, "groups", "exportable"])
+def test_training_with_mixed_precision(tmp_path, name):
+    settings = tiny_config(name)
     settings["trainer"].update(cuda_device=0, use_amp=True)
     assert train(settings, tmp_path).metrics["training_f1-measure-overall"] > 0.3

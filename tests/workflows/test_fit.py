@@ -67,16 +67,15 @@ def test_the_other_presets(tmp_path, tiny_roberta, preset, layers):
     assert scores_in(tmp_path)["dev"]["overall"]["f1"] > 0.15
 
 
-def test_the_demos_model_reads_the_document_in_any_case(tmp_path):
-    parts = {part: ENGLISH / f"{part}.jsonl" for part in ("train", "dev", "test")}
-    tagger = ner_reasoning.fit(output=tmp_path, encoder="none", **parts)
-    first, last, total = count_right(load(tmp_path, explain=True))
+def test_the_demos_model_reads_the_document_in_any_case(demo_folder):
+    tagger = load(demo_folder("english"), explain=True)
+    first, last, total = count_right(tagger)
     assert first < 0.6 * total and last > 0.8 * total
     for change in (str.upper, str.lower):
-        gold = [recased(document, change) for document in read_documents(parts["test"])]
+        gold = [recased(document, change) for document in read_documents(ENGLISH / "test.jsonl")]
         assert compare(gold, list(tagger.pipe(gold)))["overall"]["f1"] > 0.85
     own, shipped = (
-        config(tmp_path / "config.jsonnet"),
+        config(demo_folder("english") / "config.jsonnet"),
         config("training_config/demo/english.jsonnet"),
     )
     assert (own["model"], own["trainer"]) == (shipped["model"], shipped["trainer"])

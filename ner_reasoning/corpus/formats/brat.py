@@ -1,5 +1,6 @@
 """brat's standoff format: NAME.txt beside NAME.ann."""
 
+import codecs
 import re
 from itertools import pairwise
 from pathlib import Path
@@ -34,7 +35,10 @@ def read_brat(annotations: Path, source: Source) -> Document:
     ]
     # A copy through Windows or git changes the text's line endings but not the offsets, and brat
     # counts a BOM as a character.
-    versions = [(bom, own) for bom in ("", "\ufeff") for own in (text, text.replace("\r\n", "\n"))]
+    has_bom = annotations.with_suffix(".txt").read_bytes().startswith(codecs.BOM_UTF8)
+    versions = [
+        (bom, own) for bom in ("", "\ufeff" * has_bom) for own in (text, text.replace("\r\n", "\n"))
+    ]
     bom, text = next((own for own in versions if _all_fit(lines, "".join(own))), versions[0])
     spans, counted = [], bom + text
     for where, line in lines:

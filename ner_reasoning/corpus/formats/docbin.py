@@ -35,8 +35,8 @@ def read_docbin(path: Path, key: Optional[str]) -> Iterator[Document]:
             )
         if not (key or all(span.label_ for span in found)):
             raise DataError(
-                f'{document.place}: a span has no label; with `fields` set to {{entities: "sc"}}, it'
-                " takes its group's name"
+                f'{document.place}: a span has no label; with `fields` set to {{entities: "sc"}},'
+                " it takes its group's name"
             )
         document.add_entities(Span(s.start_char, s.end_char, s.label_ or key or "") for s in found)
         yield document

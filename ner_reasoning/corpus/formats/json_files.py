@@ -52,7 +52,7 @@ def read_records(
     """From each record with its place."""
     rows: list[_Row] = []
     tasks: dict[str, Document] = {}
-    for where, value in ((where, own) for where, value in values for own in unwrapped(value)):
+    for where, value in ((at, own) for at, whole in values for own in unwrapped(whole)):
         with source.record(where):
             if (row := _read_record(where, value, source)) and _is_new(row, value, tasks):
                 rows.append(row)

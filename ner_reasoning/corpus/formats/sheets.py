@@ -62,10 +62,11 @@ def has_labelled_rows(path: PathOrStr, options: ReadOptions) -> bool:
     except DataError:
         return False
     cells = [cell.strip() for _, own in rows if own[1:] for cell in own]
-    names = {*_TEXT_HEADERS, *(options.fields or {}).values()}
-    has_lists = any(name in names for name in cells) and any(map(_LIST.fullmatch, cells))
-    is_named = any(name in names for name in cells) or all(len(own) == 2 for _, own in rows)
-    return has_lists or (is_named and 2 * sum(map(_are_many_tags, cells)) >= len(rows) > 0)
+    names = {name.lower() for name in (*_TEXT_HEADERS, *(options.fields or {}).values())}
+    is_named = any(c.strip().lower() in names for _, own in rows[:_MOST_TITLE_ROWS] for c in own)
+    has_lists = any(_LIST.fullmatch(cell) and cell != "[]" for cell in cells)
+    has_tags = 2 * sum(map(_are_many_tags, cells)) >= len(rows) > 0
+    return (is_named and has_lists) or (has_tags and (is_named or len(rows[0][1]) == 2))
 
 
 def labelled_records(path: PathOrStr, options: ReadOptions) -> Iterator[tuple[str, Record]]:

@@ -10,7 +10,9 @@ from ner_reasoning.corpus.tags import are_tags
 # These hold offsets, but not of gold entities. The last four are of our own explanations.
 _OTHER_THINGS = {"tokens", "sentences", "sents", "relations", "predictions", "versions"}
 _OTHER_THINGS |= {"withdrawn", "removed", "names", "lexicon"}
+_TEXTS = ("id", "text", "sentence")
 _OFFSET_KEY = re.compile("start|begin|offset|span|pos", re.I)
+_WRITTEN_OUT = re.compile(r"\[\s*[\[{(]\D*\d+\D+\d.*[\]})]\s*\]$", re.DOTALL)
 _DEEPEST = 8
 
 
@@ -18,7 +20,7 @@ def unread(record: Record, read: Optional[str]) -> Optional[str]:
     """Advice on the first key, besides the one that was `read`, that seems to hold annotations."""
     has_tokens = record_tokens(record) is not None
     for key, value in record.items():
-        if key in _OTHER_THINGS or key == read or value is record.get(read or ""):
+        if key in _OTHER_THINGS or any(value is record.get(own) for own in (read or "", *_TEXTS)):
             continue
         for path, own in _lists(key, value, _DEEPEST):
             items = [item for row in own for item in (row if isinstance(row, list) else [row])]
@@ -34,7 +36,7 @@ def unread(record: Record, read: Optional[str]) -> Optional[str]:
 def _lists(path: str, value: Any, depth: int) -> Iterator[tuple[str, list[Any]]]:
     if isinstance(value, str) and "O" in value and are_tags(words := value.split()) and words[1:]:
         yield path, words
-    elif isinstance(value, str) and re.match(r"\[\s*[\[{(].*\d", value):
+    elif isinstance(value, str) and _WRITTEN_OUT.match(value):
         yield path, [[0, 0, value]]  # spans that were written as a string
     elif isinstance(value, list):
         yield path, value

@@ -27,7 +27,7 @@ _INSIDE_A_WORD = f"[{_MARKS}]+{_ALPHANUMERIC}*|[{_SOFT_JOINERS}]{_ALPHANUMERIC}+
 _ENGLISH = re.compile(
     f"""
     [A-Za-z]+(?=[ ,\\n])                                      # most words, quickly
-    | [A-Za-z](?:\\.[A-Za-z](?!{_ALPHANUMERIC}))+\\.?         # U.S.
+    | [A-Za-z](?:\\.[A-Za-z](?!{_ALPHANUMERIC}|['’][A-Z][a-z]))+\\.?  # U.S.
     | [A-Z]{{1,2}}&[A-Z]{{1,2}}(?!{_ALPHANUMERIC})            # AT&T
     | [A-Za-z]{{2,6}}?(?={_NOT}) | {_NOT} | {_CLITIC}
     | {_ALPHANUMERIC}+ (?:

@@ -1,9 +1,14 @@
 """A BiLSTM on padded input."""
 
+import os
 from typing import Optional
 
 import torch
 from allennlp.modules import Seq2SeqEncoder
+
+# torch's CPU kernel keeps a buffer for each of the last 1,024 shapes, and ours seldom recur. On a
+# long document that is gigabytes. It reads this at its first use.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
 
 
 @Seq2SeqEncoder.register("fused_bilstm")

@@ -1,0 +1,38 @@
+"""Tags and serves with ner-reasoning-runtime alone: try_runtime.py EXPORT DEMO_RUN."""
+
+import json
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from urllib.request import urlopen
+
+export, run = sys.argv[1:]
+command, predictions = Path(sys.executable).with_name("ner-reasoning"), f"{run}/predictions.jsonl"
+
+
+def spans(rows):
+    return [[(e["start"], e["end"], e["label"]) for e in row["entities"]] for row in rows]
+
+
+assert not any(map(find_spec, ["torch", "allennlp", "transformers", "spacy"]))
+expected = [json.loads(line) for line in Path(predictions).read_bytes().splitlines()]
+tagged = subprocess.check_output([command, "tag", export, predictions]).splitlines()
+assert any(spans(expected)) and spans(map(json.loads, tagged)) == spans(expected)
+subprocess.run([command, "report", export, predictions, "-o", f"{run}/again.html"], check=True)
+
+with subprocess.Popen([command, "serve", export, "--port", "0"], stderr=subprocess.PIPE) as server:
+    try:
+        address = server.stderr.readline().decode().split()[-1]
+        answer = json.load(urlopen(f"{address}/tag", json.dumps(expected).encode()))
+        assert spans(answer) == spans(expected)
+        assert b"Find entities" in urlopen(address).read()
+        assert "/tag" in json.load(urlopen(f"{address}/openapi.json"))["paths"]
+    finally:
+        server.terminate()
+assert server.returncode == 0
+
+for arguments in (["fit"], ["setup"], ["tag", run, predictions]):
+    refused = subprocess.run([command, *arguments], capture_output=True, text=True)
+    assert refused.returncode == 1 and "needs the full package" in refused.stderr, refused.stderr
+print("The runtime tags, reports and serves.")

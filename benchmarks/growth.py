@@ -1,0 +1,62 @@
+"""Inputs that could grow badly, at two sizes: python -m benchmarks.growth ENGLISH CHINESE CORPUS.
+
+The first two are models with the `typed` reasoner, and CORPUS is Chinese. Each process may use
+6 GB of data.
+"""
+
+import resource
+import sys
+
+import numpy as np
+
+import ner_reasoning
+from benchmarks.workers import Worker
+from ner_reasoning.corpus.document import TokenSpan
+from ner_reasoning.inference.recurrence import count_recurrences
+
+_MOST_DATA = 6 << 30
+
+
+class Jobs:
+    def __init__(self, model: str) -> None:
+        resource.setrlimit(resource.RLIMIT_DATA, (_MOST_DATA, _MOST_DATA))
+        self._tagger = ner_reasoning.load(model)
+        self._tagger("Ready.")
+
+    def tag(self, text: str, explain: bool = False) -> int:
+        """Gives the number of entities."""
+        (document,) = self._tagger.tag_batch([ner_reasoning.Document(text)], explain)
+        return len(document.to_json()["entities"])
+
+    def long_entity(self, repeats: int) -> int:
+        """A model may cut such a run anywhere, so the counts are asked for directly."""
+        words = np.tile([0, 1], repeats)
+        count_recurrences(words, [TokenSpan(0, len(words), "LOC")], ["LOC"], np.array([len(words)]))
+        return 1
+
+
+def main(english: str, chinese: str, corpus: str) -> None:
+    text = "".join(document.text for document in ner_reasoning.read_documents(corpus))
+    sentence = "Mr Quill Voskell met Voskell. "
+    jobs = [
+        *(
+            (english, f"{n:,} repeats, explain={e}", "tag", sentence * n, e)
+            for n in (1000, 10_000)
+            for e in (False, True)
+        ),
+        *((chinese, f"one entity of {n:,} repeats", "long_entity", n) for n in (4500, 45_000)),
+        *((chinese, f"one place {n:,} times", "tag", "北京" * n) for n in (4500, 45_000)),
+        *((chinese, f"{n:,} characters", "tag", text[:n]) for n in (100_000, 1_000_000)),
+    ]
+    workers = {model: Worker("benchmarks.growth:Jobs", model) for model in (english, chinese)}
+    for model, name, method, *arguments in jobs:
+        before = workers[model].peak_megabytes
+        seconds, entities = workers[model].call(method, *arguments)
+        after = workers[model].peak_megabytes
+        print(
+            f"{name}: {seconds:.3f} s, {entities:,} entities; peak {before:,.0f} to {after:,.0f} MB"
+        )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,211 @@
+"""A real server on loopback."""
+
+import asyncio
+import base64
+import http.client
+import json
+import os
+import signal
+import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from ner_reasoning import Document, load
+from ner_reasoning.serving import lanes
+from tests.helpers import assert_same_rows, cli, command, demo_texts
+
+TEXTS = demo_texts("chinese")
+CONFIG = """<View><Labels name="ner" toName="body">
+  <Label value="Person" predicted_values="PER"/><Label value="LOC"/>
+</Labels><Text name="body" value="$content"/></View>"""
+
+
+class Server(NamedTuple):
+    process: subprocess.Popen
+    port: int
+
+    def connect(self):
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+
+    def __call__(self, path, body=None, **headers):
+        content = json.dumps(body) if isinstance(body, (dict, list)) else body
+        with closing(self.connect()) as connection:
+            connection.request("GET" if body is None else "POST", path, content, headers)
+            response = connection.getresponse()
+            return response.status, json.load(response)
+
+
+@contextmanager
+def serving(model, *flags):
+    arguments = command("serve", model, "--port", 0, *flags)
+    with subprocess.Popen(
+        arguments, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as own:
+        try:
+            address = own.stderr.readline().split()[-1]
+            assert address.startswith("http://127.0.0.1:")
+            yield Server(own, int(address.rpartition(":")[2]))
+        finally:
+            own.kill()
+
+
+@pytest.fixture(scope="module")
+def server(exported):
+    limit = json.dumps({"max_characters": 5000})
+    with serving(exported, "--workers", 2, "--max-body", 50_000, "--predictor-args", limit) as own:
+        yield own
+
+
+def test_each_of_many_clients_gets_its_own_row(server, exported):
+    records = [{"id": n, "text": text} for n, text in enumerate(TEXTS * 4)]
+    with ThreadPoolExecutor(16) as pool:
+        answers = list(pool.map(lambda r: server(f"/tag?explain={r['id'] % 2}", r), records))
+    taggers = load(exported), load(exported, explain=True)
+    expected = [taggers[r["id"] % 2](Document(r["text"], id=r["id"])).to_json() for r in records]
+    assert_same_rows([row for _, row in answers], json.loads(json.dumps(expected)))
+
+
+def test_a_list_has_an_error_in_a_bad_rows_place(server):
+    status, rows = server("/tag", [{"text": TEXTS[0]}, {"id": 7}, 5, {"tokens": ["北", "京"]}])
+    assert status == 200 and [row.get("text") for row in rows] == [TEXTS[0], None, None, "北京"]
+    assert rows[1]["id"] == 7 and "expected a JSON object" in rows[2]["error"]
+    assert server("/tag", []) == (200, [])
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status", "cause"),
+    [
+        ("/tag", b"{", 400, "not valid JSON"),
+        ("/tag", b"[" * 9000, 400, "not valid JSON"),
+        ("/tag", b'{"text": "\xff"}', 400, "not UTF-8"),
+        ("/tag", {"text": 5}, 422, "must be a string"),
+        ("/tag", {"text": "a" * 5001}, 422, "over 5,000 characters"),
+        ("/tag?explain=maybe", {"text": "a"}, 422, "true or false"),
+        ("/tag", b" " * 50_001, 413, "over 50,000 bytes"),
+        ("/tag", iter([b" " * 30_000] * 2), 413, "over 50,000 bytes"),
+        ("/tag", [0] * 10_001, 413, "over 10,000 rows"),
+        ("/tag", None, 405, "Method Not Allowed"),
+        ("/predict", {"tasks": [], "label_config": "<View/>"}, 422, "needs a Labels tag"),
+        (
+            "/predict",
+            {"tasks": [{"data": {}}], "label_config": CONFIG},
+            422,
+            "task 1: a task has no",
+        ),
+    ],
+    ids=lambda value: str(value)[:20] if isinstance(value, (str, int)) else "",
+)
+def test_bad_input_gets_its_cause(server, path, body, status, cause):
+    answer = server(path, body)
+    assert answer[0] == status and cause in answer[1]["error"]
+
+
+def test_health_labels_and_every_route_in_the_openapi(server):
+    assert server("/health") == (200, {"status": "UP"})
+    assert server("/labels")[1]["labels"] == ["LOC", "ORG", "PER", "YEAR"]
+    for path, methods in server("/openapi.json")[1]["paths"].items():
+        ((method, described),) = methods.items()
+        assert str(server(path, {} if method == "post" else None)[0]) in described["responses"]
+
+
+def test_label_studio_gets_predictions_under_its_own_names(server, exported):
+    version = server("/setup", {"project": "1.2", "schema": CONFIG})[1]["model_version"]
+    texts = [f"😀{text}" for text in TEXTS[:3]]
+    tasks = [{"id": n, "data": {"content": text}} for n, text in enumerate(texts)]
+    results = server("/predict", {"tasks": tasks, "label_config": CONFIG})[1]["results"]
+    names = {"PER": "Person", "LOC": "LOC"}
+    assert any(own["result"] for own in results)
+    for own, document in zip(results, load(exported).pipe(texts), strict=True):
+        assert own["model_version"] == version
+        assert [(r["from_name"], r["to_name"], r["type"], r["value"]) for r in own["result"]] == [
+            (
+                "ner",
+                "body",
+                "labels",
+                {"start": e.start, "end": e.end, "text": e.text, "labels": [names[e.label]]},
+            )
+            for e in document.entities
+            if e.label in names
+        ]
+
+
+def test_a_token_guards_the_model_and_the_page_sends_it(exported, tab):
+    with serving(exported, "--token", "sesame", "--workers", 1) as server:
+        basic = "Basic " + base64.b64encode(b"anyone:sesame").decode()
+        offered = ["", "sesame", "Bearer sesam", "Bearer é", "Basic !", "Bearer sesame", basic]
+        statuses = [server("/tag", {"text": "a"}, Authorization=own)[0] for own in offered]
+        assert statuses == [401] * 5 + [200] * 2
+        assert [server(path, {})[0] for path in ("/setup", "/predict")] == [401, 401]
+        assert [server(path)[0] for path in ("/labels", "/health")] == [401, 200]
+
+        text = f"<img src=x>{TEXTS[0]}"
+        tab.goto(f"http://127.0.0.1:{server.port}/")
+        tab.fill("#text", text)
+        tab.click("#tag")
+        tab.wait_for_selector("#status:has-text('the token is missing or wrong')")
+        tab.fill("#token", "sesame")
+        tab.click("#tag")
+        tab.click("article [data-label]")
+        assert tab.text_content("article") == text and not tab.locator("img").count()
+        assert "Runner-up: " in tab.text_content("#details")
+
+
+def test_sigterm_finishes_what_was_accepted(exported):
+    with serving(exported, "--workers", 1) as server, closing(server.connect()) as connection:
+        connection.request("POST", "/tag", json.dumps({"text": "".join(TEXTS) * 50}))
+        assert server("/tag", {"text": "a"})[0] == 200  # so the long one has been accepted
+        os.killpg(server.process.pid, signal.SIGTERM)
+        assert json.load(connection.getresponse())["entities"]
+        assert server.process.wait(60) == 0
+
+
+def test_a_dead_worker_is_named_and_stops_the_server(exported):
+    with serving(exported, "--workers", 1) as server:
+        pid = server.process.pid
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            os.kill(int(child), signal.SIGKILL)
+        status, row = server("/tag", {"text": "a"})
+        assert status == 500 and "a worker process was killed" in row["error"]
+        assert server.process.wait(60) == 1
+
+
+def test_an_empty_token_is_refused(exported):
+    assert "the token is empty" in cli("serve", exported, "--token", "").err
+
+
+def test_requests_are_batched_a_long_one_waits_apart_and_the_queue_is_bounded(
+    monkeypatch, exported
+):
+    tagger, seen = load(exported), []
+    tagger.backend.can_fork = False
+    gates = {"first": threading.Event(), "long": threading.Event()}
+
+    def answer(_tagger, documents, _explain):
+        seen.append([document.text[:5].strip() for document in documents])
+        if gate := gates.get(seen[-1][0]):
+            gate.wait(60)
+        return [document.text[:5].strip() for document in documents]
+
+    async def scenario(own):
+        def ask(text):
+            return asyncio.ensure_future(own.answer([Document(text)], False))
+
+        long, first, *waiting, refused = map(ask, ["long " * 9000, "first", "a", "b", "c"])
+        with pytest.raises(lanes.QueueFull):
+            await refused
+        gates["first"].set()
+        assert await asyncio.gather(first, *waiting) == [["first"], ["a"], ["b"]]
+        assert seen[-1] == ["a", "b"] and not long.done()
+        gates["long"].set()
+        assert await long == ["long"]
+
+    monkeypatch.setattr(lanes, "_answer", answer)
+    with closing(lanes.Lanes(tagger, 1, 2)) as own, ThreadPoolExecutor(1) as apart:
+        apart.submit(
+            asyncio.run, scenario(own)
+        ).result()  # the browser's driver has this thread's loop
