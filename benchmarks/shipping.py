@@ -50,7 +50,8 @@ def main() -> None:
         )
         print(
             f"{name}, at {own['setting']}: {own['rate']:,.0f} tokens/s ({min(own['rates']):,.0f} to"
-            f" {max(own['rates']):,.0f}); {ratios}; {own['megabytes']:,.0f} MB; {own['start_up']:.1f} s"
+            f" {max(own['rates']):,.0f}); {ratios};"
+            f" {own['megabytes']:,.0f} MB; {own['start_up']:.1f} s"
         )
 
 

@@ -108,7 +108,7 @@ local trials = {
   ammnht_cost: ammnht + tokens({ policy+: { baseline: true, pass_cost: 0.02 } }),
   ammnht_higher_cost: ammnht + tokens({ policy+: { baseline: true, pass_cost: 0.1 } }),
   ammnht_msra: (import '../training_config/papers/ammnht_msra.jsonnet') + lexicon(std.extVar('EXTRA')) + trainer({
-    num_epochs: 5,
+    num_epochs: 4,
     optimizer+: { lr: 0.002 },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 200 },
     callbacks: [{ type: 'policy_phases', pretraining_epochs: 1 }],

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from itertools import zip_longest
 from typing import Any
 
 from ner_reasoning.commands.options import add_corpus_options, keywords
@@ -67,7 +68,8 @@ def _describe(report: dict[str, Any]) -> str:
     for key, meaning in _FINDINGS.items():
         if report[key]["count"]:
             lines.append(f"{report[key]['count']:,} {meaning}")
-            lines += [f"  {example}" for example in report[key]["examples"]]
+            pairs = zip_longest(report[key]["examples"], report[key].get("places", []))
+            lines += [f"  {example} ({at})" if at else f"  {example}" for example, at in pairs]
     if "disputed" in report:
         lines.append(f"{len(report['disputed']):,} places are disputed; --json lists them all")
         lines += map(_describe_dispute, report["disputed"][:_SHOWN_DISPUTES])

@@ -79,13 +79,15 @@ def make_parser(chosen: Optional[str]) -> argparse.ArgumentParser:
 
 
 class _StoreOnce(argparse.Action):
-    """argparse would keep the last of a flag's values, and drop the others."""
+    """argparse would keep the last of a flag's values, and say nothing of the others."""
 
     _is_given = False
 
     def __call__(self, parser: Any, namespace: Any, values: Any, flag: Any = None) -> None:
         if self._is_given and values != getattr(namespace, self.dest):
-            raise argparse.ArgumentError(self, "it is given twice, and takes only one value")
+            if self.metavar == "FILE":
+                raise argparse.ArgumentError(self, "it takes one file, and is given two")
+            logging.warning("%s is given twice, and only its last value is used", flag)
         self._is_given = True
         setattr(namespace, self.dest, values)
 

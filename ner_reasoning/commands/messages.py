@@ -25,8 +25,8 @@ def message_for(error: BaseException) -> Optional[str]:
         return NEEDS_SETUP
     if isinstance(error, RuntimeError) and "inline_container" in text:  # torch's zip writer
         return "a checkpoint cannot be written; the disk may be full. Make room, and add --recover"
-    if isinstance(error, ValueError) and text == "nan loss encountered":
-        return "the loss became NaN; lower the optimizer's `lr`, or set the trainer's `grad_norm`"
+    if text == "nan loss encountered" or text.endswith("type float without overflow"):
+        return "the loss became NaN or infinite; lower the optimizer's `lr`"
     is_jsonnet = isinstance(error, RuntimeError) and text.startswith(("STATIC ERR", "RUNTIME ERR"))
     is_mistyped = isinstance(error, TypeError) and text.startswith("Expected ")
     is_bad_override = isinstance(error, ValueError) and text.startswith("overrides ")

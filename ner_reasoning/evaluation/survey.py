@@ -1,7 +1,7 @@
 """What a split corpus is like: the figures behind `check-data` and `init-config`."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import median
 from typing import Any
 
@@ -20,12 +20,15 @@ def findings(examples: Sequence[str]) -> dict[str, Any]:
     return {"count": len(examples), "examples": list(examples[:_EXAMPLES])}
 
 
+def placed_findings(examples: Iterable[tuple[Document, str]]) -> dict[str, Any]:
+    """With the file and the line of each example's document."""
+    pairs = list(examples)
+    places = [document.place for document, _ in pairs[:_EXAMPLES]]
+    return {**findings([example for _, example in pairs]), "places": places}
+
+
 def name_of(document: Document, number: int) -> str:
     return f"document {number if document.id is None else document.id}"
-
-
-def at(document: Document) -> str:
-    return f" ({document.place})" if document.place else ""
 
 
 def fingerprint(document: Document) -> str:
@@ -99,41 +102,31 @@ def survey(documents: Sequence[Document]) -> dict[str, Any]:
         "labels": dict(labels.most_common()),
         "repeated_mentions": repeat_share(documents),
         "lost_to_overlap": dict(overlap_losses(documents, [list(labels)])),
-        "nested_in_label": findings(
-            [
-                f"{name}: {document.text[span.start : span.end]!r} {span.label}{at(document)}"
-                for name, document in named
-                for own in map_reduce(document.spans(), lambda span: span.label).values()
-                for span in keep_longest(own)[1]
-            ]
+        "nested_in_label": placed_findings(
+            (document, f"{name}: {document.text[span.start : span.end]!r} {span.label}")
+            for name, document in named
+            for own in map_reduce(document.spans(), lambda span: span.label).values()
+            for span in keep_longest(own)[1]
         ),
-        "unreachable": findings(
-            [
-                f"{name}: {entity.text!r} at {entity.start}{at(document)}"
-                for name, document in named
-                for entity in align(document.entities, document.sentences or [])[1]
-            ]
+        "unreachable": placed_findings(
+            (document, f"{name}: {entity.text!r} at {entity.start}")
+            for name, document in named
+            for entity in align(document.entities, document.sentences or [])[1]
         ),
-        "length_outliers": findings(
-            [
-                f"{name}: a sentence of {length} tokens, where the median is {usual:g}{at(own)}"
-                for name, length, own in sorted(lengths, key=lambda pair: -pair[1])
-                if length > _OUTLIER_FACTOR * usual
-            ]
+        "length_outliers": placed_findings(
+            (document, f"{name}: a sentence of {length} tokens, where the median is {usual:g}")
+            for name, length, document in sorted(lengths, key=lambda own: -own[1])
+            if length > _OUTLIER_FACTOR * usual
         ),
-        "duplicates": findings(
-            [
-                f"{named[i][0]} repeats {named[first][0]}{at(documents[i])}"
-                for i, first in enumerate(originals)
-                if i != first
-            ]
+        "duplicates": placed_findings(
+            (documents[i], f"{named[i][0]} repeats {named[first][0]}")
+            for i, first in enumerate(originals)
+            if i != first
         ),
-        "inconsistent": findings(
-            [
-                f"{name}: {text!r} is {dict(Counter(own))}{at(document)}"
-                for name, document in named
-                for text, own in repeated_strings(document).items()
-                if len(set(own)) > 1
-            ]
+        "inconsistent": placed_findings(
+            (document, f"{name}: {text!r} is {dict(Counter(own))}")
+            for name, document in named
+            for text, own in repeated_strings(document).items()
+            if len(set(own)) > 1
         ),
     }

@@ -21,6 +21,8 @@ _WORD_HEADER = re.compile(
 _TYPE_HEADER = re.compile(
     r"(entity[ _-]?)?(type|label|kind|category|tag|class)|类型|类别|标签", re.I
 )
+_OTHER_HEADER = re.compile(f"{_TYPE_HEADER.pattern}|id|count|freq(uency)?|weight|词频", re.I)
+_MOST_TITLE_ROWS = 10
 _NUMBER = r"\d+(?:\.\d+)?"
 _HAN = re.compile("[\u3400-\u9fff]")
 # After a word, jieba has a count and a part of speech, and HanLP has pairs of them the other way.
@@ -56,17 +58,16 @@ def list_rows(
 
 
 def _delimiter(path: PathOrStr, lines: list[str], is_typed: bool) -> Optional[str]:
+    for mark in "\t;,，|":
+        if _header([_cells(line, mark) for line in lines[:_MOST_TITLE_ROWS]]) is not None:
+            return mark
     if any("\t" in line.strip() for line in lines):
         return "\t"
     is_csv = ".csv" in Path(path).suffixes
     for mark in ";,，|":
         # In a plain list, "Smith, John" is one name.
         pattern = re.escape(mark) + ("" if is_typed or is_csv else r"(?! )")
-        has_header = any(
-            own[1:] and _word_column(own) is not None
-            for own in (_cells(line, mark) for line in lines[:3])
-        )
-        if has_header or all(re.search(pattern, line) for line in lines):
+        if all(re.search(pattern, line) for line in lines):
             return mark
     return "," if is_csv else None
 
@@ -83,17 +84,21 @@ def _word_column(cells: list[str]) -> Optional[int]:
     return next((n for n, cell in enumerate(cells) if _WORD_HEADER.fullmatch(cell.strip())), None)
 
 
+def _header(rows: list[list[str]]) -> Optional[int]:
+    """Which row names several columns. Further down, "name" may be a word, so its others count."""
+    for number, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+        is_plain = not number or any(_OTHER_HEADER.fullmatch(cell.strip()) for cell in row)
+        if row[1:] and _word_column(row) is not None and is_plain:
+            return number
+    return None
+
+
 def _columns(rows: list[list[str]]) -> tuple[list[int], int]:
     """Those of the word and of any type, and how many rows the header and its title take."""
-    for number, header in enumerate(rows[:3]):
-        is_under_title = all(len([cell for cell in row if cell]) == 1 for row in rows[:number])
-        if (
-            (word := _word_column(header)) is not None
-            and is_under_title
-            and (header[1:] or not number)
-        ):
-            kinds = [n for n, cell in enumerate(header) if _TYPE_HEADER.fullmatch(cell.strip())]
-            return [word, *kinds[:1]], number + 1
+    number = _header(rows) or 0
+    if rows and (word := _word_column(rows[number])) is not None:
+        kinds = [n for n, cell in enumerate(rows[number]) if _TYPE_HEADER.fullmatch(cell.strip())]
+        return [word, *kinds[:1]], number + 1
     is_numbered = bool(rows) and all(
         row[1:] and re.fullmatch(_NUMBER, row[0].strip()) for row in rows
     )

@@ -27,7 +27,9 @@ def unpacked(archive: PathOrStr) -> Iterator[Path]:
     if "://" not in str(archive) and not Path(archive).exists():
         raise DataError(f"{archive}: no such file or folder")
     if is_export(archive):
-        raise DataError(f"{archive}: this is an export, and the job needs the archive behind it")
+        raise DataError(
+            f"{archive}: an export only tags, serves, reports and labels; give its archive"
+        )
     path = Path(cached_path(archive))
     if (path / "model.tar.gz").exists() and not (path / CONFIG_NAME).exists():  # as `fit` leaves it
         path /= "model.tar.gz"

@@ -21,7 +21,7 @@ from ner_reasoning.lexicon.known_names import KnownNames
 from ner_reasoning.lexicon.name_list import Names
 from ner_reasoning.runtime.decoder import Decoded, Decoder
 from ner_reasoning.runtime.folder import damaged, read_export
-from ner_reasoning.runtime.graph import Graph, default_threads
+from ner_reasoning.runtime.graph import Graph
 from ner_reasoning.runtime.inputs import CharacterCnn, NameKinds, PieceTable, WordTable
 from ner_reasoning.runtime.lexicon_memory import Attended, LexiconMemory
 from ner_reasoning.runtime.tokens import Tokens
@@ -36,7 +36,7 @@ _INPUTS: dict[str, Any] = {
     "transformer": Transformer,
 }
 # onnxruntime's LSTM is as quick on a few sentences as on many, so groups can be tight.
-_GROUP_COSTS = {"step_cost": 0.5, "call_cost": 12, "most_tokens": 1024}
+_STEP_COST, _CALL_COST, _MOST_TOKENS = 0.5, 12, 1024
 
 
 class Analysis(NamedTuple):
@@ -47,7 +47,7 @@ class Analysis(NamedTuple):
 class ExportBackend:
     can_fork = True
 
-    def __init__(self, folder: Path, threads: Optional[int] = None) -> None:
+    def __init__(self, folder: Path) -> None:
         saved = read_export(folder)
         try:
             self.splitter = Splitter(**saved["splitter"])
@@ -61,15 +61,16 @@ class ExportBackend:
             raise damaged(folder, error) from None
         self.label_groups = [decoder.labels for decoder in self._decoders]
         self._names = next((own for own in self._inputs if isinstance(own, NameKinds)), None)
-        self._open(threads or default_threads())
 
     @property
     def threads(self) -> int:
-        return self._threads
+        return self._network.threads
 
     @threads.setter
     def threads(self, count: int) -> None:
-        self._open(count)
+        graphs = [own.graph for own in self._inputs if isinstance(own, Transformer)]
+        for graph in (self._network, *graphs):
+            graph.threads = count
         threadpool_limits(count, "blas")
 
     def tag(
@@ -109,17 +110,10 @@ class ExportBackend:
         own = require_name_list(self._names)
         own.names = own.names.changed(instead, more, own.types)
 
-    def _open(self, threads: int) -> None:
-        self._threads = threads
-        self._network.open(threads)
-        for own in self._inputs:
-            if isinstance(own, Transformer):
-                own.graph.open(threads)
-
     def _encode(self, embedded: np.ndarray, tokens: Tokens) -> np.ndarray:
         """The BiLSTM and the decoders' projections of it. Shape: (tokens, columns)."""
         output = None
-        for rows in group_by_length(tokens.lengths.tolist(), **_GROUP_COSTS):  # type: ignore[arg-type]
+        for rows in group_by_length(tokens.lengths.tolist(), _STEP_COST, _CALL_COST, _MOST_TOKENS):
             lengths = tokens.lengths[rows]
             positions = np.arange(lengths[0])[:, None]
             index = tokens.starts[rows] + np.minimum(positions, lengths - 1)  # (width, sentences)

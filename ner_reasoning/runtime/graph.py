@@ -1,6 +1,7 @@
 """An ONNX graph, on as many threads as the process is to use."""
 
 import os
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from ner_reasoning.runtime.folder import damaged
 _ONLY_FATAL = 4
 
 
-def default_threads() -> int:
+def _default_threads() -> int:
     """As torch's: OMP_NUM_THREADS, or else the cores that this process may use."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
     if asked.isdecimal() and int(asked):
@@ -21,15 +22,18 @@ def default_threads() -> int:
 
 
 class Graph:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._session: Any = None
-        self._threads = 0
+    """A session of one thread starts none of its own, and so survives a fork."""
 
-    def open(self, threads: int) -> None:
-        """A session of one thread starts none of its own, and so survives a fork."""
-        if threads == self._threads:
-            return
+    def __init__(self, path: Path) -> None:
+        self.threads = _default_threads()  # a change takes effect at the next call
+        self._path = path
+        self._open = lru_cache(maxsize=1)(self._session)
+        self._open(self.threads)
+
+    def __call__(self, **inputs: np.ndarray) -> np.ndarray:
+        return self._open(self.threads).run(None, inputs)[0]
+
+    def _session(self, threads: int) -> Any:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = _ONLY_FATAL
@@ -37,13 +41,7 @@ class Graph:
         options.enable_mem_pattern = False
         # Threads that spin between calls would take the core from Python.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session, self._threads = None, threads
         try:
-            self._session = onnxruntime.InferenceSession(
-                str(self._path), options, ["CPUExecutionProvider"]
-            )
+            return onnxruntime.InferenceSession(str(self._path), options, ["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors have no base of their own
             raise damaged(self._path, error) from None
-
-    def __call__(self, **inputs: np.ndarray) -> np.ndarray:
-        return self._session.run(None, inputs)[0]

@@ -47,7 +47,7 @@ class Service:
             Route("/predict", self.predict, methods=["POST"]),
             Route("/webhook", self.health, methods=["POST"]),  # the model does not learn here
         ]
-        errors = (HTTPException, DataError, QueueFull, BrokenExecutor, Exception)
+        errors = (HTTPException, DataError, QueueFull, BrokenExecutor, RecursionError, Exception)
         return Starlette(routes=routes, exception_handlers=dict.fromkeys(errors, _refuse))
 
     async def page(self, request: Request) -> Response:
@@ -121,6 +121,8 @@ async def _refuse(request: Request, error: Exception) -> Response:
         return _json({"error": error.detail}, error.status_code, error.headers)
     if isinstance(error, DataError):
         return _json({"error": str(error)}, 422)
+    if isinstance(error, RecursionError):  # an id that could be parsed, but not passed on
+        return _json({"error": "the JSON is nested too deeply"}, 422)
     if isinstance(error, QueueFull):
         return _json({"error": "the queue is full; try again shortly"}, 503, {"Retry-After": "1"})
     cause = DEAD_WORKER if isinstance(error, BrokenExecutor) else "a fault; see the server's log"

@@ -1,5 +1,6 @@
 """What a request must pass before it costs the model anything."""
 
+import asyncio
 import base64
 import hmac
 from collections.abc import Callable
@@ -16,6 +17,8 @@ T = TypeVar("T")
 
 # A larger body is read on another thread, so that the loop goes on answering.
 _QUICK_BYTES = 20_000
+# A client that stalls must not keep the server from stopping.
+_BODY_SECONDS = 60
 
 
 def require_token(request: Request, token: Optional[str]) -> None:
@@ -40,11 +43,17 @@ async def read_json(request: Request, most_bytes: int, interpret: Callable[[Any]
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_large
     body = bytearray()
-    try:
+
+    async def receive() -> None:
         async for chunk in request.stream():
-            body += chunk
+            body.extend(chunk)
             if len(body) > most_bytes:
                 raise too_large
+
+    try:
+        await asyncio.wait_for(receive(), _BODY_SECONDS)
+    except asyncio.TimeoutError:
+        raise HTTPException(408, f"the body took over {_BODY_SECONDS} s to arrive") from None
     except ClientDisconnect:
         raise HTTPException(400, "the body was cut short") from None
 

@@ -12,6 +12,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.data.pretrained import load_pretrained
 from ner_reasoning.lexicon.files import read_entries
 
 _BATCH_WORDS = 256
@@ -40,7 +41,7 @@ def build_vectors(
     if layer > depth:
         raise DataError(f"{model} has {depth} layers, so there is no --layer {layer}")
     tokenizer = AutoTokenizer.from_pretrained(model)
-    encoder = AutoModel.from_pretrained(model).eval()
+    encoder = load_pretrained(AutoModel, model, num_hidden_layers=layer).eval()
 
     characters, table = character_vectors(tokenizer, encoder)
     table = reduce(table, character_dim, "characters")

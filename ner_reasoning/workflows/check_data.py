@@ -10,7 +10,7 @@ from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.reading import listed, read_source
 from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.evaluation.survey import at, findings, fingerprint, name_of, survey
+from ner_reasoning.evaluation.survey import findings, fingerprint, name_of, placed_findings, survey
 from ner_reasoning.lexicon.coverage import lexicon_coverage, read_words, vector_coverage
 from ner_reasoning.registration import missing_for_plugin
 
@@ -48,13 +48,10 @@ def check_data(
             **survey(documents),
             "repairs": findings(source.repairs),
             "skipped": findings(source.skipped),
-            "shared": findings(
-                [
-                    f"{name_of(document, number)} is also in {seen[fingerprint(document)]}"
-                    + at(document)
-                    for number, document in enumerate(documents, start=1)
-                    if fingerprint(document) in seen
-                ]
+            "shared": placed_findings(
+                (document, f"{name_of(document, number)} is also in {seen[fingerprint(document)]}")
+                for number, document in enumerate(documents, start=1)
+                if fingerprint(document) in seen
             ),
             "lexicon_coverage": lexicon_coverage(documents, words) if words else None,
             "vector_coverage": vector_coverage(documents, with_vectors) if with_vectors else None,

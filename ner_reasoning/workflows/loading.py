@@ -29,7 +29,7 @@ def load(archive: PathOrStr, cuda_device: int = -1, **predictor_arguments: Any) 
 
 def archive_file(archive: Path) -> Path:
     """A run's folder stands for its archive."""
-    return archive / _ARCHIVE if archive.is_dir() else archive
+    return archive / _ARCHIVE if archive.is_dir() and not is_export(archive) else archive
 
 
 def model_files(model: PathOrStr) -> list[Path]:

@@ -40,13 +40,12 @@ def test_repeats_choose_the_reasoner_and_nesting_the_groups(tmp_path):
     assert model["label_groups"] == [["VICTIM", "ACT"], ["PLACE"]]
 
 
-@pytest.mark.parametrize(
-    ("text", "splits"), [("Li won\nMore news", True), ("Li won in the\nfinal", False)]
-)
-def test_hard_wrapped_text_is_not_split_at_line_breaks(tmp_path, text, splits):
-    path = write_jsonl(tmp_path / "a.jsonl", [{"text": text, "entities": [[0, 2, "PER"]]}] * 2)
-    settings = initialised(tmp_path, "--train", path, "--dev", path)
-    assert settings["dataset_reader"]["split_on_newline"] is splits
+def test_splitting_flags_reach_the_reader_and_a_plain_corpus_gets_a_plain_model(tmp_path):
+    path = write_jsonl(tmp_path / "a.jsonl", [{"text": "Li won", "entities": [[0, 2, "PER"]]}] * 2)
+    flags = ("--abbreviations", "Oy,Ab", "--keep-tokens")
+    settings = initialised(tmp_path, "--train", path, "--dev", path, *flags)
+    reader = settings["dataset_reader"]
+    assert (reader["abbreviations"], reader["keep_tokens"]) == (["Oy", "Ab"], True)
     assert settings["model"]["decoder"]["type"] == "crf" and "label_groups" not in settings["model"]
 
 

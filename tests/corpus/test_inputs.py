@@ -264,12 +264,13 @@ def test_comments_give_the_text_and_the_id(tmp_path):
 def test_check_data_gives_lines_and_what_nests_in_one_label(tmp_path):
     nested = {"text": TEXT, "entities": [[0, 10, "PER"], [5, 10, "PER"], [0, 4, "ORG"]]}
     path = write_jsonl(tmp_path / "a.jsonl", [{"text": "a"}, nested])
-    assert check_data(path)[0]["nested_in_label"]["examples"] == [
-        f"document 2: 'Quill' PER ({path}, line 2)"
-    ]
+    assert check_data(path)[0]["nested_in_label"]["count"] == 1
+    assert f"document 2: 'Quill' PER ({path}, line 2)" in cli("check-data", path).out
 
 
-def test_a_flag_given_twice_is_never_dropped(tmp_path):
+def test_a_flag_given_twice_is_never_silently_dropped():
+    path = INPUTS / "tools" / "doccano_comment.jsonl"
+    assert "--seed is given twice" in cli("score", path, path, "--seed", 1, "--seed", 2).err
     with pytest.raises(SystemExit) as stop:
         cli("score", "gold", "predicted", "--train", "a", "--train", "b")
     assert stop.value.code == 2

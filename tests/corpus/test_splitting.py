@@ -47,6 +47,9 @@ def test_sentences_and_tokens(text, expected, rules):
         ("\u2066O'Brien\u2069 of Tarn\u00adwick", "O'Brien of Tarn\u00adwick"),
         ('"Why?" he asked. Yahoo! won.', '" Why ? " he asked . / Yahoo ! won .'),
         ("At Quill Intl. Engrg. Works. The end", "At Quill Intl. Engrg . Works . / The end"),
+        ("Tao met Tao. Taos left.", "Tao met Tao . / Taos left ."),
+        ("flour\nsalt", "flour / salt"),
+        ("Irene\nWhitlock opened the new bakery.", "Irene Whitlock opened the new bakery ."),
         ("At Oskway Ltd. The end", "At Oskway Ltd . / The end"),
         ("他在NBA2K和iPhone 6上", "他 在 NBA2K 和 iPhone 6 上"),
         (

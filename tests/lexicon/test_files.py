@@ -59,6 +59,10 @@ def test_a_bad_row_is_reported_by_line(tmp_path, row, cause):
         ("AT&T 3 nz\n北京 34488 ns\n上海 5\n云计算 n\n", ["AT&T", "北京", "上海", "云计算"]),
         ("New York\nApollo 11\nBank of  Kelby\n", ["New York", "Apollo 11", "Bank of Kelby"]),
         ('word,count\n"Kelby, Ltd",12\nKelby,3\n', ["Kelby, Ltd", "Kelby"]),
+        ("Our list\nMade:,today\n\nword,count\nKelby,3\n", ["Kelby"]),
+        ("Kelby,LOC\nname,X\nSmith,PER\n", ["Kelby", "name", "Smith"]),
+        ("Smith, John\nLi, Na\n", ["Smith, John", "Li, Na"]),
+        ("北京\u3000LOC\nNew York LOC\n", ["北京", "New York"]),
         ("word\tcount\nNew York\t12\nKelby\t3\n", ["New York", "Kelby"]),
     ],
 )

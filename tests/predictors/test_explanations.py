@@ -26,7 +26,7 @@ def test_a_changed_decision_names_the_mention_behind_it(cue_run):
 
 def test_the_explanation_gives_back_the_first_pass(english_run):
     predictor = load_predictor(english_run.archive, explain=True)
-    records = [{"text": text} for text in demo_texts("english")]
+    records = [{"text": text} for text in demo_texts("english", "train")]
     rows = predictor.predict_batch_json(records)
     predictor._model.decoders[0].passes = 1
     first_pass = predictor.predict_batch_json(records)

@@ -83,6 +83,7 @@ def test_a_list_has_an_error_in_a_bad_rows_place(server):
         ("/tag", b"{", 400, "not valid JSON"),
         ("/tag", b"[" * 9000, 400, "not valid JSON"),
         ("/tag", b'{"text": "\xff"}', 400, "not UTF-8"),
+        ("/tag", b'{"text": "a", "id": %s}' % (b"[" * 800 + b"]" * 800), 422, "nested too deeply"),
         ("/tag", {"text": 5}, 422, "must be a string"),
         ("/tag", {"text": "a" * 5001}, 422, "over 5,000 characters"),
         ("/tag?explain=maybe", {"text": "a"}, 422, "true or false"),

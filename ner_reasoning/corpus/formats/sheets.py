@@ -65,8 +65,8 @@ def has_labelled_rows(path: PathOrStr, options: ReadOptions) -> bool:
     names = {name.lower() for name in (*_TEXT_HEADERS, *(options.fields or {}).values())}
     is_named = any(c.strip().lower() in names for _, own in rows[:_MOST_TITLE_ROWS] for c in own)
     has_lists = any(_LIST.fullmatch(cell) and cell != "[]" for cell in cells)
-    has_tags = 2 * sum(map(_are_many_tags, cells)) >= len(rows) > 0
-    return (is_named and has_lists) or (has_tags and (is_named or len(rows[0][1]) == 2))
+    tagged = sum(map(_are_many_tags, cells))
+    return (is_named and (has_lists or tagged > 0)) or 2 * tagged > len(rows)
 
 
 def labelled_records(path: PathOrStr, options: ReadOptions) -> Iterator[tuple[str, Record]]:

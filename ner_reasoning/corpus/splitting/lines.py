@@ -15,6 +15,7 @@ _STOP = re.compile("[a-z]{4}[.!?](\\s|$)|[。，！？]")
 _FULL = 0.85
 # Lines this long are prose, even with no other sign of it.
 _PROSE_WIDTH = 60
+_LEAST_WIDTH = 25
 
 
 def hard_breaks(text: str, all_are_hard: bool, chinese: bool) -> Iterator[int]:
@@ -34,8 +35,11 @@ def _wraps(lines: list[str], chinese: bool) -> list[bool]:
     # A line of one word, such as an address, could not be wrapped, and says nothing of the width.
     width = max((len(line) for line in lines if chinese or " " in line.strip()), default=0)
     pairs = [(line, after.lstrip("> \t\u3000")) for line, after in pairwise(lines)]
-    goes_on = [not chinese and _goes_on(*pair) for pair in pairs]
-    is_prose = width >= _PROSE_WIDTH or any(goes_on) or any(map(_STOP.search, lines))
+    has_stop = any(map(_STOP.search, lines))
+    # Short lines with no stop are a list, in whatever case they start.
+    is_long = has_stop or width >= _LEAST_WIDTH
+    goes_on = [not chinese and _goes_on(*pair, is_long) for pair in pairs]
+    is_prose = has_stop or width >= _PROSE_WIDTH or any(goes_on)
 
     def is_full(line: str, after: str) -> bool:
         needed = 2 if chinese else 1 + len(after.partition(" ")[0])
@@ -47,6 +51,16 @@ def _wraps(lines: list[str], chinese: bool) -> list[bool]:
     ]
 
 
-def _goes_on(line: str, after: str) -> bool:
-    first = after.partition(" ")[0].rstrip(",.")
-    return line.rpartition(" ")[2] in FUNCTION_WORDS or (first.isalpha() and first.islower())
+def _goes_on(line: str, after: str, is_long: bool) -> bool:
+    *before, last = line.split()[-2:]
+    first, *rest = [word.rstrip(",.") for word in after.split(None, 2)[:2]] or [""]
+    if last in FUNCTION_WORDS:
+        return True
+    if first.islower():
+        return is_long and first.isalpha()
+    # One capitalised word on each side, among others that are not, is likely a name cut in two.
+    are_lone = bool(rest) and all(word.isalpha() and word.islower() for word in (*before, *rest))
+    are_names = all(
+        w.isalpha() and w.istitle() and w.lower() not in FUNCTION_WORDS for w in (last, first)
+    )
+    return is_long and are_lone and are_names

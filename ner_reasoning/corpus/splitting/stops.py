@@ -5,6 +5,7 @@ Where it is doubtful, the sentence goes on, since no entity can cross a sentence
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 _TITLES = """adm amb brig capt cmdr col cpl dr drs fr gen gov hon insp lt maj messrs mlle mme mr mrs
@@ -24,7 +25,7 @@ FUNCTION_WORDS = frozenset(
     please she since so some such thanks that the their then there these they this those to under
     was we were what when where which while who why with yet you your""".split()  # noqa: SIM905
 )
-# A word this short may be an abbreviation that we do not know.
+# A word this short may be an abbreviation that we do not know, unless it also stands with no stop.
 _LONGEST_ABBREVIATION = 5
 
 _CLOSERS = "\"'”’»)\\]}）」』】》〉"
@@ -34,6 +35,7 @@ _ENGLISH_STOP = re.compile(
     f"(?P<stop>[.!?…。]+)(?P<closers>(?:[{_CLOSERS}*_]| [{_CLOSERS}](?!\\S)|{_FOOTNOTE})*)"
     "(?=(?P<gap>\\s*)(?P<next>\\w*))"
 )
+_STOPLESS = re.compile(r"\b[A-Z]\w*\b(?!\.)")
 _LAST_WORD = re.compile(r"(?<![\w'’])[^\W_]+$")
 
 
@@ -49,6 +51,7 @@ def chinese_stops(text: str) -> Iterator[Stop]:
 
 
 def english_stops(text: str, abbreviations: frozenset[str]) -> Iterator[Stop]:
+    stopless = cache(lambda: set(_STOPLESS.findall(text)))
     for match in _ENGLISH_STOP.finditer(text):
         start, following = match.start(), match["next"]
         is_last = match.end("gap") == len(text)
@@ -66,5 +69,5 @@ def english_stops(text: str, abbreviations: frozenset[str]) -> Iterator[Stop]:
             is_attached = not is_end and (is_spaced or word[0].isupper())
         else:
             is_short = word[:1].isupper() and len(word) <= _LONGEST_ABBREVIATION
-            is_end = is_opening or bool(match["closers"]) or not is_short
+            is_end = is_opening or bool(match["closers"]) or not is_short or word in stopless()
         yield Stop(start, match.end(), is_attached, is_end and is_spaced)
