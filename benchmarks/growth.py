@@ -6,6 +6,7 @@ The first two are models with the `typed` reasoner, and CORPUS is Chinese. Each 
 
 import resource
 import sys
+from typing import Any
 
 import numpy as np
 
@@ -38,7 +39,7 @@ class Jobs:
 def main(english: str, chinese: str, corpus: str) -> None:
     text = "".join(document.text for document in ner_reasoning.read_documents(corpus))
     sentence = "Mr Quill Voskell met Voskell. "
-    jobs = [
+    jobs: list[tuple[Any, ...]] = [
         *(
             (english, f"{n:,} repeats, explain={e}", "tag", sentence * n, e)
             for n in (1000, 10_000)

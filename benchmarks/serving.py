@@ -111,7 +111,7 @@ def main(corpus: str, model: str) -> None:
     ) as server:
         try:
             port = int(server.stderr.readline().rpartition(b":")[2])  # type: ignore[union-attr]
-            piped, served, latencies = [], [], []
+            piped, served = [], []
             for _ in range(4):  # the first warms up
                 started = time.perf_counter()
                 list(tagger.pipe(texts))

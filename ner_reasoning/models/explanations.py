@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import Any
 
 from ner_reasoning.data.tensors import SentenceGroup
 from ner_reasoning.inference.explaining import Cover, Explainer
 from ner_reasoning.inference.explanation import ExplainedDocument
 from ner_reasoning.models.analysis import Analysis
-from ner_reasoning.modules.decoders import TagDecoder
 from ner_reasoning.modules.decoders.crf import Marginals
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
 from ner_reasoning.modules.token_embedders.lexicon_memory import MemoryReading
 
 
 def add_explanations(
-    documents: Sequence[ExplainedDocument], decoders: Iterable[TagDecoder], analysis: Analysis
+    documents: Sequence[ExplainedDocument], decoders: Iterable[Any], analysis: Analysis
 ) -> None:
     """`documents` are those of the whole batch, and `analysis` is of one of its parts."""
     explainer = Explainer(documents, analysis.part.sections)

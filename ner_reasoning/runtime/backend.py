@@ -77,7 +77,9 @@ class ExportBackend:
         self, documents: Sequence[Document], known_names: Optional[KnownNames], explain: bool
     ) -> list[Document]:
         explained = unexplained(documents if explain else ())
-        tagged = [*explained] or [Document(d.text, [], d.id, d.sentences) for d in documents]
+        tagged = list[Document](explained) or [
+            Document(d.text, [], d.id, d.sentences) for d in documents
+        ]
         for sections in section_groups(documents, self.passage_tokens):
             tokens = Tokens(sections)
             analysis = self.analyse(tokens, known_names)

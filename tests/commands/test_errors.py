@@ -14,6 +14,7 @@ from ner_reasoning import DataError, load
 from tests.helpers import DEMO, ROOT, cli, tiny_config, write
 
 INPUT = DEMO / "english" / "input.jsonl"
+WILD = {"type": "sgd", "lr": 9e18, "weight_decay": 1}
 TYPED = {"type": "reasoning", "decoder": "crf", "reasoner": "typed"}
 
 
@@ -135,8 +136,8 @@ def test_an_id_that_is_no_number_becomes_null(tmp_path, english_run):
         ({"model__dropout": 30}, "EntityTagger are at fault: dropout probability"),
         ({"model__encoder__hidden_size": -1}, "FusedBiLstm are at fault"),
         ({"trainer__num_epochs": 0}, "`num_epochs` must be 1 or more"),
-        ({"trainer__optimizer__lr": "1e37"}, "the loss became NaN"),
-        ({"trainer__optimizer__lr": "1e37", "model__decoder": TYPED}, "the loss became NaN"),
+        ({"trainer__optimizer": WILD}, "the loss became NaN"),
+        ({"trainer__optimizer": WILD, "model__decoder": TYPED}, "the loss became NaN"),
         ({"trainer__optimizer__lr": 1e38}, "the loss became NaN"),
     ],
 )

@@ -108,7 +108,9 @@ def _marks(value: Any, text: str, fields: dict[str, str]) -> Iterator[Mark]:
 
 def _item_marks(item: Any, text: str, fields: dict[str, str]) -> Iterator[Mark]:
     if isinstance(item, list) and len(item) in (3, 4):  # doccano
-        yield Mark(*item[:3], item[3] if item[3:] and isinstance(item[3], str) else None)
+        yield Mark(
+            item[0], item[1], item[2], item[3] if item[3:] and isinstance(item[3], str) else None
+        )
         return
     if not isinstance(item, dict):
         raise DataError(f"expected an entity with start, end and label: {_shown(item)}")

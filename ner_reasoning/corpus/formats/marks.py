@@ -94,7 +94,7 @@ def _borders(
     """The code point for each offset at which an entity can start, and at which one can end."""
     text = document.text
     if counting.unit == "tokens":
-        words = (match.span() for match in re.finditer(r"\S+", text))
+        words = [match.span() for match in re.finditer(r"\S+", text)]
         tokens = [token for sentence in document.sentences or [words] for token in sentence]
         return {n: t[0] for n, t in enumerate(tokens)}, {n: t[1] for n, t in enumerate(tokens, 1)}
     if counting.unit == "code-points" and not counting.crlf_is_one:

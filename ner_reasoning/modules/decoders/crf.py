@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple, Optional
+from dataclasses import dataclass
+from typing import Optional
 
 import torch
 from allennlp.common.checks import ConfigurationError
@@ -16,7 +17,8 @@ from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import Spans, TagSet
 
 
-class Marginals(NamedTuple):
+@dataclass(frozen=True)
+class Marginals:
     """A CRF's confidences. Explanations also weigh the other readings in its posterior."""
 
     tags: torch.Tensor
