@@ -29,11 +29,16 @@ class Jobs:
         (document,) = self._tagger.tag_batch([ner_reasoning.Document(text)], explain)
         return len(document.to_json()["entities"])
 
-    def long_entity(self, repeats: int) -> int:
-        """A model may cut such a run anywhere, so the counts are asked for directly."""
-        words = np.tile([0, 1], repeats)
-        count_recurrences(words, [TokenSpan(0, len(words), "LOC")], ["LOC"], np.array([len(words)]))
-        return 1
+    def long_entities(self, count: int) -> int:
+        """Each fills a sentence, which is near the longest that the splitter gives.
+
+        A model may cut such a run anywhere, so the counts are asked for directly.
+        """
+        length = 2 * 4500
+        words = np.tile([0, 1], count * length // 2)
+        spans = [TokenSpan(n * length, (n + 1) * length, "LOC") for n in range(count)]
+        count_recurrences(words, spans, ["LOC"], np.full(count, length))
+        return count
 
 
 def main(english: str, chinese: str, corpus: str) -> None:
@@ -45,7 +50,7 @@ def main(english: str, chinese: str, corpus: str) -> None:
             for n in (1000, 10_000)
             for e in (False, True)
         ),
-        *((chinese, f"one entity of {n:,} repeats", "long_entity", n) for n in (4500, 45_000)),
+        *((chinese, f"{n} entities of 4,500 repeats", "long_entities", n) for n in (1, 10)),
         *((chinese, f"one place {n:,} times", "tag", "北京" * n) for n in (4500, 45_000)),
         *((chinese, f"{n:,} characters", "tag", text[:n]) for n in (100_000, 1_000_000)),
     ]
