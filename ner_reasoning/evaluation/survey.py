@@ -11,6 +11,7 @@ from ner_reasoning.corpus.alignment import align, keep_longest
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.evaluation.consistency import repeated_strings
 
+TOLERATED_LOSS = 0.02  # of a label's entities, to the other labels of its group
 _EXAMPLES = 5
 _OUTLIER_FACTOR = 8
 _LONGEST_SHORT_FORM = 40  # characters
@@ -80,7 +81,9 @@ def choose_label_groups(documents: Sequence[Document]) -> list[list[str]]:
                 hidden.add((loser, winner.label))
             open_spans.append(span)
         lost.update((span.label, label) for span, label in hidden)
-    clashes = {frozenset(pair) for pair, count in lost.items() if count > 0.02 * sizes[pair[0]]}
+    clashes = {
+        frozenset(pair) for pair, count in lost.items() if count > TOLERATED_LOSS * sizes[pair[0]]
+    }
     groups: list[list[str]] = []
     for label in sorted(sizes, key=lambda label: (-sizes[label], label)):
         free = (g for g in groups if all(frozenset((label, other)) not in clashes for other in g))

@@ -15,7 +15,7 @@ from ner_reasoning.corpus.options import OPTIONS
 from ner_reasoning.corpus.reading import split_off_dev
 from ner_reasoning.data.document_field import DocumentField
 from ner_reasoning.data.parts import DEV_FRACTION, DEV_SEED
-from ner_reasoning.evaluation.survey import overlap_losses
+from ner_reasoning.evaluation.survey import TOLERATED_LOSS, overlap_losses
 from ner_reasoning.models.growing import can_grow
 from ner_reasoning.predictors.archive import open_archive, unpacked
 from ner_reasoning.predictors.backend import ModelBackend
@@ -126,9 +126,8 @@ class Start:
         for label in sorted(set(labels) - self.labels):
             for group in groups:
                 apart = overlap_losses(documents, [group, [label]]).total()
-                if overlap_losses(
-                    documents, [[*group, label]]
-                ).total() - apart <= 0.02 * labels.count(label):
+                together = overlap_losses(documents, [[*group, label]]).total()
+                if together - apart <= TOLERATED_LOSS * labels.count(label):
                     group.append(label)
                     break
             else:
