@@ -5,9 +5,11 @@ import sys
 import textwrap
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain, groupby
 
 import ner_reasoning
 from ner_reasoning import Document
+from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.evaluation.comparison import compare
 from ner_reasoning.inference.workers import tune_process
 
@@ -26,9 +28,16 @@ _FORMS: dict[str, Callable[[str], str]] = {
 }
 
 
+def _our_tokens(document: Document) -> Document:
+    """With the corpus's sentence ends, to tell what the tokens cost from what the ends cost."""
+    ours = Splitter().as_raw(document).sentences or []
+    lines = groupby(chain(*ours), key=lambda token: document.text.count("\n", 0, token[0]))
+    return replace(document, sentences=[list(tokens) for _, tokens in lines])
+
+
 def main(corpus: str, *models: str) -> None:
     gold = ner_reasoning.read_documents(corpus)
-    inputs = {"tokens": gold}
+    inputs = {"tokens": gold, "our tokens": list(map(_our_tokens, gold))}
     for name, change in _FORMS.items():
         inputs[name] = [Document(change(document.text)) for document in gold]
     for model in models:
