@@ -15,10 +15,17 @@ def spans(rows):
     return [[(e["start"], e["end"], e["label"]) for e in row["entities"]] for row in rows]
 
 
+def tag_again(model, earlier):
+    rows = [json.loads(line) for line in Path(earlier).read_bytes().splitlines()]
+    tagged = subprocess.check_output([command, "tag", model, earlier]).splitlines()
+    assert any(spans(rows)) and spans(map(json.loads, tagged)) == spans(rows)
+    return rows
+
+
 assert not any(map(find_spec, ["torch", "allennlp", "transformers", "spacy"]))
-expected = [json.loads(line) for line in Path(predictions).read_bytes().splitlines()]
-tagged = subprocess.check_output([command, "tag", export, predictions]).splitlines()
-assert any(spans(expected)) and spans(map(json.loads, tagged)) == spans(expected)
+for stored in Path(__file__).parents[1].glob("fixtures/exports/*.jsonl"):
+    tag_again(stored.with_suffix(""), stored)
+expected = tag_again(export, predictions)
 subprocess.run([command, "report", export, predictions, "-o", f"{run}/again.html"], check=True)
 
 with subprocess.Popen([command, "serve", export, "--port", "0"], stderr=subprocess.PIPE) as server:

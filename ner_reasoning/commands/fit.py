@@ -66,10 +66,10 @@ def _describe(part: str, scores: dict[str, Any]) -> str:
         lines.append("There is no second pass, since names seldom recur within these documents.")
     else:
         gain = 100 * (scores.get("last_pass_f1", f1) - scores["first_pass_f1"])
-        lines.append(f"The second pass added {gain:+.2f} F1.")
+        lines.append(f"The second pass changed F1 by {gain:+.2f}.")
     if "f1_without_names" in scores:
         gain = 100 * (f1 - scores["f1_without_names"])
-        lines.append(f"The name list added {gain:+.2f} F1, against this model with an empty one.")
+        lines.append(f"The name list changed F1 by {gain:+.2f}, against an empty one.")
     if scores["calibration_error"] is not None:
         lines.append(f"Confidences are off by {scores['calibration_error']:.3f} on average.")
     return "\n".join(lines)

@@ -155,10 +155,11 @@ def test_a_pickle_or_a_later_format_is_refused(tmp_path, exported):
         load(folder)
 
 
+@pytest.mark.parametrize("kind", ["", "_encoder"])
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_an_export_of_each_format_predicts_as_it_did(version):
-    rows = read_jsonl(ROOT / "fixtures" / "exports" / f"format{version}.jsonl")
-    tagger = load(ROOT / "fixtures" / "exports" / f"format{version}")
+def test_an_export_of_each_format_predicts_as_it_did(version, kind):
+    rows = read_jsonl(ROOT / "fixtures" / "exports" / f"format{version}{kind}.jsonl")
+    tagger = load(ROOT / "fixtures" / "exports" / f"format{version}{kind}")
     assert any(row["entities"] for row in rows)
     assert_same_rows(
         [tagger(row["text"]).to_json()["entities"] for row in rows], [r["entities"] for r in rows]

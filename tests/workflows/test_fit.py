@@ -44,7 +44,7 @@ def test_the_archive_is_what_was_scored_and_needs_no_encoder(tmp_path, tiny_robe
         scores["calibration_error"], abs=0.01
     )
     assert "Learning from " in outcome.err and "INFO" not in outcome.err
-    assert "The second pass added" in outcome.out and "Next: ner-reasoning tag" in outcome.out
+    assert "second pass changed F1" in outcome.out and "Next: ner-reasoning tag" in outcome.out
     assert len(outcome.out.splitlines()) < 25 and "Epoch 0/" in (out / "fit.log").read_text()
     files = {
         "config.jsonnet",
@@ -105,7 +105,8 @@ def test_a_name_list_is_learned_saved_and_can_be_changed(tmp_path):
     names.unlink()
     dev, unseen = scores_in(out)["dev"], words[200:220]
     assert (
-        dev["overall"]["f1"] > dev["f1_without_names"] + 0.2 and "name list added +" in outcome.out
+        dev["overall"]["f1"] > dev["f1_without_names"] + 0.2
+        and "list changed F1 by +" in outcome.out
     )
 
     def found(words, **settings):
