@@ -154,13 +154,15 @@ def test_recovering_with_a_changed_path(tmp_path):
     assert_fails(outcome, "['train_data_path', 'train_data_path.path'] differ")
 
 
-def test_a_checkpoint_that_fails_is_a_full_disk_or_the_signal_behind_it(tmp_path, monkeypatch):
-    with monkeypatch.context() as patch:
-        save = torch.save
-        patch.setattr(torch, "save", lambda state, path: save(state, "/dev/full"))
-        outcome = train(tmp_path)
+@pytest.mark.skipif(torch.__version__ < "2", reason="after our message, torch 1.12 aborts")
+def test_a_checkpoint_on_a_full_disk(tmp_path, monkeypatch):
+    save = torch.save
+    monkeypatch.setattr(torch, "save", lambda state, path: save(state, "/dev/full"))
+    outcome = train(tmp_path)
     assert outcome.status == 1 and re.search("disk may be full|No space left", outcome.err)
 
+
+def test_a_checkpoint_that_a_signal_breaks(tmp_path, monkeypatch):
     def interrupted(state, path):
         try:
             raise KeyboardInterrupt
