@@ -97,8 +97,6 @@ local trials = {
   paper_wide: one_pass + { model+: { encoder+: { hidden_size: 256 } } },
   paper_initialised: one_pass + initialised,
   reasoner_scaled: ne_reasoner + scaled + own_rate,
-  reasoner_initialised: ne_reasoner + initialised + scaled,
-  no_cnn_initialised: (import '../training_config/papers/ne_reasoner_conll2003_no_cnn.jsonnet') + initialised + scaled,
   reasoner_sgd: ne_reasoner + initialised + scaled + { model+: { dropout: 0.5 } } + trainer({
     num_epochs: 30,
     optimizer: { type: 'sgd', lr: 0.01, momentum: 0.9 },
