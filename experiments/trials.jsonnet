@@ -16,7 +16,7 @@ local averaging(decay) = trainer({ moving_average::: { type: 'kill_safe', decay:
 local decoder(own) = { model+: { decoder: own } };
 local reasoner(changes) = { model+: { decoder+: { reasoner+: changes } } };
 local tokens(changes) = { model+: { text_field_embedder+: { token_embedders+: { tokens+: changes } } } };
-local own_rate = trainer({ optimizer+: { parameter_groups: [[['reference_weight'], { lr: 0.03 }]] } });
+local own_rate = trainer({ optimizer+: { parameter_groups+: [[['reference_weight'], { lr: 0.03 }]] } });
 local scaled = { model+: { decoder+: { reasoner: { type: 'dot', scale: 0.088 } } } };  // 1 / sqrt(128)
 local initialised = {
   model+: {
@@ -82,11 +82,11 @@ local trials = {
     4 + 3 * 16,
   ),
 
-  english_own_rate: recommended.english() + trainer({ optimizer+: { parameter_groups+: [[['reference_weight'], { lr: 0.03 }]] } }),
+  english_own_rate: recommended.english() + own_rate,
   english_unvaried: recommended.english() + { train_data_path+: { vary_splitting: false } },
   english_pieces: recommended.english() + pieces('FacebookAI/roberta-base'),
   english_taught: recommended.english() + taught,
-  chinese_own_rate: recommended.chinese(reasoner=true) + trainer({ optimizer+: { parameter_groups+: [[['reference_weight'], { lr: 0.03 }]] } }),
+  chinese_own_rate: recommended.chinese(reasoner=true) + own_rate,
   chinese_pieces: recommended.chinese() + pieces('google-bert/bert-base-chinese'),
   chinese_taught: recommended.chinese() + taught,
 
