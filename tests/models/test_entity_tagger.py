@@ -11,7 +11,7 @@ from allennlp.models import load_archive
 from ner_reasoning import Document, load, read_documents
 from ner_reasoning.evaluation.scoring import SpanCounts
 from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
-from tests.cue_task import MOSTLY_NOT_NAMES, train_on_cues
+from tests.cue_task import MOSTLY_NOT_NAMES, NAMES, train_on_cues
 from tests.helpers import (
     DEMO,
     assert_same_entities,
@@ -41,16 +41,29 @@ def test_archiving_changes_no_prediction(request, language):
     assert_same_entities(list(before.pipe(texts)), list(load(run.archive).pipe(texts)))
 
 
-def test_a_model_that_pools_over_its_batch_predicts_by_document(english_run, english_tagger):
-    archive = load_archive(english_run.archive, overrides={"model.pool": "batch"})
+def test_a_model_that_pools_over_its_batch_is_evaluated_as_on_one_document(cue_run, tmp_path):
+    def evaluate(documents, tag, pool):
+        rows = [{"sentences": own, "tags": [["O", tag]] * len(own)} for own in documents]
+        path = str(write_jsonl(tmp_path / "gold.jsonl", rows))
+        return evaluate_from_archive(cue_run.archive, path, cmd_overrides={"model.pool": pool})
+
+    recalls_apart = []
+    for cue, tag in NAMES:
+        told, doubtful = [cue, "Ax"], ["see", "Ax"]
+        pooled = evaluate([[told], [doubtful]], tag, "batch")
+        assert pooled == pytest.approx(evaluate([[told, doubtful]], tag, "document"), abs=1e-5)
+        assert pooled["recall-overall"] == 1
+        recalls_apart.append(evaluate([[told], [doubtful]], tag, "document")["recall-overall"])
+    # Alone, "see Ax" has one reading, which cannot be right for both cues.
+    assert min(recalls_apart) < 1
+
+
+def test_a_model_that_pools_over_its_batch_predicts_by_document(cue_run):
+    archive = load_archive(cue_run.archive, overrides={"model.pool": "batch"})
     tagger = EntityTaggerPredictor(archive.model, archive.dataset_reader).tagger
-    texts, path = demo_texts("english"), str(DEMO / "english" / "test.jsonl")
-    assert_same_entities(list(tagger.pipe(texts)), list(english_tagger.pipe(texts)))
-    losses = [
-        evaluate_from_archive(english_run.archive, path, cmd_overrides={"model.pool": pool})["loss"]
-        for pool in ("document", "batch")
-    ]
-    assert abs(losses[0] - losses[1]) > 1e-4
+    for cue, _ in NAMES:
+        texts = [f"{cue} Ax", "see Ax"]
+        assert_same_entities(tagger.pipe(texts), map(load(cue_run.archive), texts))
 
 
 def test_metrics_score_the_predictions_against_the_whole_gold(
