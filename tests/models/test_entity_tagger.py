@@ -61,9 +61,10 @@ def test_a_model_that_pools_over_its_batch_is_evaluated_as_on_one_document(cue_r
 def test_a_model_that_pools_over_its_batch_predicts_by_document(cue_run):
     archive = load_archive(cue_run.archive, overrides={"model.pool": "batch"})
     tagger = EntityTaggerPredictor(archive.model, archive.dataset_reader).tagger
+    by_document = load(cue_run.archive)
     for cue, _ in NAMES:
         texts = [f"{cue} Ax", "see Ax"]
-        assert_same_entities(tagger.pipe(texts), map(load(cue_run.archive), texts))
+        assert_same_entities(tagger.pipe(texts), map(by_document, texts))
 
 
 def test_metrics_score_the_predictions_against_the_whole_gold(
