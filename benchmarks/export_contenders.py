@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any, Optional
 
 from ner_reasoning.corpus.saving import write_file
-from ner_reasoning.inference.streaming import read_input
-from ner_reasoning.inference.workers import predict_stream, tune_process
-from ner_reasoning.workflows.loading import load
+from ner_reasoning.loading import load
+from ner_reasoning.tagging.streaming import read_input
+from ner_reasoning.tagging.workers import predict_stream, tune_process
 
 
 class Tagging:

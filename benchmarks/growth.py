@@ -13,7 +13,7 @@ import numpy as np
 import ner_reasoning
 from benchmarks.workers import Worker
 from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.inference.recurrence import count_recurrences
+from ner_reasoning.decoding.recurrence import count_recurrences
 
 _MOST_DATA = 6 << 30
 

@@ -16,8 +16,8 @@ from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
-from ner_reasoning.workflows.recipe import make_plan
-from ner_reasoning.workflows.running import Run
+from ner_reasoning.fitting.recipe import make_plan
+from ner_reasoning.fitting.run import Run
 
 _STEPS = 10
 

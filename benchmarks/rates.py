@@ -14,7 +14,7 @@ from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.writing import json_line, jsonl_lines
-from ner_reasoning.inference.budget import fill_budget
+from ner_reasoning.decoding.budget import fill_budget
 
 Job = tuple[tuple[Any, ...], int]  # the arguments of a run, and its tokens
 

@@ -13,11 +13,11 @@ from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.evaluation.comparison import calibration_error, compare, score_unseen
+from ner_reasoning.fitting.seeds import summarise
 from ner_reasoning.modules.decoders.crf import CrfDecoder
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
-from ner_reasoning.workflows.table import summarise
 
 _BATCH_TOKENS = 8000
 

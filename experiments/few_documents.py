@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from experiments.shared_cache import shared_cache
-from ner_reasoning.inference.workers import tune_process
-from ner_reasoning.workflows.fitting import fit_folder
+from ner_reasoning.fitting.pipeline import fit_folder
+from ner_reasoning.tagging.workers import tune_process
 
 CORPORA = {
     "conll": {"train": "small/conll_train.jsonl.gz", "test": "conll2003/test.txt.gz"},

@@ -18,9 +18,9 @@ from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.evaluation.comparison import compare
-from ner_reasoning.inference.workers import tune_process
-from ner_reasoning.workflows.fitting import fit_folder
-from ner_reasoning.workflows.plan import count_tokens
+from ner_reasoning.fitting.pipeline import fit_folder
+from ner_reasoning.fitting.plan import count_tokens
+from ner_reasoning.tagging.workers import tune_process
 
 
 def main() -> None:

@@ -17,8 +17,8 @@ from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.corpus.reading import split_off_dev
 from ner_reasoning.corpus.tags import require_tag, spans_to_tags, tags_to_spans
+from ner_reasoning.decoding.sections import cut_documents
 from ner_reasoning.evaluation.scoring import SpanCounts
-from ner_reasoning.inference.sections import cut_documents
 
 Passage = tuple[list[str], list[TokenSpan]]
 Predict = Callable[[list[str]], list[TokenSpan]]

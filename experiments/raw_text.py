@@ -11,7 +11,7 @@ import ner_reasoning
 from ner_reasoning import Document
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.evaluation.comparison import compare
-from ner_reasoning.inference.workers import tune_process
+from ner_reasoning.tagging.workers import tune_process
 
 
 def _wrapped(text: str) -> str:

@@ -12,19 +12,19 @@ import wrapt
 from ner_reasoning.corpus.document import Document, Entity
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.reading import read_documents
-from ner_reasoning.inference.tagger import Tagger
 from ner_reasoning.registration import PLUGIN_PACKAGES, missing_for_plugin, register
+from ner_reasoning.tagging.tagger import Tagger
 
 if TYPE_CHECKING:
-    from ner_reasoning.workflows.check_data import check_data
-    from ner_reasoning.workflows.convert import convert
-    from ner_reasoning.workflows.correcting import correct
-    from ner_reasoning.workflows.exporting import export
-    from ner_reasoning.workflows.fitting import fit
-    from ner_reasoning.workflows.labelling import label
-    from ner_reasoning.workflows.loading import load
-    from ner_reasoning.workflows.score import score
-    from ner_reasoning.workflows.selecting import select
+    from ner_reasoning.corpus.converting import convert
+    from ner_reasoning.evaluation.check_data import check_data
+    from ner_reasoning.evaluation.score_files import score
+    from ner_reasoning.exporter.writing import export
+    from ner_reasoning.fitting.pipeline import fit
+    from ner_reasoning.labelling.correcting import correct
+    from ner_reasoning.labelling.first_labels import label
+    from ner_reasoning.labelling.selecting import select
+    from ner_reasoning.loading import load
 
 __version__ = "0.2.0"
 
@@ -45,14 +45,19 @@ __all__ = [
     "select",
 ]
 
-# Each function's module in workflows/. The heavy ones import AllenNLP.
-_LIGHT = {"check_data": "check_data", "convert": "convert", "load": "loading", "score": "score"}
+# Each function's module. The heavy ones import AllenNLP.
+_LIGHT = {
+    "check_data": "evaluation.check_data",
+    "convert": "corpus.converting",
+    "load": "loading",
+    "score": "evaluation.score_files",
+}
 _HEAVY = {
-    "correct": "correcting",
-    "export": "exporting",
-    "fit": "fitting",
-    "label": "labelling",
-    "select": "selecting",
+    "correct": "labelling.correcting",
+    "export": "exporter.writing",
+    "fit": "fitting.pipeline",
+    "label": "labelling.first_labels",
+    "select": "labelling.selecting",
 }
 
 
@@ -60,7 +65,7 @@ def __getattr__(name: str) -> Any:
     if name in _HEAVY and (advice := missing_for_plugin(f"`{name}`")):
         raise ModuleNotFoundError(advice, name="allennlp")
     if module := {**_LIGHT, **_HEAVY}.get(name):
-        return getattr(importlib.import_module(f"{__name__}.workflows.{module}"), name)
+        return getattr(importlib.import_module(f"{__name__}.{module}"), name)
     if name in PLUGIN_PACKAGES:
         return importlib.import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -9,8 +9,8 @@ import transformers
 from hypothesis import HealthCheck, settings
 
 from ner_reasoning import export, load
+from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.predictors.plugins import without_nltk_download
-from ner_reasoning.workflows.fitting import fit_folder
 from tests.cue_task import NAMES, train_on_cues
 from tests.helpers import DEMO, MAX_PIECES, demo_texts, tiny_config, train
 

@@ -16,8 +16,8 @@ from allennlp.common import Registrable
 
 import ner_reasoning
 from ner_reasoning.commands.main import make_parser
+from ner_reasoning.corpus import downloading as get_data
 from ner_reasoning.corpus.catalogue import PUBLIC
-from ner_reasoning.workflows import get_data
 from tests.helpers import DEMO, ROOT, cli, read_jsonl, tiny_config, train
 
 # Later pages use the model that commands.md trains.

@@ -12,7 +12,7 @@ from tests.helpers import DEMO, ROOT
 
 CORPUS = str(DEMO / "english" / "dev.jsonl")
 MODULES = [m.name for m in pkgutil.walk_packages(ner_reasoning.__path__, "ner_reasoning.")]
-LIGHT = ("corpus", "evaluation", "lexicon", "inference", "report", "runtime", "serving")
+LIGHT = ("corpus", "evaluation", "lexicon", "decoding", "tagging", "report", "runtime", "serving")
 
 
 def python(program, *arguments):

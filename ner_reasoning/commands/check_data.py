@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 from ner_reasoning.commands.options import add_corpus_options, keywords
-from ner_reasoning.workflows.check_data import check_data
+from ner_reasoning.evaluation.check_data import check_data
 
 _SHOWN_DISPUTES = 20
 _FINDINGS = {

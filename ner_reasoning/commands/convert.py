@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 from ner_reasoning.commands.options import add_corpus_options, keywords
+from ner_reasoning.corpus.converting import FORMATS, convert
 from ner_reasoning.corpus.exporting import labelling_config_of
 from ner_reasoning.corpus.tags import SCHEMES
-from ner_reasoning.workflows.convert import FORMATS, convert
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 import argparse
 
 from ner_reasoning.commands.options import keywords
-from ner_reasoning.workflows.correcting import correct
+from ner_reasoning.labelling.correcting import correct
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

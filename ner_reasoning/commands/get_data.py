@@ -3,7 +3,7 @@
 import argparse
 
 from ner_reasoning.corpus.catalogue import LICENSED, PUBLIC
-from ner_reasoning.workflows.get_data import GITHUB, get_data
+from ner_reasoning.corpus.downloading import GITHUB, get_data
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from ner_reasoning.commands.options import (
     keywords,
     label_map,
 )
-from ner_reasoning.workflows.labelling import label
+from ner_reasoning.labelling.first_labels import label
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -67,7 +67,8 @@ def make_parser(chosen: Optional[str]) -> argparse.ArgumentParser:
         if is_heavy and (advice := missing_for_plugin(f"`{name}`")):
             raise DataError(advice)
         own = "stock" if command.is_stock else name.replace("-", "_")
-        module = importlib.import_module(f"{__package__}.{own}")
+        is_plugin = is_heavy and name not in ("label", "select", "correct")
+        module = importlib.import_module(f"{__package__}{'.plugin' * is_plugin}.{own}")
         if hasattr(module, "add_parser"):  # AllenNLP's commands insist on making their own
             subparser = module.add_parser(subparsers, name)
         else:

@@ -6,9 +6,9 @@ from ner_reasoning.commands.options import add_corpus_options, positive
 from ner_reasoning.corpus.options import OPTIONS
 from ner_reasoning.corpus.reading import files_read
 from ner_reasoning.corpus.saving import refuse_to_overwrite
+from ner_reasoning.loading import load, model_files
 from ner_reasoning.report.building import MOST_DOCUMENTS, Subject, write_report
-from ner_reasoning.workflows.loading import load, model_files
-from ner_reasoning.workflows.reviewing import documents_to_review
+from ner_reasoning.report.documents import documents_to_review
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ner_reasoning.commands.options import add_corpus_options, keywords, positive
 from ner_reasoning.commands.printing import score_table
-from ner_reasoning.workflows.score import score
+from ner_reasoning.evaluation.score_files import score
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 import argparse
 
 from ner_reasoning.commands.options import TEXTS, add_text_options, keywords, positive
-from ner_reasoning.workflows.selecting import select
+from ner_reasoning.labelling.selecting import select
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from ner_reasoning.commands.options import json_object, keywords, positive
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.inference.resumable import fingerprint
-from ner_reasoning.inference.workers import tune_process
+from ner_reasoning.loading import load, model_files
 from ner_reasoning.serving.server import serve
-from ner_reasoning.workflows.loading import load, model_files
+from ner_reasoning.tagging.resumable import fingerprint
+from ner_reasoning.tagging.workers import tune_process
 
 _TOKEN = "NER_REASONING_TOKEN"
 

@@ -2,7 +2,7 @@
 
 import argparse
 
-from ner_reasoning.workflows.setup import set_up
+from ner_reasoning.installing import set_up
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

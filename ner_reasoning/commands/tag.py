@@ -9,12 +9,12 @@ from tqdm import tqdm
 
 from ner_reasoning.commands.options import TEXTS, add_text_options, json_object, positive
 from ner_reasoning.corpus.saving import refuse_to_overwrite
-from ner_reasoning.inference.resumable import ResumableOutput, fingerprint
-from ner_reasoning.inference.settings import Settings
-from ner_reasoning.inference.streaming import Line, Result, tally
-from ner_reasoning.inference.texts import Texts
-from ner_reasoning.inference.workers import predict_stream, tune_process
-from ner_reasoning.workflows.loading import load, model_files
+from ner_reasoning.loading import load, model_files
+from ner_reasoning.tagging.resumable import ResumableOutput, fingerprint
+from ner_reasoning.tagging.settings import Settings
+from ner_reasoning.tagging.streaming import Line, Result, tally
+from ner_reasoning.tagging.texts import Texts
+from ner_reasoning.tagging.workers import predict_stream, tune_process
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.data.splitting_rules import SPLITTING
 from ner_reasoning.data.tensors import SentenceGroup, index_sentences
-from ner_reasoning.inference.sections import Section, section_groups
+from ner_reasoning.decoding.sections import Section, section_groups
 
 ENTITY_LABELS = "entity_labels"
 

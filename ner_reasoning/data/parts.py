@@ -11,7 +11,7 @@ from ner_reasoning.corpus.errors import PathOrStr, located
 from ner_reasoning.corpus.forms import recased
 from ner_reasoning.corpus.reading import listed, split_off_dev
 from ner_reasoning.corpus.splitting.varying import varied
-from ner_reasoning.inference.sections import cut_documents
+from ner_reasoning.decoding.sections import cut_documents
 
 DataPath = Union[PathOrStr, Sequence[PathOrStr], Mapping[str, Any]]
 

@@ -8,7 +8,7 @@ from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
 from ner_reasoning.data.pretrained import EncoderSpec
 from ner_reasoning.data.tensors import pad_rows
-from ner_reasoning.inference.piece_cutter import PieceCutter
+from ner_reasoning.decoding.piece_cutter import PieceCutter
 
 
 @TokenIndexer.register("word_pieces")

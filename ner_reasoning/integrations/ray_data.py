@@ -11,11 +11,11 @@ from typing import Any, Optional, Union
 import numpy as np
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.inference.budget import batches
-from ner_reasoning.inference.rows import answer_records
-from ner_reasoning.inference.streaming import Line, Result, predict_lines
-from ner_reasoning.inference.workers import tune_process
-from ner_reasoning.workflows.loading import load, model_bytes, save_model
+from ner_reasoning.decoding.budget import batches
+from ner_reasoning.loading import load, model_bytes, save_model
+from ner_reasoning.tagging.rows import answer_records
+from ner_reasoning.tagging.streaming import Line, Result, predict_lines
+from ner_reasoning.tagging.workers import tune_process
 
 
 class RayTagger:

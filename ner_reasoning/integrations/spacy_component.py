@@ -11,8 +11,8 @@ from spacy.tokens import Doc, Span
 from spacy.util import filter_spans, minibatch
 
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.inference.tagger import Tagger
-from ner_reasoning.workflows.loading import load, model_bytes, save_model
+from ner_reasoning.loading import load, model_bytes, save_model
+from ner_reasoning.tagging.tagger import Tagger
 
 
 class SpacyComponent:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 
 from ner_reasoning.data.document_field import Part
-from ner_reasoning.inference.token_map import TokenMap
+from ner_reasoning.decoding.token_map import TokenMap
 from ner_reasoning.modules.decoders import Decoding
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.token_embedders.lexicon_memory import MemoryReading

@@ -17,8 +17,8 @@ from ner_reasoning.corpus.alignment import flatten_spans
 from ner_reasoning.corpus.document import Entity, Span, TokenSpan
 from ner_reasoning.data.document_field import DocumentBatch, Part
 from ner_reasoning.data.tensors import group_by_length
-from ner_reasoning.inference.explaining import unexplained
-from ner_reasoning.inference.token_map import TokenMap
+from ner_reasoning.decoding.explaining import unexplained
+from ner_reasoning.decoding.token_map import TokenMap
 from ner_reasoning.lexicon.known_names import KnownNames
 from ner_reasoning.models.analysis import Analysis
 from ner_reasoning.models.archive_format import FORMAT_VERSION, upgrade_weights

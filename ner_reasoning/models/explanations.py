@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from ner_reasoning.data.tensors import SentenceGroup
-from ner_reasoning.inference.explaining import Cover, Explainer
-from ner_reasoning.inference.explanation import ExplainedDocument
+from ner_reasoning.decoding.explaining import Cover, Explainer
+from ner_reasoning.decoding.explanation import ExplainedDocument
 from ner_reasoning.models.analysis import Analysis
 from ner_reasoning.modules.decoders.crf import Marginals
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder

@@ -13,7 +13,7 @@ from ner_reasoning.corpus.tags import require_tag, tags_to_spans
 from ner_reasoning.data.document_field import ENTITY_LABELS, DocumentBatch, Part
 from ner_reasoning.data.sentence_instances import TAG_NAMESPACE
 from ner_reasoning.data.tensors import SentenceGroup
-from ner_reasoning.inference.sections import Section
+from ner_reasoning.decoding.sections import Section
 
 
 def entity_labels(vocab: Vocabulary) -> list[str]:

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 
 from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.inference import lattice
+from ner_reasoning.decoding import lattice
 
 
 class Steps(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 
 from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.inference.tag_ids import count_tags, opens_and_closes, tag_ids
+from ner_reasoning.decoding.tag_ids import count_tags, opens_and_closes, tag_ids
 
 
 class Spans(NamedTuple):

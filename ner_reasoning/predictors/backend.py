@@ -17,13 +17,13 @@ from ner_reasoning.data.lexicon_indexer import LexiconIndexer
 from ner_reasoning.data.name_indexer import NameIndexer, name_types
 from ner_reasoning.data.reader import NerDocumentsReader
 from ner_reasoning.data.splitting_rules import rules_of
-from ner_reasoning.inference.backend import only_lexicon, require_name_list
-from ner_reasoning.inference.explaining import Explainer
+from ner_reasoning.decoding.explaining import Explainer
 from ner_reasoning.lexicon.known_names import KnownNames
 from ner_reasoning.lexicon.name_list import Names
 from ner_reasoning.modules.reasoners.typed import TypedReasoner
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
 from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
+from ner_reasoning.tagging.backend import only_lexicon, require_name_list
 
 
 class ModelBackend:

@@ -14,10 +14,10 @@ from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.files import without_bom
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.data.reader import NerDocumentsReader
-from ner_reasoning.inference.rows import answer_documents, answer_records, parse_line
-from ner_reasoning.inference.settings import Settings
-from ner_reasoning.inference.tagger import Tagger
 from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.tagging.rows import answer_documents, answer_records, parse_line
+from ner_reasoning.tagging.settings import Settings
+from ner_reasoning.tagging.tagger import Tagger
 
 
 @Predictor.register("entity_tagger")

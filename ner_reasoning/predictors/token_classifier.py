@@ -11,9 +11,9 @@ from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.tags import OUTSIDE, parse_bare_tag, parse_tag, tags_to_spans
 from ner_reasoning.data.pretrained import EncoderSpec, load_pretrained
-from ner_reasoning.inference.budget import equal_runs
-from ner_reasoning.inference.piece_cutter import PieceCutter
-from ner_reasoning.inference.windows import windows
+from ner_reasoning.decoding.budget import equal_runs
+from ner_reasoning.decoding.piece_cutter import PieceCutter
+from ner_reasoning.decoding.windows import windows
 
 _PASSAGE_TOKENS = 200
 

@@ -14,7 +14,7 @@ from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import PathOrStr
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.evaluation.comparison import compare, find_mistakes
-from ner_reasoning.inference.tagger import Tagger
+from ner_reasoning.tagging.tagger import Tagger
 
 MOST_DOCUMENTS = 2000  # more would make a very large page
 

@@ -11,12 +11,11 @@ from ner_reasoning.corpus.alignment import flatten_spans
 from ner_reasoning.corpus.document import Document, Entity
 from ner_reasoning.corpus.errors import PathOrStr
 from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.inference.arrays import group_by_length
-from ner_reasoning.inference.backend import only_lexicon, require_name_list
-from ner_reasoning.inference.explaining import Explainer, unexplained
-from ner_reasoning.inference.mentions import Mentions
-from ner_reasoning.inference.sections import section_groups
-from ner_reasoning.inference.tag_ids import span_columns
+from ner_reasoning.decoding.arrays import group_by_length
+from ner_reasoning.decoding.explaining import Explainer, unexplained
+from ner_reasoning.decoding.mentions import Mentions
+from ner_reasoning.decoding.sections import section_groups
+from ner_reasoning.decoding.tag_ids import span_columns
 from ner_reasoning.lexicon.known_names import KnownNames
 from ner_reasoning.lexicon.name_list import Names
 from ner_reasoning.runtime.decoder import Decoded, Decoder
@@ -26,6 +25,7 @@ from ner_reasoning.runtime.inputs import CharacterCnn, NameKinds, PieceTable, Wo
 from ner_reasoning.runtime.lexicon_memory import Attended, LexiconMemory
 from ner_reasoning.runtime.tokens import Tokens
 from ner_reasoning.runtime.transformer import Transformer
+from ner_reasoning.tagging.backend import only_lexicon, require_name_list
 
 _INPUTS: dict[str, Any] = {
     "word_table": WordTable,

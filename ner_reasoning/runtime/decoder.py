@@ -8,10 +8,10 @@ import numpy as np
 
 from ner_reasoning.corpus.alignment import keep_longest
 from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.inference.arrays import reduce_runs
-from ner_reasoning.inference.lattice import Posterior, viterbi
-from ner_reasoning.inference.recurrence import count_recurrences
-from ner_reasoning.inference.tag_ids import spans_of
+from ner_reasoning.decoding.arrays import reduce_runs
+from ner_reasoning.decoding.lattice import Posterior, viterbi
+from ner_reasoning.decoding.recurrence import count_recurrences
+from ner_reasoning.decoding.tag_ids import spans_of
 from ner_reasoning.runtime.tokens import Tokens
 
 

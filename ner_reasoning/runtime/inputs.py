@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ner_reasoning.inference.arrays import numbered, reduce_runs, runs
-from ner_reasoning.inference.piece_cutter import PieceCutter
+from ner_reasoning.decoding.arrays import numbered, reduce_runs, runs
+from ner_reasoning.decoding.piece_cutter import PieceCutter
 from ner_reasoning.lexicon.name_list import Name, NameList
 from ner_reasoning.lexicon.word_forms import WordForms
 from ner_reasoning.runtime.tokens import Tokens

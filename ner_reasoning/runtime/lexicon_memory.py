@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Optional
 import numpy as np
 
 from ner_reasoning.corpus.errors import PathOrStr
-from ner_reasoning.inference.arrays import reduce_runs, runs
-from ner_reasoning.inference.explaining import Cover
+from ner_reasoning.decoding.arrays import reduce_runs, runs
+from ner_reasoning.decoding.explaining import Cover
 from ner_reasoning.lexicon.files import read_vectors
 from ner_reasoning.lexicon.matching import Matcher
 from ner_reasoning.runtime.inputs import UNKNOWN, Linear, WordTable, mean_of_runs

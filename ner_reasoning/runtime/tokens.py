@@ -5,10 +5,10 @@ from itertools import chain
 
 import numpy as np
 
-from ner_reasoning.inference.arrays import numbered
-from ner_reasoning.inference.lattice import Steps
-from ner_reasoning.inference.recurrence import word_numbers
-from ner_reasoning.inference.sections import Section
+from ner_reasoning.decoding.arrays import numbered
+from ner_reasoning.decoding.lattice import Steps
+from ner_reasoning.decoding.recurrence import word_numbers
+from ner_reasoning.decoding.sections import Section
 
 
 class Tokens:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ner_reasoning.inference.piece_cutter import PieceCutter, StockPieceCutter
-from ner_reasoning.inference.windows import stock_windows, windows
+from ner_reasoning.decoding.piece_cutter import PieceCutter, StockPieceCutter
+from ner_reasoning.decoding.windows import stock_windows, windows
 from ner_reasoning.runtime.graph import Graph
 from ner_reasoning.runtime.inputs import mean_of_runs
 from ner_reasoning.runtime.tokens import Tokens

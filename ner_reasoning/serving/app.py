@@ -16,13 +16,13 @@ from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, located
 from ner_reasoning.corpus.formats.records import require_record
 from ner_reasoning.corpus.writing import json_line
-from ner_reasoning.inference.rows import Row, read_record
-from ner_reasoning.inference.tagger import Tagger
-from ner_reasoning.inference.workers import DEAD_WORKER
 from ner_reasoning.report.building import live_page
 from ner_reasoning.serving.guards import read_json, require_token
 from ner_reasoning.serving.label_studio import Project
 from ner_reasoning.serving.lanes import Lanes, QueueFull
+from ner_reasoning.tagging.rows import Row, read_record
+from ner_reasoning.tagging.tagger import Tagger
+from ner_reasoning.tagging.workers import DEAD_WORKER
 
 MOST_ROWS = 10_000
 _SWITCH = {"true": True, "1": True, "false": False, "0": False}

@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.writing import json_line
-from ner_reasoning.inference.budget import batches, text_size
-from ner_reasoning.inference.rows import answer_documents
-from ner_reasoning.inference.tagger import Tagger
-from ner_reasoning.inference.workers import can_fork, forked_pool, with_tagger
+from ner_reasoning.decoding.budget import batches, text_size
+from ner_reasoning.tagging.rows import answer_documents
+from ner_reasoning.tagging.tagger import Tagger
+from ner_reasoning.tagging.workers import can_fork, forked_pool, with_tagger
 
 # A batch should take about this long, and a job that takes longer alone is a long one.
 _BATCH_SECONDS = 0.3

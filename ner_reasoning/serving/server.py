@@ -11,10 +11,10 @@ from typing import Any, Optional
 import uvicorn
 
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.inference.tagger import Tagger
-from ner_reasoning.inference.workers import DEAD_WORKER
 from ner_reasoning.serving.app import Service
 from ner_reasoning.serving.lanes import Lanes
+from ner_reasoning.tagging.tagger import Tagger
+from ner_reasoning.tagging.workers import DEAD_WORKER
 
 logger = logging.getLogger(__name__)
 

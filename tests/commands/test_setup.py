@@ -1,7 +1,7 @@
 import shlex
 import sys
 
-from ner_reasoning.workflows import setup
+from ner_reasoning import installing as setup
 from tests.helpers import cli, write
 
 

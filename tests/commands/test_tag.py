@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from ner_reasoning.inference import budget
+from ner_reasoning.decoding import budget
 from tests.helpers import cli, command, demo_texts, read_jsonl, spans_in, write, write_jsonl
 
 

@@ -10,8 +10,8 @@ from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.data.parts import read_part
+from ner_reasoning.decoding.sections import cut_documents
 from ner_reasoning.evaluation.survey import choose_label_groups, overlap_losses, short_form_share
-from ner_reasoning.inference.sections import cut_documents
 from tests.helpers import DEMO, named
 
 DEV = DEMO / "english" / "dev.jsonl"

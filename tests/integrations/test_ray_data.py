@@ -8,9 +8,9 @@ from contextlib import closing
 import pytest
 
 from ner_reasoning import load
-from ner_reasoning.inference import budget
-from ner_reasoning.inference.streaming import read_input
+from ner_reasoning.decoding import budget
 from ner_reasoning.integrations.ray_data import RayTagger, predict_on_ray
+from ner_reasoning.tagging.streaming import read_input
 from tests.commands.test_tag import assert_complete, corpus
 from tests.helpers import DEMO, cli, demo_texts, named, read_jsonl, spans_in, write
 

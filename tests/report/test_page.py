@@ -4,7 +4,7 @@ import pytest
 
 from ner_reasoning import Document
 from ner_reasoning.corpus.document import Span
-from ner_reasoning.inference.explanation import Change, ExplainedDocument, RunnerUp
+from ner_reasoning.decoding.explanation import Change, ExplainedDocument, RunnerUp
 from ner_reasoning.lexicon.corrections import Corrections, Rule
 from ner_reasoning.report.building import Subject, write_page
 from tests.helpers import cli, write_jsonl

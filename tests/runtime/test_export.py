@@ -11,7 +11,7 @@ import spacy
 
 import ner_reasoning
 from ner_reasoning import DataError, export, load
-from ner_reasoning.inference import budget
+from ner_reasoning.decoding import budget
 from ner_reasoning.runtime.folder import FORMAT_VERSION
 from tests.helpers import (
     DEMO,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import torch
 
-from ner_reasoning.inference.lattice import LOWEST_SCORE
+from ner_reasoning.decoding.lattice import LOWEST_SCORE
 from ner_reasoning.modules.decoders.decoder import sum_over_spans
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import Spans

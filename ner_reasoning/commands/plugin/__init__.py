@@ -1,0 +1,1 @@
+"""The commands that need torch and AllenNLP. The runtime's wheel leaves them out."""

@@ -1,0 +1,19 @@
+"""`demo`: train and run an English and a Chinese model on the small corpora that ship with us."""
+
+import argparse
+from pathlib import Path
+
+from ner_reasoning.fitting.demo import demo
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--output", type=Path, default=Path("runs/demo"), help="a folder")
+
+
+def run(args: argparse.Namespace) -> None:
+    print(f"Training an English and a Chinese model in {args.output} (about a minute).", flush=True)
+    for summary in demo(args.output):
+        print(summary, flush=True)
+    print(
+        "\nThe corpora are model-written and model-labelled: these scores only show that it runs."
+    )

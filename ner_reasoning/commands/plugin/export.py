@@ -1,0 +1,25 @@
+"""`export`: a model as a folder that runs with no torch."""
+
+import argparse
+import shlex
+from pathlib import Path
+
+from ner_reasoning.commands.options import keywords
+from ner_reasoning.exporter.writing import export
+from ner_reasoning.runtime.folder import export_files
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("archive", metavar="ARCHIVE")
+    parser.add_argument("-o", "--output", metavar="DIR", type=Path, required=True, help="a folder")
+    parser.add_argument("--int8", action="store_true", help="quantise the transformer")
+
+
+def run(args: argparse.Namespace) -> None:
+    tokens, difference, same = export(**keywords(args))
+    megabytes = sum(file.stat().st_size for file in export_files(args.output)) / 1e6
+    outcome = f"no tag's probability differs from the archive's by more than {difference:.1g}"
+    if args.int8:
+        outcome = f"{same:.1%} have the archive's tag; score it on your own dev set too"
+    print(f"{args.output}: {megabytes:,.1f} MB. On {tokens:,} tokens, {outcome}.")
+    print(f"Next: ner-reasoning serve {shlex.quote(str(args.output))}")

@@ -1,0 +1,24 @@
+"""`init-config`: a config that fits the user's own files."""
+
+import argparse
+from pathlib import Path
+
+from ner_reasoning.commands.options import keywords
+from ner_reasoning.commands.plugin.recipe_options import add_recipe_options
+from ner_reasoning.fitting.recipe import init_config
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=True, help="the config to write")
+    add_recipe_options(
+        parser, "as in `fit`; with neither this nor --encoder, nothing is pretrained"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    init_config(**keywords(args))
+    print(
+        f"Wrote {args.output}. Next: ner-reasoning train {args.output} -s runs/{args.output.stem}"
+    )
+    if not (args.preset or args.encoder):
+        print("It uses no encoder. On a small corpus, --preset balanced is far more accurate.")

@@ -1,0 +1,95 @@
+"""`predict`: AllenNLP's flags and output, but in batches, in UTF-8, and past invalid bytes."""
+
+import argparse
+import json
+import logging
+from collections import Counter, deque
+from collections.abc import Iterator
+from typing import Any
+
+from allennlp.common.util import lazy_groups_of
+
+from ner_reasoning.commands.options import json_object
+from ner_reasoning.commands.plugin import stock
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.corpus.writing import json_line
+from ner_reasoning.predictors.archive import open_archive
+from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
+from ner_reasoning.tagging.streaming import Line, Result, predict_lines, read_input
+from ner_reasoning.tagging.workers import predict_stream, tune_process
+
+logger = logging.getLogger(__name__)
+
+
+def add_parser(subparsers: Any, name: str) -> argparse.ArgumentParser:
+    return stock.add_parser(subparsers, name)
+
+
+def run(args: argparse.Namespace) -> int:
+    arguments = _check_flags(args)
+    if args.predictor not in (None, "entity_tagger"):
+        return stock.run(args)
+    stock.import_packages(args)
+    archive = open_archive(
+        args.archive_file,
+        cuda_device=args.cuda_device,
+        overrides=args.overrides,
+        weights_file=args.weights_file,
+    )
+    if archive.model.default_predictor != "entity_tagger":
+        return stock.run(args)
+    predictor = EntityTaggerPredictor.from_archive(
+        archive, "entity_tagger", args.dataset_reader_choice, extra_args=arguments
+    )
+    tune_process()
+    counts: Counter[bool] = Counter()  # of the lines that failed, and that did not
+
+    def output_lines() -> Iterator[str]:
+        for index, (source, output, _, failed) in enumerate(_results(predictor, args)):
+            if failed and not counts[True]:
+                logger.warning("the first line that failed: %s", json.loads(output)["error"])
+            counts[failed] += 1
+            if not args.silent:
+                print(f"input {index}:  {source.text.strip()}\nprediction:  {output}", flush=True)
+            yield output
+        if counts[True] and not counts[False]:  # here, so that an earlier output is kept
+            raise DataError(
+                "every line failed. For a corpus that is not JSONL, add --use-dataset-reader"
+            )
+
+    if args.output_file:
+        write_file(args.output_file, output_lines())
+    else:
+        deque(output_lines(), maxlen=0)
+    return 0
+
+
+def _check_flags(args: argparse.Namespace) -> dict[str, Any]:
+    """The predictor's arguments, once the flags are known to make sense."""
+    if args.overrides and "{" not in args.overrides:
+        raise DataError("here -o means --overrides, as in AllenNLP; the output is --output-file")
+    if args.batch_size < 1:
+        raise DataError("--batch-size must be 1 or more")
+    if args.silent and not args.output_file:
+        raise DataError("with --silent and no --output-file there would be no output")
+    try:
+        arguments = json_object(args.predictor_args.strip() or "{}")
+    except argparse.ArgumentTypeError as error:
+        raise DataError(f"--predictor-args: {error}") from None
+    stock.protect_inputs(args, [value for value in arguments.values() if isinstance(value, str)])
+    return arguments
+
+
+def _results(predictor: EntityTaggerPredictor, args: argparse.Namespace) -> Iterator[Result]:
+    if args.use_dataset_reader:
+        for instances in lazy_groups_of(predictor._dataset_reader.read(args.input_file), 32):
+            for row in predictor.predict_batch_instance(instances):
+                yield Result(
+                    Line(args.input_file, row["text"]), json_line(row), len(row["entities"]), False
+                )
+    elif args.input_file == "-":  # someone at a terminal wants each answer at once
+        for lines in lazy_groups_of(read_input("-"), args.batch_size):
+            yield from predict_lines(predictor.tagger, lines)
+    else:
+        yield from predict_stream(predictor.tagger, read_input(args.input_file))

@@ -1,0 +1,28 @@
+"""The flags that `fit` and `init-config` share."""
+
+import argparse
+from typing import Any
+
+from ner_reasoning.commands.options import add_corpus_options, names, positive
+from ner_reasoning.fitting.recipe import PRESETS
+
+
+def add_recipe_options(parser: argparse.ArgumentParser, preset_help: str) -> None:
+    def add_files(flag: str, **settings: Any) -> None:
+        parser.add_argument(flag, metavar="FILE", nargs="+", action="extend", **settings)
+
+    add = parser.add_argument
+    add_files("--train", required=True, help="the labelled documents")
+    add_files("--dev", help="by default, a tenth of --train")
+    add_files("--test", help="scored at the end, and used for nothing else")
+    add("--preset", choices=PRESETS, help=preset_help)
+    add("--encoder", metavar="NAME", help="a Hugging Face model, a folder with one, or none")
+    add("--names", metavar="FILE", help="a name, a tab and a type of your own on each line")
+    add("--lexicon", metavar="FILE", help="a word list, or word vectors")
+    add("--vectors", metavar="FILE", help="of words; for Chinese, of characters")
+    add("--seed", type=positive, default=13, help="of the weights and the batches")
+    add("--abbreviations", type=names, help="more words whose stop ends no sentence: Sp,Oy")
+    add(
+        "--keep-tokens", action="store_true", help="for a model that will be given tokens, not text"
+    )
+    add_corpus_options(parser)

@@ -1,0 +1,1 @@
+"""From a back end's scores to entities, doubts and explanations, in NumPy."""

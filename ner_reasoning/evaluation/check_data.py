@@ -1,0 +1,69 @@
+"""What is in some corpora, and what may be wrong with them."""
+
+from collections.abc import Iterable
+from typing import Any, Optional, Union
+
+from tqdm import tqdm
+
+from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.options import ReadOptions
+from ner_reasoning.corpus.reading import listed, read_source
+from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.evaluation.survey import findings, fingerprint, name_of, placed_findings, survey
+from ner_reasoning.lexicon.coverage import lexicon_coverage, read_words, vector_coverage
+from ner_reasoning.registration import missing_for_plugin
+
+
+def check_data(
+    files: Union[PathOrStr, Iterable[PathOrStr]],
+    *,
+    lexicon: Optional[PathOrStr] = None,
+    vectors: Optional[PathOrStr] = None,
+    model: Union[bool, PathOrStr, None] = None,
+    language: Optional[str] = None,
+    split_on_newline: bool = False,
+    **options: Any,
+) -> list[dict[str, Any]]:
+    """One report a file. docs/commands.md has its keys, and docs/data.md the `options`."""
+    reading, splitter = ReadOptions(**options), Splitter(language, split_on_newline)
+    words, with_vectors = (p and read_words(p, reading.encoding) for p in (lexicon, vectors))
+    files = listed(files)
+    reports: list[dict[str, Any]] = []
+    seen: dict[str, str] = {}
+    for path in tqdm(files, unit="file", disable=None, leave=False):
+        source = Source(reading)
+        as_read = read_source(path, source)
+        documents = list(map(splitter, as_read))
+        # A file's own tokens are counted, though a Chinese model will see their characters.
+        own = [a.sentences or b.sentences or [] for a, b in zip(as_read, documents, strict=True)]
+        report = {
+            "file": path,
+            "format": source.format,
+            "scheme": source.scheme,
+            "documents": len(documents),
+            "sentences": sum(map(len, own)),
+            "tokens": sum(len(sentence) for sentences in own for sentence in sentences),
+            "entities": sum(len(document.entities) for document in documents),
+            **survey(documents),
+            "repairs": findings(source.repairs),
+            "skipped": findings(source.skipped),
+            "shared": placed_findings(
+                (document, f"{name_of(document, number)} is also in {seen[fingerprint(document)]}")
+                for number, document in enumerate(documents, start=1)
+                if fingerprint(document) in seen
+            ),
+            "lexicon_coverage": lexicon_coverage(documents, words) if words else None,
+            "vector_coverage": vector_coverage(documents, with_vectors) if with_vectors else None,
+        }
+        seen = {**dict.fromkeys(map(fingerprint, documents), path), **seen}
+        reports.append(report)
+    if model:
+        if advice := missing_for_plugin("--model"):
+            raise DataError(advice)
+        from ner_reasoning.fitting.cross_check import cross_check
+
+        options.update(language=language, split_on_newline=split_on_newline)
+        disputed = cross_check(files, model, **options)
+        reports = [{**report, "disputed": disputed[report["file"]]} for report in reports]
+    return reports

@@ -1,0 +1,69 @@
+"""From an archive to a folder that runs with no torch."""
+
+import json
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, cast
+
+from ner_reasoning.corpus.errors import DataError, PathOrStr, located
+from ner_reasoning.exporter.checking import Agreement, Check, check_texts
+from ner_reasoning.exporter.graphs import halved, quantised
+from ner_reasoning.exporter.model import describe
+from ner_reasoning.loading import load
+from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.runtime.backend import ExportBackend
+from ner_reasoning.runtime.folder import export_files, is_export, write_export
+from ner_reasoning.shipped import shipped
+
+_TOLERANCE = 2e-3
+
+
+def export(archive: PathOrStr, output: PathOrStr, *, int8: bool = False) -> Agreement:
+    """Write the folder `output`, in place of any earlier export. Returns how well the two agree."""
+    folder = Path(output).resolve()
+    if is_export(archive):
+        raise DataError(f"{archive}: this is an export already")
+    if folder.exists() and not (
+        folder.is_dir() and export_files(folder) == sorted(folder.iterdir())
+    ):
+        raise DataError(f"{output}: it holds other files than an export's; choose another folder")
+    backend = cast(ModelBackend, load(archive).backend)
+    with located(str(archive)):
+        description = describe(backend)
+    if int8 and not any("graph" in own for own in description["inputs"]):
+        raise DataError(f"{archive}: --int8 is for a transformer, and this model has none")
+    check = Check(backend, check_texts(backend, _demo_texts(backend.splitter.language)))
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as scratch:
+        new = _write(description, halved, Path(scratch, "float"))
+        agreement = check(ExportBackend(new))
+        if not agreement.greatest_difference <= _TOLERANCE:
+            raise DataError(
+                f"{archive}: a part has a setting that the runtime lacks, so no export is written:"
+                f" a tag's probability would differ by {agreement.greatest_difference:.3f}"
+            )
+        if int8:
+            new = _write(description, quantised, Path(scratch, "int8"))
+            agreement = check(ExportBackend(new))
+        if folder.exists():
+            folder.rename(Path(scratch, "old"))
+        new.rename(folder)
+    return agreement
+
+
+def _write(description: dict[str, Any], pack: Callable[[Any], bytes], folder: Path) -> Path:
+    inputs = [
+        {**own, "graph": pack(own["graph"])} if "graph" in own else own
+        for own in description["inputs"]
+    ]
+    folder.mkdir()
+    write_export({**description, "inputs": inputs}, folder)
+    return folder
+
+
+def _demo_texts(language: Any) -> list[str]:
+    name = "chinese" if language == "zh" else "english"
+    lines = shipped(f"fixtures/demo/{name}/dev.jsonl").read_bytes().splitlines()
+    return [json.loads(line)["text"] for line in lines]

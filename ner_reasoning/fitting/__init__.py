@@ -1,0 +1,1 @@
+"""`fit`: options, then a dataset, a recipe, a run and its scores."""

@@ -1,0 +1,70 @@
+"""An English and a Chinese model, trained and run on the small corpora that ship with us."""
+
+import multiprocessing
+import os
+import shutil
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stderr
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.reading import read_documents
+from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.corpus.writing import json_line
+from ner_reasoning.fitting.folder import ARCHIVE, CONFIG, REPORT
+from ner_reasoning.fitting.pipeline import fit_folder
+from ner_reasoning.loading import load
+from ner_reasoning.shipped import shipped
+
+_LANGUAGES = ("english", "chinese")
+
+
+def demo(output: Path) -> Iterator[str]:
+    """What each language's model makes of new text. They train side by side."""
+    with ProcessPoolExecutor(len(_LANGUAGES), multiprocessing.get_context("spawn")) as pool:
+        yield from pool.map(_demo, _LANGUAGES, repeat(output))
+
+
+def _demo(language: str, output: Path) -> str:
+    torch.set_num_threads(1)
+    folder, corpus = output / language, shipped(f"fixtures/demo/{language}")
+    if folder.exists() and any(folder.iterdir()):
+        if not any((folder / name).exists() for name in (CONFIG, "config.json")):
+            raise DataError(
+                f"{folder}: this is not an earlier run, so the demo will not replace it"
+            )
+        shutil.rmtree(folder)
+    parts = {part: corpus / f"{part}.jsonl" for part in ("train", "dev", "test")}
+    lexicon = corpus / "lexicon.txt" if language == "chinese" else None
+    with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stderr(nowhere):
+        scores = fit_folder(output=folder, encoder="none", lexicon=lexicon, **parts)["test"]
+
+    texts = read_documents(corpus / "input.jsonl")
+    rows = [document.to_json() for document in load(folder / ARCHIVE, explain=True).pipe(texts)]
+    write_file(folder / "predictions.jsonl", map(json_line, rows))
+    heading = (
+        f"\n{folder / ARCHIVE}: held-out F1 {100 * scores['overall']['f1']:.1f}"
+        f" (first pass {100 * scores['first_pass_f1']:.1f}); see {folder / REPORT}"
+    )
+    return "\n".join([heading, *(line for row in rows for line in _describe(row))])
+
+
+def _describe(row: dict[str, Any]) -> Iterator[str]:
+    yield f"\n{row['text']}"
+    matches = [match for passage in row["lexicon"] for match in passage["matches"]]
+    for entity in row["entities"]:
+        notes = []
+        if (before := entity["first_pass_label"]) != entity["label"]:
+            quotes = ", ".join(dict.fromkeys(f'"{own["text"]}"' for own in entity["evidence"]))
+            notes.append(f"the first pass had {before or 'no such entity'}")
+            notes += [f"the second saw {quotes}"] if quotes else []
+        inside = (m for m in matches if entity["start"] <= m["start"] and m["end"] <= entity["end"])
+        if words := ", ".join(dict.fromkeys(match["text"] for match in inside)):
+            notes.append(f"the word list has {words}")
+        reasons = f"  ({'; '.join(notes)})" if notes else ""
+        yield f"  {entity['label']:4} {entity['confidence']:.2f}  {entity['text']}{reasons}"

@@ -1,0 +1,99 @@
+"""What the user sees of a long job: a bar for each stage, and none of AllenNLP's log."""
+
+import logging
+import os
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stderr
+from pathlib import Path
+from typing import Any, TextIO
+
+from allennlp.training import GradientDescentTrainer, TrainerCallback
+from tqdm import tqdm
+
+from ner_reasoning.data.document_field import DocumentBatch
+from ner_reasoning.tagging.streaming import Line
+from ner_reasoning.tagging.texts import Texts
+
+_TIMED_STEPS = 3
+
+
+@contextmanager
+def logging_to(path: Path) -> Iterator[TextIO]:
+    """Yields the screen, which nothing else writes to meanwhile."""
+    root, screen = logging.getLogger(), sys.stderr
+    handlers, level = root.handlers, root.level
+    with open(path, "a", encoding="utf-8", errors="backslashreplace") as log:
+        handler = logging.StreamHandler(log)
+        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+        root.handlers = [handler]
+        root.setLevel(logging.INFO)
+        try:
+            with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stderr(nowhere):
+                yield screen
+        finally:
+            root.handlers = handlers
+            root.setLevel(level)
+
+
+def bar(stage: str, total: float, screen: TextIO) -> tqdm:
+    return tqdm(
+        desc=stage,
+        total=total,
+        file=screen,
+        mininterval=0.2 if screen.isatty() else 30,  # a job's log wants few lines
+        maxinterval=30,
+        smoothing=0.02,
+        bar_format="{desc:<10}{percentage:4.0f}% |{bar:30}| {elapsed}, {remaining} left",
+    )
+
+
+def over_lines(stage: str, texts: Texts) -> Iterator[Line]:
+    """The lines, under a bar. Files are read once more for its total, which a pipe cannot be."""
+    if not all(file.is_file() for file in texts.files):
+        yield from tqdm(texts.lines(), stage, unit="doc", disable=None)
+        return
+    total = sum(len(line.text) for line in texts.lines())
+    with bar(stage, total, sys.stderr) as progress:
+        for line in texts.lines():
+            yield line
+            progress.update(len(line.text))
+
+
+def _count_tokens(batches: Iterable[DocumentBatch]) -> int:
+    return sum(len(section) for b in batches for part in b.parts for section in part.sections)
+
+
+class TrainingProgress(TrainerCallback):
+    """Counts tokens, since a shuffled epoch has no fixed number of batches."""
+
+    def __init__(self, screen: TextIO, gives_estimate: bool) -> None:
+        self._screen = screen
+        self._steps_to_estimate = _TIMED_STEPS if gives_estimate else -1
+
+    def on_start(self, trainer: GradientDescentTrainer, **kwargs: Any) -> None:
+        epoch = sum(len(own["documents"]) for own in trainer.data_loader.iter_instances())
+        done = trainer._start_after_epochs_completed
+        if 0 < done < trainer._num_epochs:
+            print(f"Going on from epoch {done + 1} of {trainer._num_epochs}.", file=self._screen)
+        self._bar = bar("Training", epoch * (trainer._num_epochs - done), self._screen)
+        self._started = time.monotonic()
+
+    def on_batch(
+        self, trainer: Any, inputs: list[Any], *args: Any, is_training: bool, **kwargs: Any
+    ) -> None:
+        if not is_training:
+            return
+        self._bar.update(_count_tokens(batch["documents"] for batch in inputs))
+        self._steps_to_estimate -= 1
+        if self._steps_to_estimate == 0:
+            minutes = (time.monotonic() - self._started) * self._bar.total / self._bar.n / 60
+            self._bar.write(
+                f"Fine-tuning will take about {max(1, round(minutes))} min on this CPU. Ctrl-C"
+                " stops it, and the same command goes on from the last whole epoch.",
+                file=self._screen,
+            )
+
+    def on_end(self, trainer: GradientDescentTrainer, **kwargs: Any) -> None:
+        self._bar.close()

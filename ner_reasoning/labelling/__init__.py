@@ -1,0 +1,1 @@
+"""First labels, what to label next, and corrections."""

@@ -1,0 +1,43 @@
+"""The documents of a report: a labelled corpus, or any texts to tag."""
+
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any, Optional
+
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.options import ReadOptions
+from ner_reasoning.corpus.reading import corpus_files, is_json, is_labelled, read_documents
+from ner_reasoning.tagging.settings import Settings
+from ner_reasoning.tagging.streaming import readable
+from ner_reasoning.tagging.texts import Texts
+
+
+def documents_to_review(
+    path: PathOrStr, most: int, column: Optional[str] = None, **options: Any
+) -> list[Document]:
+    reading = ReadOptions(**options)
+    kinds = {_kind(file, reading) for file in corpus_files(path)}
+    if column is None and ("corpus" in kinds or kinds == {"json"} or reading.tag_column):
+        documents = read_documents(path, **options)
+    else:
+        lines = Texts(path, reading.encoding, reading.fields, column).lines()
+        documents = [document for _, document in islice(readable(lines, Settings()), most + 1)]
+    if not documents:
+        raise DataError(f"{path}: none of it could be read")
+    if len(documents) > most:
+        raise DataError(
+            f"{path}: over {most:,} documents would make a very large page; give fewer, or raise"
+            " --max-documents"
+        )
+    return documents
+
+
+def _kind(file: Path, options: ReadOptions) -> str:
+    with suppress(DataError):  # not text at all, which reading it as one will say
+        if not file.is_file() or is_labelled(file, options):
+            return "corpus"
+        if is_json(file, options.encoding):
+            return "json"
+    return "text"

@@ -1,0 +1,1 @@
+"""From input lines to output rows, with any back end."""

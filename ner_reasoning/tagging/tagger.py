@@ -1,0 +1,63 @@
+"""The Python API: texts in, Documents out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Union
+
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.decoding.budget import batches
+from ner_reasoning.lexicon.corrections import Corrections, read_rules
+from ner_reasoning.lexicon.known_names import KnownNames
+from ner_reasoning.tagging.backend import Backend
+from ner_reasoning.tagging.settings import Settings
+
+
+class Tagger:
+    """Made by `load`. Threads can share one."""
+
+    def __init__(self, backend: Backend, settings: Settings) -> None:
+        self.backend = backend
+        self.settings = settings
+        if settings.extra_lexicon is not None:
+            backend.add_lexicon(settings.extra_lexicon)
+        if settings.names is not None or settings.extra_names is not None:
+            backend.change_names(settings.names, settings.extra_names)
+        rules = read_rules(backend.corrections) + read_rules(settings.corrections)
+        self._corrections = Corrections(rules, backend.label_groups) if rules else None
+        own = {label for group in backend.label_groups for label in group}
+        self.labels = sorted(own | {rule.label for rule in rules if rule.kind != "never"})
+        self._known_names = None
+        if settings.known_names is not None:
+            self._known_names = KnownNames(settings.known_names, backend.label_groups)
+            if not (backend.weighs_known_names or settings.force_known_names):
+                raise DataError(
+                    "only the `typed` reasoner takes `known_names` as evidence, and this model has"
+                    " none; `force_known_names` works with any model"
+                )
+
+    def __call__(self, text: Union[str, Document]) -> Document:
+        return next(self.pipe([text]))
+
+    def pipe(self, texts: Iterable[Union[str, Document]]) -> Iterator[Document]:
+        """Tag a stream in batches, in order. A Document keeps its id and its tokens."""
+        if isinstance(texts, str):
+            raise TypeError("pipe takes many texts; for one, call the tagger itself")
+        for batch in batches(map(_as_document, texts), lambda document: document.text):
+            yield from self.tag_batch(batch)
+
+    def tag_batch(self, documents: Sequence[Document], explain: bool = False) -> list[Document]:
+        """The documents, split, with the entities that the model finds in place of their own."""
+        for document in documents:
+            self.settings.check_length(len(document.text))
+        split = list(map(self.backend.splitter, documents))
+        explain = explain or self.settings.explain
+        tagged = self.backend.tag(split, self._known_names, explain) if split else []
+        if self._known_names and self.settings.force_known_names:
+            tagged = list(map(self._known_names.force, tagged))
+        return list(map(self._corrections, tagged)) if self._corrections else tagged
+
+
+def _as_document(text: Union[str, Document]) -> Document:
+    if not isinstance(text, (str, Document)):
+        raise TypeError(f"expected a str or a Document, not {type(text).__name__}")
+    return Document(text) if isinstance(text, str) else text

@@ -1,0 +1,254 @@
+import json
+import shutil
+
+import pytest
+import transformers
+from allennlp.models import Model
+
+import ner_reasoning
+from ner_reasoning import DataError, load, read_documents
+from ner_reasoning.corpus.reading import split_off_dev
+from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.evaluation.comparison import compare
+from ner_reasoning.evaluation.likeness import SeenTexts
+from ner_reasoning.fitting.continuing import Start
+from ner_reasoning.labelling import first_labels as labelling
+from ner_reasoning.models.doubts import doubts
+from ner_reasoning.models.growing import grow_into
+from ner_reasoning.predictors.archive import open_archive
+from tests.helpers import (
+    DEMO,
+    assert_same_entities,
+    cli,
+    demo_texts,
+    named,
+    read_jsonl,
+    tiny_config,
+    train,
+    write,
+    write_jsonl,
+)
+
+ENGLISH = DEMO / "english"
+
+
+def texts_file(path, texts):
+    return write_jsonl(path, [{"id": number, "text": text} for number, text in enumerate(texts)])
+
+
+@pytest.fixture(scope="module")
+def first_fit(tmp_path_factory):
+    """On 60 documents whose ORG nobody has labelled yet."""
+    folder = tmp_path_factory.mktemp("first")
+    rows = read_jsonl(ENGLISH / "train.jsonl")[:60]
+    rows = [{**r, "entities": [e for e in r["entities"] if e["label"] != "ORG"]} for r in rows]
+    ner_reasoning.fit(write_jsonl(folder / "old.jsonl", rows), folder / "run", encoder="none")
+    return folder
+
+
+def test_a_hugging_face_model_labels_as_it_does_in_transformers(tmp_path, classifier):
+    short, long = "😀 Anna  Marlow met Quillfeather in Leeds", " ".join(demo_texts("english"))
+    texts = texts_file(tmp_path / "in.jsonl", [short, long, ""])
+
+    ner_reasoning.label(texts, tmp_path / "out.jsonl", model=classifier, labels={"MISC": "X"})
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(classifier, add_prefix_space=True)
+    inputs = tokenizer(short.split(), is_split_into_words=True, return_tensors="pt")
+    model = transformers.AutoModelForTokenClassification.from_pretrained(classifier)
+    tags = model(**inputs).logits[0].argmax(1)
+    words = [w for i, w in enumerate(short.split()) if tags[inputs.word_to_tokens(i).start] == 1]
+    first, second, blank = read_documents(tmp_path / "out.jsonl")
+    assert words and named(first) == [(word, "X") for word in words]
+    assert second.entities[-1].end > 0.9 * len(long) and not blank.entities
+    assert first.model_labelled == str(classifier) and not first.partial
+
+
+def test_a_list_alone_is_partial_and_beside_a_model_it_wins(tmp_path, first_fit):
+    texts = texts_file(tmp_path / "in.jsonl", ["Anna Marlow sold Widgets in Leeds, not widgets."])
+    names = write(tmp_path / "n.tsv", "Widgets\tPRODUCT\nLeeds\tPER\n")
+    assert cli("label", texts, "--names", names, "-o", tmp_path / "a.jsonl").status == 0
+    (alone,) = read_documents(tmp_path / "a.jsonl")
+    assert named(alone) == [("Widgets", "PRODUCT"), ("Leeds", "PER")]
+    assert alone.partial == {"PER": 0.5, "PRODUCT": 0.5}
+
+    cli("label", texts, "--names", names, "--model", first_fit / "run", "-o", tmp_path / "b.jsonl")
+    (both,) = read_documents(tmp_path / "b.jsonl")
+    assert named(both) == [("Anna Marlow", "PER"), *named(alone)] and both.partial == {
+        "PRODUCT": 0.5
+    }
+    with pytest.raises(DataError, match=r"names \['FIRM'\], but the sources give"):
+        ner_reasoning.label(texts, tmp_path / "c.jsonl", names=names, labels=["FIRM"])
+
+
+def test_labelling_goes_on_after_an_interrupt(tmp_path, monkeypatch):
+    texts = texts_file(tmp_path / "in.jsonl", [f"Leeds {'x ' * 6000}{n}" for n in range(9)])
+    arguments = (
+        "label",
+        texts,
+        "--names",
+        write(tmp_path / "n", "Leeds\tLOC"),
+        "-o",
+        tmp_path / "o",
+    )
+    merged, sizes = labelling._merged, []
+
+    def counted(documents, *rest):
+        sizes.append(len(documents))
+        if len(sizes) == 2:
+            raise KeyboardInterrupt
+        return merged(documents, *rest)
+
+    monkeypatch.setattr(labelling, "_merged", counted)
+    assert (cli(*arguments).status, cli(*arguments).status) == (130, 0)
+    assert sum(sizes) - sizes[1] == 9
+    assert [row["id"] for row in read_jsonl(tmp_path / "o")] == list(range(9))
+
+
+def test_near_duplicates():
+    texts = demo_texts("english", "train")
+    seen = SeenTexts(texts[:50])
+    assert all(f"{text.upper()} Ends.".replace(" ", "\n") in seen for text in texts[:50])
+    assert not any(text in seen for text in texts[50:])
+
+
+def test_doubt_is_the_expected_number_of_wrong_tags(first_fit):
+    backend = load(first_fit / "run").backend
+    backend.model.decoders[0].passes = 1
+    word = Splitter()(ner_reasoning.Document("Quill"))
+    crf = backend.model.decoders[0].decoders[0]
+    encoded = backend.model.analyse(backend.batch([word]).parts[0], False, None).encoded
+    scores = (crf.emission(encoded)[0] + crf.start + crf.end)[[0, 4, 8]] / crf.temperature
+    expected = 1 - scores.softmax(0).max().item()
+    assert doubts(backend.model, backend.batch([word, word])) == pytest.approx(
+        [expected] * 2, abs=1e-4
+    )
+
+
+def test_select_takes_the_doubtful_once_and_nothing_that_is_labelled(tmp_path, first_fit):
+    old, new = demo_texts("english", "train")[:60], demo_texts("english")
+    easy = "it was the one that they had, and it was not the last."
+    texts = texts_file(
+        tmp_path / "in.jsonl", [*old, easy, *new, *(f"{text} Ends." for text in new)]
+    )
+    done = write_jsonl(tmp_path / "done.jsonl", read_jsonl(ENGLISH / "test.jsonl")[:5])
+
+    cli("select", first_fit / "run", texts, "-n", 30, "--exclude", done, "-o", tmp_path / "o.jsonl")
+
+    chosen = read_documents(tmp_path / "o.jsonl")
+    assert sorted(d.text.removesuffix(" Ends.") for d in chosen) == sorted([easy, *new[5:]])
+    assert easy in [d.text for d in chosen[-3:]] and all(d.model_labelled for d in chosen)
+    assert list(map(named, chosen)) == list(map(named, load(first_fit / "run").pipe(chosen)))
+
+
+def test_a_grown_model_starts_out_as_the_old_one(first_fit):
+    old = Start(first_fit / "run")
+    gold = read_documents(ENGLISH / "test.jsonl")
+    before = list(load(first_fit / "run").pipe(gold))
+    old.model.vocab.add_token_to_namespace("ORG", "entity_labels")
+    tagger = load(first_fit / "run")
+    new = tagger.backend.model = Model.from_params(
+        open_archive(first_fit / "run").config["model"],
+        vocab=old.model.vocab,
+    )
+    grow_into(old.model, new.eval())
+    new.decoders[0].decoders[0].emission.bias.data[5:9] = -1e3  # ORG stands between LOC and PER
+    assert_same_entities(list(tagger.pipe(gold)), before)
+
+
+def test_a_new_label_is_learned_though_the_old_documents_lack_it(tmp_path, first_fit):
+    new = write_jsonl(tmp_path / "new.jsonl", read_jsonl(ENGLISH / "train.jsonl")[60:])
+    files = ("--train", first_fit / "old.jsonl", new, "--test", ENGLISH / "test.jsonl")
+
+    outcome = cli("fit", "--from", first_fit / "run", *files, "-o", tmp_path / "run")
+
+    assert "old F1" in outcome.out and "has no ['ORG']" in outcome.err
+    # These have an unmarked ORG, and were trained on.
+    old = read_documents(ENGLISH / "train.jsonl")[:60]
+    assert compare(old, list(load(tmp_path / "run").pipe(old)))["labels"]["ORG"]["recall"] > 0.5
+    scores = json.loads((tmp_path / "run" / "scores.json").read_text())["test"]
+    assert scores["old"]["labels"]["ORG"]["f1"] == 0 < 0.6 < scores["labels"]["ORG"]["f1"]
+    (dev,) = map(read_documents, (tmp_path / "run" / "data").glob("dev.*"))
+    assert len(dev) == 6 + 5
+    trained_on, _ = split_off_dev(old, 0.1, 13)
+    assert {d.text for d in dev}.isdisjoint(d.text for d in trained_on)
+
+
+def test_going_on_needs_no_encoder_folder_and_warns_of_a_loss(tmp_path, tiny_roberta):
+    encoder, dev = shutil.copytree(tiny_roberta, tmp_path / "encoder"), ENGLISH / "dev.jsonl"
+    ner_reasoning.fit(dev, tmp_path / "a", dev=dev, encoder=encoder)
+    shutil.rmtree(encoder)
+    swap = {"PER": "LOC", "LOC": "PER", "ORG": "ORG"}
+    ner_reasoning.convert(dev, swapped := tmp_path / "swapped.jsonl", labels=swap)
+    outcome = cli(
+        "fit", "--from", tmp_path / "a", "--train", swapped, "--dev", dev, "-o", tmp_path / "b"
+    )
+    assert "worse than the old model on LOC" in outcome.out
+    gold = read_documents(swapped)
+    assert compare(gold, list(load(tmp_path / "b").pipe(gold)))["overall"]["f1"] > 0.5
+
+
+def test_what_cannot_be_continued_is_refused(tmp_path, first_fit, chinese_run):
+    flags = ("--train", ENGLISH / "dev.jsonl", "-o", tmp_path / "run")
+    assert "parts that `fit` uses" in cli("fit", "--from", chinese_run.archive, *flags).err
+    assert (
+        "cannot take ['preset']"
+        in cli("fit", "--from", first_fit / "run", "--preset", "fast", *flags).err
+    )
+    settings = tiny_config("english", train_data_path=ENGLISH / "dev.jsonl")
+    archive = str(first_fit / "run" / "model.tar.gz")
+    settings.update(model={"type": "from_archive", "archive_file": archive})
+    settings.update(vocabulary={"type": "extend", "directory": archive})
+    with pytest.raises(Exception, match=r"labels \['ORG'\], which this model could never predict"):
+        train(settings, tmp_path / "stock")
+
+
+def test_a_student_learns_from_its_teacher_and_is_scored_on_gold(tmp_path, tiny_roberta):
+    texts = texts_file(tmp_path / "in.jsonl", demo_texts("english") + demo_texts("english", "dev"))
+    flags = ("--train", ENGLISH / "dev.jsonl", "--unlabelled", texts, "--encoder", tiny_roberta)
+
+    outcome = cli("fit", *flags, "-o", tmp_path / "run")
+
+    (taught,), (dev,) = (
+        map(read_documents, (tmp_path / "run/data").glob(f"{p}.*")) for p in ("train", "dev")
+    )
+    guessed = [document for document in taught if document.model_labelled]
+    assert [document.text for document in guessed] == demo_texts("english")
+    assert list(map(named, guessed)) == list(
+        map(named, load(tmp_path / "run/teacher").pipe(guessed))
+    )
+    assert not any(document.model_labelled for document in dev) and "The teacher" in outcome.out
+    assert not any(
+        "Roberta" in type(m).__name__ for m in load(tmp_path / "run").backend.model.modules()
+    )
+    assert cli("fit", *flags, "-o", tmp_path / "run").out == outcome.out
+
+
+def test_a_planted_error_is_disputed_first(tmp_path):
+    places = ["Oslo", "Leeds", "Paris", "Rome"]
+    text, spans = "", []
+    for number in range(40):
+        text += "We flew to "
+        spans.append([len(text), len(text) + len(place := places[number % 4]), "LOC"])
+        text += f"{place} with "
+        spans.append([len(text), len(text) + 4, "PER"])
+        text += "Anna. "
+    spans[50][2] = "PER"
+    corpus = write_jsonl(tmp_path / "a.jsonl", [{"text": text, "entities": spans}])
+    (report,) = json.loads(cli("check-data", corpus, "--model", "none", "--json").out)
+    first = report["disputed"][0]
+    assert [first["gold"][key] for key in ("start", "end", "label")] == spans[50]
+    assert (first["kind"], first["model"]["label"]) == ("label", "LOC")
+
+
+def test_going_on_with_a_lexicon_of_vectors_and_a_nested_label(tmp_path):
+    rows = [
+        {"text": f"{name}在北京大学。", "entities": [[3, 7, "ORG"]]} for name in ("李明", "王五")
+    ]
+    vectors = write(tmp_path / "v.txt", "北京 1 2\n大学 3 4\n")
+    old = write_jsonl(tmp_path / "old.jsonl", rows)
+    ner_reasoning.fit(old, tmp_path / "a", dev=old, lexicon=vectors, encoder="none")
+    vectors.unlink()
+    row = {"text": "赵六在南京大学。", "entities": [[3, 7, "ORG"], [3, 5, "LOC"]]}
+    new = write_jsonl(tmp_path / "new.jsonl", [row])
+    tagger = ner_reasoning.fit([old, new], tmp_path / "b", dev=new, from_model=tmp_path / "a")
+    assert named(tagger(row["text"])) == [("南京", "LOC"), ("南京大学", "ORG")]

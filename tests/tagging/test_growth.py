@@ -1,0 +1,37 @@
+"""Memory on the inputs that would be quadratic. benchmarks/growth.py times them."""
+
+import os
+import tracemalloc
+
+import numpy as np
+
+from ner_reasoning.corpus.document import TokenSpan
+from ner_reasoning.decoding.mentions import Mentions
+from ner_reasoning.decoding.recurrence import count_recurrences
+
+
+def test_one_long_entity_needs_memory_in_step_with_its_length():
+    words = np.tile([0, 1], 6000)
+    spans = [TokenSpan(0, 9000, "LOC")]
+    tracemalloc.start()
+    counts = count_recurrences(words, spans, ["LOC"], np.array([len(words)]))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 500 * len(words)
+    # O, B, M, E and S of its word elsewhere; then as B, M and E of the whole name.
+    assert counts[0].tolist() == [1500, 0, 0, 0, 0, 0, 0, 0]
+    assert counts[10_001].tolist() == [1499, 0, 4499, 1, 0, 0, 999, 1]
+
+
+def test_a_name_is_ranked_once_however_often_it_recurs(monkeypatch):
+    spans = [TokenSpan(n, n + 1, "PER") for n in range(1000)]
+    mentions, calls = Mentions(spans, np.zeros(1000, dtype=int)), []
+    rank = mentions._rank
+    monkeypatch.setattr(mentions, "_rank", lambda *key: calls.append(key) or rank(*key))
+    evidence = list(map(mentions.most_like, spans))
+    assert len(calls) == 1
+    assert (evidence[2], evidence[999]) == (spans[:2] + spans[3:6], spans[:5])
+
+
+def test_the_kernels_cache_is_bounded_before_any_model_runs():
+    assert int(os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"]) <= 64
