@@ -1,11 +1,12 @@
 """The one error that bad input raises."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from typing import Optional, Union
 
 PathOrStr = Union[str, "PathLike[str]"]
+Paths = Union[PathOrStr, Iterable[PathOrStr]]
 
 
 class DataError(ValueError):

@@ -10,7 +10,7 @@ from allennlp.common import Params
 from allennlp.common.meta import META_NAME, Meta
 from allennlp.models.archival import CONFIG_NAME, archive_model
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
 from ner_reasoning.corpus.reading import listed
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.evaluation.likeness import SeenTexts
@@ -32,7 +32,7 @@ from ner_reasoning.fitting.folder import (
 from ner_reasoning.fitting.mixing import mark_partial, prefer_gold
 from ner_reasoning.fitting.plan import Plan
 from ner_reasoning.fitting.progress import logging_to
-from ner_reasoning.fitting.recipe import Paths, make_plan
+from ner_reasoning.fitting.recipe import make_plan
 from ner_reasoning.fitting.run import Run, encoder_of
 from ner_reasoning.fitting.scores import assess
 from ner_reasoning.fitting.teacher import checked_texts, teach

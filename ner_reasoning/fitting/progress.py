@@ -10,11 +10,9 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from allennlp.training import GradientDescentTrainer, TrainerCallback
-from tqdm import tqdm
 
 from ner_reasoning.data.document_field import DocumentBatch
-from ner_reasoning.tagging.streaming import Line
-from ner_reasoning.tagging.texts import Texts
+from ner_reasoning.tagging.progress import bar
 
 _TIMED_STEPS = 3
 
@@ -35,30 +33,6 @@ def logging_to(path: Path) -> Iterator[TextIO]:
         finally:
             root.handlers = handlers
             root.setLevel(level)
-
-
-def bar(stage: str, total: float, screen: TextIO) -> tqdm:
-    return tqdm(
-        desc=stage,
-        total=total,
-        file=screen,
-        mininterval=0.2 if screen.isatty() else 30,  # a job's log wants few lines
-        maxinterval=30,
-        smoothing=0.02,
-        bar_format="{desc:<10}{percentage:4.0f}% |{bar:30}| {elapsed}, {remaining} left",
-    )
-
-
-def over_lines(stage: str, texts: Texts) -> Iterator[Line]:
-    """The lines, under a bar. Files are read once more for its total, which a pipe cannot be."""
-    if not all(file.is_file() for file in texts.files):
-        yield from tqdm(texts.lines(), stage, unit="doc", disable=None)
-        return
-    total = sum(len(line.text) for line in texts.lines())
-    with bar(stage, total, sys.stderr) as progress:
-        for line in texts.lines():
-            yield line
-            progress.update(len(line.text))
 
 
 def _count_tokens(batches: Iterable[DocumentBatch]) -> int:

@@ -1,12 +1,12 @@
 """From the user's files to the arguments of recipe.libsonnet."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Optional, Union
+from collections.abc import Callable, Sequence
+from typing import Any, Optional
 
 from ner_reasoning.corpus.characters import is_chinese
 from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
 from ner_reasoning.corpus.forms import simplified
 from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.reading import files_read, listed, read_documents
@@ -19,8 +19,6 @@ from ner_reasoning.evaluation.survey import choose_label_groups, short_form_shar
 from ner_reasoning.fitting.plan import Plan, count_tokens
 from ner_reasoning.lexicon.files import encoding_if_needed, read_entries
 from ner_reasoning.lexicon.name_list import read_names
-
-Paths = Union[PathOrStr, Iterable[PathOrStr]]
 
 PRESETS = ("balanced", "fast", "accurate")
 _ENCODERS = {"en": "FacebookAI/roberta-base", "zh": "google-bert/bert-base-chinese"}

@@ -9,9 +9,10 @@ from allennlp.common.util import prepare_environment
 from allennlp.data import DatasetReader
 from allennlp.models import Model
 
-from ner_reasoning.fitting.progress import TrainingProgress, bar
+from ner_reasoning.fitting.progress import TrainingProgress
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder
 from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.tagging.progress import bar
 
 
 def encoder_of(model: Model) -> Optional[PretrainedEncoder]:

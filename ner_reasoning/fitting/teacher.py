@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.errors import DataError, Paths
 from ner_reasoning.corpus.reading import read_documents
 from ner_reasoning.fitting.folder import ARCHIVE, DATA, TEACHER
 from ner_reasoning.fitting.plan import Plan, checksum
-from ner_reasoning.fitting.recipe import Paths
 from ner_reasoning.labelling.first_labels import label
 from ner_reasoning.tagging.rows import read_record
 from ner_reasoning.tagging.settings import Settings

@@ -8,17 +8,16 @@ from typing import Any, NamedTuple, Optional, Union
 
 from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document, Span
-from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
 from ner_reasoning.corpus.reading import listed
 from ner_reasoning.corpus.saving import refuse_to_overwrite
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.writing import training_row
 from ner_reasoning.decoding.budget import batches
-from ner_reasoning.fitting.progress import over_lines
-from ner_reasoning.fitting.recipe import Paths
 from ner_reasoning.lexicon.name_list import NameList, read_names
 from ner_reasoning.loading import is_our_model, load, model_files
 from ner_reasoning.predictors.token_classifier import TokenClassifier
+from ner_reasoning.tagging.progress import over_lines
 from ner_reasoning.tagging.resumable import ResumableOutput, fingerprint
 from ner_reasoning.tagging.rows import read_record
 from ner_reasoning.tagging.settings import Settings

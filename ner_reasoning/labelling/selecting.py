@@ -8,20 +8,19 @@ from pathlib import Path
 from typing import Any, Optional, cast
 
 from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
 from ner_reasoning.corpus.reading import files_read, listed, read_documents
 from ner_reasoning.corpus.saving import refuse_to_overwrite, write_file
 from ner_reasoning.corpus.writing import training_row
 from ner_reasoning.decoding.budget import batches
 from ner_reasoning.evaluation.likeness import SeenTexts
 from ner_reasoning.fitting.plan import count_tokens
-from ner_reasoning.fitting.progress import over_lines
-from ner_reasoning.fitting.recipe import Paths
 from ner_reasoning.labelling.seen import Seen
 from ner_reasoning.loading import archive_file, load
 from ner_reasoning.models.doubts import doubts
 from ner_reasoning.predictors.archive import unpacked
 from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.tagging.progress import over_lines
 from ner_reasoning.tagging.streaming import Line, readable
 from ner_reasoning.tagging.tagger import Tagger
 from ner_reasoning.tagging.texts import Texts

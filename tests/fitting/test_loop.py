@@ -2,17 +2,15 @@ import json
 import shutil
 
 import pytest
-import transformers
 from allennlp.models import Model
 
 import ner_reasoning
-from ner_reasoning import DataError, load, read_documents
+from ner_reasoning import load, read_documents
 from ner_reasoning.corpus.reading import split_off_dev
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.evaluation.comparison import compare
 from ner_reasoning.evaluation.likeness import SeenTexts
 from ner_reasoning.fitting.continuing import Start
-from ner_reasoning.labelling import first_labels as labelling
 from ner_reasoning.models.doubts import doubts
 from ner_reasoning.models.growing import grow_into
 from ner_reasoning.predictors.archive import open_archive
@@ -46,64 +44,6 @@ def first_fit(tmp_path_factory):
     return folder
 
 
-def test_a_hugging_face_model_labels_as_it_does_in_transformers(tmp_path, classifier):
-    short, long = "😀 Anna  Marlow met Quillfeather in Leeds", " ".join(demo_texts("english"))
-    texts = texts_file(tmp_path / "in.jsonl", [short, long, ""])
-
-    ner_reasoning.label(texts, tmp_path / "out.jsonl", model=classifier, labels={"MISC": "X"})
-
-    tokenizer = transformers.AutoTokenizer.from_pretrained(classifier, add_prefix_space=True)
-    inputs = tokenizer(short.split(), is_split_into_words=True, return_tensors="pt")
-    model = transformers.AutoModelForTokenClassification.from_pretrained(classifier)
-    tags = model(**inputs).logits[0].argmax(1)
-    words = [w for i, w in enumerate(short.split()) if tags[inputs.word_to_tokens(i).start] == 1]
-    first, second, blank = read_documents(tmp_path / "out.jsonl")
-    assert words and named(first) == [(word, "X") for word in words]
-    assert second.entities[-1].end > 0.9 * len(long) and not blank.entities
-    assert first.model_labelled == str(classifier) and not first.partial
-
-
-def test_a_list_alone_is_partial_and_beside_a_model_it_wins(tmp_path, first_fit):
-    texts = texts_file(tmp_path / "in.jsonl", ["Anna Marlow sold Widgets in Leeds, not widgets."])
-    names = write(tmp_path / "n.tsv", "Widgets\tPRODUCT\nLeeds\tPER\n")
-    assert cli("label", texts, "--names", names, "-o", tmp_path / "a.jsonl").status == 0
-    (alone,) = read_documents(tmp_path / "a.jsonl")
-    assert named(alone) == [("Widgets", "PRODUCT"), ("Leeds", "PER")]
-    assert alone.partial == {"PER": 0.5, "PRODUCT": 0.5}
-
-    cli("label", texts, "--names", names, "--model", first_fit / "run", "-o", tmp_path / "b.jsonl")
-    (both,) = read_documents(tmp_path / "b.jsonl")
-    assert named(both) == [("Anna Marlow", "PER"), *named(alone)] and both.partial == {
-        "PRODUCT": 0.5
-    }
-    with pytest.raises(DataError, match=r"names \['FIRM'\], but the sources give"):
-        ner_reasoning.label(texts, tmp_path / "c.jsonl", names=names, labels=["FIRM"])
-
-
-def test_labelling_goes_on_after_an_interrupt(tmp_path, monkeypatch):
-    texts = texts_file(tmp_path / "in.jsonl", [f"Leeds {'x ' * 6000}{n}" for n in range(9)])
-    arguments = (
-        "label",
-        texts,
-        "--names",
-        write(tmp_path / "n", "Leeds\tLOC"),
-        "-o",
-        tmp_path / "o",
-    )
-    merged, sizes = labelling._merged, []
-
-    def counted(documents, *rest):
-        sizes.append(len(documents))
-        if len(sizes) == 2:
-            raise KeyboardInterrupt
-        return merged(documents, *rest)
-
-    monkeypatch.setattr(labelling, "_merged", counted)
-    assert (cli(*arguments).status, cli(*arguments).status) == (130, 0)
-    assert sum(sizes) - sizes[1] == 9
-    assert [row["id"] for row in read_jsonl(tmp_path / "o")] == list(range(9))
-
-
 def test_near_duplicates():
     texts = demo_texts("english", "train")
     seen = SeenTexts(texts[:50])
@@ -122,22 +62,6 @@ def test_doubt_is_the_expected_number_of_wrong_tags(first_fit):
     assert doubts(backend.model, backend.batch([word, word])) == pytest.approx(
         [expected] * 2, abs=1e-4
     )
-
-
-def test_select_takes_the_doubtful_once_and_nothing_that_is_labelled(tmp_path, first_fit):
-    old, new = demo_texts("english", "train")[:60], demo_texts("english")
-    easy = "it was the one that they had, and it was not the last."
-    texts = texts_file(
-        tmp_path / "in.jsonl", [*old, easy, *new, *(f"{text} Ends." for text in new)]
-    )
-    done = write_jsonl(tmp_path / "done.jsonl", read_jsonl(ENGLISH / "test.jsonl")[:5])
-
-    cli("select", first_fit / "run", texts, "-n", 30, "--exclude", done, "-o", tmp_path / "o.jsonl")
-
-    chosen = read_documents(tmp_path / "o.jsonl")
-    assert sorted(d.text.removesuffix(" Ends.") for d in chosen) == sorted([easy, *new[5:]])
-    assert easy in [d.text for d in chosen[-3:]] and all(d.model_labelled for d in chosen)
-    assert list(map(named, chosen)) == list(map(named, load(first_fit / "run").pipe(chosen)))
 
 
 def test_a_grown_model_starts_out_as_the_old_one(first_fit):

@@ -1,0 +1,81 @@
+import pytest
+import transformers
+
+import ner_reasoning
+from ner_reasoning import DataError, read_documents
+from ner_reasoning.labelling import first_labels as labelling
+from tests.helpers import (
+    DEMO,
+    cli,
+    demo_texts,
+    named,
+    read_jsonl,
+    write,
+    write_jsonl,
+)
+
+ENGLISH = DEMO / "english"
+
+
+def texts_file(path, texts):
+    return write_jsonl(path, [{"id": number, "text": text} for number, text in enumerate(texts)])
+
+
+def test_a_hugging_face_model_labels_as_it_does_in_transformers(tmp_path, classifier):
+    short, long = "😀 Anna  Marlow met Quillfeather in Leeds", " ".join(demo_texts("english"))
+    texts = texts_file(tmp_path / "in.jsonl", [short, long, ""])
+
+    ner_reasoning.label(texts, tmp_path / "out.jsonl", model=classifier, labels={"MISC": "X"})
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(classifier, add_prefix_space=True)
+    inputs = tokenizer(short.split(), is_split_into_words=True, return_tensors="pt")
+    model = transformers.AutoModelForTokenClassification.from_pretrained(classifier)
+    tags = model(**inputs).logits[0].argmax(1)
+    words = [w for i, w in enumerate(short.split()) if tags[inputs.word_to_tokens(i).start] == 1]
+    first, second, blank = read_documents(tmp_path / "out.jsonl")
+    assert words and named(first) == [(word, "X") for word in words]
+    assert second.entities[-1].end > 0.9 * len(long) and not blank.entities
+    assert first.model_labelled == str(classifier) and not first.partial
+
+
+def test_a_list_alone_is_partial_and_beside_a_model_it_wins(tmp_path, english_run):
+    texts = texts_file(tmp_path / "in.jsonl", ["Anna Marlow sold Widgets in Leeds, not widgets."])
+    names = write(tmp_path / "n.tsv", "Widgets\tPRODUCT\nLeeds\tPER\n")
+    assert cli("label", texts, "--names", names, "-o", tmp_path / "a.jsonl").status == 0
+    (alone,) = read_documents(tmp_path / "a.jsonl")
+    assert named(alone) == [("Widgets", "PRODUCT"), ("Leeds", "PER")]
+    assert alone.partial == {"PER": 0.5, "PRODUCT": 0.5}
+
+    cli(
+        "label", texts, "--names", names, "--model", english_run.archive, "-o", tmp_path / "b.jsonl"
+    )
+    (both,) = read_documents(tmp_path / "b.jsonl")
+    assert named(both) == [("Anna Marlow", "PER"), *named(alone)] and both.partial == {
+        "PRODUCT": 0.5
+    }
+    with pytest.raises(DataError, match=r"names \['FIRM'\], but the sources give"):
+        ner_reasoning.label(texts, tmp_path / "c.jsonl", names=names, labels=["FIRM"])
+
+
+def test_labelling_goes_on_after_an_interrupt(tmp_path, monkeypatch):
+    texts = texts_file(tmp_path / "in.jsonl", [f"Leeds {'x ' * 6000}{n}" for n in range(9)])
+    arguments = (
+        "label",
+        texts,
+        "--names",
+        write(tmp_path / "n", "Leeds\tLOC"),
+        "-o",
+        tmp_path / "o",
+    )
+    merged, sizes = labelling._merged, []
+
+    def counted(documents, *rest):
+        sizes.append(len(documents))
+        if len(sizes) == 2:
+            raise KeyboardInterrupt
+        return merged(documents, *rest)
+
+    monkeypatch.setattr(labelling, "_merged", counted)
+    assert (cli(*arguments).status, cli(*arguments).status) == (130, 0)
+    assert sum(sizes) - sizes[1] == 9
+    assert [row["id"] for row in read_jsonl(tmp_path / "o")] == list(range(9))
