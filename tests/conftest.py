@@ -1,16 +1,17 @@
+"""The fixtures that folders share. Each imports torch or AllenNLP only when it is asked for."""
+
+import importlib
 import os
 import shutil
 import string
+import sys
+import tempfile
+from pathlib import Path
 
 import pytest
-import tokenizers
-import torch
-import transformers
 from hypothesis import HealthCheck, settings
 
-from ner_reasoning import export, load
-from ner_reasoning.fitting.pipeline import fit_folder
-from ner_reasoning.predictors.plugins import without_nltk_download
+import ner_reasoning
 from tests.cue_task import NAMES, train_on_cues
 from tests.helpers import DEMO, MAX_PIECES, demo_texts, tiny_config, train
 
@@ -25,22 +26,30 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def offline():
-    with without_nltk_download():
-        yield
+def pytest_configure(config):
+    # On import, allennlp-models downloads NLTK's punkt unless it finds a folder of that name.
+    nltk_data = tempfile.TemporaryDirectory()
+    config.add_cleanup(nltk_data.cleanup)
+    Path(nltk_data.name, "tokenizers", "punkt").mkdir(parents=True)
+    os.environ["NLTK_DATA"] = nltk_data.name
+    # spaCy's thinc imports torch if it can, and no test needs it to.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "torch", None)
+        importlib.import_module("thinc.compat")
 
 
 @pytest.fixture(autouse=True)
 def on_the_cpu(request, monkeypatch):
     """AllenNLP trains on a GPU wherever it finds one, and `fit` names no device."""
-    if not request.node.get_closest_marker("any_device"):
+    torch = sys.modules.get("torch")
+    if torch and not request.node.get_closest_marker("any_device"):
         monkeypatch.setattr(torch.cuda, "device_count", lambda: 0)
 
 
 @pytest.fixture(autouse=True)
 def seeded():
-    torch.manual_seed(0)
+    if torch := sys.modules.get("torch"):
+        torch.manual_seed(0)
 
 
 @pytest.fixture(scope="session")
@@ -55,12 +64,12 @@ def chinese_run(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def english_tagger(english_run):
-    return load(english_run.archive)
+    return ner_reasoning.load(english_run.archive)
 
 
 @pytest.fixture(scope="session")
 def chinese_tagger(chinese_run):
-    return load(chinese_run.archive)
+    return ner_reasoning.load(chinese_run.archive)
 
 
 @pytest.fixture(scope="session")
@@ -70,13 +79,15 @@ def exportable_run(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def exported(tmp_path_factory, exportable_run):
-    export(exportable_run.archive, folder := tmp_path_factory.mktemp("exported"))
+    ner_reasoning.export(exportable_run.archive, folder := tmp_path_factory.mktemp("exported"))
     return folder
 
 
 @pytest.fixture(scope="session")
 def demo_folder(tmp_path_factory):
     """Gives the folder of a language's demo model, which is trained when first asked for."""
+    from ner_reasoning.fitting.pipeline import fit_folder
+
     root = tmp_path_factory.mktemp("demo")
 
     def folder(language):
@@ -116,6 +127,9 @@ def cue_run(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_bert(tmp_path_factory):
     """A tiny BERT whose word pieces are single letters, so a sentence soon passes its limit."""
+    import torch
+    import transformers
+
     folder = tmp_path_factory.mktemp("bert")
     letters = string.ascii_letters + string.digits + string.punctuation
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters)]
@@ -131,6 +145,10 @@ def tiny_bert(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_roberta(tmp_path_factory):
     """Three layers, with byte-level pieces learned from the demo's text."""
+    import tokenizers
+    import torch
+    import transformers
+
     folder = tmp_path_factory.mktemp("roberta")
     pieces = tokenizers.ByteLevelBPETokenizer()
     specials = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
@@ -154,6 +172,9 @@ def tiny_roberta(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def classifier(tmp_path_factory, tiny_roberta):
+    import torch
+    import transformers
+
     folder = tmp_path_factory.mktemp("classifier")
     torch.manual_seed(0)
     names = dict(enumerate(["O", "B-MISC"]))

@@ -1,31 +1,31 @@
+"""What the tests share. torch and AllenNLP take ten seconds to import, so only the helpers that
+need them import them, and the tests of the light code start at once.
+"""
+
 import contextlib
 import io
 import json
 import logging
 import sys
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pytest
-import torch
-from allennlp.commands.train import train_model
-from allennlp.common import Params
-from allennlp.predictors import Predictor
 
 from ner_reasoning.commands.main import main
-from ner_reasoning.data.tensors import group_by_length
-from ner_reasoning.modules.layout import Layout
-from ner_reasoning.predictors.archive import open_archive
 
 ROOT = Path(__file__).parents[1]
 DEMO = ROOT / "fixtures" / "demo"
 INPUTS = ROOT / "fixtures" / "inputs"
+# A released archive and its export, for a test that needs any model. The export needs no torch.
+ARCHIVE = ROOT / "fixtures" / "archives" / "format2_exportable.tar.gz"
+EXPORT = ROOT / "fixtures" / "exports" / "format1"
 MAX_PIECES = 16  # of the tiny BERT
 
 
 class Run(NamedTuple):
     folder: Path
-    model: torch.nn.Module
+    model: Any
 
     @property
     def archive(self):
@@ -47,7 +47,7 @@ class Outcome(NamedTuple):
 
 
 @contextlib.contextmanager
-def own_logging():
+def restored_logging():
     """AllenNLP's commands take over the root logger and the exception hook."""
     root = logging.getLogger()
     saved = root.handlers, root.level, sys.excepthook
@@ -61,6 +61,8 @@ def own_logging():
 
 def config(path, **overrides):
     """A config as a dict. In an override's name, __ stands for a dot."""
+    from allennlp.common import Params
+
     overrides = {key.replace("__", "."): value for key, value in overrides.items()}
     return Params.from_file(ROOT / path, json.dumps(overrides, default=str)).as_dict(quiet=True)
 
@@ -70,21 +72,28 @@ def tiny_config(language, **overrides):
 
 
 def train(settings, folder, **arguments):
-    with own_logging():
+    from allennlp.commands.train import train_model
+    from allennlp.common import Params
+
+    with restored_logging():
         params = Params(json.loads(json.dumps(settings, default=str)))
         return Run(folder, train_model(params, folder, **arguments))
 
 
 def load_predictor(archive, **arguments):
+    from allennlp.predictors import Predictor
+
+    from ner_reasoning.predictors.archive import open_archive
+
     return Predictor.from_archive(open_archive(archive), extra_args=arguments)
 
 
 def cli(*arguments):
     out, err = io.StringIO(), io.StringIO()
-    threads = torch.get_num_threads()
-    with own_logging(), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+    with restored_logging(), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         status = main([str(argument) for argument in arguments])
-    torch.set_num_threads(threads)
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)  # A command may have asked for more.
     return Outcome(status, out.getvalue(), err.getvalue())
 
 
@@ -134,6 +143,11 @@ def assert_same_rows(left, right):
 
 
 def layout_of(lengths, pool_sizes=None, words=None):
+    import torch
+
+    from ner_reasoning.data.tensors import group_by_length
+    from ner_reasoning.modules.layout import Layout
+
     remaining = iter(words or "w" * sum(lengths))
     sentences = [[next(remaining) for _ in range(length)] for length in lengths]
     pool_sizes = pool_sizes or [sum(lengths)]
@@ -146,12 +160,16 @@ def trained(module):
 
 def randomised(module):
     """In float64, with no weight left at zero."""
+    import torch
+
     for parameter in trained(module):
         torch.nn.init.normal_(parameter, std=0.5)
     return module.double()
 
 
 def assert_same_values_and_gradients(actual, expected, leaves):
+    import torch
+
     torch.testing.assert_close(actual, expected)
     probe, leaves = torch.randn_like(actual), list(leaves)
     gradients = [
