@@ -13,7 +13,7 @@ FOLDER = "training_config/compose"
 
 
 @pytest.fixture(autouse=True)
-def stock_models(offline):
+def stock_models():
     import allennlp_models.tagging  # noqa: F401
 
 
