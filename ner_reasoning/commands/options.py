@@ -5,8 +5,8 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from ner_reasoning.corpus.languages import LANGUAGES
 from ner_reasoning.corpus.options import OPTIONS, Column
-from ner_reasoning.corpus.splitting import LANGUAGES
 
 TEXTS = "text, JSON, CSV, .xlsx, HTML, .docx or PDF; a folder of them; or - for JSONL on stdin"
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -67,14 +67,11 @@ class EncoderSpec(NamedTuple):
 
 
 def load_pretrained(kind: Any, name: str, **arguments: Any) -> Any:
-    """`from_pretrained`, with no request if the model is in the cache, and one clear error."""
+    """`from_pretrained` with one clear error."""
     with _only_errors_logged():
-        # A missing file can surface as nearly any error, from deep in a tokenizer or a loader.
-        with suppress(Exception):
-            return kind.from_pretrained(name, local_files_only=True, **arguments)
         try:
             return kind.from_pretrained(name, **arguments)
-        except Exception as error:
+        except Exception as error:  # a missing file can surface as nearly any error
             cause = str(error).strip().partition("\n")[0]
             if Path(name).exists():
                 raise DataError(f"{name}: this folder holds no usable encoder: {cause}") from None

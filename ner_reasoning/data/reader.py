@@ -17,12 +17,12 @@ from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.source import Source
-from ner_reasoning.corpus.options import OPTIONS, ReadOptions
+from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.reading import read_source
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.data.document_field import DocumentField
-from ner_reasoning.data.parts import DataPath, read_part
 from ner_reasoning.data.sentence_instances import sentence_instances
+from ner_reasoning.data.splits import DataPath, read_split
 from ner_reasoning.data.splitting_rules import rules_of_folder
 
 logger = logging.getLogger(__name__)
@@ -42,19 +42,40 @@ class NerDocumentsReader(DatasetReader):
         unit: str = "document",
         language: Optional[str] = None,
         split_on_newline: bool = False,
+        encoding: Optional[str] = None,
+        token_column: Any = None,  # these are checked by ReadOptions
+        tag_column: Any = None,
+        position_digits: Optional[bool] = None,
+        fields: Optional[dict[str, str]] = None,
+        tag_names: Optional[list[str]] = None,
+        group_by: Optional[str] = None,
+        labels: Any = None,
+        strict: bool = False,
+        skip_bad_records: bool = False,
         passage_tokens: Optional[int] = None,
+        offsets: Optional[str] = None,
+        inclusive_ends: bool = False,
         abbreviations: Optional[list[str]] = None,
         keep_tokens: Optional[bool] = None,
         splitting: Optional[int] = None,
         **kwargs: Any,
     ) -> None:
-        self._options = ReadOptions(
-            **{name: kwargs.pop(name) for name in OPTIONS if name in kwargs}
-        )
-        if unknown := sorted(set(kwargs) - {"max_instances", "serialization_dir"}):
-            raise ConfigurationError(f"`ner_documents` has no arguments {unknown}")
         super().__init__(
             manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
+        )
+        self._options = ReadOptions(
+            encoding=encoding,
+            token_column=token_column,
+            tag_column=tag_column,
+            position_digits=position_digits,
+            fields=fields,
+            tag_names=tag_names,
+            group_by=group_by,
+            labels=labels,
+            offsets=offsets,
+            inclusive_ends=inclusive_ends,
+            strict=strict,
+            skip_bad_records=skip_bad_records,
         )
         if unit not in ("document", "sentence"):
             raise ConfigurationError(f'unit must be "document" or "sentence", not {unit!r}')
@@ -76,15 +97,16 @@ class NerDocumentsReader(DatasetReader):
         return reader
 
     def _read(self, file_path: DataPath) -> Iterator[Instance]:
-        documents = read_part(file_path, self._read_corpus)
+        documents = read_split(file_path, self._read_corpus)
         # With no token there is no loss, and a batch of only such documents could not train.
-        own = [document for document in documents if document.sentences or self._keeps_blanks]
+        share = [document for document in documents if document.sentences or self._keeps_blanks]
         if (ranks := self.get_distributed_info()) and self._is_training_data(file_path):
-            own, total = own[ranks.global_rank :: ranks.world_size], len(own)
-            logger.info("this worker trains on %d of the %d documents", len(own), total)
+            total = len(share)
+            share = share[ranks.global_rank :: ranks.world_size]
+            logger.info("this worker trains on %d of the %d documents", len(share), total)
         if workers := self.get_worker_info():
-            own = own[workers.id :: workers.num_workers]
-        for document in own:
+            share = share[workers.id :: workers.num_workers]
+        for document in share:
             if self._unit == "sentence":
                 yield from sentence_instances(document, self.splitter.rules)
             else:

@@ -48,11 +48,11 @@ def sentence_instances(document: Document, rules: int) -> Iterator[Instance]:
     entities = iter(sorted(document.entities, key=lambda entity: entity.start))
     waiting = next(entities, None)
     for row, tags in enumerate(document_tags(document, "BIOUL")):
-        own: list[Entity] = []
+        inside: list[Entity] = []
         while waiting and (row == len(sentences) - 1 or waiting.start < sentences[row + 1][0][0]):
-            own.append(waiting)
+            inside.append(waiting)
             waiting = next(entities, None)
-        sentence = Document(document.text, own, document.id, [sentences[row]])
+        sentence = Document(document.text, inside, document.id, [sentences[row]])
         (words,) = sentence.tokens()
         tokens = TextField([Token(normalise_token(word)) for word in words])
         yield Instance(

@@ -4,9 +4,10 @@ import json
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Optional, cast
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr, located
+from ner_reasoning.corpus.languages import ENGLISH, language_of
 from ner_reasoning.exporter.checking import Agreement, Check, check_texts
 from ner_reasoning.exporter.graphs import halved, quantised
 from ner_reasoning.exporter.model import describe
@@ -63,7 +64,7 @@ def _write(description: dict[str, Any], pack: Callable[[Any], bytes], folder: Pa
     return folder
 
 
-def _demo_texts(language: Any) -> list[str]:
-    name = "chinese" if language == "zh" else "english"
+def _demo_texts(code: Optional[str]) -> list[str]:
+    name = (language_of(code).demo if code else None) or ENGLISH.demo
     lines = shipped(f"fixtures/demo/{name}/dev.jsonl").read_bytes().splitlines()
     return [json.loads(line)["text"] for line in lines]

@@ -12,8 +12,8 @@ from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.characters import GAP, INVISIBLE
 from ner_reasoning.corpus.formats.records import record_to_document
 from ner_reasoning.corpus.splitting import LONGEST_SENTENCE, Splitter
-from ner_reasoning.corpus.splitting.first_rules import _english_tokenizer
 from ner_reasoning.corpus.splitting.varying import varied
+from ner_reasoning.corpus.splitting.version1 import _english_tokenizer
 from tests.helpers import DEMO, demo_texts
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from ner_reasoning.corpus.characters import is_chinese
 from ner_reasoning.corpus.document import Document, Sentence
-from ner_reasoning.corpus.splitting.first_rules import characters
 
 _MISSED_ENDS, _FALSE_ENDS, _GIVEN_TOKENS = 0.3, 0.05, 0.25
 _LONGEST_RUN = 80  # tokens; an LSTM takes a step for each, however few sentences run beside them
@@ -18,12 +17,12 @@ def varied(document: Document) -> Document:
     chance = random.Random(document.text.encode(errors="replace"))
     borders = {offset for entity in document.entities for offset in entity.span[:2]}
     inside = {offset for e in document.entities for offset in range(e.start + 1, e.end)}
-    chinese = is_chinese(document.text)
+    by_character = is_chinese(document.text)
     sentences: list[Sentence] = []
     for tokens in document.sentences or []:
         if chance.random() < _GIVEN_TOKENS:
             text = document.text
-            tokens = characters(text, tokens) if chinese else _compounds(text, tokens, borders)
+            tokens = _characters(tokens) if by_character else _compounds(text, tokens, borders)
         cut = chance.randrange(len(tokens))
         is_short = bool(sentences) and len(sentences[-1]) + len(tokens) <= _LONGEST_RUN
         if chance.random() < _MISSED_ENDS and is_short:
@@ -33,6 +32,10 @@ def varied(document: Document) -> Document:
         else:
             sentences.append(tokens)
     return replace(document, sentences=sentences)
+
+
+def _characters(tokens: Sentence) -> Sentence:
+    return [(offset, offset + 1) for start, end in tokens for offset in range(start, end)]
 
 
 def _compounds(text: str, tokens: Sentence, borders: set[int]) -> Sentence:

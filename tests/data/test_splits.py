@@ -9,7 +9,7 @@ from hypothesis import given, strategies
 from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.data.parts import read_part
+from ner_reasoning.data.splits import read_split
 from ner_reasoning.decoding.sections import cut_documents
 from ner_reasoning.evaluation.survey import choose_label_groups, overlap_losses, short_form_share
 from tests.helpers import DEMO, named
@@ -35,7 +35,7 @@ def test_cutting_keeps_every_sentence_and_entity(size):
 def test_one_book_is_split_into_parts_that_share_nothing():
     book = Splitter()(Document(" ".join(f"Sentence {n} ends." for n in range(200))))
     spec = {"path": "book", "dev_section_tokens": 40}
-    train, dev = (read_part({**spec, "part": p}, lambda _: [book]) for p in ("train", "dev"))
+    train, dev = (read_split({**spec, "part": p}, lambda _: [book]) for p in ("train", "dev"))
     numbers = [int(words[1]) for document in train + dev for words in document.tokens()]
     assert (len(train), len(dev)) == (18, 2) and sorted(numbers) == list(range(200))
 
@@ -43,7 +43,7 @@ def test_one_book_is_split_into_parts_that_share_nothing():
 def test_copies_in_another_case_keep_their_offsets():
     document = Splitter()(Document("Straße in İzmir"))
     document.add_entities([Span(10, 15, "LOC")])
-    parts = read_part({"path": ["a", "b"], "case_copies": 1}, lambda _: [document])
+    parts = read_split({"path": ["a", "b"], "case_copies": 1}, lambda _: [document])
     assert [d.text for d in parts[2:]] == ["STRAßE IN İZMIR", "straße in İzmir"]
     assert named(parts[2]) == [("İZMIR", "LOC")]
 
@@ -51,7 +51,7 @@ def test_copies_in_another_case_keep_their_offsets():
 @pytest.mark.parametrize("keys", [{"part": "test"}, {"section_tokens": 0}, {"sections": 5}])
 def test_a_bad_data_path(keys):
     with pytest.raises(ConfigurationError, match="a data path is"):
-        read_part({"path": DEV, **keys}, read)
+        read_split({"path": DEV, **keys}, read)
 
 
 @pytest.mark.parametrize("seed", range(5))

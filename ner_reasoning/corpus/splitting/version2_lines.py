@@ -1,10 +1,16 @@
-"""Which line breaks end a sentence: those of headlines and lists, and not of wrapped text."""
+"""Line breaks that end a sentence in splitting 2: of headlines and lists, not of wrapped text."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from ner_reasoning.corpus.splitting.stops import FUNCTION_WORDS
+# Words that are seldom in a name, and so have a capital only where a sentence opens.
+FUNCTION_WORDS = frozenset(
+    """a about after also although an and as at because before both but by during each for from he
+    her here his how however i if in it its many meanwhile most my no not now of on one or our
+    please she since so some such thanks that the their then there these they this those to under
+    was we were what when where which while who why with yet you your""".split()  # noqa: SIM905
+)
 
 _LINE = re.compile("([^\r\n\x0b\x0c\x85\u2028\u2029]*)(\r*\n|.|$)", re.DOTALL)
 _LIST_ITEM = re.compile(
@@ -18,31 +24,31 @@ _PROSE_WIDTH = 60
 _LEAST_WIDTH = 25
 
 
-def hard_breaks(text: str, all_are_hard: bool, chinese: bool) -> Iterator[int]:
+def hard_breaks(text: str, all_are_hard: bool, by_character: bool) -> Iterator[int]:
     """The offsets of the line breaks that end a sentence. A blank line always does."""
     for is_blank, run in groupby(_LINE.finditer(text), lambda line: not line[1].strip()):
         lines = list(run)
         if not is_blank:
             texts = [line[1].rstrip() for line in lines]
-            wraps = _wraps(texts, chinese) if lines[1:] and not all_are_hard else []
+            wraps = _wraps(texts, by_character) if lines[1:] and not all_are_hard else []
             for number, line in enumerate(lines):
                 if not (number < len(wraps) and wraps[number]) or line[2] == "\u2029":
                     yield line.start(2)
 
 
-def _wraps(lines: list[str], chinese: bool) -> list[bool]:
+def _wraps(lines: list[str], by_character: bool) -> list[bool]:
     """For each break in a paragraph, whether it is there only because the line was full."""
     # A line of one word, such as an address, could not be wrapped, and says nothing of the width.
-    width = max((len(line) for line in lines if chinese or " " in line.strip()), default=0)
+    width = max((len(line) for line in lines if by_character or " " in line.strip()), default=0)
     pairs = [(line, after.lstrip("> \t\u3000")) for line, after in pairwise(lines)]
     has_stop = any(map(_STOP.search, lines))
     # Short lines with no stop are a list, in whatever case they start.
     is_long = has_stop or width >= _LEAST_WIDTH
-    goes_on = [not chinese and _goes_on(*pair, is_long) for pair in pairs]
+    goes_on = [not by_character and _goes_on(*pair, is_long) for pair in pairs]
     is_prose = has_stop or width >= _PROSE_WIDTH or any(goes_on)
 
     def is_full(line: str, after: str) -> bool:
-        needed = 2 if chinese else 1 + len(after.partition(" ")[0])
+        needed = 2 if by_character else 1 + len(after.partition(" ")[0])
         return len(line) + needed > _FULL * width
 
     return [

@@ -1,4 +1,4 @@
-"""Splitting rules 1, for the models that were trained with them. Never change what they give."""
+"""Splitting 1, for the models that were trained with it. Never change what it gives."""
 
 import re
 from functools import lru_cache
@@ -22,9 +22,12 @@ _ACCENTED = re.compile(r"\w[\u0300-\u036f]+")
 _STOP = re.compile("[.。]|[.!?]*[!?][.!?]*")
 
 
-def split(text: str, chinese: bool, split_on_newline: bool) -> list[Sentence]:
+def split(
+    text: str, by_character: bool, split_on_newline: bool, abbreviations: frozenset[str]
+) -> list[Sentence]:
+    """The text's sentences. spaCy's rules bring their abbreviations, and take no others."""
     boundary = f"\u2029|{_NEWLINE}" if split_on_newline else _BLANK_LINE
-    if chinese:
+    if by_character:
         return [characters(text, [block]) for block in _blocks(text, f"{boundary}|{_CHINESE_END}")]
     folded = fold_width(text)
     return [sentence for block in _blocks(text, boundary) for sentence in _words(folded, *block)]

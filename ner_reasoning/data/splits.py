@@ -1,0 +1,64 @@
+"""The documents that a config's data path stands for: a whole corpus, or a split of it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Optional, Union
+
+from allennlp.common.checks import ConfigurationError
+
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import PathOrStr, located
+from ner_reasoning.corpus.forms import recased
+from ner_reasoning.corpus.reading import listed, split_off_dev
+from ner_reasoning.corpus.splitting.varying import varied
+from ner_reasoning.decoding.sections import cut_documents
+
+DataPath = Union[PathOrStr, Sequence[PathOrStr], Mapping[str, Any]]
+
+DEV_FRACTION, DEV_SEED = 0.1, 13
+
+
+@dataclass(frozen=True)
+class _Split:
+    """The keys of a data path, which docs/data.md describes."""
+
+    path: Union[PathOrStr, Sequence[PathOrStr]]
+    part: Optional[str] = None
+    dev_fraction: float = DEV_FRACTION
+    seed: int = DEV_SEED
+    dev_section_tokens: Optional[int] = None
+    section_tokens: Optional[int] = None
+    case_copies: float = 0.0
+    vary_splitting: bool = False
+
+    def __post_init__(self) -> None:
+        sizes = (self.dev_section_tokens, self.section_tokens)
+        if self.part not in (None, "train", "dev") or self.case_copies < 0:
+            raise ValueError
+        if any(size is not None and size < 1 for size in sizes):
+            raise ValueError
+
+
+def read_split(spec: DataPath, read: Callable[[str], list[Document]]) -> list[Document]:
+    """The documents of a data path. `read` gives those of one corpus, with their tokens."""
+    try:
+        split = _Split(**spec) if isinstance(spec, Mapping) else _Split(spec)
+    except (TypeError, ValueError):
+        raise ConfigurationError(
+            'a data path is a string, a list, or {path, part: "train" or "dev"} with any of the'
+            f" keys {[field.name for field in fields(_Split)[2:]]}, whose numbers are positive,"
+            f" not {spec}"
+        ) from None
+    documents = [document for path in listed(split.path) for document in read(path)]
+    if split.part:
+        documents = cut_documents(documents, split.dev_section_tokens)
+        with located(", ".join(listed(split.path))):
+            train, dev = split_off_dev(documents, split.dev_fraction, split.seed)
+        documents = train if split.part == "train" else dev
+    documents = cut_documents(documents, split.section_tokens)
+    documents = list(map(varied, documents)) if split.vary_splitting else documents
+    copies = round(len(documents) * split.case_copies)
+    return documents + [
+        recased(documents[number * len(documents) // copies], (str.upper, str.lower)[number % 2])
+        for number in range(copies)
+    ]
