@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ner_reasoning.commands.options import add_corpus_options, keywords
 from ner_reasoning.corpus.converting import FORMATS, convert
-from ner_reasoning.corpus.exporting import labelling_config_of
+from ner_reasoning.corpus.formats.label_studio import labelling_config_of
 from ner_reasoning.corpus.tags import SCHEMES
 
 

@@ -8,19 +8,16 @@ from typing import Any, Optional
 from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.exporting import (
-    doccano_lines,
-    labelling_config_of,
-    write_brat,
-    write_docbin,
-    write_label_studio,
-)
-from ner_reasoning.corpus.formats.spreadsheet import csv_lines
-from ner_reasoning.corpus.reading import files_read, has_json_suffix, read_documents
+from ner_reasoning.corpus.formats.brat import write_brat
+from ner_reasoning.corpus.formats.detection import suffix_of
+from ner_reasoning.corpus.formats.docbin import write_docbin
+from ner_reasoning.corpus.formats.label_studio import labelling_config_of, write_label_studio
+from ner_reasoning.corpus.formats.tools import doccano_lines
+from ner_reasoning.corpus.reading import files_read, read_documents
 from ner_reasoning.corpus.saving import refuse_to_overwrite, write_file
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.tags import SCHEMES
-from ner_reasoning.corpus.writing import column_lines, jsonl_lines
+from ner_reasoning.corpus.writing import column_lines, csv_lines, jsonl_lines
 
 logger = logging.getLogger(__name__)
 
@@ -71,9 +68,9 @@ def convert(
 def _format_of(output: str) -> str:
     if output.endswith(("/", os.sep)) or os.path.isdir(output):
         return "brat"
-    if has_json_suffix(Path(output)):
-        return "jsonl"
-    suffix = Path(output.removesuffix(".gz")).suffix.lower()
+    suffix = suffix_of(Path(output))
     if suffix in (".xlsx", ".xls", ".xml", ".ann", ".parquet", ".zip", ".docx"):
         raise DataError(f"{output}: no format is written as {suffix}; --to takes one of {FORMATS}")
-    return {".spacy": "spacy", ".csv": "csv"}.get(suffix, "columns")
+    return {".json": "jsonl", ".jsonl": "jsonl", ".spacy": "spacy", ".csv": "csv"}.get(
+        suffix, "columns"
+    )

@@ -1,18 +1,16 @@
 """Downloading a public corpus."""
 
-import gzip
 import hashlib
 import os
 import sys
 import tempfile
-import zlib
-from contextlib import suppress
 from pathlib import Path
 
 import pooch
 
 from ner_reasoning.corpus.catalogue import LICENSED, PUBLIC
 from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.files import read_unchecked_text
 from ner_reasoning.corpus.saving import write_file
 
 GITHUB = "https://raw.githubusercontent.com"
@@ -32,7 +30,10 @@ def get_data(name: str, mirror: str = GITHUB) -> list[Path]:
         if not target.exists():
             content = _download(f"{mirror.rstrip('/')}/{corpus.commit}/{path}", checksum)
             write_file(target, [content.decode("utf-8")])
-        elif not _has_checksum(target, checksum):
+        elif (
+            hashlib.sha256(read_unchecked_text(target).encode(errors="replace")).hexdigest()
+            != checksum
+        ):
             raise DataError(f"{target}: this is not the published file; move it away to download")
     return files
 
@@ -42,15 +43,6 @@ def _download(url: str, checksum: str) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         try:
             saved = pooch.retrieve(url, checksum, path=folder, progressbar=sys.stderr.isatty())
-        except OSError as error:
+        except (OSError, ValueError) as error:
             raise DataError(f"{url}: the download failed: {error}") from None
-        except ValueError as error:
-            cause = "the checksum is wrong" if checksum in str(error) else error
-            raise DataError(f"{url}: {cause}, so nothing was saved") from None
         return Path(saved).read_bytes()
-
-
-def _has_checksum(path: Path, checksum: str) -> bool:
-    with suppress(EOFError, gzip.BadGzipFile, zlib.error):
-        return hashlib.sha256(gzip.decompress(path.read_bytes())).hexdigest() == checksum
-    return False

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any, Optional
@@ -11,14 +12,7 @@ from xopen import xopen
 from ner_reasoning.corpus.characters import has_surrogate
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-]
+_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _NOT_TEXT = {
     b"PK\x03\x04": "a zip archive or an Office file; unpack it, or save it as CSV or as text",
     b"\xd0\xcf\x11\xe0": "an old Office file; save it as CSV or as text",
@@ -40,7 +34,7 @@ def read_unchecked_lines(
 ) -> Iterator[tuple[int, str]]:
     """As `read_lines`, for a caller that asks `is_decoded` itself, and goes on after a bad line."""
     number, ended_in_cr = 0, False
-    with _open_text(path, encoding) as stream:
+    with open_text(path, encoding) as stream:
         for line in stream:
             # CR CR LF is one ending, made by writing CR LF in text mode on Windows.
             if not (ended_in_cr and line == "\r\n"):
@@ -52,9 +46,9 @@ def read_unchecked_lines(
 
 
 def read_unchecked_text(path: PathOrStr, encoding: Optional[str] = None, most: int = -1) -> str:
-    """The text, or at least its first `most` characters, with their line endings as they are."""
-    with _open_text(path, encoding) as stream:
-        return without_bom(stream.read(1)) + stream.read(most)
+    """The text, or its first `most` characters, with their line endings as they are."""
+    with open_text(path, encoding) as stream:
+        return without_bom(stream.read(most))
 
 
 def without_bom(text: str) -> str:
@@ -73,7 +67,7 @@ def not_text(where: str) -> DataError:
 
 
 @contextmanager
-def _open_text(path: PathOrStr, encoding: Optional[str]) -> Iterator[IO[str]]:
+def open_text(path: PathOrStr, encoding: Optional[str]) -> Iterator[IO[str]]:
     """A plain or compressed file, or `-`, in the encoding of its BOM, `encoding`, or UTF-8.
 
     Invalid bytes come out as lone surrogates.
@@ -83,13 +77,12 @@ def _open_text(path: PathOrStr, encoding: Optional[str]) -> Iterator[IO[str]]:
         with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
             raw: Any = xopen(open(file.fileno(), "rb", closefd=False), "rb", threads=0)  # noqa: SIM115
             head = raw.peek(4)
-            if kind := next(
-                (own for mark, own in _NOT_TEXT.items() if head.startswith(mark)), None
-            ):
-                raise DataError(f"{path}: this is {kind}")
-            marked = next((name for mark, name in _MARKS if head.startswith(mark)), None)
-            encoding = marked or encoding or "utf-8"
-            with io.TextIOWrapper(raw, encoding, "surrogateescape", "") as stream:
+            for mark, kind in _NOT_TEXT.items():
+                if head.startswith(mark):
+                    raise DataError(f"{path}: this is {kind}")
+            if head.startswith(_BOMS):
+                encoding = json.detect_encoding(head)
+            with io.TextIOWrapper(raw, encoding or "utf-8-sig", "surrogateescape", "") as stream:
                 yield stream
     except DataError:
         raise

@@ -49,14 +49,16 @@ def parse_bare_tag(text: str) -> Optional[Tag]:
 
 
 def are_tags(values: Sequence[Any]) -> bool:
-    """Beyond doubt, which "e-mail" alone is not."""
-    is_plain = (isinstance(own, str) and _PLAIN.match(own) for own in values)
-    return any(is_plain) and all(isinstance(own, str) and parse_tag(own) for own in values)
+    """Whether they are tags beyond doubt, which "e-mail" alone is not."""
+    is_plain = (isinstance(value, str) and _PLAIN.match(value) for value in values)
+    return any(is_plain) and all(isinstance(value, str) and parse_tag(value) for value in values)
 
 
 def are_bare(values: Iterable[str]) -> bool:
     """Whether each is O, a label or a letter alone."""
-    return all(parse_tag(own) in (None, OUTSIDE) and parse_bare_tag(own) for own in set(values))
+    return all(
+        parse_tag(value) in (None, OUTSIDE) and parse_bare_tag(value) for value in set(values)
+    )
 
 
 def require_tag(text: str) -> Tag:

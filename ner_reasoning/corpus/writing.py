@@ -1,5 +1,7 @@
-"""Documents as JSONL or as columns."""
+"""Documents as JSONL, as columns, or as a CSV file that a spreadsheet will not run."""
 
+import csv
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +16,9 @@ from ner_reasoning.corpus.tags import spans_to_tags
 
 Row = tuple[str, ...]  # a token and its tags
 
+CSV_HEADER = ["document", "sentence", "token", "tag"]
+# A spreadsheet takes these for formulas, and turns 007 or 1-2 into a number or a date.
+_RISKY = re.compile(r"'*[-=+@\d]")
 # UTF-8 cannot hold a lone surrogate, and some line readers end a line at the other three.
 _UNSAFE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
 
@@ -34,8 +39,8 @@ def training_row(document: Document) -> dict[str, Any]:
 
 
 def column_lines(documents: Sequence[Document], scheme: str) -> Iterator[str]:
-    """Split documents as tab-separated columns."""
-    depth, tagged = tagged_rows(documents, scheme)
+    """The documents, which are split, as tab-separated columns."""
+    depth, tagged = _tagged_rows(documents, scheme)
     needs_markers = any(len(sentences) > 1 for sentences in tagged)
     for sentences in tagged:
         if needs_markers:
@@ -45,19 +50,45 @@ def column_lines(documents: Sequence[Document], scheme: str) -> Iterator[str]:
             yield "\n"
 
 
-def tagged_rows(documents: Sequence[Document], scheme: str) -> tuple[int, list[list[list[Row]]]]:
+def guarded(text: str) -> str:
+    return f"'{text}" if _RISKY.match(text) else text
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _RISKY.match(cell) else cell
+
+
+def csv_lines(documents: Sequence[Document], scheme: str) -> Iterator[str]:
+    depth, tagged = _tagged_rows(documents, scheme)
+    stream = io.StringIO()
+    writer = csv.writer(stream)
+    writer.writerow([*CSV_HEADER, *(f"tag{number}" for number in range(2, depth + 1))])
+    for document, sentences in enumerate(tagged, start=1):
+        for sentence, rows in enumerate(sentences, start=1):
+            writer.writerows([document, sentence, guarded(token), *tags] for token, *tags in rows)
+    yield "\ufeff"  # without it, Excel takes the file for the system's own encoding
+    yield stream.getvalue()
+
+
+def labels_of(documents: Iterable[Document]) -> list[str]:
+    return sorted({entity.label for document in documents for entity in document.entities})
+
+
+def _tagged_rows(documents: Sequence[Document], scheme: str) -> tuple[int, list[list[list[Row]]]]:
     """The number of tag columns, which overlapping entities raise, and each sentence's rows."""
     documents = [fit_tokens(document) for document in documents]
     layers = [list(map(_layers, align(d.entities, d.sentences or [])[0])) for d in documents]
     depth = max([1, *(len(sentence) for document in layers for sentence in document)])
 
-    def rows(tokens: list[str], own: list[list[TokenSpan]]) -> list[Row]:
-        padded = [*own, *[[]] * (depth - len(own))]
+    def rows(tokens: list[str], span_layers: list[list[TokenSpan]]) -> list[Row]:
+        padded = [*span_layers, *[[]] * (depth - len(span_layers))]
         columns = [spans_to_tags(spans, len(tokens), scheme) for spans in padded]
         return list(zip((" ".join(token.split()) for token in tokens), *columns, strict=True))
 
     pairs = zip(documents, layers, strict=True)
-    return depth, [list(map(rows, document.tokens(), own)) for document, own in pairs]
+    return depth, [
+        list(map(rows, document.tokens(), span_layers)) for document, span_layers in pairs
+    ]
 
 
 def fit_tokens(document: Document) -> Document:

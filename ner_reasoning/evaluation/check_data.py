@@ -1,11 +1,10 @@
 """What is in some corpora, and what may be wrong with them."""
 
-from collections.abc import Iterable
 from typing import Any, Optional, Union
 
 from tqdm import tqdm
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
 from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.reading import listed, read_source
@@ -16,7 +15,7 @@ from ner_reasoning.registration import missing_for_plugin
 
 
 def check_data(
-    files: Union[PathOrStr, Iterable[PathOrStr]],
+    files: Paths,
     *,
     lexicon: Optional[PathOrStr] = None,
     vectors: Optional[PathOrStr] = None,
@@ -36,14 +35,14 @@ def check_data(
         as_read = read_source(path, source)
         documents = list(map(splitter, as_read))
         # A file's own tokens are counted, though a Chinese model will see their characters.
-        own = [a.sentences or b.sentences or [] for a, b in zip(as_read, documents, strict=True)]
+        split = [a.sentences or b.sentences or [] for a, b in zip(as_read, documents, strict=True)]
         report = {
             "file": path,
             "format": source.format,
             "scheme": source.scheme,
             "documents": len(documents),
-            "sentences": sum(map(len, own)),
-            "tokens": sum(len(sentence) for sentences in own for sentence in sentences),
+            "sentences": sum(map(len, split)),
+            "tokens": sum(len(sentence) for sentences in split for sentence in sentences),
             "entities": sum(len(document.entities) for document in documents),
             **survey(documents),
             "repairs": findings(source.repairs),

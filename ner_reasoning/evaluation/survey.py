@@ -22,7 +22,7 @@ def findings(examples: Sequence[str]) -> dict[str, Any]:
 
 
 def placed_findings(examples: Iterable[tuple[Document, str]]) -> dict[str, Any]:
-    """With the file and the line of each example's document."""
+    """The findings, with the file and the line of each example's document."""
     pairs = list(examples)
     places = [document.place for document, _ in pairs[:_EXAMPLES]]
     return {**findings([example for _, example in pairs]), "places": places}
@@ -74,7 +74,7 @@ def choose_label_groups(documents: Sequence[Document]) -> list[list[str]]:
         by_label = map_reduce(document.spans(), lambda span: span.label).values()
         hidden: set[tuple[Span, str]] = set()
         open_spans: list[Span] = []
-        for span in sorted(span for own in by_label for span in keep_longest(own)[0]):
+        for span in sorted(span for spans in by_label for span in keep_longest(spans)[0]):
             open_spans = [other for other in open_spans if other.end > span.start]
             for other in open_spans:
                 (winner,), (loser,) = keep_longest([span, other])
@@ -108,8 +108,8 @@ def survey(documents: Sequence[Document]) -> dict[str, Any]:
         "nested_in_label": placed_findings(
             (document, f"{name}: {document.text[span.start : span.end]!r} {span.label}")
             for name, document in named
-            for own in map_reduce(document.spans(), lambda span: span.label).values()
-            for span in keep_longest(own)[1]
+            for spans in map_reduce(document.spans(), lambda span: span.label).values()
+            for span in keep_longest(spans)[1]
         ),
         "unreachable": placed_findings(
             (document, f"{name}: {entity.text!r} at {entity.start}")
@@ -118,7 +118,7 @@ def survey(documents: Sequence[Document]) -> dict[str, Any]:
         ),
         "length_outliers": placed_findings(
             (document, f"{name}: a sentence of {length} tokens, where the median is {usual:g}")
-            for name, length, document in sorted(lengths, key=lambda own: -own[1])
+            for name, length, document in sorted(lengths, key=lambda row: -row[1])
             if length > _OUTLIER_FACTOR * usual
         ),
         "duplicates": placed_findings(
@@ -127,9 +127,9 @@ def survey(documents: Sequence[Document]) -> dict[str, Any]:
             if i != first
         ),
         "inconsistent": placed_findings(
-            (document, f"{name}: {text!r} is {dict(Counter(own))}")
+            (document, f"{name}: {text!r} is {dict(Counter(given))}")
             for name, document in named
-            for text, own in repeated_strings(document).items()
-            if len(set(own)) > 1
+            for text, given in repeated_strings(document).items()
+            if len(set(given)) > 1
         ),
     }

@@ -7,8 +7,9 @@ from typing import Any, Optional
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.formats.detection import LABELLED, format_of
 from ner_reasoning.corpus.options import ReadOptions
-from ner_reasoning.corpus.reading import corpus_files, is_json, is_labelled, read_documents
+from ner_reasoning.corpus.reading import corpus_files, read_documents
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.streaming import readable
 from ner_reasoning.tagging.texts import Texts
@@ -36,8 +37,8 @@ def documents_to_review(
 
 def _kind(file: Path, options: ReadOptions) -> str:
     with suppress(DataError):  # not text at all, which reading it as one will say
-        if not file.is_file() or is_labelled(file, options):
+        if not file.is_file() or file.with_suffix(".ann").exists():
             return "corpus"
-        if is_json(file, options.encoding):
-            return "json"
+        found = format_of(file, options)
+        return "corpus" if found in LABELLED else found
     return "text"

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.exporting import label_studio_region
+from ner_reasoning.corpus.formats.label_studio import label_studio_region
 from ner_reasoning.corpus.formats.records import Record
 
 

@@ -65,7 +65,7 @@ def predict_lines(tagger: Tagger, lines: list[Line]) -> list[Result]:
 
 
 def readable(lines: Iterable[Line], settings: Settings) -> Iterator[tuple[Line, Document]]:
-    """For a job whose output has no place for an error row."""
+    """The lines that can be read, for a job whose output has no place for an error row."""
     for line in lines:
         if isinstance(read := read_record(line.record(), settings), Document):
             yield line, read

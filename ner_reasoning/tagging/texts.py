@@ -2,31 +2,25 @@
 
 import json
 import logging
-import mimetypes
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Optional, Union
+from typing import Any, Optional
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr, place
-from ner_reasoning.corpus.files import is_decoded, read_lines, read_unchecked_text
-from ner_reasoning.corpus.formats import rich_text
+from ner_reasoning.corpus.errors import DataError, Paths, place
+from ner_reasoning.corpus.files import is_decoded, read_unchecked_text
+from ner_reasoning.corpus.formats import extraction
+from ner_reasoning.corpus.formats.csv_files import Cells, as_record, csv_rows, under_header
+from ner_reasoning.corpus.formats.detection import LABELLED, format_of, suffix_of
 from ner_reasoning.corpus.formats.json_files import is_spread, spread_values
-from ner_reasoning.corpus.formats.records import Record, with_fields
-from ner_reasoning.corpus.formats.sheets import Cells, as_record, csv_rows, under_header
+from ner_reasoning.corpus.formats.records import Record, value_at, with_fields
 from ner_reasoning.corpus.options import ReadOptions
-from ner_reasoning.corpus.reading import found_files, is_json, is_labelled, listed
+from ner_reasoning.corpus.reading import found_files, listed
 from ner_reasoning.tagging.rows import UnreadableLine
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.streaming import Line, read_input
 
 logger = logging.getLogger(__name__)
 
-_COMPRESSED = {".gz", ".bz2", ".xz"}
-_TYPES = mimetypes.MimeTypes().types_map[True]  # Python's own table, the same on every machine
-_PLAIN_TYPES = {None, "text/plain", "text/markdown", "text/x-rst"}
-_OTHER_SUFFIXES = {".epub", ".ipynb", ".msg", ".odp", ".ods", ".odt", ".parquet", ".pptx", ".spacy"}
-_HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.I)
 _OF_A_DOCUMENT = {"id", "text", "sentence", "tokens", "sentences"}
 _MOST_NAMED = 20
 
@@ -36,7 +30,7 @@ class Texts:
 
     def __init__(
         self,
-        paths: Union[PathOrStr, Iterable[PathOrStr]],
+        paths: Paths,
         encoding: Optional[str] = None,
         fields: Optional[Mapping[str, str]] = None,
         column: Optional[str] = None,
@@ -50,64 +44,58 @@ class Texts:
     def lines(self, max_characters: int = Settings.max_characters) -> Iterator[Line]:
         """One for each document, and one for each file that cannot be read."""
         for file in self.files:
-            try:
-                yield from self._read(file, max_characters + 1)  # enough to be refused
-            except DataError as error:
-                where, _, cause = str(error).partition(": ")
-                is_placed = where.startswith(str(file))
-                yield Line(
-                    where if is_placed else str(file), "", cause if is_placed else str(error)
-                )
+            yield from self.lines_of(file, max_characters)
 
-    def _read(self, file: Path, most: int) -> Iterator[Line]:
+    def lines_of(self, file: Path, max_characters: int = Settings.max_characters) -> Iterator[Line]:
+        try:
+            yield from self._read(file, max_characters + 1)  # enough to be refused
+        except DataError as error:
+            where, _, cause = str(error).removeprefix(str(file)).partition(": ")
+            yield Line(f"{file}{where}", "", cause)
+
+    def format_of(self, file: Path) -> str:
+        """The format in which the file is read as texts, whatever labels it has."""
+        if not file.is_file():  # a pipe cannot be peeked at and then read again
+            return "jsonl"
+        if suffix_of(file) in (".csv", ".tsv"):
+            return "csv"
+        found = format_of(file, self._options)
+        if found == "json" and not is_spread(file, self._options.encoding):
+            return "jsonl"
+        return "text" if file.suffix == ".txt" and file.with_suffix(".ann").exists() else found
+
+    def _read(self, file: Path, most: int) -> Iterable[Line]:
         encoding = self._options.encoding
-        suffixes = [own for own in map(str.lower, file.suffixes) if own not in _COMPRESSED]
-        suffix = suffixes[-1] if suffixes else ""
-        # A pipe cannot be peeked at and then read again, so it is taken for JSONL.
-        if not file.is_file():
-            yield from self._json_lines(file)
-        elif suffix in (".xlsx", ".xlsm"):
-            yield from self._rows(file, rich_text.sheet_rows(file))
-        elif suffix in (".docx", ".pdf"):
-            text = (
-                rich_text.word_text(file) if suffix == ".docx" else rich_text.pdf_text(file, most)
-            )
-            yield _whole_file(file, text[:most])
-        elif suffix in (".csv", ".tsv"):
-            yield from self._rows(file, csv_rows(file, encoding))
-        elif suffix == ".ndjson" or is_json(file, encoding):
-            yield from self._json(file)
-        elif suffix in (".html", ".htm") or _HTML.match(read_unchecked_text(file, encoding, 200)):
-            yield _whole_file(file, rich_text.html_text(file, encoding)[:most])
-        else:
-            yield self._plain(file, suffix, most)
-
-    def _plain(self, file: Path, suffix: str, most: int) -> Line:
-        if suffix in _OTHER_SUFFIXES or _TYPES.get(suffix) not in _PLAIN_TYPES:
-            raise DataError(
-                f"{file}: a {suffix} file cannot be tagged; give text, JSON, CSV, .xlsx, HTML,"
-                " .docx or PDF"
-            )
-        text = read_unchecked_text(file, self._options.encoding, most)
-        if not is_decoded(text):
-            raise DataError(
-                f"{file}: these bytes are not {self._options.encoding or 'UTF-8'} text; if it is"
-                " text, give its --encoding"
-            )
-        if not file.with_suffix(".ann").exists() and is_labelled(file, self._options):
-            raise DataError(f"{file}: this is a labelled corpus; `convert` it to JSONL to tag it")
-        return _whole_file(file, text)
-
-    def _json(self, file: Path) -> Iterator[Line]:
-        start = read_unchecked_text(file, self._options.encoding, 4096).strip().splitlines()
-        # One line of JSONL that is a list is a bad line, and must not spoil the rest.
-        is_a_line = start[1:] and start[0].endswith("]") and start[1].startswith("{")
-        if not (start and is_spread(start[0])) or is_a_line:
-            yield from self._json_lines(file)
-            return
-        text = "".join(line for _, line in read_lines(file, self._options.encoding))
-        for where, value in spread_values(file, text):
-            yield self._line(where, {"text": value} if isinstance(value, str) else value)
+        match self.format_of(file):
+            case "jsonl":
+                return self._json_lines(file)
+            case "json":
+                return (self._line(*pair) for pair in spread_values(file, encoding))
+            case "csv":
+                return self._rows(file, csv_rows(file, encoding))
+            case "excel":
+                return self._rows(file, extraction.sheet_rows(file))
+            case "word":
+                text = extraction.word_text(file)
+            case "pdf":
+                text = extraction.pdf_text(file, most)
+            case "html":
+                text = extraction.html_text(file, encoding)
+            case "text":
+                text = read_unchecked_text(file, encoding, most)
+                if not is_decoded(text):
+                    raise DataError(
+                        f"{file}: these bytes are not {encoding or 'UTF-8'} text; if it is text,"
+                        " give its --encoding"
+                    )
+            case found if found in LABELLED:
+                raise DataError(f"{file}: this is a labelled corpus; `convert` it to JSONL first")
+            case _:
+                raise DataError(
+                    f"{file}: a {suffix_of(file)} file cannot be tagged; give text, JSON, CSV,"
+                    " .xlsx, HTML, .docx or PDF"
+                )
+        return [_line_of(str(file), {"id": str(file), "text": text[:most]})]
 
     def _json_lines(self, file: Path) -> Iterator[Line]:
         for line in read_input(str(file), self._options.encoding):
@@ -123,8 +111,7 @@ class Texts:
             raise DataError(
                 f"{file}: name the column of texts with --column, among {header!s:.300}"
             )
-        ids = [name for name in header if name.lower() == "id"]
-        fields = {**({"id": ids[0]} if ids else {}), **self._fields, "text": found[0]}
+        id_key = self._fields.get("id") or next((n for n in header if n.lower() == "id"), "id")
         for number, cells in rows:
             where = place(file, number)
             try:
@@ -132,27 +119,27 @@ class Texts:
             except DataError as error:
                 yield Line(where, "", str(error))
                 continue
-            own = {"id": record.get(fields.get("id", ""), where), "text": record[found[0]]}
-            yield Line(where, json.dumps(own, ensure_ascii=False), kept=self._kept(record, fields))
+            document = {"id": record.get(id_key, where), "text": record[found[0]]}
+            yield _line_of(where, document, self._kept(record, found[0]))
 
     def _line(self, where: str, value: Any) -> Line:
         if not isinstance(value, dict):
-            return Line(where, json.dumps(value))
+            return _line_of(where, {"text": value} if isinstance(value, str) else value)
+        text_key = self._fields.get("text")
+        if text_key and value_at(value, text_key) is None:
+            return Line(where, "", f"it has no {text_key!r}, but {list(value)}")
         record = with_fields(value, self._fields)
-        if "text" in self._fields and with_fields(value, {"text": self._fields["text"]}) is value:
-            return Line(where, "", f"it has no {self._fields['text']!r}, but {list(value)}")
-        own = {key: record[key] for key in record if key in _OF_A_DOCUMENT} or record
-        return Line(
-            where, json.dumps(own, ensure_ascii=False), kept=self._kept(value, self._fields)
-        )
+        document = {key: record[key] for key in record if key in _OF_A_DOCUMENT}
+        return _line_of(where, document or record, self._kept(value, text_key))
 
-    def _kept(self, record: Record, fields: Mapping[str, str]) -> Record:
-        used = {*_OF_A_DOCUMENT, fields.get("text"), "error"}
-        return {k: own for k, own in record.items() if k not in used and {k, "*"} & set(self._keep)}
+    def _kept(self, record: Record, text_key: Optional[str]) -> Record:
+        wanted = record if "*" in self._keep else self._keep
+        used = {*_OF_A_DOCUMENT, text_key, "error"}
+        return {key: record[key] for key in record if key in wanted and key not in used}
 
 
-def _whole_file(path: Path, text: str) -> Line:
-    return Line(str(path), json.dumps({"id": str(path), "text": text}, ensure_ascii=False))
+def _line_of(where: str, value: Any, kept: Optional[Record] = None) -> Line:
+    return Line(where, json.dumps(value, ensure_ascii=False), kept=kept)
 
 
 def _files(path: str) -> list[Path]:

@@ -37,7 +37,7 @@ def test_a_corpus_is_downloaded_once_with_its_terms(tmp_path, get):
 def test_a_missing_or_changed_file_saves_nothing(tmp_path, get):
     assert "404" in get("wikigold").err
     write(tmp_path / "served/c/a/b.txt", CONTENT + b"more O\n")
-    assert "the checksum is wrong" in get("wikigold").err
+    assert "does not match the known hash" in get("wikigold").err
     assert not (tmp_path / "data").exists()
 
 

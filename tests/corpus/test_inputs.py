@@ -24,7 +24,7 @@ WORDS = ["北京", "云杉科技"]
 READ = {
     "tables/cr_cr_lf.txt": ([[MARA], [("Bergen", "LOC")]], {}, ""),
     "tables/id_before_token.csv": ([[MARA]], {}, ""),
-    "tables/nested_key.jsonl": ([[("Mara", "PER")]], {}, ""),
+    "tables/nested_key.jsonl": ([[("Mara", "PER")]], {"fields": {"entities": "annotation"}}, ""),
     "tables/offsets_in_a_string.jsonl": ([LIN[:1]], {"fields": {"text": "context"}}, ""),
     "tables/sentence_a_row.csv": ([[MARA, ("Bergen", "LOC")], [OLA]], {}, ""),
     "tables/sentence_then_token.csv": ([[("Mara", "PER")]], {}, ""),
@@ -68,6 +68,8 @@ READ = {
     "tools/token_offsets_with_text.jsonl": ([[MARA]], {"offsets": "tokens"}, ""),
 }
 REFUSED = {
+    "reported/annotations_silently_dropped.json": '"completions.0.result" holds the entities',
+    "tables/nested_key.jsonl": '{entities: "annotation.entities"}',
     "reported/label_studio_other_span_types.json": "line 1: its hypertextlabels",
     "tables/offsets_in_a_string.jsonl": "['context', 'entities']; `fields`",
     "tools/docbin_other_span_key.spacy": '{entities: "ruler"}',

@@ -92,16 +92,16 @@ def _probability(value: Any) -> Optional[float]:
 
 
 def _marks(value: Any, text: str, fields: dict[str, str]) -> Iterator[Mark]:
-    if isinstance(value, dict) and all(isinstance(own, dict) for own in value.values()):
+    if isinstance(value, dict) and all(isinstance(inner, dict) for inner in value.values()):
         yield from _cluener_marks(value)
-    elif isinstance(value, dict) and all(isinstance(own, list) for own in value.values()):
+    elif isinstance(value, dict) and all(isinstance(inner, list) for inner in value.values()):
         for key, group in value.items():  # spaCy's span groups, or a list under a further key
             yield from _marks(group, text, fields) if key != "relations" else ()
     elif isinstance(value, list):
         for item in value:
-            is_sentence = isinstance(item, list) and all(isinstance(own, list) for own in item)
-            for own in item if is_sentence else [item]:
-                yield from _item_marks(own, text, fields)
+            is_sentence = isinstance(item, list) and all(isinstance(inner, list) for inner in item)
+            for entity in item if is_sentence else [item]:
+                yield from _item_marks(entity, text, fields)
     else:
         raise DataError(f"the entities must be a list, not {_shown(value)}")
 
@@ -132,7 +132,7 @@ def _item_marks(item: Any, text: str, fields: dict[str, str]) -> Iterator[Mark]:
     label, quote = get("label", "labels", "type"), get("quote", *_QUOTE_KEYS)
     if quote is None:
         likely = (item.get(key) for key in _LIKELY_QUOTE_KEYS)
-        quote = next((own for own in likely if own != label and _is_near(own, text, start)), None)
+        quote = next((it for it in likely if it != label and _is_near(it, text, start)), None)
     for name in label if isinstance(label, list) else [label]:
         yield Mark(start, end, name, quote, get("confidence"))
 

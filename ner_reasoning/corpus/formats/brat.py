@@ -2,7 +2,8 @@
 
 import codecs
 import re
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
 from pathlib import Path
 
 from ner_reasoning.corpus.document import Document, Span
@@ -10,14 +11,17 @@ from ner_reasoning.corpus.errors import DataError, place
 from ner_reasoning.corpus.files import is_decoded, not_text, read_lines, read_unchecked_text
 from ner_reasoning.corpus.formats.marks import checked_span
 from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.corpus.writing import labels_of
 
 _TEXT_BOUND = re.compile(r"T\S*\t(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)\t(.*)")
+_LINE = re.compile(r"\S([^\r\n]*\S)?")
 _EVENT = re.compile(r"E\S*\t\S+:(T\S+)")
 # Relations, events, attributes, modifications, normalisations, equivalences and notes.
 _OTHER_KINDS = tuple("REAMN*#")
 
 
-def read_brat(annotations: Path, source: Source) -> Document:
+def read_brat(annotations: Path, source: Source) -> Iterator[Document]:
     encoding = source.options.encoding
     # brat counts a CRLF as two characters, so line endings must stay as they are.
     text = read_unchecked_text(annotations.with_suffix(".txt"), encoding)
@@ -36,10 +40,10 @@ def read_brat(annotations: Path, source: Source) -> Document:
     # A copy through Windows or git changes the text's line endings but not the offsets, and brat
     # counts a BOM as a character.
     has_bom = annotations.with_suffix(".txt").read_bytes().startswith(codecs.BOM_UTF8)
-    versions = [
-        (bom, own) for bom in ("", "\ufeff" * has_bom) for own in (text, text.replace("\r\n", "\n"))
-    ]
-    bom, text = next((own for own in versions if _all_fit(lines, "".join(own))), versions[0])
+    versions = list(
+        product(["", "\ufeff"] if has_bom else [""], [text, text.replace("\r\n", "\n")])
+    )
+    bom, text = next((pair for pair in versions if _all_fit(lines, "".join(pair))), versions[0])
     spans, counted = [], bom + text
     for where, line in lines:
         with source.record(where):
@@ -47,7 +51,7 @@ def read_brat(annotations: Path, source: Source) -> Document:
             spans.append(Span(max(0, start - len(bom)), end - len(bom), label))
     document = Document(text, id=annotations.stem, place=str(annotations))
     document.add_entities(spans)
-    return document
+    yield document
 
 
 def _all_fit(lines: list[tuple[str, str]], text: str) -> bool:
@@ -66,3 +70,28 @@ def _span(line: str, text: str) -> Span:
     if any(text[left[1] : right[0]].strip() for left, right in pairwise(fragments)):
         raise DataError(f"{quote!r} is in pieces with other text between, which no span can hold")
     return checked_span(text, fragments[0][0], fragments[-1][1], label, quote)
+
+
+def write_brat(documents: Sequence[Document], folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise DataError(f"{folder}: brat's files need a new or empty folder")
+    if spaced := [label for label in labels_of(documents) if len(label.split()) > 1]:
+        raise DataError(f"brat's labels cannot hold spaces, so rename {spaced} with --labels")
+    for number, document in enumerate(documents, start=1):
+        name = f"{number:0{len(str(len(documents)))}}"
+        # Our reader takes a first U+FEFF for the file's BOM.
+        text = re.sub("^\ufeff", " ", document.text)
+        lines = []
+        for index, entity in enumerate(document.entities, start=1):
+            # An annotation cannot hold a line break, so such an entity is written in fragments.
+            fragments = list(_LINE.finditer(text, entity.start, entity.end))
+            offsets = ";".join(f"{fragment.start()} {fragment.end()}" for fragment in fragments)
+            lines.append(
+                f"T{index}\t{entity.label} {offsets}\t{' '.join(f[0] for f in fragments)}\n"
+            )
+        write_file(folder / f"{name}.txt", [text])
+        write_file(folder / f"{name}.ann", lines)
+    labels = "".join(f"{label}\n" for label in labels_of(documents))
+    write_file(
+        folder / "annotation.conf", [f"[entities]\n{labels}[relations]\n[events]\n[attributes]\n"]
+    )

@@ -18,9 +18,9 @@ from ner_reasoning.corpus.formats.conll_kin import from_brackets, has_brackets, 
 from ner_reasoning.corpus.formats.records import find_tokens
 from ner_reasoning.corpus.formats.roles import Roles, find_roles
 from ner_reasoning.corpus.formats.source import Source
-from ner_reasoning.corpus.formats.spreadsheet import HEADER, unguarded
 from ner_reasoning.corpus.formats.table import Row, Table, read_table, sentence_text
 from ner_reasoning.corpus.tags import Tag
+from ner_reasoning.corpus.writing import CSV_HEADER, unguarded
 
 logger = logging.getLogger(__name__)
 
@@ -43,9 +43,9 @@ class _Sentence:
     spans: list[TokenSpan] = field(default_factory=list)
 
 
-def read_columns(path: PathOrStr, source: Source, is_one_document: bool) -> Iterator[Document]:
-    """With no markers, the file is one document if `is_one_document`, else each sentence is."""
-    options = source.options
+def read_columns(path: PathOrStr, source: Source) -> Iterator[Document]:
+    """With no markers, a file of a folder is one document, and a lone file has one a sentence."""
+    options, is_one_document = source.options, source.is_collection
     lines = with_tags_of_misc([line for _, line in read_lines(path, options.encoding)])
     if has_brackets(lines, options):
         lines = list(from_brackets(path, lines, options))
@@ -53,7 +53,7 @@ def read_columns(path: PathOrStr, source: Source, is_one_document: bool) -> Iter
     table = read_table(path, lines)
     if not table.rows:
         return
-    is_ours = table.header[: len(HEADER)] == HEADER
+    is_ours = table.header[: len(CSV_HEADER)] == CSV_HEADER
     if is_ours and options.tag_column is None:
         tags = [i for i, name in enumerate(table.header) if re.fullmatch(r"tag\d*", name)]
         options = replace(options, tag_column=tags, position_digits=False)
@@ -74,12 +74,10 @@ def read_columns(path: PathOrStr, source: Source, is_one_document: bool) -> Iter
             sentence.tokens = list(map(unguarded, sentence.tokens))
     _drop_position_digits(sentences, options.position_digits, path)
     for column in range(len(roles.tags)):
-        found = source.spans_of([[tags[column] for tags in s.tags] for s in sentences])
+        rows_of_tags = [[tags[column] for tags in s.tags] for s in sentences]
+        found = source.spans_of(rows_of_tags, lambda s, t: place(path, sentences[s].lines[t]))
         for sentence, spans in zip(sentences, found, strict=True):
-            for span, was_repaired in spans:
-                sentence.spans.append(span)
-                if was_repaired:
-                    source.note_repair(place(path, sentence.lines[span.start]), span.label)
+            sentence.spans += spans
 
     chinese = is_chinese("".join(token for sentence in sentences for token in sentence.tokens))
     is_marked = roles.document is not None or any(row.is_marker for row in table.rows)
@@ -127,7 +125,9 @@ def _group_rows(table: Table, roles: Roles) -> Iterator[tuple[int, Optional[str]
 
 def _is_stop(row: Row, roles: Roles) -> bool:
     cells = dict(enumerate(row.cells))
-    return cells.get(roles.token) in _STOPS and all(cells.get(own) == "O" for own in roles.tags)
+    return cells.get(roles.token) in _STOPS and all(
+        cells.get(column) == "O" for column in roles.tags
+    )
 
 
 def _add_row(sentence: _Sentence, row: Row, width: int, roles: Roles, path: PathOrStr) -> None:
@@ -181,7 +181,7 @@ def _document(sentences: Sequence[_Sentence], chinese: bool) -> Document:
 
 
 def _text(sentence: _Sentence, chinese: bool) -> str:
-    """The sentence's own, if its tokens spell it out."""
+    """The text that the file gives for the sentence, if its tokens spell it out."""
     try:
         find_tokens(sentence.text or "", [sentence.tokens])
     except DataError:

@@ -14,7 +14,7 @@ _ONTONOTES_COLUMNS = 3, 10  # of the token, and of the entities
 
 
 def has_brackets(lines: Sequence[str], options: ReadOptions) -> bool:
-    """As CoNLL-2012 has: (PERSON* opens an entity, and *) closes it."""
+    """Whether entities are written as in CoNLL-2012: (PERSON* opens an entity, and *) closes it."""
     column = _one(options.tag_column)
     rows = [line.split() for line in lines[:200] if line.strip() and not line.startswith("#")]
     if not isinstance(column, int):

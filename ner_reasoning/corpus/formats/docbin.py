@@ -1,20 +1,26 @@
 """spaCy's DocBin files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Optional
+from typing import Any
 
+from ner_reasoning.corpus.alignment import keep_longest
+from ner_reasoning.corpus.characters import has_surrogate
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.saving import replacing
+from ner_reasoning.corpus.writing import fit_tokens
 
 
-def read_docbin(path: Path, key: Optional[str]) -> Iterator[Document]:
+def read_docbin(path: Path, source: Source) -> Iterator[Document]:
     """Entities are `doc.ents` and the span group `sc`, where spaCy keeps overlapping ones, or
-    else only the group `key`.
+    else only the group that `fields` names.
     """
     from spacy.tokens import DocBin
     from spacy.vocab import Vocab
 
+    key = (source.options.fields or {}).get("entities")
     try:
         docs = list(DocBin().from_disk(path).get_docs(Vocab()))
     except Exception as error:  # zlib, msgpack, NumPy and spaCy each raise their own
@@ -40,3 +46,39 @@ def read_docbin(path: Path, key: Optional[str]) -> Iterator[Document]:
             )
         document.add_entities(Span(s.start_char, s.end_char, s.label_ or key or "") for s in found)
         yield document
+
+
+def write_docbin(documents: Sequence[Document], path: Path) -> None:
+    """The documents are split. `doc.ents` gets the longest entities, and `doc.spans["sc"]` all."""
+    from spacy.tokens import Doc, DocBin
+    from spacy.vocab import Vocab
+
+    vocab, packed = Vocab(), DocBin()
+    for document in map(fit_tokens, documents):
+        if has_surrogate(document.text):
+            raise DataError(
+                f"{path}: spaCy cannot hold the lone surrogate in {document.text!a:.60}"
+            )
+        doc = Doc(vocab, **_spacy_tokens(document))
+        doc.spans["sc"] = [doc.char_span(*span) for span in document.spans()]
+        doc.ents = [doc.char_span(*span) for span in keep_longest(document.spans())[0]]
+        packed.add(doc)
+    with replacing(path) as file:
+        file.write(packed.to_bytes())
+
+
+def _spacy_tokens(document: Document) -> dict[str, list[Any]]:
+    """spaCy keeps one space after a token, and makes any other gap a token of its own."""
+    text, position = document.text, 0
+    rows: list[tuple[str, bool, bool]] = []
+    for sentence in document.sentences or []:
+        for number, (start, end) in enumerate(sentence):
+            if position < start:
+                rows.append((text[position:start], False, not rows))
+            has_space = text.startswith(" ", end)
+            rows.append((text[start:end], has_space, number == 0))
+            position = end + has_space
+    if position < len(text):
+        rows.append((text[position:], False, not rows))
+    keys = ("words", "spaces", "sent_starts")
+    return {key: [row[column] for row in rows] for column, key in enumerate(keys)}

@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, Optional
 
+from more_itertools import map_reduce
+
 from ner_reasoning.corpus.alignment import flatten_spans
 from ner_reasoning.corpus.characters import is_word_character
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
-from ner_reasoning.corpus.files import read_lines
+from ner_reasoning.corpus.files import read_lines, read_unchecked_text
 from ner_reasoning.corpus.formats.annotations import (
     entity_key,
     may_count_utf16,
@@ -17,6 +19,8 @@ from ner_reasoning.corpus.formats.annotations import (
     record_partial,
     record_spans,
 )
+from ner_reasoning.corpus.formats.csv_files import labelled_records
+from ner_reasoning.corpus.formats.label_studio import is_short_task
 from ner_reasoning.corpus.formats.record_tags import with_tags
 from ner_reasoning.corpus.formats.records import (
     DECODER,
@@ -26,8 +30,8 @@ from ner_reasoning.corpus.formats.records import (
     value_at,
     with_fields,
 )
-from ner_reasoning.corpus.formats.source import Source
-from ner_reasoning.corpus.formats.tools import Unlabelled, is_short_task, plain_record, unwrapped
+from ner_reasoning.corpus.formats.source import Source, Unlabelled
+from ner_reasoning.corpus.formats.tools import plain_record, unwrapped
 from ner_reasoning.corpus.formats.unread import unread
 from ner_reasoning.corpus.tags import Tag, tags_to_spans
 
@@ -43,56 +47,57 @@ class _Row(NamedTuple):
 
 
 def read_json(path: PathOrStr, source: Source) -> Iterator[Document]:
-    return read_records(_values(path, source), path, source)
+    return _documents(_values(path, source), path, source)
 
 
-def read_records(
+def read_rows(path: PathOrStr, source: Source) -> Iterator[Document]:
+    return _documents(labelled_records(path, source.options), path, source)
+
+
+def _documents(
     values: Iterable[tuple[str, Any]], path: PathOrStr, source: Source
 ) -> Iterator[Document]:
-    """From each record with its place."""
+    """The documents of records, each of which comes with its place."""
     rows: list[_Row] = []
     tasks: dict[str, Document] = {}
-    for where, value in ((at, own) for at, whole in values for own in unwrapped(whole)):
-        with source.record(where):
-            if (row := _read_record(where, value, source)) and _is_new(row, value, tasks):
-                rows.append(row)
-    _doubt_cut_words(rows, source)
-    tagged = [(row.where, tags) for row in rows for tags in row.tags]
-    found = source.spans_of([tags for _, tags in tagged]) if tagged else []
-    for (where, _), spans in zip(tagged, found, strict=True):
-        for span in (span for span, was_repaired in spans if was_repaired):
-            source.note_repair(where, span.label)
+    for where, whole in values:
+        for value in unwrapped(whole):
+            with source.record(where):
+                row = _read_record(where, value, source)
+                if row and _is_new(row, value, tasks):
+                    rows.append(row)
+    _warn_of_cut_words(rows, source)
+    if tagged := [(row.where, tags) for row in rows for tags in row.tags]:
+        source.spans_of([tags for _, tags in tagged], lambda sentence, _: tagged[sentence][0])
     if source.options.group_by is None:
         yield from (row.document for row in rows)
         return
-    groups: dict[str, list[_Row]] = {}
-    for row in rows:
-        groups.setdefault(json.dumps(row.group), []).append(row)
-    for group in groups.values():
+    for group in map_reduce(rows, lambda row: json.dumps(row.group)).values():
         yield _join([row.document for row in group], group[0].group, path)
 
 
-def is_spread(first_line: str) -> bool:
+def is_spread(path: PathOrStr, encoding: Optional[str]) -> bool:
     """Whether a file's records are in an array or pretty-printed, rather than one a line."""
-    return first_line.lstrip().startswith("[") or first_line.strip() == "{"
+    first, _, rest = read_unchecked_text(path, encoding, 4096).lstrip().partition("\n")
+    # One line of JSONL that is a list is a bad line, and must not spoil the rest.
+    is_bad_line = first.rstrip().endswith("]") and rest.startswith("{")
+    return first.strip() == "{" or (first.startswith("[") and not is_bad_line)
 
 
 def _values(path: PathOrStr, source: Source) -> Iterator[tuple[str, Any]]:
     """Each record with its place: one a line, or as the items of an array, or pretty-printed."""
-    lines = [line for _, line in read_lines(path, source.options.encoding)]
-    first = next((line.strip() for line in lines if line.strip()), "")
-    if is_spread(first):
-        yield from spread_values(path, "".join(lines))
+    if is_spread(path, source.options.encoding):
+        yield from spread_values(path, source.options.encoding)
         return
-    for number, line in enumerate(lines, start=1):
-        parsed = []
+    for number, line in read_lines(path, source.options.encoding):
         with source.record(place(path, number)):
-            parsed += [parse_json(line)] if line.strip() else []
-        yield from ((place(path, number), value) for value in parsed)
+            if line.strip():
+                yield place(path, number), parse_json(line)
 
 
-def spread_values(path: PathOrStr, text: str) -> Iterator[tuple[str, Any]]:
+def spread_values(path: PathOrStr, encoding: Optional[str]) -> Iterator[tuple[str, Any]]:
     """Decode one record at a time, which is how each one's line is known."""
+    text = "".join(line for _, line in read_lines(path, encoding))
 
     def skip(position: int) -> int:
         return _FILLER.match(text, position).end()  # type: ignore[union-attr]
@@ -118,7 +123,7 @@ def spread_values(path: PathOrStr, text: str) -> Iterator[tuple[str, Any]]:
 def _read_record(where: str, value: Any, source: Source) -> Optional[_Row]:
     options = source.options
     try:
-        record = with_fields(_lifted(plain_record(value)), options.fields)
+        record = with_fields(plain_record(value), options.fields)
     except Unlabelled as cause:
         source.skipped.append(f"{where}: {cause}")
         return None
@@ -137,13 +142,6 @@ def _read_record(where: str, value: Any, source: Source) -> Optional[_Row]:
     return _Row(where, document, tags or [], group)
 
 
-def _lifted(record: Record) -> Record:
-    """With the entities of a lone `annotation` object as its own."""
-    inner = record.get("annotation")
-    key = isinstance(inner, dict) and not entity_key(record) and entity_key(inner)
-    return {**record, "annotation": None, "entities": record["annotation"][key]} if key else record
-
-
 def _add_marked(document: Document, record: Record, where: str, source: Source) -> None:
     options, key = source.options, entity_key(record)
     is_named = "entities" in (options.fields or {}) and "entities" in record
@@ -151,15 +149,15 @@ def _add_marked(document: Document, record: Record, where: str, source: Source) 
     if not is_named and (advice := unread(record, key)):
         if not marks:
             raise DataError(advice)
-        source.doubts.setdefault(f'only "{key}" is read; {advice}', where)
+        source.warnings.setdefault(f'only "{key}" is read; {advice}', where)
     spans = record_spans(record, document, marks, options)
     document.add_entities(spans, spans if source.keeps_confidences else None)
     if may_count_utf16(record, document.text, marks, options):
-        doubt = (
+        warning = (
             "an emoji or the like stands before an entity with no quote. If the offsets were drawn"
             " in doccano, set `offsets` to utf-16; code-points silences this"
         )
-        source.doubts.setdefault(doubt, where)
+        source.warnings.setdefault(warning, where)
 
 
 def _is_new(row: _Row, value: Any, tasks: dict[str, Document]) -> bool:
@@ -173,28 +171,28 @@ def _is_new(row: _Row, value: Any, tasks: dict[str, Document]) -> bool:
     return first is row.document
 
 
-def _doubt_cut_words(rows: list[_Row], source: Source) -> None:
+def _warn_of_cut_words(rows: list[_Row], source: Source) -> None:
     ends = [(row, entity.end) for row in rows if not row.tags for entity in row.document.entities]
     pairs = ((row, row.document.text[end - 1 : end + 1]) for row, end in ends)
     cut = [row for row, pair in pairs if pair[1:] and all(map(is_word_character, pair))]
     if 2 * len(cut) > len(ends):
-        doubt = "most entities end inside a word: see the options `inclusive_ends` and `offsets`"
-        source.doubts.setdefault(doubt, cut[0].where)
+        warning = "most entities end inside a word: see the options `inclusive_ends` and `offsets`"
+        source.warnings.setdefault(warning, cut[0].where)
 
 
-def _join(parts: list[Document], id: Any, path: PathOrStr) -> Document:
-    """One document from several rows. A blank line keeps raw rows apart as sentences."""
-    is_raw = parts[0].sentences is None
-    if any((part.sentences is None) != is_raw for part in parts):
+def _join(rows: list[Document], id: Any, path: PathOrStr) -> Document:
+    """One document from several rows. A blank line keeps raw rows arow as sentences."""
+    is_raw = rows[0].sentences is None
+    if any((row.sentences is None) != is_raw for row in rows):
         raise DataError(f"{path}: the rows of document {id!r} mix raw text and tokens")
     separator = "\n\n" if is_raw else "\n"
     spans, sentences, shift = [], [], 0
-    for part in parts:
-        spans += [Span(e.start + shift, e.end + shift, e.label) for e in part.entities]
-        sentences += [[(s + shift, e + shift) for s, e in row] for row in part.sentences or []]
-        shift += len(part.text) + len(separator)
-    text = separator.join(part.text for part in parts)
-    document = Document(text, id=id, sentences=None if is_raw else sentences, place=parts[0].place)
+    for row in rows:
+        spans += [Span(e.start + shift, e.end + shift, e.label) for e in row.entities]
+        sentences += [[(s + shift, e + shift) for s, e in tokens] for tokens in row.sentences or []]
+        shift += len(row.text) + len(separator)
+    text = separator.join(row.text for row in rows)
+    document = Document(text, id=id, sentences=None if is_raw else sentences, place=rows[0].place)
     document.add_entities(spans)
-    document.partial = {label: share for part in parts for label, share in part.partial.items()}
+    document.partial = {label: share for row in rows for label, share in row.partial.items()}
     return document

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, product
 from typing import Any, NamedTuple, Optional
 
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.options import UNITS
 
 _WHOLE_NUMBER = re.compile(r"(-?\d{1,12})(\.0*)?")  # pandas writes 5 as 5.0
 # Label Studio writes a line break in a quote as a backslash and an n, and other tools drop it.
@@ -66,10 +67,10 @@ def whole_numbers(start: Any, end: Any) -> tuple[int, int]:
 
 
 def _other_ways(document: Document) -> Iterator[Counting]:
-    for inclusive_ends in (False, True):
-        for unit in ("code-points", "utf-16", "bytes", *["tokens"] * bool(document.sentences)):
-            for crlf_is_one in {False, "\r\n" in document.text}:
-                yield Counting(unit, inclusive_ends, crlf_is_one)
+    units = [unit for unit in UNITS if unit != "tokens" or document.sentences]
+    crlf_ways = [False, True] if "\r\n" in document.text else [False]
+    for inclusive_ends, unit, crlf_is_one in product([False, True], units, crlf_ways):
+        yield Counting(unit, inclusive_ends, crlf_is_one)
 
 
 def _spans(document: Document, marks: Sequence[Mark], counting: Counting) -> list[Span]:

@@ -21,11 +21,11 @@ def read_pubtator(path: Path, source: Source) -> Iterator[Document]:
         for n, line in read_lines(path, source.options.encoding)
         if line.strip()
     ]
-    for id, own in map_reduce(lines, lambda pair: re.split(r"[|\t]", pair[1])[0]).items():
+    for id, article in map_reduce(lines, lambda pair: re.split(r"[|\t]", pair[1])[0]).items():
         # The offsets run through both, with one character between.
-        text = "\n".join(match[2] for _, line in own if (match := PASSAGE.fullmatch(line)))
+        text = "\n".join(match[2] for _, line in article if (match := PASSAGE.fullmatch(line)))
         spans = []
-        for where, line in own:
+        for where, line in article:
             cells = line.split("\t")
             is_relation = len(cells) > 3 and not cells[1].isdecimal()
             with source.record(where):
@@ -36,6 +36,6 @@ def read_pubtator(path: Path, source: Source) -> Iterator[Document]:
                         f"expected an id, a start, an end, a text and a type: {line!r:.60}"
                     )
                 spans.append(checked_span(text, cells[1], cells[2], cells[4], cells[3]))
-        document = Document(text, id=id, place=own[0][0])
+        document = Document(text, id=id, place=article[0][0])
         document.add_entities(spans)
         yield document

@@ -1,7 +1,7 @@
 """What every format's reader is given: the options, and a place to note what it met."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Optional
@@ -14,6 +14,10 @@ from ner_reasoning.corpus.tags import Tag, detect_scheme, ill_formed, tags_to_sp
 logger = logging.getLogger(__name__)
 
 
+class Unlabelled(Exception):
+    """A task that nobody labelled is no example of a text with no entities."""
+
+
 @dataclass
 class Source:
     """A corpus being read."""
@@ -21,11 +25,12 @@ class Source:
     options: ReadOptions = ReadOptions()
     keeps_confidences: bool = False  # those of predictions; gold has no use for them
     expected_scheme: Optional[str] = None  # that of the gold, for predictions
+    is_collection: bool = False  # a folder or a glob
     format: Optional[str] = None
     scheme: Optional[str] = None
     repairs: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
-    doubts: dict[str, str] = field(default_factory=dict)  # each with the first place that raised it
+    warnings: dict[str, str] = field(default_factory=dict)  # each with its first place
 
     @contextmanager
     def record(self, where: Optional[str]) -> Iterator[None]:
@@ -38,24 +43,22 @@ class Source:
                 raise
             self.skipped.append(str(error))
 
-    def spans_of(self, sentences: Sequence[Sequence[Tag]]) -> list[list[tuple[TokenSpan, bool]]]:
-        """Each sentence's spans, and whether each had to be repaired, in the file's own scheme."""
+    def spans_of(
+        self, sentences: Sequence[Sequence[Tag]], place_of: Callable[[int, int], str]
+    ) -> list[list[TokenSpan]]:
+        """Each sentence's spans. `place_of` a sentence's token names any that is ill-formed."""
         self.scheme = detect_scheme(sentences)
         # Predictions that fail to open their entities are ill-formed IOB2, and not IOB1.
         if self.options.strict and (self.expected_scheme, self.scheme) == ("IOB2", "IOB1"):
             self.scheme = "IOB2"
-        result = []
-        for tags in sentences:
-            spans = tags_to_spans(tags)
-            repaired = set(ill_formed(tags, spans, self.scheme)) if spans else set()
-            result.append([(span, span in repaired) for span in spans])
-        return result
-
-    def note_repair(self, where: str, label: str) -> None:
-        message = f"{where}: the tags of this {label} are not well-formed {self.scheme}"
-        if self.options.strict:
-            raise DataError(message)
-        self.repairs.append(message)
+        found = list(map(tags_to_spans, sentences))
+        for number, (tags, spans) in enumerate(zip(sentences, found, strict=True)):
+            for start, _, label in ill_formed(tags, spans, self.scheme):
+                cause = f"the tags of this {label} are not well-formed {self.scheme}"
+                self.repairs.append(f"{place_of(number, start)}: {cause}")
+        if self.options.strict and self.repairs:
+            raise DataError(self.repairs[0])
+        return found
 
     def report(self, path: PathOrStr) -> None:
         if self.repairs:
@@ -64,7 +67,7 @@ class Source:
                 " refuses them). The first: %s",
                 *(path, len(self.repairs), self.repairs[0]),
             )
-        for doubt, where in self.doubts.items():
-            logger.warning("%s: %s", where, doubt)
+        for warning, where in self.warnings.items():
+            logger.warning("%s: %s", where, warning)
         for message in self.skipped:
             logger.warning("skipped %s", message)

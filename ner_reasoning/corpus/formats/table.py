@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, Optional
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
+from ner_reasoning.corpus.formats.csv_files import guess_delimiter
 from ner_reasoning.corpus.tags import are_tags, parse_tag
 
 logger = logging.getLogger(__name__)
@@ -61,12 +62,14 @@ def sentence_text(lines: list[str], first_line: int) -> Optional[str]:
     """What a `# text =` comment above the sentence gives."""
     above = (lines[number] for number in range(first_line - 2, -1, -1))
     comments = takewhile(lambda line: re.match(r"#|\d+-\d+\t", line), above)
-    return next((found[1].strip() for own in comments if (found := _TEXT_COMMENT.match(own))), None)
+    return next(
+        (found[1].strip() for line in comments if (found := _TEXT_COMMENT.match(line))), None
+    )
 
 
 def is_tagged(lines: list[str]) -> bool:
     """Whether these first lines are those of a table of tags, rather than prose."""
-    rows = [re.split(r'[\s,;|"=]+', own) for own in lines if own.strip() and own[0] != "#"]
+    rows = [re.split(r'[\s,;|"=]+', line) for line in lines if line.strip() and line[0] != "#"]
     return 2 * sum(any(are_tags([cell]) for cell in cells[1:]) for cells in rows) >= len(rows) > 1
 
 
@@ -75,19 +78,10 @@ def _holds_tag(cells: Sequence[str]) -> bool:
 
 
 def _csv_delimiter(path: PathOrStr, lines: list[str]) -> Optional[str]:
-    sample = [line.strip() for line in lines[:200] if line.strip()]
-    candidates = [None, ",", ";", "|", "\t"]
-    if ".csv" in Path(path).suffixes:
-        candidates = [",", ";", "\t", "|", None]
-
-    def tagged_lines(delimiter: Optional[str]) -> int:
-        rows = (
-            [cell.strip('" ' if delimiter else "") for cell in line.split(delimiter)]
-            for line in sample
-        )
-        return sum(len(cells) > 1 and _holds_tag(cells) for cells in rows)
-
-    return max(candidates, key=tagged_lines)
+    """None for plain columns, whose cells have whitespace between them and are not quoted."""
+    marks = ",;\t| " if ".csv" in Path(path).suffixes else " ,;|\t"
+    mark = guess_delimiter(lines, marks, lambda cells: cells[1:] and _holds_tag(cells))
+    return None if mark == " " else mark
 
 
 def _row(number: int, cells: list[str]) -> Row:
@@ -129,13 +123,9 @@ def _with_spaced_labels(rows: list[Row]) -> list[Row]:
 
     def joined(row: Row) -> Row:
         first, *rest = row.cells[last:] or [""]
-        if rest and are_tags([first]) and first != "O" and not _holds_tag(rest):
-            is_plain = first[2:] not in whole or row.cells[1] == "-X-"
-            return (
-                row._replace(cells=[*row.cells[:last], " ".join([first, *rest])])
-                if is_plain
-                else row
-            )
+        is_cut = rest and are_tags([first]) and first != "O" and not _holds_tag(rest)
+        if is_cut and (first[2:] not in whole or row.cells[1] == "-X-"):
+            return row._replace(cells=[*row.cells[:last], " ".join([first, *rest])])
         return row
 
     return list(map(joined, rows))
@@ -145,15 +135,9 @@ def _without_comments(rows: list[Row], lines: list[str], width: int) -> Iterator
     """`#` opens a comment only above a sentence, on a line that cannot be a token's row."""
     in_sentence = False
     for row in rows:
-        is_data = len(row.cells) == width and (
-            _holds_tag(row.cells) or "\t" in lines[row.line - 1].rstrip()
-        )
-        if (
-            in_sentence
-            or is_data
-            or row.is_marker
-            or not re.match(r"#(\s|$|.*=)", lines[row.line - 1])
-        ):
+        line = lines[row.line - 1]
+        is_data = len(row.cells) == width and (_holds_tag(row.cells) or "\t" in line.rstrip())
+        if in_sentence or is_data or row.is_marker or not re.match(r"#(\s|$|.*=)", line):
             in_sentence = bool(row.cells)
             yield row
 

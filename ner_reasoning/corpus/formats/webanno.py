@@ -1,6 +1,7 @@
 """WebAnno's and INCEpTION's TSV 3. A file is one document, and its offsets count UTF-16 units."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,18 +11,18 @@ from ner_reasoning.corpus.files import read_lines
 from ner_reasoning.corpus.formats.marks import Counting, Mark, placed
 from ner_reasoning.corpus.formats.source import Source
 
-START = "#FORMAT=WebAnno TSV 3"
+START = re.compile("#FORMAT=WebAnno TSV 3")
 _TOKEN = re.compile(r"\d+-(?P<number>\d+)(?P<part>\.\d+)?\t(?P<start>\d{1,9})-(?P<end>\d{1,9})\t")
 _VALUE = re.compile(r"((?:\\.|[^\\|\[])+)(\[\d+\])?")
 _FIRST_FEATURE = 3
 _WIDEST_GAP = 10_000
 
 
-def read_webanno(path: Path, source: Source) -> Document:
+def read_webanno(path: Path, source: Source) -> Iterator[Document]:
     lines = [(n, line.rstrip("\n")) for n, line in read_lines(path, source.options.encoding)]
     with located(str(path)):
         column = _label_column([line for _, line in lines], source.options.tag_column)
-    pieces: list[str] = []
+    texts: list[str] = []
     marks: dict[Any, Mark] = {}
     position = 0
     for number, line in lines:
@@ -33,24 +34,24 @@ def read_webanno(path: Path, source: Source) -> Document:
         start, end = int(token["start"]), int(token["end"])
         if not token["part"]:  # a part of a token repeats its text
             gap = "\n" if token["number"] == "1" else " "
-            pieces += [gap * (start - position), _unescaped(cells[2])]
+            texts += [gap * (start - position), _unescaped(cells[2])]
             position = end
         for label, shared in _VALUE.findall(cells[column]):
             if label not in ("_", "*"):  # no span, and a span with no label
                 key = shared or (number, label)
                 marks[key] = marks.get(key, Mark(start, end, _unescaped(label)))._replace(end=end)
-    document = Document("".join(pieces), id=path.stem, place=str(path))
+    document = Document("".join(texts), id=path.stem, place=str(path))
     with located(str(path)):
         document.add_entities(placed(document, list(marks.values()), Counting("utf-16")))
-    return document
+    yield document
 
 
 def _label_column(lines: list[str], chosen: Any) -> int:
     layers = [line.strip().split("|") for line in lines if line.startswith("#T_SP=")]
     names = [
-        f"{layer.rpartition('.')[2]}.{own}"
+        f"{layer.rpartition('.')[2]}.{feature}"
         for layer, *features in layers
-        for own in features or [""]
+        for feature in features or [""]
     ]
     if isinstance(chosen, list) and len(chosen) == 1:
         (chosen,) = chosen
@@ -63,4 +64,4 @@ def _label_column(lines: list[str], chosen: Any) -> int:
 
 
 def _unescaped(text: str) -> str:
-    return re.sub(r"\\(.)", lambda own: {"t": "\t", "n": "\n", "r": "\r"}.get(own[1], own[1]), text)
+    return re.sub(r"\\(.)", lambda m: {"t": "\t", "n": "\n", "r": "\r"}.get(m[1], m[1]), text)

@@ -10,7 +10,7 @@ from typing import Any, Optional
 
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.files import read_lines
-from ner_reasoning.corpus.formats.sheets import Cells
+from ner_reasoning.corpus.formats.csv_files import Cells
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ def pdf_text(path: Path, most: int) -> str:
 
 
 def sheet_rows(path: Path) -> Iterator[Cells]:
-    """Those of the first sheet that are not blank."""
+    """The rows of the first sheet that are not blank."""
     with _library("openpyxl", path) as library, open(path, "rb") as file:
         _refuse_if_huge(path)
         first, *others = library.load_workbook(file, read_only=True, data_only=True).worksheets

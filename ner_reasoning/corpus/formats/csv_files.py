@@ -3,7 +3,7 @@
 import ast
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Optional
@@ -16,25 +16,55 @@ from ner_reasoning.corpus.tags import are_tags
 
 Cells = tuple[int, Sequence[str]]  # a row, with its line
 
-_SAMPLE_ROWS, _MOST_TITLE_ROWS = 200, 10
+_SAMPLE_ROWS, _SAMPLE_CHARACTERS, _MOST_TITLE_ROWS = 200, 10_000, 10
 _LONGEST_CELL = 2**31 - 1
 _TEXT_HEADERS = ("text", "sentence", "tokens")
 _LIST = re.compile(r"""\[\s*([\[{("'].*)?\]""", re.DOTALL)
+
+
+def guess_delimiter(
+    lines: Sequence[str], marks: str, fits: Callable[[list[str]], Any] = lambda cells: cells[1:]
+) -> Optional[str]:
+    """The mark that cuts the most lines into cells that fit, if any does. The first wins a tie.
+
+    A space stands for any whitespace, with no quoting.
+    """
+    sample = [line.strip(" \r\n")[:_SAMPLE_CHARACTERS] for line in lines[:_SAMPLE_ROWS]]
+
+    def cells_of(line: str, mark: str) -> list[str]:
+        if mark == " ":
+            return line.split()
+        return [
+            cell.strip() for cell in next(csv.reader([line], delimiter=mark, skipinitialspace=True))
+        ]
+
+    def count(mark: str) -> int:
+        return sum(bool(fits(cells_of(line, mark))) for line in sample)
+
+    best = max(marks, key=count)
+    return best if count(best) else None
+
+
+def stated_delimiter(first_line: str) -> Optional[str]:
+    """The mark that Excel's hint, such as `sep=;`, names."""
+    hint = re.fullmatch(r'"?sep=(.)"?\r?\n?', first_line)
+    return hint[1] if hint else None
 
 
 def csv_rows(path: PathOrStr, encoding: Optional[str]) -> Iterator[Cells]:
     """The rows that are not blank. A quoted cell may run over several lines."""
     lines = (line for _, line in read_lines(path, encoding))
     head = list(islice(lines, _MOST_TITLE_ROWS))
-    if head and (stated := re.fullmatch(r'"?sep=(.)"?\n', head[0])):  # Excel's hint
-        delimiter, head[0] = stated[1], "\n"
+    if head and (delimiter := stated_delimiter(head[0])):
+        head[0] = "\n"
     else:
-        delimiter = "\t" if ".tsv" in Path(path).suffixes else _delimiter(head)
+        delimiter = "\t" if ".tsv" in Path(path).suffixes else guess_delimiter(head, ",;\t") or ","
     csv.field_size_limit(_LONGEST_CELL)
     reader, line = csv.reader(chain(head, lines), delimiter=delimiter, strict=True), 1
     try:
         for cells in reader:
-            yield from [(line, cells)] if "".join(cells).strip() else []
+            if "".join(cells).strip():
+                yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise DataError(f"{place(path, line)}: not valid CSV: {error}") from None
@@ -61,9 +91,9 @@ def has_labelled_rows(path: PathOrStr, options: ReadOptions) -> bool:
         rows = list(islice(csv_rows(path, options.encoding), _SAMPLE_ROWS))
     except DataError:
         return False
-    cells = [cell.strip() for _, own in rows if own[1:] for cell in own]
+    cells = [cell.strip() for _, row in rows if row[1:] for cell in row]
     names = {name.lower() for name in (*_TEXT_HEADERS, *(options.fields or {}).values())}
-    is_named = any(c.strip().lower() in names for _, own in rows[:_MOST_TITLE_ROWS] for c in own)
+    is_named = any(c.strip().lower() in names for _, row in rows[:_MOST_TITLE_ROWS] for c in row)
     has_lists = any(_LIST.fullmatch(cell) and cell != "[]" for cell in cells)
     tagged = sum(map(_are_many_tags, cells))
     return (is_named and (has_lists or tagged > 0)) or 2 * tagged > len(rows)
@@ -79,8 +109,8 @@ def labelled_records(path: PathOrStr, options: ReadOptions) -> Iterator[tuple[st
     rows = list(under)
     tagged = {
         name
-        for _, own in rows
-        for name, cell in zip(header, own, strict=False)
+        for _, row in rows
+        for name, cell in zip(header, row, strict=False)
         if _are_many_tags(cell)
     }
     for line, cells in rows:
@@ -89,18 +119,12 @@ def labelled_records(path: PathOrStr, options: ReadOptions) -> Iterator[tuple[st
         except DataError as error:
             raise DataError(f"{place(path, line)}: {error}") from None
         texts = ("text", "sentence", fields.get("text"))
-        record = {key: own if key in texts else _parsed(own) for key, own in record.items()}
+        record = {key: cell if key in texts else _parsed(cell) for key, cell in record.items()}
         if isinstance(record.get("tokens"), str):
             record["tokens"] = record["tokens"].split()
         if len(tagged) == 1:
             record["ner_tags"] = record.pop(next(iter(tagged)))
         yield place(path, line), record
-
-
-def _delimiter(lines: list[str]) -> str:
-    """The one that stands outside quotes on most lines, since a header has no other."""
-    bare = [re.sub('"[^"]*"', "", line) for line in lines if line.strip()]
-    return max(",;\t", key=lambda mark: sum(mark in line for line in bare))
 
 
 def _are_many_tags(cell: str) -> bool:
@@ -115,6 +139,6 @@ def _parsed(cell: str) -> Any:
         return parse_json(cell)
     except DataError:
         try:
-            return [list(own) if isinstance(own, tuple) else own for own in ast.literal_eval(cell)]
+            return [list(it) if isinstance(it, tuple) else it for it in ast.literal_eval(cell)]
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return cell

@@ -1,0 +1,148 @@
+"""Label Studio's tasks: those that it exports, and those that it imports."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+from xml.sax.saxutils import quoteattr
+
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.formats.annotations import ENTITY_KEYS
+from ner_reasoning.corpus.formats.records import Record
+from ner_reasoning.corpus.formats.source import Unlabelled
+from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.corpus.writing import json_line, labels_of
+
+_STORED_ELSEWHERE = re.compile(r"(/data/(upload|local-files)/|(https?|s3|gs|azure-blob)://)\S+")
+# Label Studio's controls that say more of a region, and do not label it.
+_ABOUT_A_REGION = {"choices", "datetime", "number", "rating", "textarea"}
+
+
+def without_task(record: Record) -> Record:
+    """A task as a plain record. Any other record is returned as it is."""
+    if is_short_task(record):
+        return _short_task(record)
+    is_task = isinstance(record.get("data"), dict) or _has_results(record.get("annotations"))
+    return _full_task(record) if is_task else record
+
+
+def is_short_task(record: Any) -> bool:
+    """Whether it is a row of JSON-MIN or CSV, where a task has a row for each annotation."""
+    return isinstance(record, dict) and "annotation_id" in record and "annotator" in record
+
+
+def _has_results(annotations: Any) -> bool:
+    return isinstance(annotations, list) and any(
+        isinstance(annotation, dict) and "result" in annotation for annotation in annotations
+    )
+
+
+def _full_task(task: Record) -> Record:
+    data = task["data"] if isinstance(task.get("data"), dict) else task
+    annotations = task.get("annotations")
+    is_unlabelled = annotations == [] or (annotations is None and "predictions" in task)
+    if not (_has_results(annotations) or is_unlabelled):
+        return {**data, **{key: value for key, value in task.items() if key != "data"}}
+    try:
+        versions = [
+            list(_regions(annotation["result"]))
+            for annotation in annotations or []
+            if not annotation.get("was_cancelled")
+        ]
+    except (AttributeError, KeyError, TypeError):
+        raise DataError('expected Label Studio annotations, each with a "result" list') from None
+    if not versions:
+        raise Unlabelled("this task has no annotation, or only cancelled ones")
+    spans = {frozenset(repr((r["start"], r["end"], r["labels"])) for r in v) for v in versions}
+    if len(spans) > 1:
+        raise DataError(f"this task has {len(versions)} annotations that differ; export only one")
+    return _with_regions({**data, "id": task.get("id", data.get("id"))}, versions[0])
+
+
+def _short_task(task: Record) -> Record:
+    if task["annotation_id"] in (None, ""):
+        raise Unlabelled("this task has no annotation")
+    results = [
+        {"type": kind, "value": region}
+        for control in task.values()
+        for region in (control if isinstance(control, list) else [])
+        for kind in ("labels", "taxonomy", "hypertextlabels", "paragraphlabels")
+        if isinstance(region, dict) and kind in region
+    ]
+    return _with_regions(task, list(_regions(results))) if results else task
+
+
+def _regions(results: list[Any]) -> Iterator[Record]:
+    with_spans = [r for r in results if "start" in r.get("value", ())]
+    labelled = {repr(_ends(r)) for r in with_spans if r["value"].get("labels")}
+    for result in with_spans:
+        value, kind = result["value"], result.get("type", "labels")
+        if "startOffset" in value:
+            raise DataError(
+                f"its {kind} count in HTML or in paragraphs, which cannot be read; label a plain"
+                " text with a Text tag"
+            )
+        if kind not in _ABOUT_A_REGION and (
+            kind == "labels" or repr(_ends(result)) not in labelled
+        ):
+            # A taxonomy gives a path for each choice.
+            names = value.get(kind, [])
+            labels = [
+                "/".join(map(str, name)) if isinstance(name, list) else name for name in names
+            ]
+            yield {**value, "end": value.get("end"), "labels": labels}
+
+
+def _ends(result: Record) -> tuple[Any, Any]:
+    return result["value"]["start"], result["value"].get("end")
+
+
+def _with_regions(data: Record, regions: list[Record]) -> Record:
+    """Only the annotation counts, whatever spans the task was imported with."""
+    if _STORED_ELSEWHERE.fullmatch(str(data.get("text"))):
+        raise DataError(
+            f"the export holds the address {data['text']!r}, and not the text; import the texts"
+            " into Label Studio as a list of tasks, or put them in its place"
+        )
+    kept = {
+        key: value
+        for key, value in data.items()
+        if key == "partial" or not (key in ENTITY_KEYS or isinstance(value, (list, dict)))
+    }
+    return {**kept, "entities": regions}
+
+
+def write_label_studio(documents: Sequence[Document], path: Path, as_predictions: bool) -> None:
+    """Tasks, whose offsets count code points, and beside them the project's labelling config."""
+    tasks = []
+    for document in documents:
+        results = [label_studio_region(n, e.to_json()) for n, e in enumerate(document.entities)]
+        kept_id = {} if document.id is None else {"ner_reasoning_id": document.id}
+        key = "predictions" if as_predictions else "annotations"
+        task = {"data": {"text": document.text, **kept_id}, key: [{"result": results}]}
+        tasks.append(json_line(task).rstrip("\n"))
+    write_file(path, ["[\n", ",\n".join(tasks), "\n]\n"])
+    choices = "".join(f"    <Label value={quoteattr(label)}/>\n" for label in labels_of(documents))
+    config = (
+        f'<View>\n  <Labels name="label" toName="text">\n{choices}  </Labels>\n'
+        '  <Text name="text" value="$text"/>\n</View>\n'
+    )
+    write_file(labelling_config_of(path), [config])
+
+
+def label_studio_region(
+    number: int, entity: dict[str, Any], control: str = "label", target: str = "text"
+) -> dict[str, Any]:
+    value = {**{key: entity[key] for key in ("start", "end", "text")}, "labels": [entity["label"]]}
+    return {
+        "id": f"e{number}",
+        "from_name": control,
+        "to_name": target,
+        "type": "labels",
+        "value": value,
+    }
+
+
+def labelling_config_of(tasks: Path) -> Path:
+    return tasks.with_name(f"{tasks.name}.xml")
