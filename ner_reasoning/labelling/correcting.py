@@ -1,29 +1,57 @@
-"""Saving corrections into a copy of a model."""
+"""Saving corrections into a copy of a model, which is never loaded."""
 
+import gzip
+import io
 import json
 import tarfile
+import zlib
 from pathlib import Path
 
-from allennlp.models.archival import CONFIG_NAME
-
 from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.saving import refuse_to_overwrite, replacing
-from ner_reasoning.lexicon.corrections import Rules, read_rules
+from ner_reasoning.corpus.saving import refuse_to_overwrite, replacing, write_file
+from ner_reasoning.lexicon.corrections import Rule, Rules, read_rules
 from ner_reasoning.loading import archive_file
-from ner_reasoning.predictors.archive import unpacked
+from ner_reasoning.runtime.folder import DESCRIPTION, export_files, is_export, read_export
+
+_CONFIG = "config.json"
 
 
 def correct(model: PathOrStr, corrections: Rules, output: PathOrStr) -> int:
-    """They come after those that the model has. Returns how many the copy has."""
-    rules, archive = read_rules(corrections), archive_file(Path(model))
-    refuse_to_overwrite(output, [archive, str(corrections)])
-    with unpacked(archive) as folder:
-        config = json.loads((folder / CONFIG_NAME).read_bytes())
+    """Copy an archive or an export, with these rules after its own. Returns how many it has."""
+    rules, source = read_rules(corrections), archive_file(Path(model))
+    refuse_to_overwrite(output, [source, str(corrections)])
+    if is_export(source):
+        return _copy_export(source, rules, Path(output))
+    try:
+        return _copy_archive(source, rules, Path(output))
+    except (OSError, EOFError, tarfile.TarError, zlib.error, json.JSONDecodeError) as error:
+        raise DataError(f"{source}: the archive cannot be read: {error}") from None
+
+
+def _copy_export(source: Path, rules: list[Rule], output: Path) -> int:
+    rules = read_rules(read_export(source)["corrections"]) + rules
+    for file in export_files(source):
+        if file.name != DESCRIPTION:
+            with replacing(output / file.name) as copy:
+                copy.write(file.read_bytes())
+    description = json.loads((source / DESCRIPTION).read_bytes())
+    write_file(output / DESCRIPTION, [json.dumps({**description, "corrections": rules})])
+    return len(rules)
+
+
+def _copy_archive(source: Path, rules: list[Rule], output: Path) -> int:
+    with gzip.open(source) as stream, tarfile.open(fileobj=stream) as archive:
+        members = {member.name: member for member in archive if member.isfile()}
+        stored = archive.extractfile(members[_CONFIG]) if _CONFIG in members else None
+        config = json.load(stored) if stored else {}
         if config.get("model", {}).get("type") != "entity_tagger":
-            raise DataError(f"{model}: only a model of the type entity_tagger holds corrections")
-        rules = config["model"]["corrections"] = [*config["model"].get("corrections", []), *rules]
-        (folder / CONFIG_NAME).write_text(json.dumps(config, indent=2))
+            raise DataError(f"{source}: only a model of the type entity_tagger holds corrections")
+        rules = read_rules(config["model"].get("corrections", [])) + rules
+        config["model"]["corrections"] = rules
+        content = json.dumps(config, indent=2).encode()
+        members[_CONFIG].size = len(content)
         with replacing(output) as file, tarfile.open(None, "w:gz", file, compresslevel=1) as copy:
-            for member in sorted(folder.iterdir()):
-                copy.add(member, member.name)
+            for name, member in members.items():
+                body = io.BytesIO(content) if name == _CONFIG else archive.extractfile(member)
+                copy.addfile(member, body)
     return len(rules)

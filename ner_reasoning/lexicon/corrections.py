@@ -1,17 +1,17 @@
 """Rules that overrule a model: always this name, never that one, and patterns."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import NamedTuple, Union
 
-from ner_reasoning.corpus.alignment import keep_longest
-from ner_reasoning.corpus.characters import canonical, normalise_token, trim
+from ner_reasoning.corpus.characters import canonical, trim
 from ner_reasoning.corpus.document import Document, Entity, Span
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
 from ner_reasoning.corpus.files import read_lines
-from ner_reasoning.lexicon.matching import Matcher
+from ner_reasoning.lexicon.name_list import Name, NameList
 
 Rules = Union[PathOrStr, Sequence[Sequence[str]]]
 
@@ -64,48 +64,54 @@ class Corrections:
                 self._never.pop(canonical(text), None)
             elif kind == "never":
                 self._never.setdefault(canonical(text), set()).add(label)
-        self._labels = list(always.values())
-        self._matcher = Matcher({name: number for number, name in enumerate(always)})
+        self._always = NameList(Name(text, label) for text, label in always.items())
 
     def __call__(self, document: Document) -> Document:
         """A match replaces the entities that it overlaps, unless it stands inside a longer one."""
         entities = {e.span: e for e in document.entities if self._is_allowed(e.text, e.label)}
-        covering: dict[int, list[Span]] = {}
+        covering: dict[int, list[Span]] = defaultdict(list)
         for span in entities:
             for offset in range(span.start, span.end):
-                covering.setdefault(offset, []).append(span)
-        matches = {
-            span: kind
-            for span, kind in self._matches(document)
-            if span.start < span.end
-            and self._is_allowed(document.text[span.start : span.end], span.label)
-        }
-        last = {span[:2]: span for span in matches}
-        for span in keep_longest(last.values())[0]:
-            offsets = range(span.start, span.end)
-            rivals = {s for at in offsets for s in covering.get(at, ()) if self._compete(s, span)}
-            is_inside = any(
-                s.start <= span.start and span.end <= s.end and s[:2] != span[:2] for s in rivals
-            )
-            if span not in entities and not is_inside:
+                covering[offset].append(span)
+        # Of the rules that match one stretch of text, the last counts.
+        matches = {(match.start, match.end): match for match in self._matches(document)}
+        settled: set[Span] = set()
+        for match in sorted(matches.values(), key=lambda e: (e.start - e.end, e.start)):
+            span, offsets = match.span, range(match.start, match.end)
+            rivals = {s for at in offsets for s in covering[at] if self._compete(s, span)}
+            if rivals & settled or any(_is_inside(span, rival) for rival in rivals):
+                continue
+            if span not in entities:
                 for rival in rivals:
                     entities.pop(rival, None)
-                text = document.text[span.start : span.end]
-                entities[span] = Entity(span.start, span.end, text, span.label, 1.0, matches[span])
+                entities[span] = match
+            settled.add(span)
+            for offset in offsets:
+                covering[offset].append(span)
         removed = [entity for entity in document.entities if entity.span not in entities]
         return replace(document, entities=[entities[s] for s in sorted(entities)], removed=removed)
 
-    def _matches(self, document: Document) -> Iterator[tuple[Span, str]]:
-        for pattern, label in self._patterns:
-            for match in pattern.finditer(document.text):
-                yield Span(*trim(document.text, *match.span()), label), "pattern"
-        for sentence, words in zip(document.sentences or [], document.tokens(), strict=True):
-            for start, end, number in self._matcher.find(list(map(normalise_token, words))):
-                yield Span(sentence[start][0], sentence[end - 1][1], self._labels[number]), "always"
+    def _matches(self, document: Document) -> Iterator[Entity]:
+        text = document.text
+        found = [
+            (*trim(text, *match.span()), label, "pattern")
+            for pattern, label in self._patterns
+            for match in pattern.finditer(text)
+        ]
+        found += [(*span, "always") for span in self._always.in_document(document)]
+        for start, end, label, kind in found:
+            if start < end and self._is_allowed(text[start:end], label):
+                yield Entity(start, end, text[start:end], label, 1.0, kind)
 
     def _is_allowed(self, text: str, label: str) -> bool:
         return self._never.get(canonical(text), set()).isdisjoint({label, _ANY_LABEL})
 
     def _compete(self, found: Span, match: Span) -> bool:
         """Entities of different label groups may overlap. A new label belongs to every group."""
-        return found.label in self._groups.get(match.label, {found.label})
+        if found.label not in self._groups or match.label not in self._groups:
+            return True
+        return found.label in self._groups[match.label]
+
+
+def _is_inside(inner: Span, outer: Span) -> bool:
+    return outer.start <= inner.start and inner.end <= outer.end and inner[:2] != outer[:2]

@@ -30,11 +30,11 @@ def lexicon_coverage(documents: Sequence[Document], words: set[str]) -> dict[str
     tokens = covered = listed = 0
     for document in documents:
         spans, _ = align(document.entities, document.sentences or [])
-        for sentence, own in zip(_forms(document), spans, strict=True):
+        for sentence, gold in zip(_forms(document), spans, strict=True):
             matches = {(start, end) for start, end, _ in matcher.find(sentence)}
             tokens += len(sentence)
             covered += len({token for match in matches for token in range(*match)})
-            listed += sum(span[:2] in matches for span in own)
+            listed += sum(span[:2] in matches for span in gold)
     entities = sum(len(document.entities) for document in documents)
     return {"tokens": covered / max(tokens, 1), "entities": listed / max(entities, 1)}
 

@@ -1,6 +1,5 @@
 """Reading word lists and vector files."""
 
-import codecs
 import logging
 import re
 from collections import Counter, deque
@@ -20,6 +19,8 @@ logger = logging.getLogger(__name__)
 _NARROWEST = 10  # vectors are seldom narrower, but a gazetteer's coordinates are
 _WORD2VEC_HEADER = re.compile(r"(\d+)[ \t]+(\d+)")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|[-+]?inf", re.IGNORECASE)
+# word2vec cuts a long word after so many bytes, which may leave the start of a character undecoded.
+_CUT_WORD = re.compile("[^ \udc80-\udcff]*[\udcc2-\udcf4][\udc80-\udcbf]{0,2} [^\udc80-\udcff]+")
 
 
 class Entry(NamedTuple):
@@ -107,7 +108,7 @@ def _vector_entry(path: PathOrStr, number: int, line: str, dim: int) -> Entry:
 
 
 def _lines(path: PathOrStr, encoding: Optional[str]) -> Iterator[Line]:
-    """Those that are not blank. Under a word2vec header, they must be as many as it says."""
+    """The lines that are not blank. Under a word2vec header, they must be as many as it says."""
     header, rows, cut = None, 0, []
     for number, line in read_unchecked_lines(path, encoding):
         if not line.strip():
@@ -118,7 +119,7 @@ def _lines(path: PathOrStr, encoding: Optional[str]) -> Iterator[Line]:
             is_vector = rows != 2 or not header or _count_numbers(line) == int(header[2])
             header = header if is_vector else None
             yield number, line.rstrip("\n\t ")
-        elif header and _is_cut_short(line):
+        elif header and _CUT_WORD.fullmatch(line):
             cut.append(number)
         elif header and not is_decoded(line.partition(" ")[2]):
             raise DataError(
@@ -136,16 +137,6 @@ def _lines(path: PathOrStr, encoding: Optional[str]) -> Iterator[Line]:
             f"{place(path, 1)}: the header says {int(header[1]):,} rows, but there are"
             f" {rows - 1:,}. If the file was cut on purpose, delete its first line"
         )
-
-
-def _is_cut_short(line: str) -> bool:
-    """word2vec cuts a long word after so many bytes, wherever that falls."""
-    word, _, numbers = line.partition(" ")
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(word.encode(errors="surrogateescape"))
-    except UnicodeError:
-        return False
-    return is_decoded(numbers)
 
 
 def encoding_if_needed(path: Optional[PathOrStr], encoding: Optional[str]) -> Optional[str]:

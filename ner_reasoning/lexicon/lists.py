@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Optional
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
+from ner_reasoning.corpus.formats.csv_files import guess_delimiter, stated_delimiter
 
 logger = logging.getLogger(__name__)
 
@@ -42,9 +43,9 @@ def list_rows(
     sample = list(islice(lines, SAMPLE_LINES))
     if not sample:
         raise DataError(f"{path}: the file is empty")
-    if stated := re.fullmatch(r'"?sep=(.)"?', sample[0][1]):  # Excel's hint
+    if stated := stated_delimiter(sample[0][1]):
         del sample[0]
-    delimiter = stated[1] if stated else _delimiter(path, [line for _, line in sample], is_typed)
+    delimiter = stated or _delimiter(path, [line for _, line in sample], is_typed)
     if delimiter is None:
         yield from _spaced_rows(path, sample, lines, is_typed)
         return
@@ -58,18 +59,17 @@ def list_rows(
 
 
 def _delimiter(path: PathOrStr, lines: list[str], is_typed: bool) -> Optional[str]:
-    for mark in "\t;,，|":
-        if _header([_cells(line, mark) for line in lines[:_MOST_TITLE_ROWS]]) is not None:
-            return mark
+    """Other marks than a tab also stand in names, so a plain list must have one on every line."""
     if any("\t" in line.strip() for line in lines):
         return "\t"
-    is_csv = ".csv" in Path(path).suffixes
-    for mark in ";,，|":
-        # In a plain list, "Smith, John" is one name.
-        pattern = re.escape(mark) + ("" if is_typed or is_csv else r"(?! )")
-        if all(re.search(pattern, line) for line in lines):
-            return mark
-    return "," if is_csv else None
+    mark = guess_delimiter(lines, ";,，|")
+    if ".csv" in Path(path).suffixes:
+        return mark or ","
+    if mark is None or _header([_cells(line, mark) for line in lines]) is not None:
+        return mark
+    # In a plain list, "Smith, John" is one name.
+    separator = re.escape(mark) + ("" if is_typed else "(?! )")
+    return mark if all(re.search(separator, line) for line in lines) else None
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

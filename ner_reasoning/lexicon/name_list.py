@@ -1,9 +1,10 @@
 """A list of names with the user's own types, and where they stand in a text."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Optional, Union
 
-from ner_reasoning.corpus.characters import canonical
+from ner_reasoning.corpus.characters import canonical, normalise_token
+from ner_reasoning.corpus.document import Document, Span, TokenSpan
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
 from ner_reasoning.corpus.files import read_lines
 from ner_reasoning.corpus.forms import simplified
@@ -34,7 +35,7 @@ class NameMatch(NamedTuple):
         """For each token, a number from 1 up for each of the name's types, among all `types`."""
         length = self.end - self.start
         places = [4] if length == 1 else [1, *[2] * (length - 2), 3]  # as the tags B, M, E and S
-        bases = [KINDS_PER_TYPE * types.index(own) + 4 * self.has_its_case for own in self.types]
+        bases = [KINDS_PER_TYPE * types.index(kind) + 4 * self.has_its_case for kind in self.types]
         return [[base + place for base in bases] for place in places]
 
 
@@ -51,19 +52,35 @@ class NameList:
 
     def find(self, words: Sequence[str]) -> list[NameMatch]:
         """Matches that do not overlap: first those in the list's own case, and longest first."""
-        words = list(map(simplified, words))
-        found = []
-        for start, end, number in self._matcher.find([word.lower() for word in words]):
-            written, listed = "".join(words[start:end]), self._spellings[number]
-            exact = [name for name in listed if simplified(name.text).replace(" ", "") == written]
-            types = sorted({name.type for name in exact or listed})
-            found.append(NameMatch(start, end, number, types, bool(exact)))
+        matches = self._matches(words)
+        matches.sort(key=lambda m: (not m.has_its_case, m.start - m.end, m.start))
         kept, is_taken = [], bytearray(len(words))
-        for match in sorted(found, key=lambda m: (not m.has_its_case, m.start - m.end, m.start)):
+        for match in matches:
             if not any(is_taken[match.start : match.end]):
                 is_taken[match.start : match.end] = b"\1" * (match.end - match.start)
                 kept.append(match)
         return sorted(kept)
+
+    def exact_spans(self, words: Sequence[str]) -> list[TokenSpan]:
+        """Every name that stands with its listed case, overlapping ones too, with its type."""
+        matches = (match for match in self._matches(words) if match.has_its_case)
+        return [TokenSpan(m.start, m.end, kind) for m in matches for kind in m.types]
+
+    def in_document(self, document: Document) -> Iterator[Span]:
+        """The exact spans of a document that has been split, as offsets in its text."""
+        for sentence, words in zip(document.sentences or [], document.tokens(), strict=True):
+            for start, end, kind in self.exact_spans(list(map(normalise_token, words))):
+                yield Span(sentence[start][0], sentence[end - 1][1], kind)
+
+    def _matches(self, words: Sequence[str]) -> list[NameMatch]:
+        words = list(map(simplified, words))
+        matches = []
+        for start, end, number in self._matcher.find([word.lower() for word in words]):
+            written, listed = "".join(words[start:end]), self._spellings[number]
+            exact = [name for name in listed if simplified(name.text).replace(" ", "") == written]
+            types = sorted({name.type for name in exact or listed})
+            matches.append(NameMatch(start, end, number, types, bool(exact)))
+        return matches
 
     def changed(
         self, instead: Optional[Names], more: Optional[Names], types: Sequence[str]
@@ -81,14 +98,15 @@ def read_names(
     else:
         rows = _rows(source, encoding)
     names = []
+    spelled = {canonical(kind): kind for kind in types or ()}
     for where, cells in rows:
         if len(cells) < 2 or not all(name := Name(canonical(cells[0]), canonical(cells[1]))):
             raise DataError(f"{where}: expected a name and its type, not {cells}")
-        if types is not None and name.type not in types:
+        if types is not None and name.type not in spelled:
             raise DataError(f"{where}: the model knows the types {list(types)}, not {name.type!r}")
-        names.append(name)
+        names.append(name._replace(type=spelled.get(name.type, name.type)))
     count = len({name.type for name in names})
-    if count > _MOST_TYPES or count > max(20, len(names) / 2):
+    if types is None and count > min(_MOST_TYPES, max(20, len(names) / 2)):
         raise DataError(
             f"{source}: {len(names):,} names have {count:,} types, so the second column cannot be"
             " theirs; give each line a name, a tab and a type, or a header such as name,type"

@@ -23,16 +23,15 @@ class TokenClassifier:
 
     def __init__(self, name: str, splitter: Splitter) -> None:
         self._spec, self._splitter = EncoderSpec.of(name), splitter
-        if not any(
-            "TokenClassification" in own for own in self._spec.config["architectures"] or ()
-        ):
+        architectures = self._spec.config["architectures"] or ()
+        if not any("TokenClassification" in kind for kind in architectures):
             raise DataError(f"{name}: this is not a model for token classification")
         self._cutter = PieceCutter(
             self._spec.tokenizer, self._spec.unknown, restore_case=False, simplify_chinese=False
         )
         self._model = load_pretrained(transformers.AutoModelForTokenClassification, name).eval()
         names = [name for _, name in sorted(self._model.config.id2label.items())]
-        self._tags = [parse_tag(own) or parse_bare_tag(own) or OUTSIDE for own in names]
+        self._tags = [parse_tag(tag) or parse_bare_tag(tag) or OUTSIDE for tag in names]
         if not {"O", "o"} & set(names):
             raise DataError(f"{name}: its config names no entity tags such as O, but {names[:5]}")
         self.labels = sorted({tag.label for tag in self._tags} - {""})
@@ -48,9 +47,9 @@ class TokenClassifier:
         words = self._cutter([text[start:end] for start, end in chain(*sentences)])
         firsts = list(accumulate(map(len, words[:-1]), initial=0))
         best = self._probabilities(list(chain(*words)))[firsts].max(1)
-        readings = zip(best.indices.tolist(), best.values.tolist(), strict=True)
+        choices = zip(best.indices.tolist(), best.values.tolist(), strict=True)
         for sentence in sentences:
-            ids, confidences = zip(*islice(readings, len(sentence)), strict=True)
+            ids, confidences = zip(*islice(choices, len(sentence)), strict=True)
             for start, end, label in tags_to_spans([self._tags[number] for number in ids]):
                 span = Span(sentence[start][0], sentence[end - 1][1], label)
                 yield span, min(confidences[start:end])

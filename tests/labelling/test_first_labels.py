@@ -1,11 +1,10 @@
 import pytest
-import transformers
 
 import ner_reasoning
-from ner_reasoning import DataError, read_documents
+from ner_reasoning import DataError, load, read_documents
 from ner_reasoning.labelling import first_labels as labelling
 from tests.helpers import (
-    DEMO,
+    EXPORT,
     cli,
     demo_texts,
     named,
@@ -14,14 +13,14 @@ from tests.helpers import (
     write_jsonl,
 )
 
-ENGLISH = DEMO / "english"
-
 
 def texts_file(path, texts):
     return write_jsonl(path, [{"id": number, "text": text} for number, text in enumerate(texts)])
 
 
 def test_a_hugging_face_model_labels_as_it_does_in_transformers(tmp_path, classifier):
+    import transformers
+
     short, long = "😀 Anna  Marlow met Quillfeather in Leeds", " ".join(demo_texts("english"))
     texts = texts_file(tmp_path / "in.jsonl", [short, long, ""])
 
@@ -38,21 +37,20 @@ def test_a_hugging_face_model_labels_as_it_does_in_transformers(tmp_path, classi
     assert first.model_labelled == str(classifier) and not first.partial
 
 
-def test_a_list_alone_is_partial_and_beside_a_model_it_wins(tmp_path, english_run):
-    texts = texts_file(tmp_path / "in.jsonl", ["Anna Marlow sold Widgets in Leeds, not widgets."])
-    names = write(tmp_path / "n.tsv", "Widgets\tPRODUCT\nLeeds\tPER\n")
+def test_a_list_alone_is_partial_and_beside_a_model_it_wins(tmp_path):
+    text = demo_texts("chinese", "input")[0]
+    texts = texts_file(tmp_path / "in.jsonl", [text + "Widgets, widgets"])
+    names = write(tmp_path / "n.tsv", "Widgets\tPRODUCT\n晴川能源集团\tPER\n")
     assert cli("label", texts, "--names", names, "-o", tmp_path / "a.jsonl").status == 0
     (alone,) = read_documents(tmp_path / "a.jsonl")
-    assert named(alone) == [("Widgets", "PRODUCT"), ("Leeds", "PER")]
+    assert named(alone) == [("晴川能源集团", "PER"), ("Widgets", "PRODUCT")]
     assert alone.partial == {"PER": 0.5, "PRODUCT": 0.5}
 
-    cli(
-        "label", texts, "--names", names, "--model", english_run.archive, "-o", tmp_path / "b.jsonl"
-    )
+    ner_reasoning.label(texts, tmp_path / "b.jsonl", names=names, model=EXPORT)
     (both,) = read_documents(tmp_path / "b.jsonl")
-    assert named(both) == [("Anna Marlow", "PER"), *named(alone)] and both.partial == {
-        "PRODUCT": 0.5
-    }
+    assert ("晴川能源集团", "ORG") in named(load(EXPORT)(both.text))
+    assert named(both)[1:3] == [("梁书怡", "PER"), ("晴川能源集团", "PER")]
+    assert both.partial == {"PRODUCT": 0.5}
     with pytest.raises(DataError, match=r"names \['FIRM'\], but the sources give"):
         ner_reasoning.label(texts, tmp_path / "c.jsonl", names=names, labels=["FIRM"])
 

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 import ner_reasoning
@@ -7,7 +5,7 @@ from ner_reasoning import DataError, Document, load
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.lexicon.corrections import Corrections, read_rules
-from tests.helpers import cli, demo_texts, load_predictor, named, write, write_jsonl
+from tests.helpers import ARCHIVE, EXPORT, cli, demo_texts, named, write, write_jsonl
 
 TEXT = "Bank of Oslo sued Ann Lee in case 12/345-B, said Oslo and May."
 FOUND = [("Bank of Oslo", "ORG"), ("Ann", "PER"), ("345", "LOC"), ("May", "PER")]
@@ -57,25 +55,22 @@ def test_a_bad_rule(tmp_path, line, message):
         read_rules(write(tmp_path / "rules", f"# a comment\n{line}\n"))
 
 
-def test_they_are_saved_in_a_copy_and_explained(tmp_path, english_run):
-    text = demo_texts("english")[0] + " Case 77."
-    first = load(english_run.archive, explain=True)(text).to_json()["entities"][0]
+@pytest.mark.parametrize(("model", "suffix"), [(EXPORT, ""), (ARCHIVE, ".tar.gz")])
+def test_they_are_saved_in_a_copy_and_explained(tmp_path, model, suffix):
+    once, twice = tmp_path / f"a{suffix}", tmp_path / f"b{suffix}"
+    text = demo_texts("chinese", "input")[0] + "Case 77."
+    first = load(model, explain=True)(text).to_json()["entities"][0]
     rules = write(tmp_path / "rules", f"always\tNEW\t{first['text']}\n")
-    assert cli("correct", english_run.folder, rules, "-o", tmp_path / "a.tar.gz").status == 0
-    ner_reasoning.correct(
-        tmp_path / "a.tar.gz", [("pattern", "N", r"Case \d+")], tmp_path / "b.tar.gz"
-    )
+    assert cli("correct", model, rules, "-o", once).status == 0
+    ner_reasoning.correct(once, [("pattern", "N", r"Case \d+")], twice)
     rules.unlink()
 
-    row = load_predictor(tmp_path / "b.tar.gz", explain=True).predict_json({"text": text})
+    row = load(twice, explain=True)(text).to_json()
 
     changes = {"label": "NEW", "confidence": 1.0, "correction": "always", "evidence": []}
     assert row["entities"][0] == {**first, **changes}
     assert (row["entities"][-1]["text"], row["entities"][-1]["label"]) == ("Case 77", "N")
     assert row["removed"][0]["label"] == first["label"]
     texts = write_jsonl(tmp_path / "in.jsonl", [{"text": text}])
-    cli("report", tmp_path / "b.tar.gz", texts, "-o", tmp_path / "r.html")
-    assert (
-        json.dumps({"correction": "always"}, separators=",:")[1:-1]
-        in (tmp_path / "r.html").read_text()
-    )
+    cli("report", twice, texts, "-o", tmp_path / "r.html")
+    assert '"correction":"always"' in (tmp_path / "r.html").read_text()

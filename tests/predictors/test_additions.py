@@ -4,6 +4,7 @@ from allennlp.commands.evaluate import evaluate_from_archive
 from ner_reasoning import DataError, Document, load
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.lexicon.corrections import Corrections
 from ner_reasoning.lexicon.known_names import KnownNames
 from tests.helpers import DEMO, ROOT, load_predictor, named, write
 
@@ -17,12 +18,11 @@ def test_a_known_name_is_evidence(cue_run, tmp_path, label):
 
 
 def test_forcing_overrides_all_but_a_longer_entity_of_the_group():
-    names = KnownNames(
-        {"Oslo": "LOC", "Li Na": "PER", "Tao": "PER", "Bank": "X"}, [["LOC", "ORG", "PER"], ["X"]]
-    )
+    groups = [["LOC", "ORG", "PER"], ["X"]]
+    names = KnownNames({"Oslo": "LOC", "Li Na": "PER", "Tao": "PER", "Bank": "X"}, groups)
     document = Document("Li Na left Bank of Oslo for Oslo with Tao and Taos")
     document.add_entities([Span(0, 2, "PER"), Span(11, 23, "ORG"), Span(28, 32, "PER")])
-    assert named(names.force(Splitter()(document))) == [
+    assert named(Corrections(names.rules(), groups)(Splitter()(document))) == [
         ("Li Na", "PER"),
         ("Bank", "X"),
         ("Bank of Oslo", "ORG"),
@@ -34,7 +34,7 @@ def test_forcing_overrides_all_but_a_longer_entity_of_the_group():
 def test_names_that_cannot_take_effect_are_refused(english_run, cue_run, tmp_path):
     with pytest.raises(DataError, match="only the `typed` reasoner"):
         load(english_run.archive, known_names={"elected": "LOC"})
-    with pytest.raises(DataError, match=r"line 2: expected a name and one of \['LOC', 'PER'\]"):
+    with pytest.raises(DataError, match=r"line 2: the model knows the types \['LOC', 'PER'\]"):
         load(cue_run.archive, known_names=write(tmp_path / "a.tsv", "Ax\tPER\nBx\tDATE\n"))
     tagger = load(english_run.archive, known_names={"so": "LOC"}, force_known_names=True)
     assert named(tagger("so")) == [("so", "LOC")]
