@@ -8,9 +8,9 @@ from typing import Any
 
 
 def main() -> int:
-    from ner_reasoning.commands.main import run_process
+    from ner_reasoning.commands.main import main
 
-    return run_process()
+    return main(sys.argv[1:])
 
 
 @cache

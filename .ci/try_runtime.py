@@ -3,8 +3,10 @@
 import json
 import subprocess
 import sys
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from pkgutil import walk_packages
 from urllib.request import urlopen
 
 export, run = sys.argv[1:]
@@ -23,6 +25,8 @@ def tag_again(model, earlier):
 
 
 assert not any(map(find_spec, ["torch", "allennlp", "transformers", "spacy"]))
+for module in walk_packages(import_module("ner_reasoning").__path__, "ner_reasoning."):
+    import_module(module.name)
 for stored in Path(__file__).parents[1].glob("fixtures/exports/*.jsonl"):
     tag_again(stored.with_suffix(""), stored)
 expected = tag_again(export, predictions)

@@ -55,15 +55,15 @@ def _print_table(title: str, results: dict[str, Any]) -> None:
     bases = ("crf_tagger", "spacy", "bilstm_crf")
     columns = ["tokens/s (range)", *(f"x {base}" for base in bases), "of limit", "MB", "start-up s"]
     print(f"\n| {title} | {' | '.join(columns)} |\n" + "| --- " * (len(columns) + 1) + "|")
-    for name, own in results.items():
-        flops = own.get("flops_per_token")
+    for name, result in results.items():
+        flops = result.get("flops_per_token")
         cells = [
-            name if own["setting"] is None else f"{name}, best at {own['setting']}",
-            f"{own['rate']:,.0f} ({min(own['rates']):,.0f} to {max(own['rates']):,.0f})",
-            *(f"{own['rate'] / results[base]['rate']:.2f}" for base in bases),
-            f"{own['rate'] * flops / limit:.0%}" if flops else "",
-            f"{own['megabytes']:,.0f}",
-            f"{own['start_up']:.1f}",
+            name if result["setting"] is None else f"{name}, best at {result['setting']}",
+            f"{result['rate']:,.0f} ({min(result['rates']):,.0f} to {max(result['rates']):,.0f})",
+            *(f"{result['rate'] / results[base]['rate']:.2f}" for base in bases),
+            f"{result['rate'] * flops / limit:.0%}" if flops else "",
+            f"{result['megabytes']:,.0f}",
+            f"{result['start_up']:.1f}",
         ]
         print(f"| {' | '.join(cells)} |", flush=True)
     if limit:

@@ -95,7 +95,7 @@ async def _run(port: int, cases: list[Case]) -> tuple[float, list[float], Counte
 def _megabytes(pid: int) -> float:
     """Of the server and its workers, with what they share counted once."""
     pids = [pid, *Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
-    texts = (Path(f"/proc/{own}/smaps_rollup").read_text() for own in pids)
+    texts = (Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in pids)
     return sum(int(re.findall(r"^Pss:\s+(\d+)", text, re.M)[0]) for text in texts) / 1024
 
 
@@ -116,7 +116,9 @@ def main(corpus: str, model: str) -> None:
                 started = time.perf_counter()
                 list(tagger.pipe(texts))
                 piped.append(tokens / (time.perf_counter() - started))
-                seconds, latencies, _ = asyncio.run(_run(port, [_case([own]) for own in tagged]))
+                seconds, latencies, _ = asyncio.run(
+                    _run(port, [_case([document]) for document in tagged])
+                )
                 served.append(tokens / seconds)
             p50, p99 = 1000 * np.percentile(latencies, [50, 99])
             pipe, ours = median(piped[1:]), median(served[1:])

@@ -43,15 +43,15 @@ def main() -> None:
     }
     jobs = rates.prediction_jobs(args.corpus, args.work, args.tokens, rounds=3)
     results = rates.take_turns(workers, settings, jobs)
-    for name, own in results.items():
+    for name, result in results.items():
         workers[name].close()
         ratios = ", ".join(
-            f"{own['rate'] / results[n]['rate']:.2f} x {n}" for n in ("archive", *args.against)
+            f"{result['rate'] / results[n]['rate']:.2f} x {n}" for n in ("archive", *args.against)
         )
         print(
-            f"{name}, at {own['setting']}: {own['rate']:,.0f} tokens/s ({min(own['rates']):,.0f} to"
-            f" {max(own['rates']):,.0f}); {ratios};"
-            f" {own['megabytes']:,.0f} MB; {own['start_up']:.1f} s"
+            f"{name}, at {result['setting']}: {result['rate']:,.0f} tokens/s"
+            f" ({min(result['rates']):,.0f} to {max(result['rates']):,.0f}); {ratios};"
+            f" {result['megabytes']:,.0f} MB; {result['start_up']:.1f} s"
         )
 
 

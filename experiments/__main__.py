@@ -37,10 +37,10 @@ def main() -> None:
         predictor = EntityTaggerPredictor.from_archive(open_archive(run))
         predicted = list(predictor.tagger.pipe(gold))
         write_file(run / f"{args.split}.jsonl", jsonl_lines(predicted))
-        own = _measure(gold, predicted, training)
-        own.update(_controls(predictor, path) if args.controls else {})
-        own.update(_calibration(predictor, gold, args.temperatures))
-        for name, value in own.items():
+        of_run = _measure(gold, predicted, training)
+        of_run.update(_controls(predictor, path) if args.controls else {})
+        of_run.update(_calibration(predictor, gold, args.temperatures))
+        for name, value in of_run.items():
             figures[name].append(100 * value)
     for name, values in figures.items():
         print(f"{name}, in percent: {summarise(values)}")

@@ -41,8 +41,8 @@ class Controls:
             "gold pool": decode(decoder.reasoner(encoded, gold_pool)),
             "other pool": decode(foreign_reference(decoder, encoded, layout, first)),
         }
-        for name, own in found.items():
-            self.counts[name].add(spans(gold), own)
+        for name, predicted in found.items():
+            self.counts[name].add(spans(gold), predicted)
 
 
 def majority_vote(spans: Sequence[TokenSpan], layout: Layout) -> list[TokenSpan]:
@@ -68,9 +68,9 @@ def foreign_reference(
     if len(documents) < 2:
         raise ValueError("another document's pool needs two documents in each part of a batch")
     rows = []
-    for number, own in enumerate(documents):
+    for number, sentences in enumerate(documents):
         host = documents[(number + 1) % len(documents)]
-        for sentence in own:
+        for sentence in sentences:
             tokens = torch.tensor([token for s in (sentence, *host) for token in s])
             words = [layout.words[s.start : s.stop] for s in (sentence, *host)]
             joined = Layout(words, [], [len(tokens)], layout.device)

@@ -12,7 +12,9 @@ from ner_reasoning.lexicon.matching import Matcher
 
 
 def main(corpus: str, output: str, *lexicons: str) -> None:
-    words = sorted({own.word for path in lexicons for own in read_entries(path) if own.word[1:]})
+    words = sorted(
+        {entry.word for path in lexicons for entry in read_entries(path) if entry.word[1:]}
+    )
     matcher = Matcher({word: number for number, word in enumerate(words)})
     texts = (canonical(document.text) for document in read_documents(corpus))
     found = {number for text in texts for *_, number in matcher.find(text)}

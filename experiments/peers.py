@@ -97,7 +97,7 @@ def _transformers(passages: list[Passage], seconds: float, seed: int) -> Predict
     torch.manual_seed(seed)
     name = "FacebookAI/roberta-base"
     tagged = [(words, spans_to_tags(spans, len(words), "IOB2")) for words, spans in passages]
-    tags = sorted({tag for _, own in tagged for tag in own})
+    tags = sorted({tag for _, gold_tags in tagged for tag in gold_tags})
     tokenizer = transformers.AutoTokenizer.from_pretrained(name, add_prefix_space=True)
     model = transformers.AutoModelForTokenClassification.from_pretrained(name, num_labels=len(tags))
     optimizer = torch.optim.AdamW(model.parameters(), fused=True)
@@ -105,13 +105,13 @@ def _transformers(passages: list[Passage], seconds: float, seed: int) -> Predict
     def logits(words: list[str]) -> torch.Tensor:
         inputs = tokenizer(words, is_split_into_words=True, truncation=True, return_tensors="pt")
         pieces = filter(None, map(inputs.word_to_tokens, range(len(words))))
-        return model(**inputs).logits[0, [own.start for own in pieces]]
+        return model(**inputs).logits[0, [span.start for span in pieces]]
 
     model.train()
-    for ((words, own),), used in _batches(tagged, 1, seconds):
+    for ((words, gold_tags),), used in _batches(tagged, 1, seconds):
         optimizer.param_groups[0]["lr"] = 5e-5 * min(used / 0.1, (1 - used) / 0.9)
         scores = logits(words)
-        gold = torch.tensor([tags.index(tag) for tag in own[: len(scores)]])
+        gold = torch.tensor([tags.index(tag) for tag in gold_tags[: len(scores)]])
         torch.nn.functional.cross_entropy(scores, gold).backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
         optimizer.step()

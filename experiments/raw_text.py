@@ -45,7 +45,7 @@ def main(corpus: str, *models: str) -> None:
         tune_process()
         for name, documents in inputs.items():
             pairs = zip(gold, tagger.pipe(documents), strict=True)
-            found = [replace(document, entities=own.entities) for document, own in pairs]
+            found = [replace(document, entities=tagged.entities) for document, tagged in pairs]
             print(f"{model}, {name}: {100 * compare(gold, found)['overall']['f1']:.2f}", flush=True)
 
 

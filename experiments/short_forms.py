@@ -38,13 +38,13 @@ def count_right(tagger: Tagger) -> tuple[int, int, int]:
     for before, sentence, name, label in cases:
         start = len(before) + sentence.index("{}")
         row = tagger(before + sentence.format(name)).to_json()
-        own = [
+        at_name = [
             e
             for e in row["entities"] + row["withdrawn"]
             if (e["start"], e["text"]) == (start, name)
         ]
-        first += any(e.get("first_pass_label", e["label"]) == label for e in own)
-        last += any(e["label"] == label and "confidence" in e for e in own)
+        first += any(e.get("first_pass_label", e["label"]) == label for e in at_name)
+        last += any(e["label"] == label and "confidence" in e for e in at_name)
     return first, last, len(cases)
 
 

@@ -13,7 +13,7 @@ local ammnht = import '../training_config/papers/ammnht_weibo.jsonnet';
 local dev_only = { evaluate_on_test: false, test_data_path:: null };
 local trainer(changes) = { trainer+: changes };
 local averaging(decay) = trainer({ moving_average::: { type: 'kill_safe', decay: decay } });
-local decoder(own) = { model+: { decoder: own } };
+local decoder(part) = { model+: { decoder: part } };
 local reasoner(changes) = { model+: { decoder+: { reasoner+: changes } } };
 local tokens(changes) = { model+: { text_field_embedder+: { token_embedders+: { tokens+: changes } } } };
 local own_rate = trainer({ optimizer+: { parameter_groups+: [[['reference_weight'], { lr: 0.03 }]] } });
@@ -43,7 +43,6 @@ local en = recommended.fast + trainer({ num_epochs: 6 });
 local context = en + reasoner({ context_dim: 64 });
 local zh = recommended.chinese(epochs=10) + tokens({ embedding+: { word_dropout: 0.05 } })
            + trainer({ moving_average:: null });
-local kinds_file = common.data('vectors/jieba_kinds.txt.gz');  // word_kinds.py writes it
 
 local trials = {
   en_base: en,
@@ -59,28 +58,6 @@ local trials = {
   zh_averaging: zh + averaging(0.99),
   zh_word_dropout: zh + tokens({ embedding+: { word_dropout: 0.2 } }),
   zh_tlstm: zh + decoder('hierarchical_crf'),
-  zh_supervised_tlstm: zh + decoder({ type: 'supervised_tlstm', weight: 0.5 }),
-  zh_margin: zh + decoder({ type: 'margin_crf', margin: 2 }),
-  zh_bigrams: zh + extra_input(
-    'bigrams',
-    { type: 'single_id', namespace: 'pairs' },
-    { type: 'hashed_bigrams', embedding_dim: 20, buckets: 50000 },
-    20,
-  ),
-  zh_word_kinds: zh + extra_input(
-    'kinds',
-    { type: 'lexicon', lexicon_file: kinds_file, lexicon_namespace: 'kinds', namespace: 'unused' },
-    {
-      type: 'lexicon_memory',
-      embedding: { type: 'word_vectors', embedding_dim: 4, vocab_namespace: 'unused' },
-      word_dim: 16,
-      pretrained_file: kinds_file,
-      lexicon_namespace: 'kinds',
-      by_place: true,
-      passes: 1,
-    },
-    4 + 3 * 16,
-  ),
 
   english_own_rate: recommended.english() + own_rate,
   english_unvaried: recommended.english() + { train_data_path+: { vary_splitting: false } },

@@ -1,18 +1,17 @@
 """Document-level named entity recognition for AllenNLP.
 
-Importing it registers every component, as soon as AllenNLP is imported too. It imports neither
-AllenNLP nor torch itself.
+It imports neither AllenNLP nor torch. Imported after AllenNLP, as a plugin is, it registers every
+component.
 """
 
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
-
-import wrapt
 
 from ner_reasoning.corpus.document import Document, Entity
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.reading import read_documents
-from ner_reasoning.registration import PLUGIN_PACKAGES, missing_for_plugin, register
+from ner_reasoning.registration import is_runtime_only, missing_for_plugin
 from ner_reasoning.tagging.tagger import Tagger
 
 if TYPE_CHECKING:
@@ -45,30 +44,27 @@ __all__ = [
     "select",
 ]
 
-# Each function's module. The heavy ones import AllenNLP.
-_LIGHT = {
+# Each function's module, which is imported on first use.
+_MODULES = {
     "check_data": "evaluation.check_data",
     "convert": "corpus.converting",
-    "load": "loading",
-    "score": "evaluation.score_files",
-}
-_HEAVY = {
     "correct": "labelling.correcting",
     "export": "exporter.writing",
     "fit": "fitting.pipeline",
     "label": "labelling.first_labels",
+    "load": "loading",
+    "score": "evaluation.score_files",
     "select": "labelling.selecting",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name in _HEAVY and (advice := missing_for_plugin(f"`{name}`")):
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name in ("export", "fit") and (advice := missing_for_plugin(f"`{name}`")):
         raise ModuleNotFoundError(advice, name="allennlp")
-    if module := {**_LIGHT, **_HEAVY}.get(name):
-        return getattr(importlib.import_module(f"{__name__}.{module}"), name)
-    if name in PLUGIN_PACKAGES:
-        return importlib.import_module(f"{__name__}.{name}")
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
-wrapt.register_post_import_hook(register, "allennlp")
+if sys.modules.get("allennlp") and not is_runtime_only():
+    importlib.import_module(f"{__name__}.predictors")

@@ -3,14 +3,18 @@
 import io
 import zipfile
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.registration import missing_for_plugin
 from ner_reasoning.runtime.folder import export_files, is_export
 from ner_reasoning.tagging.backend import Backend
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.tagger import Tagger
+
+if TYPE_CHECKING:
+    from ner_reasoning.predictors.token_classifier import TokenClassifier
 
 _ARCHIVE = "model.tar.gz"
 
@@ -27,20 +31,29 @@ def load(archive: PathOrStr, cuda_device: int = -1, **predictor_arguments: Any) 
     return Tagger(ExportBackend(Path(archive).resolve()), settings)
 
 
+def load_token_classifier(name: str, splitter: Splitter) -> "TokenClassifier":
+    """Load a Hugging Face token-classification model, by its name or its folder."""
+    if advice := missing_for_plugin(f"{name} is no export, and loading a Hugging Face model"):
+        raise DataError(advice)
+    from ner_reasoning.predictors.token_classifier import TokenClassifier
+
+    return TokenClassifier(name, splitter)
+
+
 def archive_file(archive: Path) -> Path:
     """A run's folder stands for its archive."""
     return archive / _ARCHIVE if archive.is_dir() and not is_export(archive) else archive
 
 
 def model_files(model: PathOrStr) -> list[Path]:
-    """Those that say which model it is, and that no command may write over."""
+    """The files that say which model it is, and that no command may write over."""
     if is_export(model):
         return export_files(Path(model))
     return [archive_file(Path(model)), *sorted(Path(model).glob("*.th"))]
 
 
 def is_our_model(path: Path) -> bool:
-    """Rather than a Hugging Face model's name or folder."""
+    """Whether the path is a model of ours, and not a Hugging Face model's name or folder."""
     is_run = archive_file(path).is_file() or (path / "vocabulary").is_dir()
     return is_run or is_export(path) or path.name.endswith(".tar.gz")
 
@@ -56,7 +69,7 @@ def model_bytes(model: Path) -> bytes:
 
 
 def save_model(content: bytes, folder: Path) -> None:
-    """What `model_bytes` gave, in place of any model there, so that `load` takes the folder."""
+    """Put what `model_bytes` gave in place of any model there, so that `load` takes the folder."""
     folder.mkdir(parents=True, exist_ok=True)
     for file in [*export_files(folder), folder / _ARCHIVE]:
         file.unlink(missing_ok=True)

@@ -1,11 +1,7 @@
-"""Registering our components with AllenNLP, without being the one to import it."""
+"""Whether the AllenNLP plugin can be used here, which is known without importing it."""
 
-import importlib
 from importlib.util import find_spec
-from typing import Any, Optional
-
-NEEDS_SETUP = "AllenNLP is not installed yet. Run this once: ner-reasoning setup"
-PLUGIN_PACKAGES = ("data", "modules", "training", "models", "predictors")
+from typing import Optional
 
 
 def is_runtime_only() -> bool:
@@ -20,21 +16,6 @@ def missing_for_plugin(job: str) -> Optional[str]:
             f"{job} needs the full package, ner-reasoning. This is ner-reasoning-runtime, which"
             " runs the folders that `ner-reasoning export` writes"
         )
-    return None if find_spec("allennlp") else NEEDS_SETUP
-
-
-def register(allennlp: Any) -> None:
-    for name in () if is_runtime_only() else PLUGIN_PACKAGES:
-        importlib.import_module(f"ner_reasoning.{name}")
-
-
-def import_allennlp() -> None:
-    """Each plugin package calls this first. Importing AllenNLP imports them all, which from the
-    middle of one of their modules would go in a circle.
-    """
-    try:
-        importlib.import_module("allennlp")
-    except ModuleNotFoundError as error:
-        if error.name != "allennlp":
-            raise
-        raise ModuleNotFoundError(NEEDS_SETUP, name="allennlp") from None
+    if not find_spec("allennlp"):
+        return "AllenNLP is not installed yet. Run this once: ner-reasoning setup"
+    return None

@@ -1,18 +1,17 @@
 """What an import loads and registers. Each check needs a process of its own."""
 
+import configparser
 import pkgutil
 import subprocess
 import sys
 import textwrap
 
 import pytest
+from setuptools import find_packages
 
-import ner_reasoning
 from tests.helpers import DEMO, ROOT
 
 CORPUS = str(DEMO / "english" / "dev.jsonl")
-MODULES = [m.name for m in pkgutil.walk_packages(ner_reasoning.__path__, "ner_reasoning.")]
-LIGHT = ("corpus", "evaluation", "lexicon", "decoding", "tagging", "report", "runtime", "serving")
 
 
 def python(program, *arguments):
@@ -20,65 +19,34 @@ def python(program, *arguments):
     return subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="forks")
-def test_each_module_can_be_the_first_import():
-    # AllenNLP takes seconds to import. So its modules are loaded once and set aside, and each
-    # child gets them back at the moment that something imports AllenNLP, hooks and all.
-    program = """
-        import importlib, importlib.util, os, sys, traceback
-        import allennlp.commands, allennlp.predictors
-        kept = {n: sys.modules.pop(n) for n in list(sys.modules) if n.split(".")[0] == "allennlp"}
-
-        class Restore:
-            def find_spec(self, name, path=None, target=None):
-                return importlib.util.spec_from_loader(name, self) if name == "allennlp" else None
-
-            def create_module(self, spec):
-                return kept["allennlp"]
-
-            def exec_module(self, module):
-                sys.modules.update(kept)
-
-        sys.meta_path.insert(0, Restore())
-        for name in sys.argv[1:]:
-            if not os.fork():
-                try:
-                    importlib.import_module(name)
-                    importlib.import_module("allennlp")
-                    sys.modules["allennlp.models"].Model.by_name("entity_tagger")
-                    print(name, flush=True)
-                except Exception:
-                    traceback.print_exc()
-                os._exit(0)
-            os.wait()
-    """
-    done = python(program, *MODULES)
-    assert done.stdout.split() == MODULES, done.stderr
-
-
-@pytest.mark.parametrize(
-    "imports", ["ner_reasoning, allennlp", "ner_reasoning.modules.decoders.crf"]
-)
-def test_everything_is_registered_when_allennlp_comes_later(imports):
-    done = python(f"""
-        import {imports}
+def test_everything_is_registered_by_the_import_that_allennlp_makes_of_a_plugin():
+    done = python("""
         from allennlp.common import Registrable
+        import ner_reasoning
         print(*(name for registry in Registrable._registry.values() for name in registry))
     """)
     expected = {"ner_documents", "entity_tagger", "typed", "kill_safe", "lexicon_memory"}
     assert expected <= set(done.stdout.split()), done.stderr
 
 
-def test_the_light_folders_and_reading_load_neither_torch_nor_allennlp():
+def test_all_of_the_runtimes_wheel_imports_with_no_torch_and_no_extra():
+    (setup := configparser.ConfigParser()).read(ROOT / "runtime" / "setup.cfg")
+    find = {key: value.split() for key, value in setup["options.packages.find"].items()}
+    modules = [
+        f"{package}.{module.name}"
+        for package in find_packages(ROOT, find["exclude"], find["include"])
+        for module in pkgutil.iter_modules([str(ROOT.joinpath(*package.split(".")))])
+        if not module.ispkg
+    ]
     program = """
-        import importlib, sys, ner_reasoning
-        documents = ner_reasoning.read_documents(sys.argv[1])
-        for name in sys.argv[2:]:
+        import importlib, sys
+        absent = ["allennlp", "onnx", "ray", "spacy", "torch", "transformers"]
+        sys.modules.update(dict.fromkeys(absent))
+        for name in sys.argv[1:]:
             importlib.import_module(name)
-        print(len(documents), {"torch", "allennlp"} & set(sys.modules))
     """
-    done = python(program, CORPUS, *(name for name in MODULES if name.split(".")[1] in LIGHT))
-    assert done.stdout == "15 set()\n", done.stderr
+    done = python(program, *modules)
+    assert "ner_reasoning.commands.tag" in modules and done.returncode == 0, done.stderr
 
 
 BEFORE_SETUP = """

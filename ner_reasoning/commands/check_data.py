@@ -78,8 +78,8 @@ def _describe(report: dict[str, Any]) -> str:
 
 def _describe_dispute(row: dict[str, Any]) -> str:
     gold, model = (
-        f"{own['text']!r} {own['label']}" if own else "nothing"
-        for own in (row["gold"], row["model"])
+        f"{entity['text']!r} {entity['label']}" if entity else "nothing"
+        for entity in (row["gold"], row["model"])
     )
     where = f"{row['document']} at {(row['gold'] or row['model'])['start']}"
     return f"  {row['confidence']:.3f} {where}: {gold}, but the model has {model}: {row['context']}"

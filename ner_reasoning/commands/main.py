@@ -7,22 +7,11 @@ import logging
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Any, Optional
+from typing import Any
 
-from ner_reasoning.commands.catalogue import COMMANDS
-from ner_reasoning.commands.messages import message_for, was_interrupted
+from ner_reasoning.commands.catalogue import COMMANDS, Command
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.registration import missing_for_plugin
-
-
-def run_process() -> int:
-    """`main`, for a process that does nothing else."""
-    command = COMMANDS.get(sys.argv[1]) if sys.argv[1:] else None
-    trains = any(flag.startswith("--m") for flag in sys.argv)  # `check-data --model`
-    if command and command.is_light and not trains:
-        # spaCy imports torch if it can, which takes three times as long as spaCy itself.
-        sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
-    return main(sys.argv[1:])
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -32,7 +21,7 @@ def main(arguments: Sequence[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        parser = make_parser(arguments[0] if arguments else None)
+        parser = make_parser(arguments[0] if arguments else "--help")
         args = parser.parse_args(arguments)
         if "run" not in args:
             parser.print_help()
@@ -43,40 +32,54 @@ def main(arguments: Sequence[str]) -> int:
     except BrokenPipeError:  # the reader of our output, such as `head`, has had enough
         sys.stdout = io.StringIO()
         return 141
+    except (DataError, OSError) as error:
+        return _fail(str(error))
     except Exception as error:
-        if status := was_interrupted(error):
-            return status
-        message = message_for(error)
-        if message is None:
+        if not sys.modules.get("allennlp"):
             raise
-        print(f"ner-reasoning: error: {message}", file=sys.stderr)
-        return 1
+        from ner_reasoning.commands.plugin.errors import message_for, signal_status
+
+        if status := signal_status(error):
+            return status
+        if message := message_for(error):
+            return _fail(message)
+        raise
 
 
-def make_parser(chosen: Optional[str]) -> argparse.ArgumentParser:
-    """Lists every command. Only the chosen one is imported, and gets its arguments."""
+def _fail(message: str) -> int:
+    print(f"ner-reasoning: error: {message}", file=sys.stderr)
+    return 1
+
+
+def make_parser(chosen: str) -> argparse.ArgumentParser:
+    """A parser that lists every command. Only the chosen one is imported, and has its arguments."""
     parser = _ParserWithDefaults(
-        prog="ner-reasoning", description="Train and run a document-level named entity recogniser."
+        prog="ner-reasoning",
+        description="Train and run a document-level named entity recogniser.",
+        epilog="AllenNLP's other commands work too, such as find-lr.",
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, command in COMMANDS.items():
         if name != chosen:
             subparsers.add_parser(name, help=command.summary)
-            continue
-        is_heavy = not (command.is_light or command.takes_exports)
-        if is_heavy and (advice := missing_for_plugin(f"`{name}`")):
-            raise DataError(advice)
-        own = "stock" if command.is_stock else name.replace("-", "_")
-        is_plugin = is_heavy and name not in ("label", "select", "correct")
-        module = importlib.import_module(f"{__package__}{'.plugin' * is_plugin}.{own}")
-        if hasattr(module, "add_parser"):  # AllenNLP's commands insist on making their own
-            subparser = module.add_parser(subparsers, name)
-        else:
-            subparser = subparsers.add_parser(name, description=command.summary)
-            module.add_arguments(subparser)
-        subparser.epilog = command.example and f"example: ner-reasoning {name} {command.example}"
-        subparser.set_defaults(run=module.run)
+    if chosen in COMMANDS:
+        _add_command(subparsers, chosen, COMMANDS[chosen])
+    elif not chosen.startswith("-") and not missing_for_plugin(chosen):
+        _add_command(subparsers, chosen, Command("plugin.stock", summary=""))
     return parser
+
+
+def _add_command(subparsers: Any, name: str, command: Command) -> None:
+    if command.module.startswith("plugin.") and (advice := missing_for_plugin(f"`{name}`")):
+        raise DataError(advice)
+    module = importlib.import_module(f"{__package__}.{command.module}")
+    if hasattr(module, "add_parser"):  # AllenNLP's commands insist on making their own
+        subparser = module.add_parser(subparsers, name)
+    else:
+        subparser = subparsers.add_parser(name, description=command.summary)
+        module.add_arguments(subparser)
+    subparser.epilog = command.example and f"example: ner-reasoning {name} {command.example}"
+    subparser.set_defaults(run=module.run)
 
 
 class _StoreOnce(argparse.Action):

@@ -1,10 +1,6 @@
 """From documents to batches of tensors."""
 
-from ner_reasoning.registration import import_allennlp
-
-import_allennlp()
-
-from ner_reasoning.data import (  # noqa: E402, F401
+from ner_reasoning.data import (  # noqa: F401
     batching,
     case_indexer,
     lexicon_indexer,

@@ -1,18 +1,21 @@
 """The `ner_reasoning` pipeline component. The launcher registers its factory."""
 
+from __future__ import annotations
+
 import tempfile
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from spacy.scorer import get_ner_prf
-from spacy.tokens import Doc, Span
-from spacy.util import filter_spans, minibatch
+from more_itertools import chunked
 
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.loading import load, model_bytes, save_model
 from ner_reasoning.tagging.tagger import Tagger
+
+if TYPE_CHECKING:  # spaCy is an extra of the runtime
+    from spacy.tokens import Doc, Span
 
 
 class SpacyComponent:
@@ -43,7 +46,9 @@ class SpacyComponent:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
-        for batch in minibatch(docs, size=batch_size):
+        from spacy.util import filter_spans
+
+        for batch in chunked(docs, batch_size):
             for doc, tagged in zip(batch, self._tagger.pipe(d.text for d in batch), strict=True):
                 spans = [
                     doc.char_span(entity.start, entity.end, entity.label, alignment_mode="expand")
@@ -55,12 +60,14 @@ class SpacyComponent:
                 yield doc
 
     def score(self, examples: Iterable[Any], **ignored: Any) -> dict[str, Any]:
+        from spacy.scorer import get_ner_prf
+
         return get_ner_prf(examples)
 
     def to_bytes(self, **ignored: Any) -> bytes:
         return model_bytes(self._model)
 
-    def from_bytes(self, content: bytes, **ignored: Any) -> "SpacyComponent":
+    def from_bytes(self, content: bytes, **ignored: Any) -> SpacyComponent:
         self._folder = tempfile.TemporaryDirectory()  # lives as long as the component
         save_model(content, Path(self._folder.name))
         return self.from_disk(self._folder.name)
@@ -68,7 +75,7 @@ class SpacyComponent:
     def to_disk(self, path: Any, **ignored: Any) -> None:
         save_model(self.to_bytes(), Path(path))
 
-    def from_disk(self, path: Any, **ignored: Any) -> "SpacyComponent":
+    def from_disk(self, path: Any, **ignored: Any) -> SpacyComponent:
         self._model = Path(path).resolve()
         vars(self).pop("_tagger", None)
         return self

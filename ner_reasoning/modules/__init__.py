@@ -1,10 +1,6 @@
 """The parts of the network."""
 
-from ner_reasoning.registration import import_allennlp
-
-import_allennlp()
-
-from ner_reasoning.modules import (  # noqa: E402, F401
+from ner_reasoning.modules import (  # noqa: F401
     decoders,
     reasoners,
     seq2seq_encoders,

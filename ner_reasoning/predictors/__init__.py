@@ -1,7 +1,7 @@
-"""Archives and trained models, as AllenNLP's predictor and as a Tagger's back end."""
+"""Archives and trained models, as AllenNLP's predictor and as a Tagger's back end.
 
-from ner_reasoning.registration import import_allennlp
+An archive may name any of our components, so importing this registers them all.
+"""
 
-import_allennlp()
-
-from ner_reasoning.predictors import entity_tagger  # noqa: E402, F401
+from ner_reasoning import data, models, modules, training  # noqa: F401
+from ner_reasoning.predictors import entity_tagger  # noqa: F401

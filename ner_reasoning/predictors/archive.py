@@ -3,22 +3,24 @@
 import gzip
 import json
 import pickle
-import tarfile
 import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from allennlp.common import Params
 from allennlp.common.checks import check_for_gpu
 from allennlp.common.file_utils import cached_path
 from allennlp.models.archival import CONFIG_NAME, Archive, load_archive
+from backports import tarfile
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.predictors.plugins import import_needed_plugins
+from ner_reasoning.predictors.plugins import import_named_parts
 from ner_reasoning.runtime.folder import is_export
+
+_UNLOADABLE = (RuntimeError, TypeError, ValueError, EOFError, OSError, pickle.UnpicklingError)
 
 
 @contextmanager
@@ -44,14 +46,16 @@ def unpacked(archive: PathOrStr) -> Iterator[Path]:
 
 
 def open_archive(archive: PathOrStr, **arguments: Any) -> Archive:
-    """As AllenNLP's `load_archive`, with its arguments."""
+    """The archive, loaded with the arguments of AllenNLP's `load_archive`."""
     check_for_gpu(arguments.get("cuda_device", -1))
     with unpacked(archive) as folder:
         try:
             config = Params.from_file(folder / CONFIG_NAME, arguments.get("overrides", ""))
-            import_needed_plugins(config.as_dict(quiet=True))
+            import_named_parts(config.as_dict(quiet=True))
             return load_archive(folder, **arguments)
-        except (RuntimeError, EOFError, OSError, pickle.UnpicklingError) as error:
+        except DataError:
+            raise
+        except _UNLOADABLE as error:
             raise DataError(f"{archive}: the model cannot be loaded: {error}") from None
 
 
@@ -67,15 +71,9 @@ def _check_config(path: Path, name: PathOrStr) -> None:
 def _extract(path: Path, folder: Path, name: PathOrStr) -> None:
     try:
         with gzip.open(path) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
-            for member in tar:
-                # A Windows path splits at both kinds of slash, and knows drives too.
-                parts = PureWindowsPath(member.name)
-                if parts.anchor or ".." in parts.parts or not (member.isfile() or member.isdir()):
-                    raise DataError(
-                        f"{name}: refused, because its member {member.name!r} is a link, a device"
-                        " or a path outside the archive's folder"
-                    )
-                tar.extract(member, folder, set_attrs=False)
+            tar.extractall(folder, filter="data")
             stream.read()  # gzip's checksum is at the very end
+    except tarfile.FilterError as error:
+        raise DataError(f"{name}: refused, because {error}") from None
     except (tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise DataError(f"{name}: the archive is damaged or cut short: {error}") from None

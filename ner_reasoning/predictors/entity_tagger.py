@@ -3,7 +3,8 @@
 import codecs
 import json
 import locale
-from typing import Any, Optional
+from collections.abc import Mapping
+from typing import Any, Optional, Union
 
 from allennlp.common.util import JsonDict
 from allennlp.data import DatasetReader, Instance
@@ -11,6 +12,7 @@ from allennlp.models import Model
 from allennlp.predictors import Predictor
 
 from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import PathOrStr
 from ner_reasoning.corpus.files import without_bom
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.data.reader import NerDocumentsReader
@@ -24,18 +26,35 @@ from ner_reasoning.tagging.tagger import Tagger
 class EntityTaggerPredictor(Predictor):
     """One document a line. A line that cannot be read gives an error row, and the run goes on.
 
-    docs/prediction.md describes the `arguments`.
+    docs/prediction.md describes the arguments. The `others` are the rest of a Tagger's Settings.
     """
 
     def __init__(
-        self, model: Model, dataset_reader: DatasetReader, frozen: bool = True, **arguments: Any
+        self,
+        model: Model,
+        dataset_reader: DatasetReader,
+        frozen: bool = True,
+        include_tokens: bool = False,
+        explain: bool = False,
+        max_characters: int = Settings.max_characters,
+        extra_lexicon: Optional[PathOrStr] = None,
+        known_names: Union[PathOrStr, Mapping[str, str], None] = None,
+        force_known_names: bool = False,
+        **others: Any,
     ) -> None:
         if isinstance(dataset_reader, NerDocumentsReader):
             dataset_reader = dataset_reader.for_prediction()
         super().__init__(model, dataset_reader, frozen)
-        self.tagger = Tagger(
-            ModelBackend(model, dataset_reader), Settings.from_arguments(arguments)
-        )
+        arguments = {
+            "include_tokens": include_tokens,
+            "explain": explain,
+            "max_characters": max_characters,
+            "extra_lexicon": extra_lexicon,
+            "known_names": known_names,
+            "force_known_names": force_known_names,
+        }
+        settings = Settings.from_arguments(arguments | others)
+        self.tagger = Tagger(ModelBackend(model, dataset_reader), settings)
 
     def predict_json(self, inputs: JsonDict) -> JsonDict:
         return self.predict_batch_json([inputs])[0]

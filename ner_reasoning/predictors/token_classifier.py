@@ -19,7 +19,7 @@ _PASSAGE_TOKENS = 200
 
 
 class TokenClassifier:
-    """It reads our tokens in passages, and a token takes the tag of its first piece."""
+    """The model is given our tokens in passages, and a token takes the tag of its first piece."""
 
     def __init__(self, name: str, splitter: Splitter) -> None:
         self._spec, self._splitter = EncoderSpec.of(name), splitter

@@ -67,15 +67,13 @@ class Service:
         require_token(request, self.token)
         if (explain := _SWITCH.get(request.query_params.get("explain", "0").lower())) is None:
             raise DataError("`explain` must be true or false")
-        if explain and self.tagger.settings.force_known_names:
-            raise DataError("this server has `force_known_names`, which cannot be explained")
         read = await read_json(request, self.most_bytes, self._read_rows)
         if isinstance(read, Document):
             return _raw(*await self.lanes.answer([read], explain))
         if isinstance(read, dict):
             return _json(read, 422)
         rows = iter(await self.lanes.answer([d for d in read if isinstance(d, Document)], explain))
-        lines = (next(rows) if isinstance(own, Document) else json_line(own) for own in read)
+        lines = (next(rows) if isinstance(item, Document) else json_line(item) for item in read)
         return _raw(f"[{','.join(lines)}]\n")
 
     async def setup(self, request: Request) -> Response:

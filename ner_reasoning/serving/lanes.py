@@ -116,9 +116,9 @@ async def _run(worker: _Worker, jobs: list[_Job]) -> None:
             jobs[0].rows.set_exception(error)
         return
     for job in jobs:
-        own = [next(rows) for _ in job.documents]
+        answers = [next(rows) for _ in job.documents]
         if not job.rows.done():
-            job.rows.set_result(own)
+            job.rows.set_result(answers)
 
 
 def _start_worker(tagger: Tagger) -> _Worker:

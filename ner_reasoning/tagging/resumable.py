@@ -106,7 +106,7 @@ def _keep_finished(
             holds = (row.get("id"), row.get("text")) == (read.id, read.text)
         else:
             holds = row.get("error") == f"{line.where}: {read['error']}"
-        if not (holds and all(row.get(key) == own for key, own in (line.kept or {}).items())):
+        if not (holds and all(row.get(key) == value for key, value in (line.kept or {}).items())):
             lines = chain([line], lines)
             break
         size += len(output)

@@ -1,9 +1,9 @@
-"""`predict`: AllenNLP's flags and output, but in batches, in UTF-8, and past invalid bytes."""
+"""`predict`: AllenNLP's flags and output, over the stream of `tag`."""
 
 import argparse
 import json
 import logging
-from collections import Counter, deque
+import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,17 +13,12 @@ from ner_reasoning.commands.options import json_object
 from ner_reasoning.commands.plugin import stock
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.saving import write_file
-from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
 from ner_reasoning.tagging.streaming import Line, Result, predict_lines, read_input
 from ner_reasoning.tagging.workers import predict_stream, tune_process
 
-logger = logging.getLogger(__name__)
-
-
-def add_parser(subparsers: Any, name: str) -> argparse.ArgumentParser:
-    return stock.add_parser(subparsers, name)
+add_parser = stock.add_parser
 
 
 def run(args: argparse.Namespace) -> int:
@@ -43,26 +38,25 @@ def run(args: argparse.Namespace) -> int:
         archive, "entity_tagger", args.dataset_reader_choice, extra_args=arguments
     )
     tune_process()
-    counts: Counter[bool] = Counter()  # of the lines that failed, and that did not
-
-    def output_lines() -> Iterator[str]:
-        for index, (source, output, _, failed) in enumerate(_results(predictor, args)):
-            if failed and not counts[True]:
-                logger.warning("the first line that failed: %s", json.loads(output)["error"])
-            counts[failed] += 1
-            if not args.silent:
-                print(f"input {index}:  {source.text.strip()}\nprediction:  {output}", flush=True)
-            yield output
-        if counts[True] and not counts[False]:  # here, so that an earlier output is kept
-            raise DataError(
-                "every line failed. For a corpus that is not JSONL, add --use-dataset-reader"
-            )
-
-    if args.output_file:
-        write_file(args.output_file, output_lines())
-    else:
-        deque(output_lines(), maxlen=0)
+    write_file(args.output_file or os.devnull, _rows(_results(predictor, args), args.silent))
     return 0
+
+
+def _rows(results: Iterator[Result], silent: bool) -> Iterator[str]:
+    """Each result's row, once it has been shown as AllenNLP shows it."""
+    failed = index = 0
+    for index, result in enumerate(results):
+        if result.failed and not failed:
+            logging.warning("the first line that failed: %s", json.loads(result.output)["error"])
+        failed += result.failed
+        if not silent:
+            print(f"input {index}:  {result.source.text.strip()}")
+            print(f"prediction:  {result.output}", flush=True)
+        yield result.output
+    if failed > index:  # here, so that an earlier output is kept
+        raise DataError(
+            "every line failed. For a corpus that is not JSONL, add --use-dataset-reader"
+        )
 
 
 def _check_flags(args: argparse.Namespace) -> dict[str, Any]:
@@ -85,9 +79,7 @@ def _results(predictor: EntityTaggerPredictor, args: argparse.Namespace) -> Iter
     if args.use_dataset_reader:
         for instances in lazy_groups_of(predictor._dataset_reader.read(args.input_file), 32):
             for row in predictor.predict_batch_instance(instances):
-                yield Result(
-                    Line(args.input_file, row["text"]), json_line(row), len(row["entities"]), False
-                )
+                yield Line(args.input_file, row["text"]).result(row)
     elif args.input_file == "-":  # someone at a terminal wants each answer at once
         for lines in lazy_groups_of(read_input("-"), args.batch_size):
             yield from predict_lines(predictor.tagger, lines)

@@ -9,24 +9,25 @@ from typing import Any
 
 from allennlp.commands import Subcommand
 from allennlp.common import Params
+from allennlp.common.plugins import discover_plugins
 from allennlp.common.util import (
-    SigTermReceived,
     import_module_and_submodules,
     install_sigterm_handler,
 )
 from allennlp.models.archival import CONFIG_NAME
 
+from ner_reasoning.commands.plugin.errors import message_for
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.reading import files_read
 from ner_reasoning.corpus.saving import refuse_to_overwrite
 from ner_reasoning.loading import archive_file
 from ner_reasoning.predictors.archive import unpacked
-from ner_reasoning.predictors.plugins import import_needed_plugins, without_nltk_download
+from ner_reasoning.predictors.plugins import import_named_parts, without_nltk_download
 
 
 def add_parser(subparsers: Any, name: str) -> argparse.ArgumentParser:
     if name not in Subcommand.list_available():
-        raise DataError(f"AllenNLP has `{name}` only once the package of that name is installed")
+        raise DataError(f"there is no command `{name}`; --help lists them")
     parser = Subcommand.by_name(name)().add_subparser(subparsers)
     parser.add_argument(
         "--include-package", action="append", default=[], help="another package to import"
@@ -35,9 +36,9 @@ def add_parser(subparsers: Any, name: str) -> argparse.ArgumentParser:
 
 
 def import_packages(args: argparse.Namespace) -> None:
-    with without_nltk_download():
-        for package in args.include_package:
-            import_module_and_submodules(package)
+    """Import those of --include-package, and those that AllenNLP's plugin files list."""
+    for package in [*args.include_package, *discover_plugins()]:
+        import_module_and_submodules(package)
 
 
 def protect_inputs(args: argparse.Namespace, more: Sequence[str] = ()) -> None:
@@ -63,6 +64,17 @@ def run(args: argparse.Namespace) -> int:
     install_sigterm_handler()
     protect_inputs(args)
     import_packages(args)
+    try:
+        _run(args)
+    except (TypeError, ValueError) as error:
+        # A part refuses a bad setting with one of these. The author of a part needs the traceback.
+        if isinstance(error, DataError) or set(args.include_package) - {"ner_reasoning"}:
+            raise
+        raise DataError(message_for(error) or f"a setting is at fault: {error}") from None
+    return 0
+
+
+def _run(args: argparse.Namespace) -> None:
     with without_nltk_download(), ExitStack() as stack:
         config = getattr(args, "param_path", None)
         if "archive_file" in args:
@@ -71,17 +83,13 @@ def run(args: argparse.Namespace) -> int:
         if config:
             settings = Params.from_file(config, getattr(args, "overrides", "")).as_dict(quiet=True)
             _check_training(settings, args)
-            import_needed_plugins(settings, getattr(args, "predictor", None))
+            import_named_parts([settings, getattr(args, "predictor", None)])
         args.include_package.append("ner_reasoning")  # for the processes of a distributed run
-        try:
-            args.func(args)
-        except SigTermReceived:
-            return 143
-    return 0
+        args.func(args)
 
 
 def _check_training(settings: dict[str, Any], args: argparse.Namespace) -> None:
-    """What AllenNLP would only trip over."""
+    """Refuse the settings that AllenNLP would only trip over."""
     if "recover" not in args:
         return
     if str(settings.get("trainer", {}).get("num_epochs", 1)).startswith(("0", "-")):
