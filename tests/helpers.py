@@ -3,6 +3,7 @@ need them import them, and the tests of the light code start at once.
 """
 
 import contextlib
+import functools
 import io
 import json
 import logging
@@ -68,12 +69,24 @@ def config(path, **overrides):
 
 
 def tiny_config(language, **overrides):
-    return config(f"fixtures/configs/{language}.jsonnet", **overrides)
+    """As `config`, for one of fixtures/configs."""
+    from allennlp.common.params import with_overrides
+
+    overrides = {key.replace("__", "."): value for key, value in overrides.items()}
+    plain = json.loads(json.dumps(overrides, default=str))
+    return with_overrides(json.loads(_tiny_json(language)), plain)
+
+
+@functools.cache
+def _tiny_json(language):
+    return json.dumps(config(f"fixtures/configs/{language}.jsonnet"))
 
 
 def train(settings, folder, **arguments):
     from allennlp.commands.train import train_model
     from allennlp.common import Params
+
+    import ner_reasoning.predictors  # noqa: F401 (It registers our parts.)
 
     with restored_logging():
         params = Params(json.loads(json.dumps(settings, default=str)))

@@ -1,12 +1,14 @@
 import json
 from statistics import mean
 
+from tests import processes
 from tests.helpers import cli, tiny_config, write
 
 
-def test_runs_are_tabulated_resumed_and_never_stale(tmp_path):
+def test_runs_are_tabulated_resumed_and_never_stale(tmp_path, monkeypatch):
+    monkeypatch.setattr("subprocess.run", processes.run)
     config = write(
-        tmp_path / "tiny.json", json.dumps(tiny_config("chinese", trainer__num_epochs=5))
+        tmp_path / "tiny.json", json.dumps(tiny_config("chinese", trainer__num_epochs=3))
     )
     arguments = ("table", config, "-s", tmp_path / "runs", "--seeds", 1, 2, "--jobs", 2)
     runs = [tmp_path / "runs" / "tiny" / f"seed{seed}" for seed in (1, 2)]
@@ -27,5 +29,5 @@ def test_runs_are_tabulated_resumed_and_never_stale(tmp_path):
     assert (runs[0] / "model.tar.gz").stat().st_mtime_ns == untouched
     assert (runs[1] / "model.tar.gz").exists()
 
-    write(config, json.dumps(tiny_config("chinese", trainer__num_epochs=6)))
+    write(config, json.dumps(tiny_config("chinese", trainer__num_epochs=4)))
     assert "has changed since" in cli(*arguments).err

@@ -1,13 +1,17 @@
 """Memory on the inputs that would be quadratic. benchmarks/growth.py times them."""
 
 import os
+import resource
+import sys
 import tracemalloc
 
 import numpy as np
+import pytest
 
 from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.decoding.mentions import Mentions
 from ner_reasoning.decoding.recurrence import count_recurrences
+from tests import processes
 
 
 def test_one_long_entity_needs_memory_in_step_with_its_length():
@@ -33,5 +37,20 @@ def test_a_name_is_ranked_once_however_often_it_recurs(monkeypatch):
     assert (evidence[2], evidence[999]) == (spans[:2] + spans[3:6], spans[:5])
 
 
-def test_the_kernels_cache_is_bounded_before_any_model_runs():
-    assert int(os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"]) <= 64
+def megabytes_kept_after_many_shapes():
+    os.environ.pop("ONEDNN_PRIMITIVE_CACHE_CAPACITY", None)  # The tests' own process has set it.
+    import torch
+
+    from ner_reasoning.modules.seq2seq_encoders.fused_bilstm import FusedBiLstm
+
+    encoder, peaks = FusedBiLstm(128, 128), []
+    for length in range(100, 0, -1):
+        with torch.no_grad():
+            encoder(torch.ones(1, length, 128), torch.ones(1, length, dtype=torch.bool))
+        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+    return peaks[-1] - peaks[20]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's kilobytes")
+def test_the_lstms_kernel_does_not_keep_memory_for_every_shape():
+    assert processes.call(megabytes_kept_after_many_shapes) < 40
