@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple, Optional, Union
 
@@ -15,14 +16,15 @@ from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.writing import training_row
 from ner_reasoning.decoding.budget import batches
 from ner_reasoning.lexicon.name_list import NameList, read_names
-from ner_reasoning.loading import is_our_model, load, model_files
-from ner_reasoning.predictors.token_classifier import TokenClassifier
+from ner_reasoning.loading import is_our_model, load, load_token_classifier, model_files
 from ner_reasoning.tagging.progress import over_lines
 from ner_reasoning.tagging.resumable import ResumableOutput, fingerprint
 from ner_reasoning.tagging.rows import read_record
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.streaming import Line, Result, tally
 from ner_reasoning.tagging.texts import Texts
+
+Labels = Union[Sequence[str], Mapping[str, str], None]
 
 # A guess at the share of a text's entities that a name list holds.
 _LISTED_SHARE = 0.5
@@ -41,7 +43,7 @@ def label(
     *,
     model: Optional[Paths] = None,
     names: Optional[PathOrStr] = None,
-    labels: Union[Sequence[str], Mapping[str, str], None] = None,
+    labels: Labels = None,
     language: Optional[str] = None,
     split_on_newline: bool = False,
     **reading: Any,
@@ -51,35 +53,42 @@ def label(
     if not (models or names):
         raise DataError("labels need a source: give --model, --names, or both")
     given = Texts(texts, **reading)
-    inputs = [file for own in models for file in model_files(own)] + (
-        [Path(names)] if names else []
-    )
-    refuse_to_overwrite(output, [*given.files, *inputs])
+    source_files = [file for name in models for file in model_files(name)]
+    if names:
+        source_files.append(Path(names))
+    refuse_to_overwrite(output, [*given.files, *source_files])
     splitter = Splitter(language, split_on_newline)
     sources = [_name_list(names, splitter)] if names else []
-    sources += [_model(own, splitter) for own in models]
-    offered = sorted({own for source in sources for own in source.labels})
-    mapping = labels if isinstance(labels, Mapping) else {own: own for own in labels or offered}
-    if unknown := sorted(set(mapping) - set(offered)):
-        raise DataError(f"`labels` names {unknown}, but the sources give {offered}")
+    sources += [_model(name, splitter) for name in models]
+    mapping = _label_mapping(labels, sources)
 
     def predict(lines: Iterator[Line]) -> Iterator[Result]:
         for batch in batches(lines, lambda line: line.text):
             read = [read_record(line.record(), settings) for line in batch]
-            done = iter(_merged([d for d in read if isinstance(d, Document)], sources, mapping))
-            for line, own in zip(batch, read, strict=True):
-                yield line.result(training_row(next(done)) if isinstance(own, Document) else own)
+            documents = [item for item in read if isinstance(item, Document)]
+            rows = map(training_row, _merged(documents, sources, mapping))
+            for line, item in zip(batch, read, strict=True):
+                yield line.result(next(rows) if isinstance(item, Document) else item)
 
     key = {"labels": dict(mapping), "splitter": asdict(splitter), "models": models, **reading}
-    resumable = ResumableOutput(Path(output), fingerprint(inputs, key))
+    resumable = ResumableOutput(Path(output), fingerprint(source_files, key))
     return tally(resumable.write(over_lines("Labelling", given), settings, predict))
+
+
+def _label_mapping(labels: Labels, sources: Sequence[_Source]) -> Mapping[str, str]:
+    """The new name of each of the sources' labels that is kept."""
+    offered = sorted({name for source in sources for name in source.labels})
+    mapping = labels if isinstance(labels, Mapping) else {name: name for name in labels or offered}
+    if unknown := sorted(set(mapping) - set(offered)):
+        raise DataError(f"`labels` names {unknown}, but the sources give {offered}")
+    return mapping
 
 
 def _model(name: str, splitter: Splitter) -> _Source:
     if is_our_model(Path(name)):
         tagger = load(name)
         return _Source(name, tagger.labels, tagger.tag_batch, True)
-    classifier = TokenClassifier(name, splitter)
+    classifier = load_token_classifier(name, splitter)
     return _Source(name, classifier.labels, lambda batch: list(map(classifier, batch)), True)
 
 
@@ -105,7 +114,7 @@ def _merged(
     documents: list[Document], sources: Sequence[_Source], mapping: Mapping[str, str]
 ) -> Iterator[Document]:
     """Where two sources overlap, the longer entity wins, and then the earlier source."""
-    complete = {mapping.get(own) for s in sources if s.is_complete for own in s.labels}
+    complete = {mapping.get(name) for s in sources if s.is_complete for name in s.labels}
     partial = dict.fromkeys(sorted(set(mapping.values()) - complete), _LISTED_SHARE)
     by = ", ".join(source.name for source in sources)
     for document, *versions in zip(documents, *(s.tag(documents) for s in sources), strict=True):
@@ -116,9 +125,10 @@ def _merged(
             if entity.label in mapping
         ]
         kept, owners = {}, dict[int, int]()
-        for _, rank, entity in sorted(found, key=lambda own: own[:2]):
+        for _, rank, entity in sorted(found, key=itemgetter(0, 1)):
             offsets = range(entity.start, entity.end)
-            if all(owners.get(offset, rank) == rank for offset in offsets):  # its own may nest
+            # The entities of one source may nest.
+            if all(owners.get(offset, rank) == rank for offset in offsets):
                 owners.update(dict.fromkeys(offsets, rank))
                 kept[entity.span] = entity
         entities = [kept[span] for span in sorted(kept)]
