@@ -8,12 +8,12 @@ from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.data.splitting_rules import SPLITTING
 from ner_reasoning.data.tensors import SentenceGroup, index_sentences
-from ner_reasoning.decoding.sections import Section, section_groups
+from ner_reasoning.decoding.sections import Section, chunks
 
 ENTITY_LABELS = "entity_labels"
 
 
-class Part(NamedTuple):
+class Chunk(NamedTuple):
     """Sections that go through the model together. `groups` holds their passages."""
 
     sections: list[Section]
@@ -22,11 +22,15 @@ class Part(NamedTuple):
 
 class DocumentBatch(NamedTuple):
     documents: list[Document]
-    parts: list[Part]
+    chunks: list[Chunk]
     has_gold: bool
 
+    @property
+    def parts(self) -> list[Chunk]:  # until fitting/ says `chunks`
+        return self.chunks
+
     def __repr__(self) -> str:  # the trainer logs its first batch
-        return f"{len(self.documents)} documents in {len(self.parts)} parts"
+        return f"{len(self.documents)} documents in {len(self.chunks)} chunks"
 
 
 def batch_documents(
@@ -36,11 +40,11 @@ def batch_documents(
     passage_tokens: Optional[int],
     has_gold: bool,
 ) -> DocumentBatch:
-    parts = []
-    for sections in section_groups(documents, passage_tokens):
+    indexed = []
+    for sections in chunks(documents, passage_tokens):
         passages = [words for section in sections for words in section.as_passages(section.words)]
-        parts.append(Part(sections, index_sentences(passages, indexers, vocab)))
-    return DocumentBatch(documents, parts, has_gold)
+        indexed.append(Chunk(sections, index_sentences(passages, indexers, vocab)))
+    return DocumentBatch(documents, indexed, has_gold)
 
 
 class DocumentField(Field):

@@ -1,9 +1,17 @@
 """Why a model decided as it did. docs/prediction.md describes the keys."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Optional
 
-from ner_reasoning.corpus.document import Document, Entity, Offsets, Span
+import numpy as np
+
+from ner_reasoning.corpus.document import Document, Entity, Offsets, Span, TokenSpan
+from ner_reasoning.decoding.analysis import Analysis, Decoded, LexiconAttention
+from ner_reasoning.decoding.lattice import runners_up
+from ner_reasoning.decoding.tag_ids import span_columns, spans_of
+from ner_reasoning.decoding.tokens import Tokens
+from ner_reasoning.lexicon.name_list import NameList
 
 
 class Change(NamedTuple):
@@ -14,7 +22,7 @@ class Change(NamedTuple):
 
 
 class RunnerUp(NamedTuple):
-    """The next most probable reading of an entity's place. With no label, that it is no entity."""
+    """The most probable rival of an entity. With no label, that it is no entity."""
 
     start: int
     end: int
@@ -47,16 +55,16 @@ class ExplainedDocument(Document):
         first_labels: dict[Offsets, Optional[str]]
         first_labels = {span[:2]: span.label for span in self.withdrawn}
         first_labels.update({e.span[:2]: self._change(e).first_pass_label for e in self.removed})
-        for entity, own in zip(self.entities, row["entities"], strict=True):
+        for entity, keys in zip(self.entities, row["entities"], strict=True):
             label, evidence = self._change(entity)
             label = first_labels.get(entity.span[:2]) if entity.correction else label
-            own.update(first_pass_label=label, evidence=list(map(self._mention, evidence)))
+            keys.update(first_pass_label=label, evidence=list(map(self._mention, evidence)))
             if not entity.correction and (other := self.runners_up.get(entity.span)):
-                own["runner_up"] = {**self._quote(other.start, other.end), **other._asdict()}
+                keys["runner_up"] = {**self._quote(other.start, other.end), **other._asdict()}
         row["withdrawn"] = list(map(self._mention, self.withdrawn))
         row["lexicon"] = [
-            {"start": start, "end": end, "passes": passes, "matches": list(map(self._match, own))}
-            for (start, end), passes, own in self.lexicon
+            {"start": start, "end": end, "passes": passes, "matches": list(map(self._match, words))}
+            for (start, end), passes, words in self.lexicon
         ]
         if self.names:
             row["names"] = list(map(self._mention, self.names))
@@ -74,3 +82,69 @@ class ExplainedDocument(Document):
     def _match(self, match: WordMatch) -> dict[str, Any]:
         attention = [round(weight, 4) for weight in match.attention]
         return {"token": list(match.token), **self._quote(*match.word), "attention": attention}
+
+
+def add_explanations(documents: Sequence[ExplainedDocument], analysis: Analysis) -> None:
+    """Add what one chunk tells to the documents of its batch."""
+    for group in analysis.groups:
+        _add_changes(documents, analysis.tokens, group)
+        _add_runners_up(documents, analysis.tokens, group)
+    for lexicon in analysis.lexicons:
+        _add_lexicon(documents, analysis.tokens, lexicon)
+    if analysis.names is not None:
+        _add_names(documents, analysis.tokens, analysis.names)
+
+
+def _add_changes(documents: Sequence[ExplainedDocument], tokens: Tokens, group: Decoded) -> None:
+    first_pass = spans_of(group.tags[0], group.labels)
+    first_labels = {span[:2]: span.label for span in first_pass}
+    for span in group.spans:
+        if (first_label := first_labels.get(span[:2])) != span.label:
+            number, entity = tokens.in_text(span)
+            mentions = [tokens.in_text(mention)[1] for mention in group.evidence(span)]
+            documents[number].changes[entity] = Change(first_label, mentions)
+    kept = {span[:2] for span in group.spans}
+    for number, entity in (tokens.in_text(span) for span in first_pass if span[:2] not in kept):
+        documents[number].withdrawn.append(entity)
+
+
+def _add_runners_up(documents: Sequence[ExplainedDocument], tokens: Tokens, group: Decoded) -> None:
+    if group.posterior is None:
+        return
+    rivals = runners_up(group.posterior, span_columns(group.spans, group.labels))
+    columns = (column.tolist() for column in rivals)
+    for span, first, last, label, probability in zip(group.spans, *columns, strict=True):
+        number, entity = tokens.in_text(span)
+        start, end, _ = tokens.in_text(TokenSpan(first, last + 1, ""))[1]
+        name = group.labels[label] if label >= 0 else None
+        documents[number].runners_up[entity] = RunnerUp(start, end, name, probability)
+
+
+def _add_lexicon(
+    documents: Sequence[ExplainedDocument], tokens: Tokens, lexicon: LexiconAttention
+) -> None:
+    passages = [
+        (s.number, offsets) for s in tokens.sections for offsets in s.as_passages(s.sentences)
+    ]
+    added = []
+    for (number, offsets), passes in zip(passages, lexicon.passes.tolist(), strict=True):
+        added.append(LexiconPassage((offsets[0][0], offsets[-1][1]), passes, []))
+        documents[number].lexicon.append(added[-1])
+    order = np.argsort(lexicon.pairs[:, 1], kind="stable")  # by token
+    pairs = zip(lexicon.pairs[order].tolist(), lexicon.attention[order].tolist(), strict=True)
+    for (row, token, first, length), attention in pairs:
+        offsets, passage = passages[row][1], added[row]
+        word = offsets[first][0], offsets[first + length - 1][1]
+        passage.matches.append(WordMatch(offsets[token], word, attention[: passage.passes]))
+
+
+def _add_names(documents: Sequence[ExplainedDocument], tokens: Tokens, names: NameList) -> None:
+    """Add the listed names that the model was shown, each with its type as the label."""
+    for section in tokens.sections:
+        passages = section.as_passages(section.sentences), section.as_passages(section.words)
+        documents[section.number].names += [
+            Span(offsets[match.start][0], offsets[match.end - 1][1], kind)
+            for offsets, words in zip(*passages, strict=True)
+            for match in names.find(words)
+            for kind in match.types
+        ]

@@ -4,6 +4,7 @@
 `transitions` have the shape (from, to). Both are minus infinity where a tag is not allowed.
 """
 
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from ner_reasoning.decoding.tag_ids import BEGIN, END, MIDDLE, SINGLE
 
 # Scores further below a token's best are raised to this, so that no sum underflows to zero.
 LOWEST_SCORE = -300.0
-# Where a text repeats itself two readings tie, and rounding must not choose between them.
+# Where a text repeats itself two spans tie, and rounding must not choose between them.
 _CLEARLY = 1.0001
 
 
@@ -49,69 +50,69 @@ def viterbi(scores: np.ndarray, transitions: np.ndarray, steps: Steps) -> np.nda
 
 
 class Posterior:
-    """The forward-backward algorithm's results, as probabilities scaled at each token."""
+    """The forward-backward algorithm's results, as probabilities scaled at each token. The scores
+    are first divided by `temperature`.
+    """
 
     def __init__(
-        self,
-        forward: np.ndarray,
-        backward: np.ndarray,
-        emissions: np.ndarray,
-        transitions: np.ndarray,
+        self, scores: np.ndarray, transitions: np.ndarray, steps: Steps, temperature: float = 1.0
     ) -> None:
-        self._forward, self._backward = forward, backward
-        self._emissions, self._transitions = emissions, transitions
-        # Running sums of the logs for O and each M, so that a long span costs no more than a short.
-        repeatable = _log(emissions[:, [0, *range(1 + MIDDLE, len(transitions), 4)]])
-        self._running = np.concatenate([np.zeros_like(repeatable[:1]), repeatable.cumsum(0)])
-
-    @classmethod
-    def of(cls, scores: np.ndarray, transitions: np.ndarray, steps: Steps) -> "Posterior":
-        scores = scores[steps.order].astype(np.float64)
+        self._lattice = scores, transitions, steps
+        scores = (scores[steps.order] / temperature).astype(np.float64)
         emissions = np.exp(np.maximum(scores - scores.max(1, keepdims=True), LOWEST_SCORE))
         emissions *= np.isfinite(scores)
-        transitions = np.exp(transitions.astype(np.float64))
+        self._transitions = np.exp((transitions / temperature).astype(np.float64))
 
         forward, scales, before = emissions.copy(), [], None
         for step in steps.split(forward):
             if before is not None:
-                step *= before[: len(step)] @ transitions
+                step *= before[: len(step)] @ self._transitions
             scales.append(np.add.reduce(step, axis=1, keepdims=True))
             step /= scales[-1]
             before = step
         emissions /= np.concatenate(scales)
 
-        backward, reverse = np.ones_like(forward), transitions.T.copy()
+        backward, reverse = np.ones_like(forward), self._transitions.T.copy()
         betas, weights = steps.split(backward), steps.split(emissions)
         for position in range(len(betas) - 1, 0, -1):
             ahead = betas[position] * weights[position]
             np.dot(ahead, reverse, out=betas[position - 1][: len(ahead)])
-        flat = steps.inverse
-        return cls(forward[flat], backward[flat], emissions[flat], transitions)
+        self._forward, self._backward = forward[steps.inverse], backward[steps.inverse]
+        self._emissions = emissions[steps.inverse]
+
+    def at(self, temperature: float) -> "Posterior":
+        return Posterior(*self._lattice, temperature)
 
     def tag_marginals(self) -> np.ndarray:
         return self._forward * self._backward  # shape: (tokens, tags)
+
+    def of_tags(self, tags: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+        """The probability that each stretch of a sentence has those `tags`. `last` is inclusive."""
+        moves = self._transitions[np.roll(tags, 1), tags]
+        running = _log(moves * self._emissions[np.arange(len(tags)), tags]).cumsum()
+        ends = _log(self._forward[first, tags[first]]) + _log(self._backward[last, tags[last]])
+        return np.exp((ends + (running[last] - running[first])).clip(max=0))
 
     def of_entities(self, first: np.ndarray, last: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """The probability of each entity. `last` is inclusive, and the arguments broadcast."""
         begin, middle, end, single = (1 + 4 * labels + tag for tag in (BEGIN, MIDDLE, END, SINGLE))
         moves, middles = _log(self._transitions), last - first - 1
         through = moves[begin, middle] + (middles - 1) * moves[middle, middle] + moves[middle, end]
-        through = through + self._running[last, 1 + labels] - self._running[first + 1, 1 + labels]
+        through = through + self._middles[last, labels] - self._middles[first + 1, labels]
         ends = _log(self._forward[first, begin])
         ends = ends + _log(self._emissions[last, end] * self._backward[last, end])
         alone = self._forward[first, single] * self._backward[first, single]
         longer = ends + np.where(middles > 0, through, moves[begin, end])
         return np.where(first == last, alone, np.exp(longer.clip(max=0))).clip(0, 1)
 
-    def of_no_entity(self, first: np.ndarray, last: np.ndarray) -> np.ndarray:
-        """The probability that each stretch of a sentence is all O."""
-        inside = self._running[last + 1, 0] - self._running[first + 1, 0]
-        inside += (last - first) * _log(self._transitions[0, 0])
-        ends = _log(self._forward[first, 0]) + _log(self._backward[last, 0])
-        return np.exp((ends + inside).clip(max=0))
+    @cached_property
+    def _middles(self) -> np.ndarray:
+        """Running sums of the logs for each M, so that a long span costs no more than a short."""
+        running = _log(self._emissions[:, 1 + MIDDLE :: 4]).cumsum(0)
+        return np.pad(running, [(1, 0), (0, 0)])
 
 
-class Reading(NamedTuple):
+class Rivals(NamedTuple):
     """Each array has the shape (entities,). A label of -1 stands for no entity."""
 
     first: np.ndarray
@@ -120,23 +121,24 @@ class Reading(NamedTuple):
     probabilities: np.ndarray
 
 
-def runners_up(posterior: Posterior, spans: np.ndarray, reach: int = 3) -> Reading:
-    """For each of `span_columns`, the most probable other reading: no entity, or one that overlaps
-    it, with each end within `reach` tokens of its own.
+def runners_up(posterior: Posterior, spans: np.ndarray, reach: int = 3) -> Rivals:
+    """For each of `span_columns`, the most probable rival: no entity, or one that overlaps
+    it, with each end within `reach` tokens of the span's.
     """
     first, last, labels = spans[0], spans[1] - 1, spans[2]
     num_tokens, num_tags = posterior.tag_marginals().shape
     every = np.arange(num_tags // 4)
-    best = Reading(first, last, np.full_like(labels, -1), posterior.of_no_entity(first, last))
+    no_entity = posterior.of_tags(np.zeros(num_tokens, dtype=int), first, last)
+    best = Rivals(first, last, np.full_like(labels, -1), no_entity)
     for left in range(-reach, reach + 1):
         for right in range(-reach, reach + 1):
-            start, end = (own.clip(0, num_tokens - 1) for own in (first + left, last + right))
+            start, end = np.clip([first + left, last + right], 0, num_tokens - 1)
             table = posterior.of_entities(start[:, None], end[:, None], every)
             table[(start > end) | (start > last) | (end < first)] = 0
             table[((start == first) & (end == last))[:, None] & (every == labels[:, None])] = 0
-            own = Reading(start, end, table.argmax(1), table.max(1))
-            is_better = own.probabilities > best.probabilities * _CLEARLY
-            best = Reading(*(np.where(is_better, *pair) for pair in zip(own, best, strict=True)))
+            rival = Rivals(start, end, table.argmax(1), table.max(1))
+            is_better = rival.probabilities > best.probabilities * _CLEARLY
+            best = Rivals(*(np.where(is_better, *pair) for pair in zip(rival, best, strict=True)))
     return best
 
 

@@ -35,14 +35,16 @@ class PieceCutter:
             # A vocabulary is in order of frequency, so it knows "London" and "the" and "NATO".
             # A word that it has in no form is more likely a name, so the capital wins a tie.
             forms = map(self._ids, (word.capitalize(), word.lower(), word.upper()))
-            ids = min(
-                forms, key=lambda ids: (self._unknown in ids, len(ids), not ids[1:] and ids[0])
-            )
+            ids = min(forms, key=self._rarity)
         else:
             ids = self._ids(word)
         if self._unknown in ids:  # bert-base-chinese has no capitals, and does not lower them
             ids = self._ids(word.lower())
         return tuple(ids)
+
+    def _rarity(self, ids: list[int]) -> tuple[bool, int, int]:
+        rank = ids[0] if len(ids) == 1 else 0
+        return self._unknown in ids, len(ids), rank
 
     def _ids(self, word: str) -> list[int]:
         # RoBERTa and its kin know a word by the space before it. U+FFFD and the like have no piece.

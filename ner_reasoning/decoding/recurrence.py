@@ -25,21 +25,21 @@ def count_recurrences(
     spans: list[TokenSpan],
     labels: Sequence[str],
     sentence_lengths: np.ndarray,
-    with_own: bool = False,
+    with_itself: bool = False,
 ) -> np.ndarray:
     """Both kinds of count, side by side. Shape: (tokens, tags + labels * 3)."""
-    names = count_whole_names(words, spans, labels, sentence_lengths, with_own)
-    tags = count_word_tags(words, spans, labels, with_own)
+    names = count_whole_names(words, spans, labels, sentence_lengths, with_itself)
+    tags = count_word_tags(words, spans, labels, with_itself)
     return np.concatenate([tags, names.reshape(len(words), -1)], axis=1)
 
 
 def count_word_tags(
-    words: np.ndarray, spans: list[TokenSpan], labels: Sequence[str], with_own: bool = False
+    words: np.ndarray, spans: list[TokenSpan], labels: Sequence[str], with_itself: bool = False
 ) -> np.ndarray:
     """How often each token's word has each tag outside the token's own mention: (tokens, tags)."""
     tags, size = tag_ids(spans, labels, len(words)), count_tags(labels)
     counts = _count_by_key(words, tags, size)
-    if not with_own:
+    if not with_itself:
         counts[tags == 0, 0] -= 1
         starts, ends, _ = span_columns(spans, labels)
         mentions, places = runs(ends - starts)
@@ -54,7 +54,7 @@ def count_whole_names(
     spans: list[TokenSpan],
     labels: Sequence[str],
     sentence_lengths: np.ndarray,
-    with_own: bool = False,
+    with_itself: bool = False,
 ) -> np.ndarray:
     """How many other mentions of several tokens recur whole around each token, by their label and
     the token's place in them. Shape: (tokens, labels, 3).
@@ -62,10 +62,10 @@ def count_whole_names(
     counts = np.zeros((len(words) + 1, len(labels), 3), dtype=np.float32)
     if not (spans := [span for span in spans if span.end - span.start > 1]):
         return counts[:-1]
-    starts, ends, own_labels = span_columns(spans, labels)
+    starts, ends, label_numbers = span_columns(spans, labels)
     names, first, last, found = _occurrences(words, spans, sentence_lengths)
     by_name = np.zeros((names.max() + 1, len(labels)), dtype=np.float32)
-    np.add.at(by_name, (names, own_labels), 1)
+    np.add.at(by_name, (names, label_numbers), 1)
 
     # What changes from one token to the next is summed at the end, so a long name costs no more.
     begin, middle, end = (counts[:, :, place] for place in (BEGIN, MIDDLE, END))
@@ -73,18 +73,20 @@ def count_whole_names(
     np.add.at(middle, first + 1, by_name[found])
     np.subtract.at(middle, last, by_name[found])
     np.add.at(end, last, by_name[found])
-    if not with_own:
+    if not with_itself:
         # A mention as long as an occurrence can overlap it only by holding one of its ends.
         owners = np.full(len(words), -1)
         mentions, places = runs(ends - starts)
         owners[starts[mentions] + places] = mentions
-        for own, place, at in ((owners[first], begin, first), (owners[last], end, last)):
-            is_own = (own >= 0) & (names[own] == found)
-            np.subtract.at(place, (at[is_own], own_labels[own[is_own]]), 1)
-            is_own &= (place is begin) | (own != owners[first])
-            own = own[is_own]
-            np.subtract.at(middle, (np.maximum(first[is_own] + 1, starts[own]), own_labels[own]), 1)
-            np.add.at(middle, (np.minimum(last[is_own], ends[own]), own_labels[own]), 1)
+        for owner, place, at in ((owners[first], begin, first), (owners[last], end, last)):
+            is_itself = (owner >= 0) & (names[owner] == found)
+            np.subtract.at(place, (at[is_itself], label_numbers[owner[is_itself]]), 1)
+            is_itself &= (place is begin) | (owner != owners[first])
+            owner = owner[is_itself]
+            np.subtract.at(
+                middle, (np.maximum(first[is_itself] + 1, starts[owner]), label_numbers[owner]), 1
+            )
+            np.add.at(middle, (np.minimum(last[is_itself], ends[owner]), label_numbers[owner]), 1)
     middle[:] = middle.cumsum(0)
     return counts[:-1]
 

@@ -1,4 +1,4 @@
-"""The stretches of a document that a model reads at once."""
+"""The stretches of a document that share a pool, and the chunks of them that run together."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -11,10 +11,10 @@ from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document, Entity, Sentence
 from ner_reasoning.decoding.budget import equal_runs, fill_budget
 
-# A longer document is read in equal sections, each with its own pool, which bounds the memory.
+# A longer document is cut into equal sections, each with its own pool, which bounds the memory.
 LONGEST_SECTION = 25_000
 # Sections are run together up to this size: beyond it, tensors only outgrow the caches.
-_PART_TOKENS = 16_000
+_CHUNK_TOKENS = 16_000
 
 T = TypeVar("T")
 
@@ -48,7 +48,7 @@ class Section:
 
 def cut_documents(documents: list[Document], size: Optional[int]) -> list[Document]:
     """Split documents as documents of about `size` tokens or less. No entity is lost."""
-    return [part for whole in documents for part in _cut(whole, size)] if size else documents
+    return [short for whole in documents for short in _cut(whole, size)] if size else documents
 
 
 def _cut(document: Document, size: int) -> list[Document]:
@@ -68,20 +68,20 @@ def _cut(document: Document, size: int) -> list[Document]:
         replace(
             document,
             text=text,
-            entities=own,
+            entities=inside,
             sentences=[[(s - at, e - at) for s, e in tokens] for tokens in run],
         )
-        for text, own, run, at in zip(texts, entities, runs, starts, strict=False)
+        for text, inside, run, at in zip(texts, entities, runs, starts, strict=False)
     ]
 
 
-def section_groups(
+def chunks(
     documents: Iterable[Document], passage_tokens: Optional[int] = None
 ) -> Iterator[list[Section]]:
-    """The sections of split documents, in order, in the groups that a model runs together."""
+    """The sections of split documents, in order, in the chunks that a model runs together."""
     sections = (
         Section(number, document, run, passage_tokens)
         for number, document in enumerate(documents)
         for run in equal_runs(document.sentences or [], LONGEST_SECTION)
     )
-    return fill_budget(sections, len, _PART_TOKENS)
+    return fill_budget(sections, len, _CHUNK_TOKENS)

@@ -1,19 +1,17 @@
 """Comparing an export with its model, on every tag of every token: a text may have no entity."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
-import torch
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.data.lexicon_indexer import LexiconIndexer
-from ner_reasoning.modules.decoders.crf import Marginals
+from ner_reasoning.decoding.analysis import Analyser
 from ner_reasoning.predictors.backend import ModelBackend
 from ner_reasoning.runtime.backend import ExportBackend
-from ner_reasoning.runtime.tokens import Tokens
 
 _LISTED_WORDS = 20
 _ODD_TEXTS = ["", "a", "\ufffd 😀 Zoë ＡＢＣ 臺灣", "ALL OF THIS IN CAPITALS\n\nand this in none"]
@@ -28,7 +26,7 @@ class Agreement(NamedTuple):
 
 
 def check_texts(backend: ModelBackend, ordinary: Sequence[str]) -> list[str]:
-    """With odd shapes, and some of the model's own lexicon and names."""
+    """The ordinary texts, some of odd shapes, and some of the model's lexicon and names."""
     vocab, listed = backend.model.vocab, list[str]()
     for indexer in backend.indexers.values():
         if isinstance(indexer, LexiconIndexer):
@@ -40,22 +38,17 @@ def check_texts(backend: ModelBackend, ordinary: Sequence[str]) -> list[str]:
 
 class Check:
     def __init__(self, backend: ModelBackend, texts: Sequence[str]) -> None:
-        self._batch = backend.batch([backend.splitter(Document(text)) for text in texts])
-        self._expected = list(self._of_model(backend))
+        self._documents = [backend.splitter(Document(text)) for text in texts]
+        self._expected = self._marginals(backend)
 
     def __call__(self, export: ExportBackend) -> Agreement:
-        analyses = (export.analyse(Tokens(part.sections)) for part in self._batch.parts)
-        found = [own.posterior.tag_marginals() for a in analyses for own in a.decoded]
-        pairs = list(zip(self._expected, found, strict=True))
+        pairs = list(zip(self._expected, self._marginals(export), strict=True))
         same = np.concatenate([left.argmax(1) == right.argmax(1) for left, right in pairs])
         difference = np.max([np.abs(left - right).max() for left, right in pairs])
         return Agreement(
             len(same) // len(export.label_groups), float(difference), float(same.mean())
         )
 
-    def _of_model(self, backend: ModelBackend) -> Iterator[np.ndarray]:
-        for part in self._batch.parts:
-            with torch.no_grad():
-                analysis = backend.model.analyse(part, has_gold=False, known_names=None)
-            for *_, last in analysis.decodings:
-                yield cast(Marginals, last.confidences).in_numpy().tag_marginals()
+    def _marginals(self, backend: Analyser) -> list[np.ndarray]:
+        groups = (group for chunk in backend.analyse(self._documents) for group in chunk.groups)
+        return [group.posterior.tag_marginals() for group in groups if group.posterior]

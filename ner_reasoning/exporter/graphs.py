@@ -14,7 +14,7 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from ner_reasoning.exporter.parts import array
+from ner_reasoning.exporter.components import array
 from ner_reasoning.modules.seq2seq_encoders.fused_bilstm import FusedBiLstm
 
 _OPSET, _IR_VERSION = 14, 7  # which both stacks can write
@@ -29,16 +29,16 @@ def network_graph(encoder: FusedBiLstm, weight: np.ndarray, bias: np.ndarray) ->
     constants = {"weight": weight, "bias": bias, "joined": np.array([0, 0, -1], dtype=np.int64)}
     nodes, states = [], "embedded"
     for number, pair in enumerate(zip(encoder.forwards, encoder.backwards, strict=True)):
-        own = {
+        weights = {
             f"from_input{number}": _gates(pair, "weight_ih_l0"),
             f"from_state{number}": _gates(pair, "weight_hh_l0"),
             f"bias{number}": np.hstack([_gates(pair, "bias_ih_l0"), _gates(pair, "bias_hh_l0")]),
         }
-        constants.update(own)
+        constants.update(weights)
         both, turned, joined = (f"{name}{number}" for name in ("both", "turned", "states"))
         settings = {"hidden_size": encoder.get_output_dim() // 2, "direction": "bidirectional"}
         nodes += [
-            helper.make_node("LSTM", [states, *own, "lengths"], [both], **settings),  # type: ignore[arg-type]
+            helper.make_node("LSTM", [states, *weights, "lengths"], [both], **settings),  # type: ignore[arg-type]
             helper.make_node("Transpose", [both], [turned], perm=[0, 2, 1, 3]),
             helper.make_node("Reshape", [turned, "joined"], [joined]),
         ]
@@ -54,7 +54,7 @@ def network_graph(encoder: FusedBiLstm, weight: np.ndarray, bias: np.ndarray) ->
             value("lengths", TensorProto.INT32, ["sentences"]),
         ],
         [value("output", real, [*shape, len(bias)])],
-        [numpy_helper.from_array(own, name) for name, own in constants.items()],
+        [numpy_helper.from_array(values, name) for name, values in constants.items()],
     )
     opsets = [helper.make_opsetid("", _OPSET)]
     return helper.make_model(
@@ -85,7 +85,7 @@ def transformer_graph(
 
 
 def halved(model: onnx.ModelProto) -> bytes:
-    """With each weight in half precision that loses nothing by it, as a frozen one does."""
+    """Each weight that loses nothing by it, such as a frozen one, goes into half precision."""
     model = copy.deepcopy(model)
     for tensor in model.graph.initializer:
         values = numpy_helper.to_array(tensor)
@@ -100,7 +100,7 @@ def halved(model: onnx.ModelProto) -> bytes:
 
 
 def quantised(model: onnx.ModelProto) -> bytes:
-    """With the products by weights in int8."""
+    """The model with its products by weights in int8."""
     from onnxruntime.quantization import QuantType, quantize_dynamic
 
     with tempfile.TemporaryDirectory() as folder:
@@ -127,4 +127,4 @@ class _Traced(torch.nn.Module):
 
 def _gates(directions: tuple[Any, Any], name: str) -> np.ndarray:
     by_gate = (getattr(lstm, name).chunk(4) for lstm in directions)
-    return np.stack([array(torch.cat([own[gate] for gate in _ONNX_GATES])) for own in by_gate])
+    return np.stack([array(torch.cat([gates[gate] for gate in _ONNX_GATES])) for gates in by_gate])

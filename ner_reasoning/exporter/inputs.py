@@ -17,8 +17,8 @@ from ner_reasoning.data.name_indexer import NameIndexer, name_types
 from ner_reasoning.data.piece_indexer import PieceIndexer
 from ner_reasoning.data.pretrained import EncoderSpec
 from ner_reasoning.data.simplified_indexer import SimplifiedIdIndexer
+from ner_reasoning.exporter.components import array, linear, name_of, refusal
 from ner_reasoning.exporter.graphs import transformer_graph
-from ner_reasoning.exporter.parts import array, linear, name_of, refusal
 from ner_reasoning.lexicon.word_forms import WordForms
 from ner_reasoning.modules.token_embedders.character_cnn import CharacterCnn
 from ner_reasoning.modules.token_embedders.composed_words import ComposedWords
@@ -27,18 +27,33 @@ from ner_reasoning.modules.token_embedders.name_list import NameListEmbedder
 from ner_reasoning.modules.token_embedders.piece_vectors import PieceVectors
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder
 from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
+from ner_reasoning.runtime import inputs, lexicon_memory, transformer
 
 Description = dict[str, Any]
+Describer = Callable[[Any, Any, Vocabulary], Description]
+
+_TWINS: dict[tuple[type, type], tuple[str, Describer]] = {}
+
+
+def exports(embedder: type, indexer: type, twin: type[inputs.Input]) -> Callable[..., Describer]:
+    """Register the function that gives the arguments of an embedder's NumPy twin."""
+
+    def register(describe: Describer) -> Describer:
+        _TWINS[embedder, indexer] = twin.name, describe
+        return describe
+
+    return register
 
 
 def describe_input(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
-    if (describe := _DESCRIBERS.get((type(embedder), type(indexer)))) is None:
+    if (twin := _TWINS.get((type(embedder), type(indexer)))) is None:
         raise refusal(f"the embedder {name_of(embedder)}, with the indexer {name_of(indexer)},")
-    return describe(embedder, indexer, vocab)
+    name, describe = twin
+    return {"type": name, **describe(embedder, indexer, vocab)}
 
 
 def _entries(vocab: Vocabulary, namespace: str) -> list[str]:
-    return [own for _, own in sorted(vocab.get_index_to_token_vocabulary(namespace).items())]
+    return [entry for _, entry in sorted(vocab.get_index_to_token_vocabulary(namespace).items())]
 
 
 def _table(embedder: Any, vocab: Vocabulary, namespace: str, forms: WordForms) -> Description:
@@ -49,40 +64,47 @@ def _table(embedder: Any, vocab: Vocabulary, namespace: str, forms: WordForms) -
     return {"words": words, "vectors": vectors, "forms": forms._asdict()}
 
 
+@exports(WordVectors, SingleIdTokenIndexer, inputs.WordTable)
+@exports(WordVectors, SimplifiedIdIndexer, inputs.WordTable)
+@exports(Embedding, SingleIdTokenIndexer, inputs.WordTable)
 def _word_table(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     forms = WordForms(indexer.lowercase_tokens, isinstance(indexer, SimplifiedIdIndexer))
-    return {"type": "word_table", **_table(embedder, vocab, indexer.namespace, forms)}
+    return _table(embedder, vocab, indexer.namespace, forms)
 
 
+@exports(CharacterCnn, TokenCharactersIndexer, inputs.CharacterCnn)
 def _character_cnn(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     characters, filters = embedder.embedding.weight, embedder.filters
     by_place = filters.weight.split(characters.size(1), dim=1)
     shares = torch.stack([characters @ weight.t() for weight in by_place])
     shares[0] += filters.bias
     listed = _entries(vocab, indexer._namespace)
-    return {"type": "character_cnn", "characters": listed, "shares": array(shares)}
+    return {"characters": listed, "shares": array(shares)}
 
 
+@exports(NameListEmbedder, NameIndexer, inputs.NameKinds)
 def _name_kinds(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     return {
-        "type": "name_kinds",
         "names": indexer.names(vocab).names,
         "types": name_types(vocab),
         "vectors": array(embedder.kinds.weight),
     }
 
 
+@exports(LexiconMemory, LexiconIndexer, lexicon_memory.LexiconMemory)
 def _lexicon_memory(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     if embedder.policy is not None:
         raise refusal("the `policy` of `lexicon_memory`")
-    words, own = indexer.words(vocab), embedder.word_vectors
+    words, source = indexer.words(vocab), embedder.word_vectors
     vectors: Description
-    if isinstance(own, ComposedWords):
-        vectors = {"projection": linear(own.projection), "by_length": array(own.lengths.weight)}
+    if isinstance(source, ComposedWords):
+        vectors = {
+            "projection": linear(source.projection),
+            "by_length": array(source.lengths.weight),
+        }
     else:
-        vectors = {"vectors": array(own(torch.arange(len(own.vectors))))}
+        vectors = {"vectors": array(source(torch.arange(len(source.vectors))))}
     return {
-        "type": "lexicon_memory",
         "embedding": _table(embedder.embedding, vocab, indexer.namespace, indexer.forms),
         "words": words,
         "passes": embedder.passes,
@@ -101,11 +123,13 @@ def _cutter(indexer: Any, spec: EncoderSpec) -> Description:
     }
 
 
+@exports(PieceVectors, PieceIndexer, inputs.PieceTable)
 def _piece_table(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     cutter = _cutter(indexer, EncoderSpec.saved_in(vocab, indexer.namespace))
-    return {"type": "piece_table", "cutter": cutter, "vectors": array(embedder.vectors[1:])}
+    return {"cutter": cutter, "vectors": array(embedder.vectors[1:])}
 
 
+@exports(PretrainedEncoder, PieceIndexer, transformer.Transformer)
 def _transformer(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     spec = EncoderSpec.saved_in(vocab, indexer.namespace)
 
@@ -115,10 +139,9 @@ def _transformer(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
         return module.standardiser(output[0])  # it is linear, so it can come before the mean
 
     # Not the embedder itself: it saves its weights compactly, which hides them from the tracer.
-    parts = torch.nn.ModuleDict(dict(embedder.named_children()))
+    children = torch.nn.ModuleDict(dict(embedder.named_children()))
     return {
-        "type": "transformer",
-        "graph": transformer_graph(parts, states),
+        "graph": transformer_graph(children, states),
         "cutter": _cutter(indexer, spec),
         "before": spec.before,
         "after": spec.after,
@@ -127,6 +150,11 @@ def _transformer(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     }
 
 
+@exports(
+    PretrainedTransformerMismatchedEmbedder,
+    PretrainedTransformerMismatchedIndexer,
+    transformer.Transformer,
+)
 def _stock_transformer(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     matched, tokenizer = embedder._matched_embedder, indexer._allennlp_tokenizer
     if matched._scalar_mix is not None or not tokenizer.tokenizer.is_fast:
@@ -136,7 +164,6 @@ def _stock_transformer(embedder: Any, indexer: Any, vocab: Vocabulary) -> Descri
     limit = matched._max_length or matched.config.max_position_embeddings
     tokenizer.tokenizer.backend_tokenizer.no_truncation()
     return {
-        "type": "transformer",
         "graph": transformer_graph(matched.transformer_model, lambda model, ids: model(ids)[0][0]),
         "cutter": {"tokenizer": tokenizer.tokenizer.backend_tokenizer.to_str()},
         "before": before,
@@ -144,18 +171,3 @@ def _stock_transformer(embedder: Any, indexer: Any, vocab: Vocabulary) -> Descri
         "window": limit - len(before + after),
         "is_stock": True,
     }
-
-
-_DESCRIBERS: dict[tuple[type, type], Callable[[Any, Any, Vocabulary], Description]] = {
-    (WordVectors, SingleIdTokenIndexer): _word_table,
-    (WordVectors, SimplifiedIdIndexer): _word_table,
-    (Embedding, SingleIdTokenIndexer): _word_table,
-    (CharacterCnn, TokenCharactersIndexer): _character_cnn,
-    (NameListEmbedder, NameIndexer): _name_kinds,
-    (LexiconMemory, LexiconIndexer): _lexicon_memory,
-    (PieceVectors, PieceIndexer): _piece_table,
-    (PretrainedEncoder, PieceIndexer): _transformer,
-    (PretrainedTransformerMismatchedEmbedder, PretrainedTransformerMismatchedIndexer): (
-        _stock_transformer
-    ),
-}

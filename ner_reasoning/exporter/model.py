@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
 
+from ner_reasoning.exporter.components import array, linear, name_of, refusal
 from ner_reasoning.exporter.graphs import network_graph
 from ner_reasoning.exporter.inputs import Description, describe_input
-from ner_reasoning.exporter.parts import array, linear, name_of, refusal
 from ner_reasoning.modules.decoders.crf import CrfDecoder
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
 from ner_reasoning.modules.reasoners.typed import TypedReasoner
@@ -34,7 +34,10 @@ def describe(backend: ModelBackend) -> Description:
         "weighs_known_names": backend.weighs_known_names,
         "decoders": decoders,
         "network": network_graph(model.encoder, *heads.joined()),
-        "inputs": [describe_input(own, backend.indexers[n], model.vocab) for n, own in embedders],
+        "inputs": [
+            describe_input(embedder, backend.indexers[name], model.vocab)
+            for name, embedder in embedders
+        ],
     }
 
 
@@ -46,7 +49,7 @@ class _Heads:
 
     def add(self, layer: torch.nn.Linear) -> list[int]:
         """Returns where its columns start and end."""
-        start = sum(own.out_features for own in self._layers)
+        start = sum(earlier.out_features for earlier in self._layers)
         self._layers.append(layer)
         return [start, start + layer.out_features]
 
@@ -59,16 +62,16 @@ def _decoder(decoder: Any, heads: _Heads) -> Description:
     labels = decoder.tag_set.labels
     if type(decoder) is not ReasoningDecoder:
         return {"labels": labels, "passes": 1, "crfs": [_crf(decoder, heads)]}
-    crfs, reasoner = [_crf(own, heads) for own in decoder.decoders], decoder.reasoner
+    crfs, reasoner = [_crf(crf, heads) for crf in decoder.decoders], decoder.reasoner
     if type(reasoner) is not TypedReasoner:
         raise refusal(f"the reasoner {name_of(reasoner)}")
     if reasoner.cosines:
         raise refusal("the reasoner `typed` with `cosines`")
-    own: Description = {"labels": labels, "passes": decoder.passes, "crfs": crfs}
+    description: Description = {"labels": labels, "passes": decoder.passes, "crfs": crfs}
     if reasoner.context is not None:
-        own["context_columns"] = heads.add(reasoner.context.from_encoded)
-        own["context_weight"] = array(reasoner.context.from_pooled.weight.t())
-    return own
+        description["context_columns"] = heads.add(reasoner.context.from_encoded)
+        description["context_weight"] = array(reasoner.context.from_pooled.weight.t())
+    return description
 
 
 def _crf(crf: Any, heads: _Heads) -> Description:

@@ -32,7 +32,7 @@ def export(archive: PathOrStr, output: PathOrStr, *, int8: bool = False) -> Agre
     backend = cast(ModelBackend, load(archive).backend)
     with located(str(archive)):
         description = describe(backend)
-    if int8 and not any("graph" in own for own in description["inputs"]):
+    if int8 and not any("graph" in described for described in description["inputs"]):
         raise DataError(f"{archive}: --int8 is for a transformer, and this model has none")
     check = Check(backend, check_texts(backend, _demo_texts(backend.splitter.language)))
 
@@ -56,8 +56,8 @@ def export(archive: PathOrStr, output: PathOrStr, *, int8: bool = False) -> Agre
 
 def _write(description: dict[str, Any], pack: Callable[[Any], bytes], folder: Path) -> Path:
     inputs = [
-        {**own, "graph": pack(own["graph"])} if "graph" in own else own
-        for own in description["inputs"]
+        {**described, "graph": pack(described["graph"])} if "graph" in described else described
+        for described in description["inputs"]
     ]
     folder.mkdir()
     write_export({**description, "inputs": inputs}, folder)

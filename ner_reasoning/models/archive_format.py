@@ -9,8 +9,8 @@ from allennlp.common.checks import ConfigurationError
 FORMAT_VERSION = 2  # which differs from 1 only in its vocabulary, by the splitting rules' number
 
 
-def upgrade_weights(saved: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
-    """The `saved` state dict, made to fit a model whose state dict is `own`."""
+def upgrade_weights(saved: dict[str, Any], fresh: dict[str, Any]) -> dict[str, Any]:
+    """The `saved` state dict, made to fit a model whose state dict is `fresh`."""
     version = int(saved.get("format_version", FORMAT_VERSION))
     if version > FORMAT_VERSION:
         raise ConfigurationError(
@@ -24,4 +24,4 @@ def upgrade_weights(saved: dict[str, Any], own: dict[str, Any]) -> dict[str, Any
         return key.endswith(".position_ids") or key == "format_version"
 
     weights = {key: value for key, value in saved.items() if not is_constant(key)}
-    return {**weights, **{key: value for key, value in own.items() if is_constant(key)}}
+    return {**weights, **{key: value for key, value in fresh.items() if is_constant(key)}}

@@ -1,6 +1,7 @@
 """The `entity_tagger` model."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, Optional
 
@@ -14,30 +15,25 @@ from allennlp.nn import InitializerApplicator
 from more_itertools import map_reduce
 
 from ner_reasoning.corpus.alignment import flatten_spans
-from ner_reasoning.corpus.document import Entity, Span, TokenSpan
-from ner_reasoning.data.document_field import DocumentBatch, Part
+from ner_reasoning.corpus.document import Document, Span, TokenSpan
+from ner_reasoning.data.document_field import Chunk, DocumentBatch
 from ner_reasoning.data.tensors import group_by_length
-from ner_reasoning.decoding.explaining import unexplained
-from ner_reasoning.decoding.token_map import TokenMap
+from ner_reasoning.decoding.entities import add_entities
+from ner_reasoning.decoding.tokens import Tokens
 from ner_reasoning.lexicon.known_names import KnownNames
-from ner_reasoning.models.analysis import Analysis
 from ner_reasoning.models.archive_format import FORMAT_VERSION, upgrade_weights
-from ner_reasoning.models.explanations import add_explanations
+from ner_reasoning.models.chunk_output import ChunkOutput
 from ner_reasoning.models.label_groups import LabelGroups
 from ner_reasoning.models.stock_input import as_document_batch, entity_labels
-from ner_reasoning.modules.decoders import Decoding, TagDecoder
+from ner_reasoning.modules.decoders import TagDecoder
 from ner_reasoning.modules.decoders.crf import CrfDecoder
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import TagSet
-from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory, MemoryReading
+from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory, MemoryTrace
 from ner_reasoning.modules.token_embedders.pass_policy import Choices, PassPolicy
 from ner_reasoning.training.metrics import PolicyMetrics, SpanMetrics, sentence_reward
 
 logger = logging.getLogger(__name__)
-
-# Spans with their confidences, which are None where nobody will read them.
-Found = dict[Span, Optional[float]]
-FoundTokens = dict[TokenSpan, Optional[float]]
 
 
 @Model.register("entity_tagger")
@@ -96,49 +92,40 @@ class EntityTagger(Model):
         tokens: Optional[TextFieldTensors] = None,
         tags: Optional[torch.Tensor] = None,
         metadata: Optional[list[dict[str, Any]]] = None,
-        known_names: Optional[KnownNames] = None,
-        explain: bool = False,
         **other_fields: Any,
     ) -> dict[str, Any]:
-        """Gives `loss` if there is gold and, outside training, each document's `entities`.
-
-        With `explain`, `explained` has the reasons for them.
-        """
+        """Gives `loss` if there is gold and, outside training, each document's `entities`."""
         batch = documents or as_document_batch(tokens, tags, metadata, self.vocab)
         losses: list[torch.Tensor] = []
-        found: list[list[Found]] = [[{} for _ in batch.documents]]  # by pass, then by document
-        explained = unexplained(batch.documents if explain else ())
-        for part in batch.parts:
-            analysis = self.analyse(part, batch.has_gold, known_names)
-            passes = self._spans(analysis)
-            found += [[{} for _ in batch.documents] for _ in passes[len(found) :]]
-            for by_document, spans in zip(found, passes, strict=True):
-                for span, confidence in spans.items():
-                    document, in_text = analysis.token_map.in_text(span)
-                    by_document[document][in_text] = confidence
+        found: defaultdict[tuple[int, int], list[Span]] = defaultdict(list)  # by document and pass
+        tagged = [Document(d.text, [], d.id, d.sentences) for d in batch.documents]
+        num_passes = 1
+        for chunk in batch.chunks:
+            output = self.run(chunk, batch.has_gold)
+            if not self.training:
+                add_entities(tagged, output.in_numpy(self.decoders))
             if batch.has_gold:
-                losses += self._losses(analysis, passes[-1])
-            if explain:
-                add_explanations(explained, self.decoders, analysis)
+                passes = self._spans(output)
+                losses += self._losses(output, passes[-1])
+                num_passes = len(passes)
+                for number, spans in enumerate(passes):
+                    for document, span in map(output.tokens.in_text, spans):
+                        found[document, number].append(span)
 
-        output: dict[str, Any] = {}
+        result: dict[str, Any] = {}
         if batch.has_gold:
-            for gold, *predicted in zip(batch.documents, *found, strict=True):
+            for document, gold in enumerate(batch.documents):
+                predicted = [found[document, number] for number in range(num_passes)]
                 self._span_metrics.add(gold.spans(), list(map(gold.can_judge, predicted)))
-            num_sentences = sum(len(document.sentences or []) for document in batch.documents)
-            output["loss"] = torch.stack(losses).sum() / num_sentences
+            num_sentences = sum(len(gold.sentences or []) for gold in batch.documents)
+            result["loss"] = torch.stack(losses).sum() / num_sentences
         if not self.training:
-            output["entities"] = [
-                [Entity(*s[:2], d.text[s.start : s.end], s.label, own[s]) for s in sorted(own)]
-                for d, own in zip(batch.documents, found[-1], strict=True)
-            ]
-        if explain:
-            output["explained"] = explained
-        return output
+            result["entities"] = [document.entities for document in tagged]
+        return result
 
     @property
     def tag_sets(self) -> list[TagSet]:
-        """One a decoder."""
+        """The tags of each decoder."""
         return self._groups.tag_sets
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
@@ -158,50 +145,52 @@ class EntityTagger(Model):
     def load_state_dict(self, state_dict: dict[str, Any], strict: bool = True) -> Any:
         return super().load_state_dict(upgrade_weights(state_dict, self.state_dict()), strict)
 
-    def analyse(self, part: Part, has_gold: bool, known_names: Optional[KnownNames]) -> Analysis:
-        token_map = TokenMap(part.sections)
+    def run(
+        self, chunk: Chunk, has_gold: bool, known_names: Optional[KnownNames] = None
+    ) -> ChunkOutput:
+        tokens = Tokens(chunk.sections)
         # Without gold this is prediction, where documents must not affect each other.
-        pool_sizes = [len(section) for section in part.sections]
+        pool_sizes = [len(section) for section in chunk.sections]
         pool_sizes = [sum(pool_sizes)] if self._pools_batch and has_gold else pool_sizes
-        readings: list[MemoryReading] = []
-        embedded, layout = self._embed(part, pool_sizes, known_names, readings)
+        traces: list[MemoryTrace] = []
+        embedded, layout = self._embed(chunk, pool_sizes, known_names, traces)
         encoded = self._encode(embedded, layout)
         if self.training and has_gold:
-            self._groups.refuse_unknown(token_map.gold)
+            self._groups.refuse_unknown(tokens.gold)
         decodings = []
         for decoder, tag_set in zip(self.decoders, self._groups.tag_sets, strict=True):
             gold = None
             if has_gold:
-                gold = self._groups.gold_tags(token_map.gold, tag_set, layout.num_tokens)
+                gold = self._groups.gold_tags(tokens.gold, tag_set, layout.num_tokens)
                 gold = gold.to(layout.device)
             decodings.append(decoder(encoded, layout, gold))
         if self.training and len(decodings[0]) > 1 and not self._has_context:
             self._has_context = len(pool_sizes) < len(layout.lengths)
-        by_memory = list(map_reduce(readings, lambda reading: reading.memory).values())
-        return Analysis(part, token_map, layout, by_memory, encoded, decodings)
+        by_memory = list(map_reduce(traces, lambda trace: trace.memory).values())
+        return ChunkOutput(chunk, tokens, layout, by_memory, encoded, decodings)
 
     def _embed(
         self,
-        part: Part,
+        chunk: Chunk,
         pool_sizes: list[int],
         known_names: Optional[KnownNames],
-        readings: list[MemoryReading],
+        traces: list[MemoryTrace],
     ) -> tuple[Iterable[torch.Tensor], Layout]:
         """Each group of sentences, shape: (sentences, width, dim), and their layout."""
         device = self.format_version.device
-        groups = [group.rows.tolist() for group in part.groups]
-        sentences = [words for section in part.sections for words in section.words]
+        groups = [group.rows.tolist() for group in chunk.groups]
+        sentences = [words for section in chunk.sections for words in section.words]
         known = (
             flatten_spans(map(known_names.find, sentences), map(len, sentences))
             if known_names
             else []
         )
-        partial = [(len(section), section.document.partial) for section in part.sections]
-        extras = {"readings": readings} if self._has_memory else {}
-        embedded = (self.text_field_embedder(group.text, **extras) for group in part.groups)
+        partial = [(len(section), section.document.partial) for section in chunk.sections]
+        extras = {"traces": traces} if self._has_memory else {}
+        embedded = (self.text_field_embedder(group.text, **extras) for group in chunk.groups)
         if sum(map(len, groups)) == len(sentences):
             return embedded, Layout(sentences, groups, pool_sizes, device, known, partial)
-        passages = [words for s in part.sections for words in s.as_passages(s.words)]
+        passages = [words for s in chunk.sections for words in s.as_passages(s.words)]
         flat = Layout(passages, groups, pool_sizes, device).unpad(list(embedded))
         groups = group_by_length(list(map(len, sentences)))
         layout = Layout(sentences, groups, pool_sizes, device, known, partial)
@@ -214,41 +203,32 @@ class EntityTagger(Model):
         ]
         return self.dropout(layout.unpad(groups))  # shape: (tokens, encoder's output dim)
 
-    def _spans(self, analysis: Analysis) -> list[FoundTokens]:
-        """Each pass's spans among the part's tokens, of all the label groups."""
-        passes: list[FoundTokens] = [{} for _ in analysis.decodings[0]]
-        for decodings, tag_set in zip(analysis.decodings, self._groups.tag_sets, strict=True):
+    def _spans(self, output: ChunkOutput) -> list[set[TokenSpan]]:
+        """Each pass's spans among the chunk's tokens, of all the label groups."""
+        passes: list[set[TokenSpan]] = [set() for _ in output.decodings[0]]
+        for decodings, tag_set in zip(output.decodings, self.tag_sets, strict=True):
             for spans, decoding in zip(passes, decodings, strict=True):
-                is_output = decoding is decodings[-1] and not self.training
-                spans.update(_read_spans(decoding, tag_set, is_output))
+                spans.update(tag_set.listed(tag_set.decode(decoding.tags)))
         return passes
 
-    def _losses(self, analysis: Analysis, predicted: FoundTokens) -> list[torch.Tensor]:
-        """Those of the decoders and, in training, of the policies."""
-        losses = [d.loss for passes in analysis.decodings for d in passes if d.loss is not None]
-        for readings in analysis.readings:
-            if (policy := readings[0].memory.policy) is None:
+    def _losses(self, output: ChunkOutput, predicted: set[TokenSpan]) -> list[torch.Tensor]:
+        """The losses of the decoders and, in training, of the policies."""
+        losses = [d.loss for passes in output.decodings for d in passes if d.loss is not None]
+        for traces in output.traces:
+            if (policy := traces[0].memory.policy) is None:
                 continue
-            choices = Choices(*map(torch.cat, zip(*(r.choices for r in readings), strict=True)))
-            rewards = _rewards(analysis, predicted)
+            choices = Choices(*map(torch.cat, zip(*(t.choices for t in traces), strict=True)))
+            rewards = _rewards(output, predicted)
             self._policy_metrics.add(choices.passes.tolist(), rewards)
             if self.training:
                 losses.append(policy.loss(choices, choices.log_probabilities.new_tensor(rewards)))
         return losses
 
 
-def _rewards(analysis: Analysis, predicted: FoundTokens) -> list[float]:
-    """For each sentence, in the order in which the embedder met them."""
-    if analysis.part.sections[0].passage_tokens:
+def _rewards(output: ChunkOutput, predicted: set[TokenSpan]) -> list[float]:
+    """Each sentence's reward, in the order in which the embedder met them."""
+    if output.chunk.sections[0].passage_tokens:
         raise ConfigurationError("a policy is rewarded by sentence: remove passage_tokens")
-    gold, found = map(analysis.token_map.by_sentence, (analysis.token_map.gold, predicted))
-    rows = (row for group in analysis.part.groups for row in group.rows.tolist())
+    gold, found = map(output.tokens.by_sentence, (output.tokens.gold, predicted))
+    rows = (row for group in output.chunk.groups for row in group.rows.tolist())
     return [sentence_reward(gold[row], found[row]) for row in rows]
-
-
-def _read_spans(decoding: Decoding, tag_set: TagSet, with_confidences: bool) -> FoundTokens:
-    spans = tag_set.decode(decoding.tags)
-    keys = tag_set.listed(spans)
-    if not (keys and with_confidences):
-        return dict.fromkeys(keys)
-    return dict(zip(keys, decoding.confidences(spans).clamp(0, 1).tolist(), strict=True))

@@ -10,7 +10,7 @@ from allennlp.nn.util import get_text_field_mask
 from ner_reasoning.corpus.characters import canonical
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.tags import require_tag, tags_to_spans
-from ner_reasoning.data.document_field import ENTITY_LABELS, DocumentBatch, Part
+from ner_reasoning.data.document_field import ENTITY_LABELS, Chunk, DocumentBatch
 from ner_reasoning.data.sentence_instances import TAG_NAMESPACE
 from ner_reasoning.data.tensors import SentenceGroup
 from ner_reasoning.decoding.sections import Section
@@ -46,4 +46,4 @@ def as_document_batch(
         documents.append(Document.from_tokens([words], spans))
     sections = [Section(row, d, d.sentences or []) for row, d in enumerate(documents)]
     group = SentenceGroup(torch.arange(len(documents)), tokens)
-    return DocumentBatch(documents, [Part(sections, [group])], has_gold=tags is not None)
+    return DocumentBatch(documents, [Chunk(sections, [group])], has_gold=tags is not None)

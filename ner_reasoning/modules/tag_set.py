@@ -34,7 +34,7 @@ class TagSet:
         opens, closes = opens_and_closes(tags)
         first = (opens & (tags > 0)).nonzero().squeeze(1)
         last = (closes & (tags > 0)).nonzero().squeeze(1)
-        return Spans(first, last, _label_of(tags[first]))
+        return Spans(first, last, label_of(tags[first]))
 
     def listed(self, spans: Spans) -> list[TokenSpan]:
         rows = zip(*(column.tolist() for column in spans), strict=True)
@@ -44,10 +44,10 @@ class TagSet:
         """Which tags may start a sentence (tags,), follow each other (from, to), and end one."""
         tags = torch.arange(len(self))
         opens, closes = opens_and_closes(tags)
-        same_label = _label_of(tags)[:, None] == _label_of(tags)
+        same_label = label_of(tags)[:, None] == label_of(tags)
         continues = ~closes[:, None] & ~opens & same_label
         return opens, (closes[:, None] & opens) | continues, closes
 
 
-def _label_of(tags: torch.Tensor) -> torch.Tensor:
+def label_of(tags: torch.Tensor) -> torch.Tensor:
     return torch.div(tags - 1, 4, rounding_mode="floor")

@@ -1,8 +1,8 @@
 """An `entity_tagger` model as the back end of a Tagger."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Optional
+from typing import Any, Optional
 
 import torch
 from allennlp.data import DatasetReader, Token
@@ -17,9 +17,10 @@ from ner_reasoning.data.lexicon_indexer import LexiconIndexer
 from ner_reasoning.data.name_indexer import NameIndexer, name_types
 from ner_reasoning.data.reader import NerDocumentsReader
 from ner_reasoning.data.splitting_rules import rules_of
-from ner_reasoning.decoding.explaining import Explainer
+from ner_reasoning.decoding.analysis import Analysis
 from ner_reasoning.lexicon.known_names import KnownNames
 from ner_reasoning.lexicon.name_list import Names
+from ner_reasoning.modules.decoders.crf import CrfDecoder
 from ner_reasoning.modules.reasoners.typed import TypedReasoner
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
 from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
@@ -42,9 +43,7 @@ class ModelBackend:
             reader.apply_token_indexers(probe)
             self.splitter, self.indexers = Splitter(), probe["tokens"].token_indexers
         self.splitter = replace(self.splitter, rules=rules_of(model.vocab))
-        self.name_indexer = next(
-            (own for own in self.indexers.values() if isinstance(own, NameIndexer)), None
-        )
+        self.name_indexer = next(iter(self._indexers_of(NameIndexer)), None)
 
     @property
     def threads(self) -> int:
@@ -55,20 +54,13 @@ class ModelBackend:
         torch.set_num_threads(count)
 
     @torch.no_grad()
-    def tag(
-        self, documents: Sequence[Document], known_names: Optional[KnownNames], explain: bool
-    ) -> list[Document]:
-        batch = self.batch(documents)
-        output = self.model(batch, known_names=known_names, explain=explain)
-        if explain and self.name_indexer:
-            names = self.name_indexer.names(self.model.vocab)
-            for part in batch.parts:
-                Explainer(output["explained"], part.sections).add_names(names)
-        # A document that comes with an earlier explanation must not keep it.
-        bare = output.get("explained") or [
-            Document(d.text, [], d.id, d.sentences) for d in documents
-        ]
-        return [replace(d, entities=own) for d, own in zip(bare, output["entities"], strict=True)]
+    def analyse(
+        self, documents: Sequence[Document], known_names: Optional[KnownNames] = None
+    ) -> Iterator[Analysis]:
+        names = self.name_indexer.names(self.model.vocab) if self.name_indexer else None
+        for chunk in self.batch(documents).chunks:
+            output = self.model.run(chunk, has_gold=False, known_names=known_names)
+            yield output.in_numpy(self.model.decoders)._replace(names=names)
 
     def batch(self, documents: Sequence[Document]) -> DocumentBatch:
         batch = batch_documents(
@@ -76,13 +68,20 @@ class ModelBackend:
         )
         return move_to_device(batch, self.model.format_version.device)
 
+    def set_temperature(self, temperature: float) -> None:
+        for module in self.model.modules():
+            if isinstance(module, CrfDecoder):
+                module.temperature = temperature
+
     def change_names(self, instead: Optional[Names], more: Optional[Names] = None) -> None:
         indexer, vocab = require_name_list(self.name_indexer), self.model.vocab
         indexer.use(indexer.names(vocab).changed(instead, more, name_types(vocab)))
 
     def add_lexicon(self, path: PathOrStr) -> None:
-        lexicons = [own for own in self.indexers.values() if isinstance(own, LexiconIndexer)]
-        only_lexicon(lexicons).add_words(path, self.model.vocab)
+        only_lexicon(self._indexers_of(LexiconIndexer)).add_words(path, self.model.vocab)
         for module in self.model.modules():
             if isinstance(module, LexiconMemory) and isinstance(module.word_vectors, WordVectors):
                 module.word_vectors.extend_vocab(self.model.vocab, extension_pretrained_file=path)
+
+    def _indexers_of(self, kind: type) -> list[Any]:
+        return [indexer for indexer in self.indexers.values() if isinstance(indexer, kind)]

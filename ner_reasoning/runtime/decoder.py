@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Optional
+from functools import cache
+from typing import Any, Optional
 
 import numpy as np
 
 from ner_reasoning.corpus.alignment import keep_longest
 from ner_reasoning.corpus.document import TokenSpan
+from ner_reasoning.decoding.analysis import Decoded
 from ner_reasoning.decoding.arrays import reduce_runs
 from ner_reasoning.decoding.lattice import Posterior, viterbi
+from ner_reasoning.decoding.mentions import Mentions
 from ner_reasoning.decoding.recurrence import count_recurrences
 from ner_reasoning.decoding.tag_ids import spans_of
-from ner_reasoning.runtime.tokens import Tokens
+from ner_reasoning.decoding.tokens import Tokens
 
 
 @dataclass(frozen=True)
@@ -25,11 +28,6 @@ class _Crf:
     end: np.ndarray
     temperature: float
     reference_weight: Optional[np.ndarray] = None
-
-
-class Decoded(NamedTuple):
-    passes: list[list[TokenSpan]]
-    posterior: Posterior  # of the last
 
 
 class Decoder:
@@ -48,36 +46,42 @@ class Decoder:
         self._context_columns, self._context_weight = context_columns, context_weight
 
     def __call__(self, output: np.ndarray, tokens: Tokens, known: Sequence[TokenSpan]) -> Decoded:
-        """From the network's `output` (tokens, columns), and where the known names stand."""
-        passes: list[list[TokenSpan]] = []
+        """`output` is the network's (tokens, columns), and `known` where the known names stand."""
+        tags: list[np.ndarray] = []
+        pool: list[TokenSpan] = []
         for crf in self._crfs:
             scores = output[:, slice(*crf.columns)].copy()
-            if passes:
-                scores += self._reference(output, tokens, passes[-1], known) @ crf.reference_weight
+            if tags:
+                pool = spans_of(tags[-1], self.labels)
+                scores += self._reference(output, tokens, pool, known) @ crf.reference_weight
             scores[tokens.starts] += crf.start
             scores[tokens.starts + tokens.lengths - 1] += crf.end
-            passes.append(spans_of(viterbi(scores, crf.transitions, tokens.steps), self.labels))
-        tempered = scores / crf.temperature, crf.transitions / crf.temperature
-        return Decoded(passes, Posterior.of(*tempered, tokens.steps))
+            tags.append(viterbi(scores, crf.transitions, tokens.steps))
+        posterior = Posterior(scores, crf.transitions, tokens.steps, crf.temperature)
+        mentions = cache(lambda: Mentions(pool, tokens.word_numbers))  # only explanations need them
+        return Decoded(
+            self.labels, tags, posterior.of_tags, posterior, lambda span: mentions().most_like(span)
+        )
 
     def _reference(
         self, output: np.ndarray, tokens: Tokens, pool: list[TokenSpan], known: Sequence[TokenSpan]
     ) -> np.ndarray:
-        counts = count_recurrences(tokens.twins, pool, self.labels, tokens.lengths)
+        counts = count_recurrences(tokens.word_numbers, pool, self.labels, tokens.lengths)
         if names := keep_longest(span for span in known if span.label in self.labels)[0]:
-            given = count_recurrences(tokens.twins, names, self.labels, tokens.lengths, True)
+            given = count_recurrences(tokens.word_numbers, names, self.labels, tokens.lengths, True)
             counts[:, 1:] += given[:, 1:]  # all but the count of O
         pooled = np.log(counts + 1)
         if self._context_weight is None:
             return pooled
-        own, as_twin, as_neighbour = np.split(output[:, slice(*self._context_columns)], 3, axis=1)
-        hidden = pooled @ self._context_weight + own
-        twin_sizes = np.bincount(tokens.twins)
-        sums = reduce_runs(np.add, as_twin[np.argsort(tokens.twins, kind="stable")], twin_sizes)
-        hidden += _mean_of_others(as_twin, sums, twin_sizes, tokens.twins)
-        documents = np.split(as_neighbour, tokens.pool_sizes.cumsum()[:-1])
-        sums = np.stack([document.sum(0) for document in documents])
-        hidden += _mean_of_others(as_neighbour, sums, tokens.pool_sizes, tokens.documents)
+        projected = output[:, slice(*self._context_columns)]
+        itself, as_same_word, as_neighbour = np.split(projected, 3, axis=1)
+        hidden = pooled @ self._context_weight + itself
+        words, sizes = tokens.word_numbers, np.bincount(tokens.word_numbers)
+        sums = reduce_runs(np.add, as_same_word[np.argsort(words, kind="stable")], sizes)
+        hidden += _mean_of_others(as_same_word, sums, sizes, words)
+        sections = np.split(as_neighbour, tokens.section_sizes.cumsum()[:-1])
+        sums = np.stack([section.sum(0) for section in sections])
+        hidden += _mean_of_others(as_neighbour, sums, tokens.section_sizes, tokens.section_numbers)
         return np.concatenate([pooled, np.maximum(hidden, 0)], axis=1)
 
 

@@ -14,7 +14,7 @@ from ner_reasoning.corpus.errors import DataError, PathOrStr
 # fixtures/exports/.
 FORMAT_VERSION = 1
 DESCRIPTION, ARRAYS = "export.json", "arrays.npz"
-_OWN_FILE = re.compile(rf"{DESCRIPTION}|{ARRAYS}|graph\d+\.onnx")
+_EXPORT_FILE = re.compile(rf"{DESCRIPTION}|{ARRAYS}|graph\d+\.onnx")
 # No word of a vocabulary ends in a space, so none is taken for these.
 _ARRAY, _GRAPH = "array ", "graph "
 
@@ -24,7 +24,7 @@ def is_export(path: PathOrStr) -> bool:
 
 
 def export_files(folder: Path) -> list[Path]:
-    return sorted(file for file in folder.iterdir() if _OWN_FILE.fullmatch(file.name))
+    return sorted(file for file in folder.iterdir() if _EXPORT_FILE.fullmatch(file.name))
 
 
 def write_export(description: dict[str, Any], folder: Path) -> None:

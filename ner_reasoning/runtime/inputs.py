@@ -2,17 +2,30 @@
 
 from collections.abc import Sequence
 from itertools import chain, repeat
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from ner_reasoning.decoding.arrays import numbered, reduce_runs, runs
 from ner_reasoning.decoding.piece_cutter import PieceCutter
+from ner_reasoning.decoding.tokens import Tokens
 from ner_reasoning.lexicon.name_list import Name, NameList
 from ner_reasoning.lexicon.word_forms import WordForms
-from ner_reasoning.runtime.tokens import Tokens
 
 UNKNOWN = 1  # 0 is the padding
+
+
+class Input:
+    """The NumPy twin of an embedder and its indexer. A subclass gives the `name` under which it is
+    saved, and exporter/inputs.py says which torch classes it stands for.
+    """
+
+    by_name: ClassVar[dict[str, Any]] = {}
+    name: ClassVar[str]
+
+    def __init_subclass__(cls, name: str) -> None:
+        cls.name = name
+        cls.by_name[name] = cls
 
 
 class Linear(NamedTuple):
@@ -23,7 +36,7 @@ class Linear(NamedTuple):
         return rows @ self.weight + self.bias
 
 
-class WordTable:
+class WordTable(Input, name="word_table"):
     def __init__(self, words: Sequence[str], vectors: np.ndarray, forms: dict[str, Any]) -> None:
         self._ids = dict(zip(words, range(len(words)), strict=True))
         self._vectors = vectors
@@ -35,7 +48,7 @@ class WordTable:
         return self._vectors[ids[places]]
 
 
-class CharacterCnn:
+class CharacterCnn(Input, name="character_cnn"):
     """`shares` (window, characters, filters) is what each character adds from each place."""
 
     def __init__(self, characters: Sequence[str], shares: np.ndarray) -> None:
@@ -55,7 +68,7 @@ class CharacterCnn:
         return reduce_runs(np.maximum, features, lengths)[places]
 
 
-class PieceTable:
+class PieceTable(Input, name="piece_table"):
     def __init__(self, cutter: dict[str, Any], vectors: np.ndarray) -> None:
         self._cutter, self._vectors = PieceCutter(**cutter), vectors
 
@@ -66,7 +79,7 @@ class PieceTable:
         return mean_of_runs(pieces, lengths)[places]
 
 
-class NameKinds:
+class NameKinds(Input, name="name_kinds"):
     def __init__(
         self, names: Sequence[Sequence[str]], types: Sequence[str], vectors: np.ndarray
     ) -> None:
@@ -77,9 +90,9 @@ class NameKinds:
         owners, kinds, before = [], [], 0
         for words in tokens.passages:
             for match in self.names.find(words):
-                for token, own in enumerate(match.kinds(self.types), before + match.start):
-                    owners += [token] * len(own)
-                    kinds += own
+                for token, of_token in enumerate(match.kinds(self.types), before + match.start):
+                    owners += [token] * len(of_token)
+                    kinds += of_token
             before += len(words)
         embedded = np.zeros((len(tokens), self._vectors.shape[1]), dtype=np.float32)
         np.add.at(embedded, owners, self._vectors[kinds])

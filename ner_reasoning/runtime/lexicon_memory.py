@@ -1,37 +1,21 @@
 """The lexicon memory with a fixed number of passes: AMMNHT eq. 1 to 4."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
-from typing import Any, NamedTuple, Optional
+from typing import Any, Optional
 
 import numpy as np
 
 from ner_reasoning.corpus.errors import PathOrStr
+from ner_reasoning.decoding.analysis import LexiconAttention
 from ner_reasoning.decoding.arrays import reduce_runs, runs
-from ner_reasoning.decoding.explaining import Cover
+from ner_reasoning.decoding.tokens import Tokens
 from ner_reasoning.lexicon.files import read_vectors
 from ner_reasoning.lexicon.matching import Matcher
-from ner_reasoning.runtime.inputs import UNKNOWN, Linear, WordTable, mean_of_runs
-from ner_reasoning.runtime.tokens import Tokens
+from ner_reasoning.runtime.inputs import UNKNOWN, Input, Linear, WordTable, mean_of_runs
 
 
-class Attended(NamedTuple):
-    """Each array has a row for each pair of a token and a word that covers it."""
-
-    passages: np.ndarray
-    firsts: np.ndarray  # the word's first token, in its passage
-    lengths: np.ndarray
-    places: np.ndarray  # the token's, in the word
-    attention: np.ndarray  # shape: (pairs, passes)
-
-    def covers(self) -> Iterator[Cover]:
-        tokens = self.firsts + self.places
-        order = np.lexsort((tokens, self.passages))
-        columns = self.passages, tokens, self.firsts, self.lengths, self.attention
-        return zip(*(column[order].tolist() for column in columns), strict=True)
-
-
-class LexiconMemory:
+class LexiconMemory(Input, name="lexicon_memory"):
     """The words have `vectors`, or else are composed by `projection` and `by_length`."""
 
     def __init__(
@@ -63,7 +47,7 @@ class LexiconMemory:
         self._words.update({word: size + number for word, number in new.items()})
         self._matcher = Matcher(self._words)
 
-    def __call__(self, tokens: Tokens) -> tuple[np.ndarray, Attended]:
+    def __call__(self, tokens: Tokens) -> tuple[np.ndarray, LexiconAttention]:
         embedded = self._embedding(tokens)  # eq. 1
         passages, firsts, lengths, ids = self._match(tokens)
         sizes = np.array(list(map(len, tokens.passages)))
@@ -81,12 +65,15 @@ class LexiconMemory:
         for number in range(self.passes):
             query, attention[order, number] = self._one_pass(query, rows, vectors)
         output = np.concatenate([embedded, query.reshape(len(tokens), -1)], axis=1)
-        return output, Attended(passages[words], firsts[words], lengths[words], places, attention)
+        pairs = np.column_stack([passages, firsts, firsts, lengths])[words]
+        pairs[:, 1] += places
+        passes = np.full(len(sizes), self.passes)
+        return output, LexiconAttention(passes, pairs, attention)
 
     def _match(self, tokens: Tokens) -> tuple[np.ndarray, ...]:
         """Each matched word's passage, first token, length and id."""
         forms = {word: self._embedding.forms.fold(word) for word in tokens.distinct[0]}
-        found = [self._matcher.find(list(map(forms.__getitem__, own))) for own in tokens.passages]
+        found = [self._matcher.find([forms[word] for word in words]) for words in tokens.passages]
         flat = np.fromiter(chain.from_iterable(chain.from_iterable(found)), int)
         firsts, ends, ids = flat.reshape(-1, 3).T
         return runs(np.array(list(map(len, found))))[0], firsts, ends - firsts, ids
@@ -114,6 +101,6 @@ class LexiconMemory:
         state = np.zeros_like(flat)
         state[filled] = reduce_runs(np.add, attention[:, None] * vectors, sizes)  # eq. 3
         joined = np.concatenate([query, state.reshape(query.shape)], axis=2)
-        updated = np.stack([own(joined[:, n]) for n, own in enumerate(self._updates)], axis=1)
+        updated = np.stack([update(joined[:, n]) for n, update in enumerate(self._updates)], axis=1)
         np.maximum(updated, 0, out=updated)  # eq. 4
         return (query + updated if len(self._updates) > 1 else updated), attention

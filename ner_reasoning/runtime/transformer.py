@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from ner_reasoning.decoding.piece_cutter import PieceCutter, StockPieceCutter
+from ner_reasoning.decoding.tokens import Tokens
 from ner_reasoning.decoding.windows import stock_windows, windows
 from ner_reasoning.runtime.graph import Graph
-from ner_reasoning.runtime.inputs import mean_of_runs
-from ner_reasoning.runtime.tokens import Tokens
+from ner_reasoning.runtime.inputs import Input, mean_of_runs
 
 
-class Transformer:
+class Transformer(Input, name="transformer"):
     """`is_stock` if AllenNLP's own indexer and embedder ran it in training."""
 
     def __init__(

@@ -3,32 +3,22 @@
 from collections.abc import Sequence
 from typing import Optional, Protocol, TypeVar
 
-from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.lexicon.known_names import KnownNames
+from ner_reasoning.decoding.analysis import Analyser
 from ner_reasoning.lexicon.name_list import Names
 
 T = TypeVar("T")
 
 
-class Backend(Protocol):
-    splitter: Splitter  # the one that the model was trained with
+class Backend(Analyser, Protocol):
     label_groups: list[list[str]]
-    corrections: Sequence[Sequence[str]]  # those saved with the model
+    corrections: Sequence[Sequence[str]]  # the rules that were saved with the model
     weighs_known_names: bool
     can_fork: bool
     threads: int  # of this process; can be set
 
-    def tag(
-        self, documents: Sequence[Document], known_names: Optional[KnownNames], explain: bool
-    ) -> list[Document]:
-        """The split documents with the model's entities in place of their own. With `explain`,
-        each is an `ExplainedDocument`. Several threads may call this at once.
-        """
-
     def add_lexicon(self, path: PathOrStr) -> None:
-        """More words for the model's one lexicon."""
+        """Add words to the model's one lexicon."""
 
     def change_names(self, instead: Optional[Names], more: Optional[Names] = None) -> None:
         """Replace or extend the model's name list."""

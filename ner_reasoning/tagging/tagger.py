@@ -6,6 +6,7 @@ from typing import Union
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.decoding.budget import batches
+from ner_reasoning.decoding.entities import find_entities
 from ner_reasoning.lexicon.corrections import Corrections, read_rules
 from ner_reasoning.lexicon.known_names import KnownNames
 from ner_reasoning.tagging.backend import Backend
@@ -13,7 +14,7 @@ from ner_reasoning.tagging.settings import Settings
 
 
 class Tagger:
-    """Made by `load`. Threads can share one."""
+    """A model with its settings, as `load` makes it. Threads can share one."""
 
     def __init__(self, backend: Backend, settings: Settings) -> None:
         self.backend = backend
@@ -24,8 +25,8 @@ class Tagger:
             backend.change_names(settings.names, settings.extra_names)
         rules = read_rules(backend.corrections) + read_rules(settings.corrections)
         self._corrections = Corrections(rules, backend.label_groups) if rules else None
-        own = {label for group in backend.label_groups for label in group}
-        self.labels = sorted(own | {rule.label for rule in rules if rule.kind != "never"})
+        learned = {label for group in backend.label_groups for label in group}
+        self.labels = sorted(learned | {rule.label for rule in rules if rule.kind != "never"})
         self._known_names = None
         if settings.known_names is not None:
             self._known_names = KnownNames(settings.known_names, backend.label_groups)
@@ -51,7 +52,7 @@ class Tagger:
             self.settings.check_length(len(document.text))
         split = list(map(self.backend.splitter, documents))
         explain = explain or self.settings.explain
-        tagged = self.backend.tag(split, self._known_names, explain) if split else []
+        tagged = find_entities(self.backend, split, self._known_names, explain)
         if self._known_names and self.settings.force_known_names:
             tagged = list(map(self._known_names.force, tagged))
         return list(map(self._corrections, tagged)) if self._corrections else tagged

@@ -61,8 +61,8 @@ def test_a_long_document_is_cut_into_equal_sections_of_whole_sentences(monkeypat
     instance = reader.text_to_instance("One two. " * 8)
     reader.apply_token_indexers(instance)
     instance.index_fields(NerVocabulary())
-    (part,) = Batch([instance]).as_tensor_dict()["documents"].parts
-    assert [len(section) for section in part.sections] == [12, 12]
+    (chunk,) = Batch([instance]).as_tensor_dict()["documents"].chunks
+    assert [len(section) for section in chunk.sections] == [12, 12]
 
 
 def test_vocabulary_ids_do_not_depend_on_the_order_of_instances():

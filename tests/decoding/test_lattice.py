@@ -35,7 +35,7 @@ def test_best_path_marginals_and_runners_up_equal_enumeration(scale):
     scores[lengths.cumsum() - lengths] += (crf.start + crf.constraints.start).numpy()
     scores[lengths.cumsum() - 1] += (crf.end + crf.constraints.end).numpy()
     lattice = scores, (crf.transitions + crf.constraints.transitions).numpy(), Steps(lengths)
-    tags, posterior = viterbi(*lattice), Posterior.of(*lattice)
+    tags, posterior = viterbi(*lattice), Posterior(*lattice)
 
     assert tags.tolist() == best
     starts, ends, labels = span_columns(list(entities), TAGS.labels)

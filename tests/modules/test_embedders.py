@@ -88,9 +88,9 @@ def test_memory_equals_the_loop(tmp_path, passes, has_vectors, by_place):
 def test_each_sentence_of_a_batch_gets_its_own_number_of_passes(tmp_path):
     memory, inputs = memory_and_input(tmp_path, True, SENTENCES * 4, policy={"max_passes": 3})
     memory.policy.is_pretraining = True
-    readings = []
-    actual = memory(**inputs, readings=readings)[inputs["tokens"] != 0]
-    passes = readings[0].choices.passes.tolist()
+    traces = []
+    actual = memory(**inputs, traces=traces)[inputs["tokens"] != 0]
+    passes = traces[0].choices.passes.tolist()
     assert set(passes) == {1, 2, 3}
     rows = zip(SENTENCES * 4, inputs["tokens"], passes, strict=True)
     torch.testing.assert_close(actual, torch.cat([loop_memory(memory, *row, True) for row in rows]))

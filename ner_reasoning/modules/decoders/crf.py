@@ -1,7 +1,6 @@
 """A linear-chain CRF over well-formed BMEOS paths."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Optional
 
@@ -19,16 +18,22 @@ from ner_reasoning.modules.tag_set import Spans, TagSet
 
 @dataclass(frozen=True)
 class Marginals:
-    """A CRF's confidences. Explanations also weigh the other readings in its posterior."""
+    """A CRF's confidences, with the scores that they come from."""
 
     tags: torch.Tensor
-    posterior: Callable[[], Posterior]
+    scores: torch.Tensor  # shape: (tokens, tags)
+    transitions: torch.Tensor  # shape: (from, to)
+    layout: Layout
+    temperature: float
 
     def __call__(self, spans: Spans) -> torch.Tensor:
-        return self.posterior().span_marginals(self.tags, spans)
+        arrays = (tensor.cpu().numpy() for tensor in (self.tags, spans.first, spans.last))
+        return torch.from_numpy(self.posterior().of_tags(*arrays)).to(self.tags.device)
 
-    def in_numpy(self) -> lattice.Posterior:
-        return lattice.Posterior(*(own.cpu().numpy() for own in self.posterior()[:4]))
+    def posterior(self) -> lattice.Posterior:
+        scores, transitions = self.scores.cpu().numpy(), self.transitions.cpu().numpy()
+        steps = lattice.Steps(self.layout.lengths)
+        return lattice.Posterior(scores, transitions, steps, self.temperature)
 
 
 @TagDecoder.register("crf")
@@ -75,19 +80,11 @@ class CrfDecoder(OnePassDecoder):
             self.transitions.detach() + self.constraints.transitions,
         )
         tags = viterbi(*allowed, layout)
-        posterior = None if gold is None else Posterior.of(*allowed, layout)
-
-        def tempered() -> Posterior:
-            if posterior is not None and self.temperature == 1:
-                return posterior
-            emissions, transitions = (own / self.temperature for own in allowed)
-            return Posterior.of(emissions, transitions, layout)
-
-        confidences = Marginals(tags, tempered)
-        if gold is None or posterior is None:
+        confidences = Marginals(tags, *allowed, layout, self.temperature)
+        if gold is None:
             return Decoding(tags, None, confidences)
         # Minus eq. 13 or, with partial labels, the same with a sum over the paths that agree.
-        loss = self._log_partition(scores, posterior, layout)
+        loss = self._log_partition(scores, Posterior.of(*allowed, layout), layout)
         if (agrees := agreement(gold, self.tag_set, layout)) is None:
             loss = loss - self._path_score(scores, gold, layout)
         else:

@@ -54,10 +54,3 @@ class OnePassDecoder(TagDecoder):
         self, encoded: torch.Tensor, layout: Layout, gold: Optional[torch.Tensor] = None
     ) -> list[Decoding]:
         return [self.decode(self.prepare(encoded, layout), layout, gold=gold)]
-
-
-def sum_over_spans(values: torch.Tensor, first: torch.Tensor, last: torch.Tensor) -> torch.Tensor:
-    """The sum of `values` from each `first` to its `last`, inclusive."""
-    # In float32 a running sum would make a confidence depend on what precedes it in the batch.
-    running = torch.nn.functional.pad(values.double().cumsum(0), (1, 0))
-    return running[last + 1] - running[first]

@@ -33,12 +33,12 @@ class HierarchicalCrfDecoder(CrfDecoder):
 
     def prepare(self, encoded: torch.Tensor, layout: Layout) -> torch.Tensor:
         # Eq. 11's product with [h : r], in two halves, which spares copying h.
-        own, attended = self.emission.weight.split(
+        direct, attended = self.emission.weight.split(
             [self.input_dim, self.emission.in_features - self.input_dim], dim=1
         )
         groups = zip(layout.pad(encoded), layout.masks, strict=True)
         scores = [
-            group @ own.t() + self.tag_lstm.attend(group, mask) @ attended.t()
+            group @ direct.t() + self.tag_lstm.attend(group, mask) @ attended.t()
             for group, mask in groups
         ]
         return layout.unpad(scores) + self.emission.bias

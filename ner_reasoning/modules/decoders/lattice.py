@@ -1,4 +1,7 @@
-"""Viterbi and forward-backward over all the sentences of a batch, in one loop over positions."""
+"""Viterbi and forward-backward over all the sentences of a batch, in one loop over positions.
+
+They serve training. Confidences come from the same lattice in NumPy, in decoding/lattice.py.
+"""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -6,9 +9,7 @@ from typing import NamedTuple
 import torch
 
 from ner_reasoning.decoding.lattice import LOWEST_SCORE
-from ner_reasoning.modules.decoders.decoder import sum_over_spans
 from ner_reasoning.modules.layout import Layout
-from ner_reasoning.modules.tag_set import Spans
 
 
 @torch.no_grad()
@@ -81,12 +82,3 @@ class Posterior(NamedTuple):
         inner = layout.inner_tokens
         ahead = (self.emissions * self.backward).index_select(0, inner)
         return (self.forward.index_select(0, inner - 1).t() @ ahead) * self.transitions
-
-    def span_marginals(self, tags: torch.Tensor, spans: Spans) -> torch.Tensor:
-        """For each span, the total probability of the paths that share its `tags`."""
-        tokens = torch.arange(len(tags), device=tags.device)
-        moves = self.transitions[tags.roll(1), tags] * self.emissions[tokens, tags]
-        # A move into a sentence's first token may be impossible, but no span counts it.
-        inside = sum_over_spans(moves.log().nan_to_num(neginf=0.0), spans.first + 1, spans.last)
-        before = self.forward[spans.first, tags[spans.first]]
-        return before * inside.exp() * self.backward[spans.last, tags[spans.last]]

@@ -5,12 +5,7 @@ from typing import Optional
 import torch
 
 from ner_reasoning.modules.decoders.constraints import Constraints, with_borders
-from ner_reasoning.modules.decoders.decoder import (
-    Decoding,
-    OnePassDecoder,
-    TagDecoder,
-    sum_over_spans,
-)
+from ner_reasoning.modules.decoders.decoder import Decoding, OnePassDecoder, TagDecoder
 from ner_reasoning.modules.decoders.feedback_loop import run_feedback_loop
 from ner_reasoning.modules.decoders.lattice import viterbi
 from ner_reasoning.modules.layout import Layout
@@ -71,7 +66,9 @@ class LstmDecoder(OnePassDecoder):
 
         def confidences(spans: Spans) -> torch.Tensor:
             chosen = scores.detach().gather(1, tags[:, None]).squeeze(1)
-            return sum_over_spans(chosen, spans.first, spans.last).exp()
+            # In float32 a running sum would make a confidence depend on what precedes it.
+            running = torch.nn.functional.pad(chosen.double().cumsum(0), (1, 0))
+            return (running[spans.last + 1] - running[spans.first]).exp()
 
         loss = None if gold is None else -scores.gather(1, gold[:, None]).sum()  # eq. 11
         return Decoding(tags, loss, confidences)

@@ -64,8 +64,8 @@ class ReasoningDecoder(TagDecoder):
             with torch.set_grad_enabled(torch.is_grad_enabled() and is_supervised):
                 if decodings:
                     reference = self.reasoner(encoded, self.pool(decodings[-1], layout))
-                own_gold = gold if is_supervised else None
-                decodings.append(decoder.decode(prepared, layout, reference, own_gold))
+                supervision = gold if is_supervised else None
+                decodings.append(decoder.decode(prepared, layout, reference, supervision))
         return decodings
 
     def pool(self, decoding: Decoding, layout: Layout) -> CandidatePool:

@@ -23,9 +23,10 @@ class DocumentContext(torch.nn.Module):
         self, encoded: torch.Tensor, pooled: torch.Tensor, words: np.ndarray, layout: Layout
     ) -> torch.Tensor:
         """`words` has each token's number from `word_numbers`. Shape: (tokens, hidden_size)."""
-        own, as_twin, as_neighbour = self.from_encoded(encoded).chunk(3, dim=1)
-        others = _mean_of_others(as_twin, words) + _mean_of_others(as_neighbour, layout.documents)
-        return (own + others + self.from_pooled(pooled)).relu().to(pooled)
+        itself, as_same_word, as_neighbour = self.from_encoded(encoded).chunk(3, dim=1)
+        others = _mean_of_others(as_same_word, words)
+        others = others + _mean_of_others(as_neighbour, layout.documents)
+        return (itself + others + self.from_pooled(pooled)).relu().to(pooled)
 
 
 def _mean_of_others(values: torch.Tensor, keys: np.ndarray) -> torch.Tensor:

@@ -26,11 +26,11 @@ class CandidatePool:
         self._borders = [0, *accumulate(layout.pool_sizes)]
         borders = np.searchsorted(spans.first.cpu().numpy(), self._borders)
         kept = [_spread(start, end, max_size) for start, end in pairwise(borders.tolist())]
-        index = spans.first.new_tensor([number for own in kept for number in own])
+        index = spans.first.new_tensor([number for numbers in kept for number in numbers])
         self.layout = layout
         self.max_size = max_size
         self.all_spans = spans
-        self.sizes = [len(own) for own in kept]
+        self.sizes = [len(numbers) for numbers in kept]
         self.spans = Spans(*(column[index] for column in spans))
         self._mentions: Optional[Mentions] = None
 
@@ -81,9 +81,8 @@ def aspect_products(tokens: torch.Tensor, aspects: torch.Tensor) -> torch.Tensor
 
     From `tokens` (tokens, dim) and `aspects` (entities, 2, 2, dim / 2) to (4, entities, tokens).
     """
-    queries = tokens.view(len(tokens), 2, -1).permute(
-        1, 2, 0
-    )  # shape: (direction, dim / 2, tokens)
+    # shape: (direction, dim / 2, tokens)
+    queries = tokens.view(len(tokens), 2, -1).permute(1, 2, 0)
     return (aspects.permute(1, 2, 0, 3) @ queries).flatten(0, 1)
 
 

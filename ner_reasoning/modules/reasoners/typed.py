@@ -59,11 +59,11 @@ class TypedReasoner(Reasoner):
         if self.training and self._label_noise:
             pool = self._corrupted(pool)
         words = word_numbers(pool.layout.words, pool.layout.documents)
-        text, cosines = self._consult(encoded, words, pool, with_own=False)
+        text, cosines = self._consult(encoded, words, pool, with_itself=False)
         if pool.layout.known_names:
             # A known name was not guessed from its own tokens, so it may speak for them too.
             known = self._known_pool(pool)
-            known_text, known_cosines = self._consult(encoded, words, known, with_own=True)
+            known_text, known_cosines = self._consult(encoded, words, known, with_itself=True)
             text[:, 1:] += known_text[:, 1:]  # all but the count of O
             cosines = torch.maximum(cosines, known_cosines)
         pooled = torch.cat([text.log1p(), cosines], dim=1)
@@ -84,15 +84,17 @@ class TypedReasoner(Reasoner):
         return self.tag_set.listed(pool.nearest(encoded, span, others, _unit_halves))
 
     def _consult(
-        self, encoded: torch.Tensor, words: np.ndarray, pool: CandidatePool, with_own: bool
+        self, encoded: torch.Tensor, words: np.ndarray, pool: CandidatePool, with_itself: bool
     ) -> tuple[torch.Tensor, torch.Tensor]:
         """The counts of recurring text, and the cosines."""
         spans = self.tag_set.listed(pool.all_spans)
         if self.training and self._entity_dropout:
             spans = list(compress(spans, (torch.rand(len(spans)) >= self._entity_dropout).tolist()))
-        counts = count_recurrences(words, spans, self.tag_set.labels, pool.layout.lengths, with_own)
+        counts = count_recurrences(
+            words, spans, self.tag_set.labels, pool.layout.lengths, with_itself
+        )
         text = torch.from_numpy(counts)
-        cosines = self._likeness(encoded, pool, with_own) if self.cosines else encoded[:, :0]
+        cosines = self._cosines(encoded, pool, with_itself) if self.cosines else encoded[:, :0]
         return text.to(encoded), cosines
 
     def _corrupted(self, pool: CandidatePool) -> CandidatePool:
@@ -107,7 +109,9 @@ class TypedReasoner(Reasoner):
         tags = self.tag_set.encode(spans, layout.num_tokens).to(layout.device)
         return CandidatePool(self.tag_set.decode(tags), layout, pool.max_size)
 
-    def _likeness(self, encoded: torch.Tensor, pool: CandidatePool, with_own: bool) -> torch.Tensor:
+    def _cosines(
+        self, encoded: torch.Tensor, pool: CandidatePool, with_itself: bool
+    ) -> torch.Tensor:
         """Shape: (tokens, labels * 4). A negative cosine counts as none."""
         halves = _unit_halves(encoded)
         documents = zip(
@@ -120,11 +124,11 @@ class TypedReasoner(Reasoner):
         rows = []
         for tokens, facts, spans, positions in documents:
             by_label = [tokens.new_zeros(len(tokens), 4)] * len(self.tag_set.labels)
-            is_own = (spans.first[:, None] <= positions) & (positions <= spans.last[:, None])
-            cosines = aspect_products(tokens, facts).masked_fill(is_own & (not with_own), 0)
+            is_itself = (spans.first[:, None] <= positions) & (positions <= spans.last[:, None])
+            cosines = aspect_products(tokens, facts).masked_fill(is_itself & (not with_itself), 0)
             for label in set(spans.labels.tolist()):
-                own = cosines.index_select(1, (spans.labels == label).nonzero().squeeze(1))
-                by_label[label] = own.amax(1).relu().t()
+                of_label = cosines.index_select(1, (spans.labels == label).nonzero().squeeze(1))
+                by_label[label] = of_label.amax(1).relu().t()
             rows.append(torch.cat(by_label, dim=1))
         return torch.cat(rows)
 

@@ -24,12 +24,12 @@ class _Pairs(NamedTuple):
     vectors: torch.Tensor  # shape: (pairs, word_dim)
 
 
-class MemoryReading(NamedTuple):
+class MemoryTrace(NamedTuple):
     """What a memory did on a batch. The last two have a row for each (token, word) pair."""
 
     memory: "LexiconMemory"
     choices: Choices  # with no policy, the fixed number of passes
-    covers: torch.Tensor  # shape: (pairs, 4); sentence, token, the word's first token, its length
+    pairs: torch.Tensor  # shape: (pairs, 4); sentence, token, the word's first token, its length
     attention: torch.Tensor  # shape: (pairs, passes), including those past the sentence's last
 
 
@@ -98,10 +98,10 @@ class LexiconMemory(TokenEmbedder):
         words: torch.Tensor,
         lengths: torch.Tensor,
         places: torch.Tensor,
-        readings: Optional[list[MemoryReading]] = None,
+        traces: Optional[list[MemoryTrace]] = None,
     ) -> torch.Tensor:
-        """A model that passes `readings` gets this batch's added, and must reward any policy."""
-        if self.policy is not None and readings is None:
+        """A model that passes `traces` gets this batch's added, and must reward any policy."""
+        if self.policy is not None and traces is None:
             raise ConfigurationError(
                 "this model gives no reward, so the policy of `lexicon_memory` would stay"
                 " untrained: use `entity_tagger`, or replace `policy` with a number of `passes`"
@@ -136,13 +136,11 @@ class LexiconMemory(TokenEmbedder):
             updated, attention = self._one_pass(query, pairs)
             query = torch.where(token_passes > number, updated, query.to(updated))
             attentions.append(attention)
-        if readings is not None:
-            sentence, token = (
-                owners.div(tokens.size(1), rounding_mode="floor"),
-                owners % tokens.size(1),
-            )
-            covers = torch.stack([sentence, token, token - places, lengths], dim=1)
-            readings.append(MemoryReading(self, choices, covers, torch.stack(attentions, dim=1)))
+        if traces is not None:
+            sentence = owners.div(tokens.size(1), rounding_mode="floor")
+            token = owners % tokens.size(1)
+            columns = torch.stack([sentence, token, token - places, lengths], dim=1)
+            traces.append(MemoryTrace(self, choices, columns, torch.stack(attentions, dim=1)))
         return torch.cat([flat, *query], dim=1).view(*tokens.shape, -1)
 
     def _one_pass(self, query: torch.Tensor, pairs: _Pairs) -> tuple[torch.Tensor, torch.Tensor]:
@@ -155,5 +153,5 @@ class LexiconMemory(TokenEmbedder):
         weighted = (attention[:, None] * pairs.vectors).to(rows)
         state = torch.zeros_like(rows).index_add(0, pairs.rows, weighted).view_as(query)  # eq. 3
         joined = zip(self.updates, torch.cat([query, state], dim=2), strict=True)
-        updated = torch.stack([update(own) for update, own in joined]).relu()  # eq. 4
+        updated = torch.stack([update(inputs) for update, inputs in joined]).relu()  # eq. 4
         return (query + updated if self._by_place else updated), attention

@@ -1,4 +1,4 @@
-"""What describing any part of a model needs."""
+"""What describing any component of a model needs."""
 
 from typing import Any
 
@@ -17,11 +17,11 @@ def linear(layer: Any) -> list[np.ndarray]:
     return [array(layer.weight.t()), array(layer.bias)]
 
 
-def name_of(part: Any) -> str:
-    """As a config calls it."""
+def name_of(component: Any) -> str:
+    """The component's name in a config."""
     registered = (item for names in Registrable._registry.values() for item in names.items())
-    name = next((name for name, (kind, _) in registered if kind is type(part)), None)
-    return f"`{name or type(part).__name__}`"
+    name = next((name for name, (kind, _) in registered if kind is type(component)), None)
+    return f"`{name or type(component).__name__}`"
 
 
 def refusal(what: str) -> DataError:

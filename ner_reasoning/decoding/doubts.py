@@ -1,0 +1,57 @@
+"""How unsure a model is of a document, and how sure that its gold is wrong."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ner_reasoning.corpus.document import Document, Span, TokenSpan
+from ner_reasoning.decoding.analysis import Analyser, Decoded
+from ner_reasoning.decoding.tokens import Tokens
+from ner_reasoning.evaluation.comparison import Mistake, find_mistakes
+
+# What a token counts for when the passes disagree on it: as much as a toss of a coin.
+_DISAGREEMENT = 0.5
+
+
+class Dispute(NamedTuple):
+    confidence: float  # in the model's tags
+    document: int
+    mistake: Mistake
+
+
+def doubts(backend: Analyser, documents: Sequence[Document]) -> list[float]:
+    """For each document, how many wrong tags the model expects, O among them, plus a share of
+    those on which the passes disagree.
+    """
+    totals = np.zeros(len(documents))
+    for analysis in backend.analyse(list(map(backend.splitter, documents))):
+        tokens, each = analysis.tokens, np.arange(len(analysis.tokens))
+        numbers = np.repeat([section.number for section in tokens.sections], tokens.section_sizes)
+        for group in analysis.groups:
+            first, last = group.tags[0], group.tags[-1]
+            wrong = 1 - group.confidences(last, each, each) + _DISAGREEMENT * (first != last)
+            totals += np.bincount(numbers, wrong, minlength=len(documents))
+    return totals.tolist()
+
+
+def disputes(backend: Analyser, documents: Sequence[Document]) -> Iterator[Dispute]:
+    """Each place where the model's entities differ from the documents'."""
+    for analysis in backend.analyse(list(map(backend.splitter, documents))):
+        for group in analysis.groups:
+            yield from _disputes_of_group(group, analysis.tokens)
+
+
+def _disputes_of_group(group: Decoded, tokens: Tokens) -> Iterator[Dispute]:
+    gold = [Span(*span) for span in tokens.gold if span.label in group.labels]
+    if not (mistakes := find_mistakes(gold, map(Span._make, group.spans))):
+        return
+    sides = [[TokenSpan(*span) for span in mistake[1:] if span] for mistake in mistakes]
+    first = np.array([min(span.start for span in spans) for spans in sides])
+    last = np.array([max(span.end for span in spans) - 1 for spans in sides])
+    confidences = group.confidences(group.tags[-1], first, last).tolist()
+    for mistake, spans, confidence in zip(mistakes, sides, confidences, strict=True):
+        in_text = [tokens.in_text(TokenSpan(*span))[1] if span else None for span in mistake[1:]]
+        yield Dispute(
+            confidence, tokens.section_of(spans[0]).number, Mistake(mistake.kind, *in_text)
+        )

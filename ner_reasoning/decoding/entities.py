@@ -1,0 +1,38 @@
+"""From a back end's spans to the entities of documents."""
+
+from collections.abc import Sequence
+from typing import Optional
+
+from ner_reasoning.corpus.document import Document, Entity, TokenSpan
+from ner_reasoning.decoding.analysis import Analyser, Analysis
+from ner_reasoning.decoding.explanation import ExplainedDocument, add_explanations
+from ner_reasoning.lexicon.known_names import KnownNames
+
+
+def find_entities(
+    backend: Analyser,
+    documents: Sequence[Document],
+    known_names: Optional[KnownNames] = None,
+    explain: bool = False,
+) -> list[Document]:
+    """Copies of the split documents with the model's entities. With `explain`, each is an
+    `ExplainedDocument`.
+    """
+    kind = ExplainedDocument if explain else Document
+    tagged: list = [kind(d.text, [], d.id, d.sentences) for d in documents]
+    for analysis in backend.analyse(documents, known_names):
+        add_entities(tagged, analysis)
+        if explain:
+            add_explanations(tagged, analysis)
+    return tagged
+
+
+def add_entities(documents: Sequence[Document], analysis: Analysis) -> None:
+    """Append one chunk's entities to the documents of its batch."""
+    found: dict[TokenSpan, float] = {}
+    for group in analysis.groups:
+        found.update(group.entities())
+    for span in sorted(found):
+        number, (start, end, label) = analysis.tokens.in_text(span)
+        document = documents[number]
+        document.entities.append(Entity(start, end, document.text[start:end], label, found[span]))
