@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.lexicon.corrections import Corrections, Rule
+from ner_reasoning.lexicon.corrections import Rule
 from ner_reasoning.lexicon.name_list import NameList, Names, read_names
 
 
@@ -14,7 +14,6 @@ class KnownNames:
     def __init__(self, source: Names, groups: Sequence[Sequence[str]]) -> None:
         labels = [label for group in groups for label in group]
         self._list = NameList(read_names(source, types=labels))
-        self.force = Corrections(self.rules(), groups)
         label_of: dict[str, str] = {}
         for name in self._list.names:
             if label_of.setdefault(name.text, name.type) != name.type:

@@ -19,7 +19,7 @@ from ner_reasoning.data.reader import NerDocumentsReader
 from ner_reasoning.data.splitting_rules import rules_of
 from ner_reasoning.decoding.analysis import Analysis
 from ner_reasoning.lexicon.known_names import KnownNames
-from ner_reasoning.lexicon.name_list import Names
+from ner_reasoning.lexicon.name_list import NameList, Names
 from ner_reasoning.modules.decoders.crf import CrfDecoder
 from ner_reasoning.modules.reasoners.typed import TypedReasoner
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
@@ -46,6 +46,10 @@ class ModelBackend:
         self.name_indexer = next(iter(self._indexers_of(NameIndexer)), None)
 
     @property
+    def names(self) -> Optional[NameList]:
+        return self.name_indexer.names(self.model.vocab) if self.name_indexer else None
+
+    @property
     def threads(self) -> int:
         return torch.get_num_threads()
 
@@ -57,10 +61,9 @@ class ModelBackend:
     def analyse(
         self, documents: Sequence[Document], known_names: Optional[KnownNames] = None
     ) -> Iterator[Analysis]:
-        names = self.name_indexer.names(self.model.vocab) if self.name_indexer else None
         for chunk in self.batch(documents).chunks:
             output = self.model.run(chunk, has_gold=False, known_names=known_names)
-            yield output.in_numpy(self.model.decoders)._replace(names=names)
+            yield output.in_numpy(self.model.decoders)._replace(names=self.names)
 
     def batch(self, documents: Sequence[Document]) -> DocumentBatch:
         batch = batch_documents(

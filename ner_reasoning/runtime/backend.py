@@ -16,7 +16,7 @@ from ner_reasoning.decoding.arrays import group_by_length
 from ner_reasoning.decoding.sections import chunks
 from ner_reasoning.decoding.tokens import Tokens
 from ner_reasoning.lexicon.known_names import KnownNames
-from ner_reasoning.lexicon.name_list import Names
+from ner_reasoning.lexicon.name_list import NameList, Names
 from ner_reasoning.runtime.decoder import Decoder
 from ner_reasoning.runtime.folder import damaged, read_export
 from ner_reasoning.runtime.graph import Graph
@@ -48,6 +48,10 @@ class ExportBackend:
         self._names = next(iter(self._inputs_of(NameKinds)), None)
 
     @property
+    def names(self) -> Optional[NameList]:
+        return self._names.names if self._names else None
+
+    @property
     def threads(self) -> int:
         return self._network.threads
 
@@ -61,7 +65,6 @@ class ExportBackend:
     def analyse(
         self, documents: Sequence[Document], known_names: Optional[KnownNames] = None
     ) -> Iterator[Analysis]:
-        names = self._names.names if self._names else None
         for tokens in map(Tokens, chunks(documents, self.passage_tokens)):
             embedded, lexicons = [], []
             for embed in self._inputs:
@@ -74,7 +77,7 @@ class ExportBackend:
             found = map(known_names.find, tokens.sentences) if known_names else ()
             known = flatten_spans(found, map(len, tokens.sentences))
             groups = [decode(output, tokens, known) for decode in self._decoders]
-            yield Analysis(tokens, groups, lexicons, names)
+            yield Analysis(tokens, groups, lexicons, self.names)
 
     def add_lexicon(self, path: PathOrStr) -> None:
         only_lexicon(self._inputs_of(LexiconMemory)).add_words(path)

@@ -5,7 +5,7 @@ from typing import Optional, Protocol, TypeVar
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.decoding.analysis import Analyser
-from ner_reasoning.lexicon.name_list import Names
+from ner_reasoning.lexicon.name_list import NameList, Names
 
 T = TypeVar("T")
 
@@ -16,6 +16,10 @@ class Backend(Analyser, Protocol):
     weighs_known_names: bool
     can_fork: bool
     threads: int  # of this process; can be set
+
+    @property
+    def names(self) -> Optional[NameList]:
+        """The name list that the model is shown, if it has one."""
 
     def add_lexicon(self, path: PathOrStr) -> None:
         """Add words to the model's one lexicon."""

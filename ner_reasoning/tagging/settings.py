@@ -30,8 +30,8 @@ class Settings:
                 raise DataError(f"`{key}` must be a file's name or a mapping, not {value!r:.60}")
         if not isinstance(self.corrections, (str, PathLike, list, tuple)):
             raise DataError("`corrections` must be a file's name, or a list of triples")
-        if self.force_known_names and (self.explain or self.known_names is None):
-            raise DataError("`force_known_names` needs `known_names`, and cannot be explained")
+        if self.force_known_names and self.known_names is None:
+            raise DataError("`force_known_names` needs `known_names`")
 
     @classmethod
     def from_arguments(cls, arguments: Mapping[str, Any]) -> "Settings":

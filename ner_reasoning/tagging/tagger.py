@@ -24,9 +24,6 @@ class Tagger:
         if settings.names is not None or settings.extra_names is not None:
             backend.change_names(settings.names, settings.extra_names)
         rules = read_rules(backend.corrections) + read_rules(settings.corrections)
-        self._corrections = Corrections(rules, backend.label_groups) if rules else None
-        learned = {label for group in backend.label_groups for label in group}
-        self.labels = sorted(learned | {rule.label for rule in rules if rule.kind != "never"})
         self._known_names = None
         if settings.known_names is not None:
             self._known_names = KnownNames(settings.known_names, backend.label_groups)
@@ -35,6 +32,11 @@ class Tagger:
                     "only the `typed` reasoner takes `known_names` as evidence, and this model has"
                     " none; `force_known_names` works with any model"
                 )
+            if settings.force_known_names:
+                rules = self._known_names.rules() + rules
+        self._corrections = Corrections(rules, backend.label_groups) if rules else None
+        learned = {label for group in backend.label_groups for label in group}
+        self.labels = sorted(learned | {rule.label for rule in rules if rule.kind != "never"})
 
     def __call__(self, text: Union[str, Document]) -> Document:
         return next(self.pipe([text]))
@@ -53,8 +55,6 @@ class Tagger:
         split = list(map(self.backend.splitter, documents))
         explain = explain or self.settings.explain
         tagged = find_entities(self.backend, split, self._known_names, explain)
-        if self._known_names and self.settings.force_known_names:
-            tagged = list(map(self._known_names.force, tagged))
         return list(map(self._corrections, tagged)) if self._corrections else tagged
 
 
