@@ -10,13 +10,13 @@ import zlib
 from itertools import islice
 from pathlib import Path
 
-from allennlp.common import Params
-
 from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
-from ner_reasoning.fitting.recipe import make_plan
+from ner_reasoning.fitting.dataset import make_dataset
+from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.recipe import make_recipe
 from ner_reasoning.fitting.run import Run
 
 _STEPS = 10
@@ -35,16 +35,19 @@ def _relabelled(document: Document) -> Document:
     return copy
 
 
-def main(corpus: str) -> None:
-    documents = read_documents(corpus)
-    for own in (documents, list(map(_relabelled, documents))):
+def main(source: str) -> None:
+    documents = read_documents(source)
+    for corpus in (documents, list(map(_relabelled, documents))):
         with tempfile.TemporaryDirectory() as name:
-            write_file(path := Path(name, "train.jsonl"), jsonl_lines(own))
+            write_file(path := Path(name, "train.jsonl"), jsonl_lines(corpus))
             started = time.process_time()
-            write_file(config := Path(name, "config"), [make_plan(path, encoder="none").config()])
-            run = Run(Params.from_file(config), Path(name))
+            options = Options.of(path, encoder="none")
+            dataset = make_dataset(options)
+            config = make_recipe(options, dataset).config(dataset.save(Path(name, "data")))
+            write_file(Path(name, "config"), [config])
+            run = Run(Path(name, "config"), dataset, Path(name))
             ready = time.process_time()
-            for batch in islice(run._run.trainer.data_loader, _STEPS):
+            for batch in islice(run.trainer.data_loader, _STEPS):
                 run.model(**batch)["loss"].backward()
             sizes = [len(tags.labels) for tags in run.model.tag_sets]
             print(

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from experiments.shared_cache import shared_cache
+from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.tagging.workers import tune_process
 
@@ -21,6 +22,10 @@ CORPORA = {
     },
     "weibo": {"train": "weibo/train.txt.gz", "test": "weibo/test.txt.gz"},
     "sec_filings": {"train": "sec_filings/train.txt.gz", "test": "sec_filings/test.txt.gz"},
+    **{
+        name: {split: f"small/{name}_{split}.jsonl.gz" for split in ("train", "test")}
+        for name in ("tab", "ncbi", "litbank", "meddocan", "german_legal", "korean")
+    },
     "conll_all": {part: f"conll2003/{part}.txt.gz" for part in ("train", "dev", "test")},
 }
 
@@ -43,7 +48,9 @@ def main() -> None:
             for seed in args.seeds:
                 run = f"{args.corpus}-{args.preset}{'-names' if names else ''}-{seed}"
                 choices = {"preset": args.preset, "names": names, "seed": seed}
-                scores = fit_folder(output=args.output / run, **files_of(args.corpus), **choices)
+                scores = fit_folder(
+                    Options.of(**files_of(args.corpus), **choices), args.output / run
+                )
                 print(run, *(_describe(part, scores[part]) for part in ("dev", "test")), flush=True)
 
 

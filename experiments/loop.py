@@ -18,8 +18,9 @@ from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.evaluation.comparison import compare
+from ner_reasoning.fitting.dataset import count_tokens
+from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
-from ner_reasoning.fitting.plan import count_tokens
 from ner_reasoning.tagging.workers import tune_process
 
 
@@ -51,7 +52,7 @@ def _f1(scores: dict[str, Any]) -> str:
 
 def teach(folder: Path, corpus: str, seed: int) -> None:
     files, texts = files_of(corpus), _small(f"{corpus}_unlabelled.jsonl.gz")
-    student = fit_folder(output=folder, unlabelled=texts, seed=seed, **files)
+    student = fit_folder(Options.of(unlabelled=texts, seed=seed, **files), folder)
     gold = read_documents(files["test"])
     teacher = compare(gold, list(ner_reasoning.load(folder / "teacher").pipe(gold)))
     print(f"teacher {_f1(teacher)}, student {_f1(student['test'])} (dev {_f1(student['dev'])})")
@@ -68,7 +69,9 @@ def select(folder: Path, corpus: str, seed: int) -> None:
 
     def score(name: str, train: list[Document]) -> str:
         path = _saved(train, folder / f"{name}.jsonl")
-        scores = fit_folder(path, folder / name, dev=dev, test=files["test"], seed=seed)["test"]
+        scores = fit_folder(
+            Options.of(path, dev=dev, test=files["test"], seed=seed), folder / name
+        )["test"]
         return f"{name} {_f1(scores)} ({count_tokens(train):,} tokens)"
 
     results = [score("first", first)]
@@ -123,7 +126,9 @@ def listed(folder: Path, corpus: str, seed: int) -> None:
         (replace(d, partial={}) for d in read_documents(labelled)), folder / "complete.jsonl"
     )
     for path in (labelled, whole):
-        scores = fit_folder(path, folder / path.stem, test=files_of("conll_all")["dev"], seed=seed)
+        scores = fit_folder(
+            Options.of(path, test=files_of("conll_all")["dev"], seed=seed), folder / path.stem
+        )
         print(path.stem, scores["test"]["overall"])
 
 

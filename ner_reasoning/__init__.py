@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ner_reasoning.evaluation.check_data import check_data
     from ner_reasoning.evaluation.score_files import score
     from ner_reasoning.exporter.writing import export
-    from ner_reasoning.fitting.pipeline import fit
+    from ner_reasoning.fitting.api import fit
     from ner_reasoning.labelling.correcting import correct
     from ner_reasoning.labelling.first_labels import label
     from ner_reasoning.labelling.selecting import select
@@ -50,7 +50,7 @@ _MODULES = {
     "convert": "corpus.converting",
     "correct": "labelling.correcting",
     "export": "exporter.writing",
-    "fit": "fitting.pipeline",
+    "fit": "fitting.api",
     "label": "labelling.first_labels",
     "load": "loading",
     "score": "evaluation.score_files",

@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, settings
 
 import ner_reasoning
 from tests.cue_task import NAMES, train_on_cues
-from tests.helpers import DEMO, MAX_PIECES, demo_texts, tiny_config, train
+from tests.helpers import MAX_PIECES, demo_texts, tiny_config, train
 
 settings.register_profile(
     "seeded",
@@ -86,14 +86,13 @@ def exported(tmp_path_factory, exportable_run):
 @pytest.fixture(scope="session")
 def demo_folder(tmp_path_factory):
     """Gives the folder of a language's demo model, which is trained when first asked for."""
+    from ner_reasoning.fitting.demo import demo_options
     from ner_reasoning.fitting.pipeline import fit_folder
 
     root = tmp_path_factory.mktemp("demo")
 
     def folder(language):
-        parts = {part: DEMO / language / f"{part}.jsonl" for part in ("train", "dev", "test")}
-        lexicon = DEMO / language / "lexicon.txt" if language == "chinese" else None
-        fit_folder(output=root / language, encoder="none", lexicon=lexicon, **parts)
+        fit_folder(demo_options(language), root / language)
         return root / language
 
     return folder

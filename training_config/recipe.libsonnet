@@ -4,10 +4,15 @@ function(
   language,
   tokens,  // about how many there are to train on, which sets the schedule
   dev=null,  // by default, a tenth of `train`
-  dev_section_tokens=null,  // for a few long documents: dev is made of sections of this size
   test=null,
+  saved=false,  // `fit` wrote these files, so the options in `reading` are not for them
   reading={},  // more arguments of the reader
   encoder=null,  // { name, dim, layers, tuned_layers }; with no layers, its table of pieces alone
+  // How much of a transformer is trained: 'frozen', 'top' or 'all'; null if there is none.
+  tuning=if encoder == null || encoder.layers == 0 then null
+  else if encoder.tuned_layers == 0 then 'frozen'
+  else if encoder.tuned_layers < encoder.layers then 'top'
+  else 'all',
   vectors=null,  // { file, dim, encoding }; of words or, for Chinese, of characters
   lexicon=null,  // { file, dim, encoding }; a plain word list has no dim
   names=null,  // { file, encoding }
@@ -17,8 +22,8 @@ function(
   settings={},  // to change any of the numbers below
 )
   local is_english = language == 'en';
-  local is_deep = encoder != null && encoder.layers > 0;
-  local is_all_tuned = is_deep && encoder.tuned_layers == encoder.layers;
+  local is_deep = tuning != null;
+  local is_all_tuned = tuning == 'all';
   local between(least, value, most) = std.max(least, std.min(most, std.round(value)));
 
   local s = {
@@ -99,7 +104,8 @@ function(
   };
   local each(key) = std.mapWithKey(function(name, input) input[key], inputs);
 
-  local part(name) = { path: train, part: name } + given('dev_section_tokens', dev_section_tokens);
+  local split(name, path) = if dev == null && name != 'test' then { path: train, part: name }
+  else { path: path } + given('saved', if saved then true);
   local crf = { type: 'crf', temperature: s.temperature };
   local own_rate(pattern, lr, is_used) = if is_used && lr != null then [[[pattern], { lr: lr }]] else [];
 
@@ -107,10 +113,10 @@ function(
     random_seed: seed,
     numpy_seed: self.random_seed,
     pytorch_seed: self.random_seed,
-    train_data_path: (if dev == null then part('train') else { path: train })
+    train_data_path: split('train', train)
                      + { section_tokens: s.section_tokens, case_copies: s.case_copies, vary_splitting: s.vary_splitting },
-    validation_data_path: if dev == null then part('dev') else dev,
-    [if test != null then 'test_data_path']: test,
+    validation_data_path: split('dev', dev),
+    [if test != null then 'test_data_path']: split('test', test),
     evaluate_on_test: test != null,
     dataset_reader: { type: 'ner_documents', language: language, token_indexers: each('indexer') }
                     // The encoder reads across sentences. This many words seldom pass its 512 pieces.
@@ -139,7 +145,7 @@ function(
         lr: s.lr,
         parameter_groups: own_rate('changes', s.word_lr, std.objectHas(inputs, 'tokens'))
                           + own_rate('reference_weight', s.reasoner_lr, reasoner)
-                          + own_rate('\\.transformer\\.', s.encoder_lr, is_deep && encoder.tuned_layers > 0),
+                          + own_rate('\\.transformer\\.', s.encoder_lr, is_deep && tuning != 'frozen'),
       },
       learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: s.warmup_steps },
       grad_norm: 5,

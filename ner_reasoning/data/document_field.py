@@ -25,10 +25,6 @@ class DocumentBatch(NamedTuple):
     chunks: list[Chunk]
     has_gold: bool
 
-    @property
-    def parts(self) -> list[Chunk]:  # until fitting/ says `chunks`
-        return self.chunks
-
     def __repr__(self) -> str:  # the trainer logs its first batch
         return f"{len(self.documents)} documents in {len(self.chunks)} chunks"
 

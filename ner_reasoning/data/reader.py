@@ -130,9 +130,10 @@ class NerDocumentsReader(DatasetReader):
         if name == "documents":
             instance[name].passage_tokens = self.passage_tokens
 
-    def _read_corpus(self, path: str) -> list[Document]:
+    def _read_corpus(self, path: str, is_saved: bool) -> list[Document]:
+        options = ReadOptions() if is_saved else self._options
         split = self.splitter if self._keeps_tokens else self.splitter.as_raw
-        documents = list(map(split, read_source(path, Source(self._options))))
+        documents = list(map(split, read_source(path, Source(options))))
         report_corpus(documents, path)
         return documents
 

@@ -15,8 +15,6 @@ from ner_reasoning.decoding.sections import cut_documents
 
 DataPath = Union[PathOrStr, Sequence[PathOrStr], Mapping[str, Any]]
 
-DEV_FRACTION, DEV_SEED = 0.1, 13
-
 
 @dataclass(frozen=True)
 class _Split:
@@ -24,12 +22,13 @@ class _Split:
 
     path: Union[PathOrStr, Sequence[PathOrStr]]
     part: Optional[str] = None
-    dev_fraction: float = DEV_FRACTION
-    seed: int = DEV_SEED
+    dev_fraction: float = 0.1
+    seed: int = 13
     dev_section_tokens: Optional[int] = None
     section_tokens: Optional[int] = None
     case_copies: float = 0.0
     vary_splitting: bool = False
+    saved: bool = False
 
     def __post_init__(self) -> None:
         sizes = (self.dev_section_tokens, self.section_tokens)
@@ -39,8 +38,10 @@ class _Split:
             raise ValueError
 
 
-def read_split(spec: DataPath, read: Callable[[str], list[Document]]) -> list[Document]:
-    """The documents of a data path. `read` gives those of one corpus, with their tokens."""
+def read_split(spec: DataPath, read: Callable[[str, bool], list[Document]]) -> list[Document]:
+    """The documents of a data path. `read` gives those of one corpus, with their tokens, and is
+    told whether we saved that corpus ourselves.
+    """
     try:
         split = _Split(**spec) if isinstance(spec, Mapping) else _Split(spec)
     except (TypeError, ValueError):
@@ -49,7 +50,7 @@ def read_split(spec: DataPath, read: Callable[[str], list[Document]]) -> list[Do
             f" keys {[field.name for field in fields(_Split)[2:]]}, whose numbers are positive,"
             f" not {spec}"
         ) from None
-    documents = [document for path in listed(split.path) for document in read(path)]
+    documents = [document for path in listed(split.path) for document in read(path, split.saved)]
     if split.part:
         documents = cut_documents(documents, split.dev_section_tokens)
         with located(", ".join(listed(split.path))):

@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import shutil
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stderr
@@ -12,39 +11,38 @@ from typing import Any
 
 import torch
 
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.languages import LANGUAGES
 from ner_reasoning.corpus.reading import read_documents
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import json_line
-from ner_reasoning.fitting.folder import ARCHIVE, CONFIG, REPORT
+from ner_reasoning.fitting.folder import ARCHIVE, REPORT
+from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.loading import load
 from ner_reasoning.shipped import shipped
 
-_LANGUAGES = ("english", "chinese")
-
 
 def demo(output: Path) -> Iterator[str]:
-    """What each language's model makes of new text. They train side by side."""
-    with ProcessPoolExecutor(len(_LANGUAGES), multiprocessing.get_context("spawn")) as pool:
-        yield from pool.map(_demo, _LANGUAGES, repeat(output))
+    """Says what each language's model makes of new text. They train side by side."""
+    names = [language.demo for language in LANGUAGES.values() if language.demo]
+    with ProcessPoolExecutor(len(names), multiprocessing.get_context("spawn")) as pool:
+        yield from pool.map(_demo, names, repeat(output))
 
 
-def _demo(language: str, output: Path) -> str:
+def demo_options(name: str) -> Options:
+    corpus = shipped(f"fixtures/demo/{name}")
+    splits = {split: corpus / f"{split}.jsonl" for split in ("train", "dev", "test")}
+    lexicon = corpus / "lexicon.txt"
+    return Options.of(encoder="none", lexicon=lexicon if lexicon.exists() else None, **splits)
+
+
+def _demo(name: str, output: Path) -> str:
     torch.set_num_threads(1)
-    folder, corpus = output / language, shipped(f"fixtures/demo/{language}")
-    if folder.exists() and any(folder.iterdir()):
-        if not any((folder / name).exists() for name in (CONFIG, "config.json")):
-            raise DataError(
-                f"{folder}: this is not an earlier run, so the demo will not replace it"
-            )
-        shutil.rmtree(folder)
-    parts = {part: corpus / f"{part}.jsonl" for part in ("train", "dev", "test")}
-    lexicon = corpus / "lexicon.txt" if language == "chinese" else None
+    folder = output / name
     with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stderr(nowhere):
-        scores = fit_folder(output=folder, encoder="none", lexicon=lexicon, **parts)["test"]
+        scores = fit_folder(demo_options(name), folder)["test"]
 
-    texts = read_documents(corpus / "input.jsonl")
+    texts = read_documents(shipped(f"fixtures/demo/{name}/input.jsonl"))
     rows = [document.to_json() for document in load(folder / ARCHIVE, explain=True).pipe(texts)]
     write_file(folder / "predictions.jsonl", map(json_line, rows))
     heading = (
@@ -60,7 +58,7 @@ def _describe(row: dict[str, Any]) -> Iterator[str]:
     for entity in row["entities"]:
         notes = []
         if (before := entity["first_pass_label"]) != entity["label"]:
-            quotes = ", ".join(dict.fromkeys(f'"{own["text"]}"' for own in entity["evidence"]))
+            quotes = ", ".join(dict.fromkeys(f'"{m["text"]}"' for m in entity["evidence"]))
             notes.append(f"the first pass had {before or 'no such entity'}")
             notes += [f"the second saw {quotes}"] if quotes else []
         inside = (m for m in matches if entity["start"] <= m["start"] and m["end"] <= entity["end"])

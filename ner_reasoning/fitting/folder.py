@@ -12,14 +12,19 @@ from ner_reasoning.corpus.saving import write_file
 ARCHIVE, CONFIG, LOG, REPORT = "model.tar.gz", "config.jsonnet", "fit.log", "report.html"
 METRICS, SCORES = "metrics.json", "scores.json"
 WORK, DATA, TEACHER = "training", "data", "teacher"
+_IDENTITY = ".run"
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Also gives one message for any failed write."""
+def claimed(folder: Path, identity: str) -> Iterator[None]:
+    """Holds the folder for the run of this identity, and gives one message for any failed write."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".lock", timeout=0):
+            saved = folder / _IDENTITY
+            if not (saved.exists() and saved.read_text() == identity):
+                _refuse_other_work(folder)
+                write_file(saved, [identity])
             yield
     except Timeout:
         raise DataError(f"{folder}: another `fit` is at work in this folder") from None
@@ -34,16 +39,8 @@ def locked(folder: Path) -> Iterator[None]:
         ) from None
 
 
-def claim(folder: Path, config: str) -> None:
-    """Save the config, unless the folder holds the work of another."""
-    saved = folder / CONFIG
-    if not (saved.exists() and saved.read_bytes() == config.encode()):
-        refuse_other_work(folder)
-        write_file(saved, [config])
-
-
-def refuse_other_work(folder: Path) -> None:
-    for name in (ARCHIVE, CONFIG, REPORT, METRICS, SCORES, WORK):
+def _refuse_other_work(folder: Path) -> None:
+    for name in (ARCHIVE, CONFIG, REPORT, METRICS, SCORES, WORK, DATA, TEACHER):
         if (folder / name).exists():
             raise DataError(
                 f"{folder}: its {name} comes from other files or flags, and is left as it is;"

@@ -36,7 +36,7 @@ def logging_to(path: Path) -> Iterator[TextIO]:
 
 
 def _count_tokens(batches: Iterable[DocumentBatch]) -> int:
-    return sum(len(section) for b in batches for part in b.parts for section in part.sections)
+    return sum(len(section) for b in batches for chunk in b.chunks for section in chunk.sections)
 
 
 class TrainingProgress(TrainerCallback):
@@ -47,7 +47,7 @@ class TrainingProgress(TrainerCallback):
         self._steps_to_estimate = _TIMED_STEPS if gives_estimate else -1
 
     def on_start(self, trainer: GradientDescentTrainer, **kwargs: Any) -> None:
-        epoch = sum(len(own["documents"]) for own in trainer.data_loader.iter_instances())
+        epoch = sum(len(each["documents"]) for each in trainer.data_loader.iter_instances())
         done = trainer._start_after_epochs_completed
         if 0 < done < trainer._num_epochs:
             print(f"Going on from epoch {done + 1} of {trainer._num_epochs}.", file=self._screen)

@@ -5,40 +5,44 @@ from typing import Any, Optional
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.evaluation.comparison import calibration_error, compare
-from ner_reasoning.fitting.plan import Parts
+from ner_reasoning.fitting.dataset import Dataset
+from ner_reasoning.fitting.earlier import EarlierModel
 from ner_reasoning.predictors.backend import ModelBackend
 from ner_reasoning.report.building import MOST_DOCUMENTS, Subject, write_page
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.tagger import Tagger
 
+_METRIC_PREFIXES = {"dev": "best_validation", "test": "test"}
 
-def assess(
+
+def score_splits(
     backend: ModelBackend,
-    parts: Parts,
+    dataset: Dataset,
     metrics: dict[str, Any],
-    old: Optional[ModelBackend],
+    earlier: Optional[EarlierModel],
     report: Path,
 ) -> dict[str, Any]:
-    """By held-out part. The report shows test if there is one, and else dev."""
-    held_out = {part: parts[part] for part in ("dev", "test") if part in parts}
+    """Scores dev and test. The report shows test if there is one, and else dev."""
+    held_out = {name: gold for name, gold in dataset.splits().items() if name != "train"}
     scores = {}
-    for part, gold in held_out.items():
+    for split, gold in held_out.items():
         predicted = list(Tagger(backend, Settings(explain=True)).pipe(gold))
-        prefix = "best_validation" if part == "dev" else part
-        scores[part] = {
+        prefix = _METRIC_PREFIXES[split]
+        scores[split] = {
             **compare(gold, predicted),
             "calibration_error": calibration_error(gold, predicted),
             "first_pass_f1": metrics.get(f"{prefix}_f1-measure-pass1"),
             "last_pass_f1": metrics.get(f"{prefix}_f1-measure-overall"),  # with no corrections
             "is_model_labelled": any(document.model_labelled for document in gold),
-            **({"old": _compare(old, gold)} if old else {}),
         }
-    subject = Subject(report.resolve().parent.name, f"its {part} documents")
+        if earlier:
+            scores[split]["old"] = _compare(earlier.backend, gold)
+    subject = Subject(report.resolve().parent.name, f"its {split} documents")
     write_page(gold[:MOST_DOCUMENTS], predicted[:MOST_DOCUMENTS], report, subject)
     if backend.name_indexer:
         backend.change_names({})
-        for part, gold in held_out.items():
-            scores[part]["f1_without_names"] = _compare(backend, gold)["overall"]["f1"]
+        for split, gold in held_out.items():
+            scores[split]["f1_without_names"] = _compare(backend, gold)["overall"]["f1"]
     return scores
 
 

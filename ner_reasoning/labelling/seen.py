@@ -1,11 +1,14 @@
 """The gold texts that a model from `fit` has met, as hashes in its archive."""
 
 import json
+import tarfile
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple, cast
 
+from ner_reasoning.corpus.errors import PathOrStr
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.evaluation.likeness import SeenTexts
+from ner_reasoning.loading import archive_file
 
 SEEN = "seen.json"
 
@@ -15,9 +18,13 @@ class Seen(NamedTuple):
     dev: SeenTexts
 
     @classmethod
-    def read(cls, folder: Path) -> "Seen":
-        """From an unpacked archive. One that `fit` did not write knows of no text."""
-        saved = json.loads((folder / SEEN).read_bytes()) if (folder / SEEN).exists() else {}
+    def of(cls, model: PathOrStr) -> "Seen":
+        """A model that `fit` did not write knows of no text."""
+        saved, archive = {}, archive_file(Path(model))
+        if archive.is_file():
+            with tarfile.open(archive) as tar:
+                if SEEN in tar.getnames():
+                    saved = json.load(cast(IO[bytes], tar.extractfile(SEEN)))
         return cls(*(SeenTexts(hashes=saved.get(name, ())) for name in cls._fields))
 
     def write(self, folder: Path) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, Optional, cast
+from typing import Any, Optional
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
@@ -13,13 +13,10 @@ from ner_reasoning.corpus.reading import files_read, listed, read_documents
 from ner_reasoning.corpus.saving import refuse_to_overwrite, write_file
 from ner_reasoning.corpus.writing import training_row
 from ner_reasoning.decoding.budget import batches
+from ner_reasoning.decoding.doubts import doubts
 from ner_reasoning.evaluation.likeness import SeenTexts
-from ner_reasoning.fitting.plan import count_tokens
 from ner_reasoning.labelling.seen import Seen
 from ner_reasoning.loading import archive_file, load
-from ner_reasoning.models.doubts import doubts
-from ner_reasoning.predictors.archive import unpacked
-from ner_reasoning.predictors.backend import ModelBackend
 from ner_reasoning.tagging.progress import over_lines
 from ner_reasoning.tagging.streaming import Line, readable
 from ner_reasoning.tagging.tagger import Tagger
@@ -46,8 +43,7 @@ def select(
         excluded = (file for path in listed(exclude or []) for file in files_read(path))
         refuse_to_overwrite(output, [archive_file(Path(model)), *given.files, *excluded])
     labelled = [d.text for path in listed(exclude or []) for d in read_documents(path)]
-    with unpacked(model) as folder:
-        tagger, known = load(folder), Seen.read(folder)
+    tagger, known = load(model), Seen.of(model)
     seen = SeenTexts(labelled, known.labelled.hashes)
     read = readable(over_lines("Reading", given), tagger.settings)
     fresh = ((line, d) for line, d in read if d.text.strip() and d.text not in seen)
@@ -72,9 +68,9 @@ def _scored(
     read: Iterable[tuple[Line, Document]], tagger: Tagger
 ) -> Iterator[tuple[float, Line, Document]]:
     """Doubt for each token of work."""
-    backend = cast(ModelBackend, tagger.backend)
+    backend = tagger.backend
     for batch in batches(read, lambda pair: pair[1].text):
         split = [backend.splitter(document) for _, document in batch]
-        totals = doubts(backend.model, backend.batch(split))
+        totals = doubts(backend, split)
         for (line, document), own, total in zip(batch, split, totals, strict=True):
-            yield total / (_OPENING_TOKENS + count_tokens([own])), line, document
+            yield total / (_OPENING_TOKENS + sum(map(len, own.sentences or []))), line, document

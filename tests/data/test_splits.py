@@ -17,7 +17,7 @@ from tests.helpers import DEMO, named
 DEV = DEMO / "english" / "dev.jsonl"
 
 
-def read(path):
+def read(path, _=False):
     return list(map(Splitter(), read_documents(path)))
 
 
@@ -35,7 +35,7 @@ def test_cutting_keeps_every_sentence_and_entity(size):
 def test_one_book_is_split_into_parts_that_share_nothing():
     book = Splitter()(Document(" ".join(f"Sentence {n} ends." for n in range(200))))
     spec = {"path": "book", "dev_section_tokens": 40}
-    train, dev = (read_split({**spec, "part": p}, lambda _: [book]) for p in ("train", "dev"))
+    train, dev = (read_split({**spec, "part": p}, lambda *_: [book]) for p in ("train", "dev"))
     numbers = [int(words[1]) for document in train + dev for words in document.tokens()]
     assert (len(train), len(dev)) == (18, 2) and sorted(numbers) == list(range(200))
 
@@ -43,7 +43,7 @@ def test_one_book_is_split_into_parts_that_share_nothing():
 def test_copies_in_another_case_keep_their_offsets():
     document = Splitter()(Document("Straße in İzmir"))
     document.add_entities([Span(10, 15, "LOC")])
-    parts = read_split({"path": ["a", "b"], "case_copies": 1}, lambda _: [document])
+    parts = read_split({"path": ["a", "b"], "case_copies": 1}, lambda *_: [document])
     assert [d.text for d in parts[2:]] == ["STRAßE IN İZMIR", "straße in İzmir"]
     assert named(parts[2]) == [("İZMIR", "LOC")]
 

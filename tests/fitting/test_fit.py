@@ -1,6 +1,6 @@
 import errno
+import inspect
 import json
-import math
 import random
 import shutil
 import string
@@ -12,12 +12,12 @@ from filelock import FileLock
 import ner_reasoning
 from experiments.short_forms import count_right
 from ner_reasoning import DataError, load, read_documents
+from ner_reasoning.commands.main import make_parser
 from ner_reasoning.corpus.forms import recased
 from ner_reasoning.evaluation.comparison import calibration_error, compare
 from ner_reasoning.fitting.progress import TrainingProgress
-from ner_reasoning.models.calibration import fit_temperature
 from ner_reasoning.training.checkpointer import is_whole
-from tests.helpers import DEMO, cli, config, named, write, write_jsonl
+from tests.helpers import DEMO, cli, config, named, read_jsonl, write, write_jsonl
 
 ENGLISH = DEMO / "english"
 SMALL = ("--train", ENGLISH / "dev.jsonl")
@@ -34,7 +34,6 @@ def test_the_archive_is_what_was_scored_and_needs_no_encoder(tmp_path, tiny_robe
 
     outcome = cli("fit", *files, "--encoder", encoder, "-o", out)
 
-    assert len(config(out / "config.jsonnet")["train_data_path"]["path"]) == 2
     shutil.rmtree(encoder)
     gold, scores = read_documents(ENGLISH / "train.jsonl"), scores_in(out)["test"]
     predicted = list(load(out).pipe(gold))
@@ -48,6 +47,7 @@ def test_the_archive_is_what_was_scored_and_needs_no_encoder(tmp_path, tiny_robe
     assert len(outcome.out.splitlines()) < 25 and "Epoch 0/" in (out / "fit.log").read_text()
     files = {
         "config.jsonnet",
+        "data",
         "fit.log",
         "metrics.json",
         "model.tar.gz",
@@ -130,10 +130,11 @@ def test_a_model_with_no_list_refuses_one(english_run):
 
 @pytest.mark.parametrize("fault", ["interrupt", "full disk", "full disk at the end"])
 def test_it_goes_on_after_a_fault(tmp_path, tiny_roberta, monkeypatch, fault):
-    arguments = ("fit", *SMALL, "--encoder", tiny_roberta, "-o", tmp_path)
+    arguments = ("fit", *SMALL, "--encoder", tiny_roberta, "--epochs", 4, "-o")
+    first, moved = tmp_path / "first", tmp_path / "moved"
 
     def fail(*_, **keywords):
-        if keywords.get("epoch", 38) == 38:
+        if keywords.get("epoch", 2) == 2:
             raise (
                 KeyboardInterrupt
                 if fault == "interrupt"
@@ -145,20 +146,33 @@ def test_it_goes_on_after_a_fault(tmp_path, tiny_roberta, monkeypatch, fault):
             patch.setattr("tarfile.TarFile.add", fail)
         else:
             patch.setattr(TrainingProgress, "on_epoch", fail)
-        stopped = cli(*arguments)
+        stopped = cli(*arguments, first)
     assert stopped.status == (130 if fault == "interrupt" else 1)
     assert fault == "interrupt" or "cannot be written: No space left" in stopped.err
-    assert not (tmp_path / "model.tar.gz").exists()
+    assert not (first / "model.tar.gz").exists()
+    first.rename(moved)
+    corpus = shutil.copy(SMALL[1], tmp_path / "copy.jsonl")
+    arguments = ("fit", "--train", corpus, *arguments[3:], moved)
 
     resumed = cli(*arguments)
 
-    assert resumed.status == 0 and (fault.endswith("end") or "from epoch 39 of 40" in resumed.err)
-    gold = read_documents(SMALL[1])
-    assert compare(gold, list(load(tmp_path).pipe(gold)))["overall"]["f1"] > 0.5
-    saved = (tmp_path / "model.tar.gz").read_bytes()
+    assert resumed.status == 0 and (fault.endswith("end") or "from epoch 3 of 4" in resumed.err)
+    dev = read_documents(moved / "data" / "dev.jsonl")
+    f1 = compare(dev, list(load(moved).pipe(dev)))["overall"]["f1"]
+    assert f1 == scores_in(moved)["dev"]["overall"]["f1"]
+    saved = (moved / "model.tar.gz").read_bytes()
     assert cli(*arguments).out == resumed.out
     assert "comes from other files or flags" in cli(*arguments, "--seed", 2).err
-    assert (tmp_path / "model.tar.gz").read_bytes() == saved
+    write_jsonl(corpus, read_jsonl(corpus)[1:])
+    assert "comes from other files or flags" in cli(*arguments).err
+    assert (moved / "model.tar.gz").read_bytes() == saved
+
+
+def test_the_keywords_are_the_flags():
+    flags = vars(make_parser("fit").parse_args(["fit", "--train", "a", "-o", "b"]))
+    keywords = inspect.signature(ner_reasoning.fit).parameters
+    assert set(keywords) == set(flags) - {"run"}
+    assert all(flags[name] == keywords[name].default for name in list(keywords)[2:])
 
 
 def test_each_fault_gives_one_message_and_writes_nothing(tmp_path, monkeypatch):
@@ -180,22 +194,6 @@ def test_each_fault_gives_one_message_and_writes_nothing(tmp_path, monkeypatch):
 def test_a_folder_in_use_is_refused(tmp_path):
     with FileLock(tmp_path / ".lock"):
         assert "another `fit`" in cli("fit", *SMALL, "--encoder", "none", "-o", tmp_path).err
-
-
-def test_the_temperature_is_the_best_one_for_the_held_out_entities(english_run):
-    tagger, gold = load(english_run.archive), read_documents(ENGLISH / "train.jsonl")
-    backend = tagger.backend
-    chosen = fit_temperature(backend.model, backend.batch(list(map(backend.splitter, gold))))
-
-    def loss(temperature):
-        backend.model.decoders[0].decoders[0].temperature = temperature
-        return 2 * math.log(temperature / 1.75) ** 2 + sum(
-            (e.confidence - (e.span in right.spans())) ** 2
-            for right, found in zip(gold, tagger.pipe(gold), strict=True)
-            for e in found.entities
-        )
-
-    assert chosen == min((round(1.1**step, 2) for step in range(-3, 16)), key=loss)
 
 
 def test_a_checkpoint_that_torch_closed_early_is_not_whole(tmp_path):

@@ -7,11 +7,9 @@ from allennlp.models import Model
 import ner_reasoning
 from ner_reasoning import load, read_documents
 from ner_reasoning.corpus.reading import split_off_dev
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.evaluation.comparison import compare
 from ner_reasoning.evaluation.likeness import SeenTexts
-from ner_reasoning.fitting.continuing import Start
-from ner_reasoning.models.doubts import doubts
+from ner_reasoning.fitting.earlier import EarlierModel
 from ner_reasoning.models.growing import grow_into
 from ner_reasoning.predictors.archive import open_archive
 from tests.helpers import (
@@ -51,21 +49,8 @@ def test_near_duplicates():
     assert not any(text in seen for text in texts[50:])
 
 
-def test_doubt_is_the_expected_number_of_wrong_tags(first_fit):
-    backend = load(first_fit / "run").backend
-    backend.model.decoders[0].passes = 1
-    word = Splitter()(ner_reasoning.Document("Quill"))
-    crf = backend.model.decoders[0].decoders[0]
-    encoded = backend.model.analyse(backend.batch([word]).parts[0], False, None).encoded
-    scores = (crf.emission(encoded)[0] + crf.start + crf.end)[[0, 4, 8]] / crf.temperature
-    expected = 1 - scores.softmax(0).max().item()
-    assert doubts(backend.model, backend.batch([word, word])) == pytest.approx(
-        [expected] * 2, abs=1e-4
-    )
-
-
 def test_a_grown_model_starts_out_as_the_old_one(first_fit):
-    old = Start(first_fit / "run")
+    old = EarlierModel(first_fit / "run")
     gold = read_documents(ENGLISH / "test.jsonl")
     before = list(load(first_fit / "run").pipe(gold))
     old.model.vocab.add_token_to_namespace("ORG", "entity_labels")

@@ -10,6 +10,7 @@ from ner_reasoning.commands.options import keywords
 from ner_reasoning.commands.plugin.recipe_options import add_recipe_options
 from ner_reasoning.commands.printing import score_table
 from ner_reasoning.fitting.folder import ARCHIVE, CONFIG, LOG, REPORT, SCORES, TEACHER
+from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.tagging.workers import tune_process
 
@@ -40,10 +41,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     tune_process()
-    scores = fit_folder(**keywords(args))
-    for part in ("dev", "test"):
-        if part in scores:
-            print(f"\n{_describe(part, scores[part])}")
+    scores = fit_folder(Options.of(**keywords(args, "output")), args.output)
+    for split in ("dev", "test"):
+        if split in scores:
+            print(f"\n{_describe(split, scores[split])}")
     if args.unlabelled:
         teacher = json.loads((args.output / TEACHER / SCORES).read_bytes())["dev"]["overall"]["f1"]
         print(f"\nThe teacher, in {args.output / TEACHER}, has {100 * teacher:.2f} on dev.")
@@ -54,10 +55,10 @@ def run(args: argparse.Namespace) -> None:
     )
 
 
-def _describe(part: str, scores: dict[str, Any]) -> str:
+def _describe(split: str, scores: dict[str, Any]) -> str:
     f1, entities = scores["overall"]["f1"], scores["overall"]["gold"]
     caution = ", which is few, so the scores are rough" if entities < _FEW_ENTITIES else ""
-    lines = [f"On {part}, with {entities:,} entities{caution}:", score_table(scores)]
+    lines = [f"On {split}, with {entities:,} entities{caution}:", score_table(scores)]
     if scores["is_model_labelled"]:
         lines.append("These are model-labelled, so the scores show agreement and not accuracy.")
     if "old" in scores and (worse := _worse(scores, scores["old"])):
@@ -65,7 +66,7 @@ def _describe(part: str, scores: dict[str, Any]) -> str:
     if scores["first_pass_f1"] is None:
         lines.append("There is no second pass, since names seldom recur within these documents.")
     else:
-        gain = 100 * (scores.get("last_pass_f1", f1) - scores["first_pass_f1"])
+        gain = 100 * (scores["last_pass_f1"] - scores["first_pass_f1"])
         lines.append(f"The second pass changed F1 by {gain:+.2f}.")
     if "f1_without_names" in scores:
         gain = 100 * (f1 - scores["f1_without_names"])

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from ner_reasoning.commands.options import keywords
 from ner_reasoning.commands.plugin.recipe_options import add_recipe_options
-from ner_reasoning.fitting.recipe import init_config
+from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.pipeline import init_config
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,9 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    init_config(**keywords(args))
-    print(
-        f"Wrote {args.output}. Next: ner-reasoning train {args.output} -s runs/{args.output.stem}"
-    )
+    data = init_config(Options.of(**keywords(args, "output")), args.output)
+    print(f"Wrote {args.output}, which trains on the copies of your documents in {data}.")
+    print(f"Next: ner-reasoning train {args.output} -s runs/{args.output.stem}")
     if not (args.preset or args.encoder):
         print("It uses no encoder. On a small corpus, --preset balanced is far more accurate.")

@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from ner_reasoning.commands.options import add_corpus_options, names, positive
-from ner_reasoning.fitting.recipe import PRESETS
+from ner_reasoning.fitting.options import PRESETS
 
 
 def add_recipe_options(parser: argparse.ArgumentParser, preset_help: str) -> None:
@@ -21,6 +21,7 @@ def add_recipe_options(parser: argparse.ArgumentParser, preset_help: str) -> Non
     add("--lexicon", metavar="FILE", help="a word list, or word vectors")
     add("--vectors", metavar="FILE", help="of words; for Chinese, of characters")
     add("--seed", type=positive, default=13, help="of the weights and the batches")
+    add("--epochs", metavar="N", type=positive, help="by default, by the corpus's size")
     add("--abbreviations", type=names, help="more words whose stop ends no sentence: Sp,Oy")
     add(
         "--keep-tokens", action="store_true", help="for a model that will be given tokens, not text"

@@ -60,7 +60,7 @@ class PretrainedEncoder(TokenEmbedder):
         states = {}
         for rows, mask in self._groups(inputs):
             output = self.transformer.finish(self._read([inputs[row] for row in rows], mask), mask)
-            states.update({row: own[kept[row]] for row, own in zip(rows, output, strict=True)})
+            states.update({row: output[place, kept[row]] for place, row in enumerate(rows)})
         flat = torch.cat([states[row] for row in range(len(inputs))])  # shape: (pieces, width)
 
         counts = (pieces != 0).sum(-1)  # shape: (batch, tokens)
@@ -102,14 +102,14 @@ class PretrainedEncoder(TokenEmbedder):
         ids = pad_sequence(list(map(torch.tensor, inputs)), batch_first=True).to(mask.device)
         if (cache := self.cache) is None:
             return self.transformer.read(ids, mask)
-        if new := [row for row, own in enumerate(inputs) if own not in cache]:
+        if new := [row for row, window in enumerate(inputs) if window not in cache]:
             for row, states in zip(new, self.transformer.read(ids[new], mask[new]), strict=True):
                 cache[inputs[row]] = states[: len(inputs[row])]
-        return pad_sequence([cache[own] for own in inputs], batch_first=True).to(mask.device)
+        return pad_sequence([cache[window] for window in inputs], batch_first=True).to(mask.device)
 
     def frozen_weights(self, prefix: str) -> dict[str, torch.Tensor]:
         lower = self.transformer.lower.named_parameters(f"{prefix}transformer.lower")
-        return {} if self.transformer.is_all_tuned else {key: own.data for key, own in lower}
+        return {} if self.transformer.is_all_tuned else {key: weight.data for key, weight in lower}
 
     def _constants(self, prefix: str) -> dict[str, torch.Tensor]:
         """Such as `position_ids`, which one version of transformers saves and another does not."""
@@ -132,3 +132,7 @@ def _save_compactly(encoder: PretrainedEncoder, state: dict[str, Any], prefix: s
             state[key] = weight.half()
         else:
             del state[key]
+
+
+def encoder_of(model: torch.nn.Module) -> Optional[PretrainedEncoder]:
+    return next((each for each in model.modules() if isinstance(each, PretrainedEncoder)), None)

@@ -1,0 +1,98 @@
+"""What the user asks of `fit`. docs/fit.md describes each option."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Optional
+
+import pooch
+
+from ner_reasoning.corpus.errors import DataError, Paths
+from ner_reasoning.corpus.options import OPTIONS, ReadOptions
+from ner_reasoning.corpus.reading import files_read, listed
+from ner_reasoning.loading import model_files
+
+PRESETS = ("balanced", "fast", "accurate")
+
+_CORPORA = ("train", "dev", "test", "partial", "unlabelled")
+_LISTS = ("names", "lexicon", "vectors")
+# These say how a model is built, which `--from` leaves as it is.
+_OF_THE_BUILD = (
+    "preset",
+    "encoder",
+    *_LISTS,
+    "language",
+    "split_on_newline",
+    "abbreviations",
+    "unlabelled",
+)
+
+
+@dataclass(frozen=True)
+class Options:
+    train: tuple[str, ...]
+    dev: tuple[str, ...] = ()
+    test: tuple[str, ...] = ()
+    partial: tuple[str, ...] = ()
+    unlabelled: tuple[str, ...] = ()
+    from_model: Optional[str] = None
+    preset: Optional[str] = None
+    encoder: Optional[str] = None
+    names: Optional[str] = None
+    lexicon: Optional[str] = None
+    vectors: Optional[str] = None
+    seed: int = 13
+    epochs: Optional[int] = None
+    language: Optional[str] = None
+    split_on_newline: bool = False
+    abbreviations: tuple[str, ...] = ()
+    keep_tokens: bool = False
+    reading: ReadOptions = ReadOptions()
+
+    def __post_init__(self) -> None:
+        if not self.train:
+            raise DataError("there is no file to train on")
+        if self.preset not in (None, *PRESETS):
+            raise DataError(f"the preset must be one of {list(PRESETS)}, not {self.preset!r}")
+        if self.epochs is not None and self.epochs < 1:
+            raise DataError(f"`epochs` must be 1 or more, not {self.epochs}")
+        if self.encoder == "none" and self.preset == "accurate":
+            raise DataError("the preset `accurate` fine-tunes an encoder, so it needs one")
+        if self.encoder == "none" and self.unlabelled:
+            raise DataError("--unlabelled needs an encoder for the teacher")
+        given = [name for name in _OF_THE_BUILD if getattr(self, name)]
+        if self.from_model and given:
+            raise DataError(f"--from keeps the model as it is built, so it cannot take {given}")
+
+    @classmethod
+    def of(cls, train: Paths, **keywords: Any) -> "Options":
+        """Makes them from the keywords of `fit`, which are also its flags."""
+        given = {name: value for name, value in keywords.items() if value is not None}
+        given["train"] = train
+        reading = ReadOptions(**{name: given.pop(name) for name in OPTIONS if name in given})
+        for name in given:
+            if name in (*_CORPORA, "abbreviations"):
+                given[name] = tuple(dict.fromkeys(listed(given[name])))
+            elif isinstance(given[name], os.PathLike):
+                given[name] = os.fspath(given[name])
+        return cls(reading=reading, **given)
+
+    def identity(self) -> str:
+        """Gives a run's name, in which a file counts by its contents and not by its place."""
+        described = {**vars(self), "reading": self.reading.given()}
+        for name in _CORPORA:
+            described[name] = [_checksums(files_read(path)) for path in getattr(self, name)]
+        for name in _LISTS:
+            if path := getattr(self, name):
+                described[name] = _checksums([Path(path)])
+        if self.from_model:
+            described["from_model"] = _checksums(model_files(self.from_model))
+        if self.encoder and os.path.isdir(self.encoder):
+            described["encoder"] = _checksums(sorted(Path(self.encoder).iterdir()))
+        return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()
+
+
+def _checksums(files: list[Path]) -> list[str]:
+    return [pooch.file_hash(file) for file in files if file.is_file()]
