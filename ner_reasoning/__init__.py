@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ner_reasoning.corpus.document import Document, Entity
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.reading import read_documents
+from ner_reasoning.environment import prepare_environment
 from ner_reasoning.registration import is_runtime_only, missing_for_plugin
 from ner_reasoning.tagging.tagger import Tagger
 
@@ -66,5 +67,6 @@ def __getattr__(name: str) -> Any:
     return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
+prepare_environment()
 if sys.modules.get("allennlp") and not is_runtime_only():
     importlib.import_module(f"{__name__}.predictors")

@@ -38,6 +38,32 @@ def add_text_options(parser: argparse.ArgumentParser) -> None:
     add("--keep", type=names, help="other keys or columns to pass on: author,date; or '*' for all")
 
 
+def add_force_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--force", action="store_true", help="replace the output, whatever it now holds"
+    )
+
+
+def add_device_option(parser: argparse.ArgumentParser, default: str = "auto") -> None:
+    parser.add_argument(
+        "--device",
+        "--cuda-device",
+        default=default,
+        help="cpu, cuda, cuda:N, or auto for a GPU if torch can use one",
+    )
+
+
+def add_package_option(parser: argparse.ArgumentParser) -> None:
+    """Add --include-package, which `main` acts on before the command runs."""
+    parser.add_argument(
+        "--include-package",
+        metavar="PACKAGE",
+        action="append",
+        default=[],
+        help="code that the model needs, and that you trust",
+    )
+
+
 def add_splitting_options(add: Callable[..., Any]) -> None:
     add("--language", choices=LANGUAGES, help="how raw text is split")
     add("--split-on-newline", action="store_true", help="every line break ends a sentence")
@@ -45,7 +71,8 @@ def add_splitting_options(add: Callable[..., Any]) -> None:
 
 def keywords(args: argparse.Namespace, *but: str) -> dict[str, Any]:
     """The flags, as the arguments of the same names of the command's workflow."""
-    return {name: value for name, value in vars(args).items() if name not in ("run", *but)}
+    left_out = ("run", "include_package", *but)
+    return {name: value for name, value in vars(args).items() if name not in left_out}
 
 
 def json_object(text: str) -> dict[str, Any]:
