@@ -1,15 +1,21 @@
-"""The `console` and `python` blocks of the README and docs/, run as a reader would run them.
+"""The `console` and `python` blocks of the README and docs/, run in order as a reader would.
 
-A `bash` block installs, needs a licensed corpus or needs a cluster, so only its flags are checked.
+Each page starts in a new folder. In a `console` block, a line that starts with `$ ` is run, and the
+others are its output. A `bash` block installs, serves, or needs a licensed corpus or a cluster, so
+only its flags are checked.
 """
 
 import hashlib
 import importlib
+import json
 import os
 import pkgutil
 import re
 import shlex
+import shutil
 import subprocess
+from functools import partial
+from itertools import pairwise
 
 import pytest
 from allennlp.common import Registrable
@@ -18,21 +24,54 @@ import ner_reasoning
 from ner_reasoning.commands.main import make_parser
 from ner_reasoning.corpus import downloading as get_data
 from ner_reasoning.corpus.catalogue import PUBLIC
-from tests.helpers import DEMO, ROOT, cli, read_jsonl, tiny_config, train
+from tests.helpers import ARCHIVE, DEMO, ROOT, cli, tiny_config, train
 
-# Later pages use the model that commands.md trains.
-PAGES = [ROOT / "docs" / "commands.md", ROOT / "README.md"]
-PAGES += sorted(set((ROOT / "docs").glob("*.md")) - set(PAGES))
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PROGRAMS = ("ner-reasoning", "allennlp")
+OUTPUT_FLAGS = ("-o", "-s", "--output", "--output-file")
+# Other tests show that models learn. Here each trains only for long enough to find something.
+EPOCHS = 2
+SHORTER = {
+    "fit": ["--epochs", EPOCHS],
+    "train": ["--overrides", json.dumps({"trainer.num_epochs": EPOCHS})],
+}
 
 
-def blocks(page, kind):
-    return re.findall(rf"^```{kind}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+def blocks(page, *kinds):
+    """The kind and the text of each fenced block, in order."""
+    pattern = rf"^```({'|'.join(kinds)})\n(.*?)^```"
+    return re.findall(pattern, page.read_text(encoding="utf-8"), re.M | re.S)
 
 
-def commands(page, kind):
-    lines = "".join(blocks(page, kind)).replace("\\\n", "").splitlines()
-    words = (shlex.split(line.removeprefix("$ "), comments=True) for line in lines)
-    return [own[1:] for own in words if own[:1] in (["ner-reasoning"], ["allennlp"])]
+def lines(block, prompt=""):
+    joined = block.replace("\\\n", "").splitlines()
+    return [line.removeprefix(prompt) for line in joined if line.startswith(prompt)]
+
+
+def run_line(line, folder):
+    program, *arguments = shlex.split(line, comments=True)
+    if program not in PROGRAMS:
+        subprocess.run(line, shell=True, check=True, stdout=subprocess.DEVNULL)
+        return
+    outcome = cli(*arguments, *SHORTER.get(arguments[0], []))
+    assert outcome.status == 0, f"{line}: {outcome.err}"
+    for flag, name in pairwise(arguments):
+        assert flag not in OUTPUT_FLAGS or (folder / name).stat().st_size, line
+
+
+def run_page(page, folder):
+    # A page that does not train the reader's own model takes it for given.
+    if not re.search(r"-[os] runs/mine\b", page.read_text(encoding="utf-8")):
+        (folder / "runs" / "mine").mkdir(parents=True)
+        shutil.copy(ARCHIVE, folder / "runs" / "mine" / "model.tar.gz")
+    names = {"__name__": "example"}
+    for kind, block in blocks(page, "console", "python"):
+        if kind == "console":
+            assert block.startswith("$ ")
+            for line in lines(block, "$ "):
+                run_line(line, folder)
+        elif "import ray" not in block:  # tests/integrations has its twin, on a real cluster.
+            exec(block, names)
 
 
 @pytest.fixture
@@ -51,32 +90,34 @@ def checkout(tmp_path, monkeypatch, tiny_roberta, classifier):
     monkeypatch.setitem(PUBLIC, "wikigold", PUBLIC["wikigold"]._replace(files=files))
     monkeypatch.setattr(get_data, "_download", lambda url, checksum: content)
     monkeypatch.delenv("NER_DATA", raising=False)
+    monkeypatch.setattr(ner_reasoning, "fit", partial(ner_reasoning.fit, epochs=EPOCHS))
     monkeypatch.chdir(tmp_path)
     return tmp_path
 
 
-def test_every_example_runs(checkout):
-    ran = 0
-    for page in PAGES:
-        for arguments in commands(page, "console"):
-            outcome = cli(*arguments)
-            assert outcome.status == 0, f"{page.name}: {arguments}: {outcome.err}"
-            ran += 1
-        for block in blocks(page, "python"):
-            if "import ray" not in block:  # tests/integrations has its twin, on a real cluster
-                exec(block, {"__name__": "example"})
-    assert ran >= 15
-    assert any(row["entities"] for row in read_jsonl(checkout / "predicted.jsonl"))
+GUIDE_TO_PARTS = next(page for page in PAGES if "class LabelShares" in page.read_text("utf-8"))
+WITH_EXAMPLES = [p for p in PAGES if blocks(p, "console", "python") and p != GUIDE_TO_PARTS]
 
-    own = {"type": "reasoning", "decoder": "single_tokens", "reasoner": "label_shares"}
-    run = train(tiny_config("english", model__decoder=own), checkout / "own")
-    assert run.metrics["validation_f1-measure-pass2"] > 0.3
+
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
+def test_a_pages_examples_run(page, checkout):
+    run_page(page, checkout)
+
+
+def test_the_parts_that_the_guide_writes_can_be_trained(checkout):
+    run_page(GUIDE_TO_PARTS, checkout)
+    decoder = {"type": "reasoning", "decoder": "single_tokens", "reasoner": "label_shares"}
+    settings = tiny_config("english", model__decoder=decoder, trainer__num_epochs=8)
+    assert train(settings, checkout / "parts").metrics["validation_f1-measure-pass2"] > 0.3
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_other_commands_parse_and_links_lead_somewhere(page):
-    for arguments in commands(page, "bash"):
-        make_parser(arguments[0]).parse_args(arguments)
+    for _, block in blocks(page, "bash"):
+        for line in lines(block):
+            if line.partition(" ")[0] in PROGRAMS:
+                _, *arguments = shlex.split(line, comments=True)
+                make_parser(arguments[0]).parse_args(arguments)
     for link in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text(encoding="utf-8")):
         name, _, anchor = link.partition("#")
         target = page.parent / name if name else page

@@ -1,6 +1,9 @@
 """What an import loads and registers. Each check needs a process of its own."""
 
+import ast
 import configparser
+import graphlib
+import importlib
 import pkgutil
 import subprocess
 import sys
@@ -9,6 +12,7 @@ import textwrap
 import pytest
 from setuptools import find_packages
 
+from tests import processes
 from tests.helpers import DEMO, ROOT
 
 CORPUS = str(DEMO / "english" / "dev.jsonl")
@@ -19,14 +23,47 @@ def python(program, *arguments):
     return subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
 
 
+def imported_on_loading(node):
+    """The modules that a file names outside its functions and its `if` statements."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield from ((node.module, alias.name) for alias in node.names)
+    elif not isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.If)):
+        for child in ast.iter_child_nodes(node):
+            yield from imported_on_loading(child)
+
+
+def packages_of(module):
+    return {module[:place] for place, character in enumerate(module) if character == "."}
+
+
+def test_no_imports_go_in_a_circle_so_each_module_can_be_the_first():
+    files = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in (ROOT / "ner_reasoning").rglob("*.py")
+    }
+    needs = {module: set() for module in files}
+    for module, path in files.items():
+        for name in imported_on_loading(ast.parse(path.read_bytes())):
+            if isinstance(name, tuple):  # `from a import b` needs the module a.b, or else a.
+                name = ".".join(name) if ".".join(name) in files else name[0]
+            # A module's own packages have begun to load before it does.
+            needs[module] |= {name} | packages_of(name) - packages_of(module) - {module}
+    assert "ner_reasoning.corpus.document" in needs["ner_reasoning"]
+    graphlib.TopologicalSorter(needs).prepare()
+
+
+def names_registered_by(module):
+    from allennlp.common import Registrable
+
+    importlib.import_module(module)
+    return {name for registry in Registrable._registry.values() for name in registry}
+
+
 def test_everything_is_registered_by_the_import_that_allennlp_makes_of_a_plugin():
-    done = python("""
-        from allennlp.common import Registrable
-        import ner_reasoning
-        print(*(name for registry in Registrable._registry.values() for name in registry))
-    """)
     expected = {"ner_documents", "entity_tagger", "typed", "kill_safe", "lexicon_memory"}
-    assert expected <= set(done.stdout.split()), done.stderr
+    assert expected <= processes.call(names_registered_by, "ner_reasoning")
 
 
 def test_all_of_the_runtimes_wheel_imports_with_no_torch_and_no_extra():

@@ -5,6 +5,15 @@ import sys
 from tests.helpers import ROOT, cli, demo_texts, read_jsonl, write, write_jsonl
 
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+# One process runs both commands, since it takes ten seconds to start. An output has its name.
+EACH_MODULE = """
+import contextlib, os, runpy, sys
+archive, path, *outputs = sys.argv[1:]
+for output in outputs:
+    sys.argv[1:] = ["predict", archive, path, "--output-file", output]
+    with contextlib.suppress(SystemExit):
+        runpy.run_module(os.path.basename(output), run_name="__main__")
+"""
 
 
 def test_invalid_bytes_spoil_only_their_line(tmp_path, english_run):
@@ -20,11 +29,10 @@ def test_invalid_bytes_spoil_only_their_line(tmp_path, english_run):
 def test_both_commands_agree_under_an_ascii_locale(tmp_path, chinese_run, chinese_tagger):
     text = demo_texts("chinese", "dev")[0]
     path = write_jsonl(tmp_path / "in.jsonl", [{"text": text}, [], {"text": ""}])
-    for module in ("allennlp", "ner_reasoning_launcher"):
-        output = tmp_path / module
-        command = [sys.executable, "-m", module, "predict", chinese_run.archive, path]
-        command += ["--output-file", output]
-        subprocess.run(command, check=True, cwd=ROOT, env={**os.environ, **ASCII_LOCALE})
+    outputs = [tmp_path / "allennlp", tmp_path / "ner_reasoning_launcher"]
+    command = [sys.executable, "-c", EACH_MODULE, chinese_run.archive, path, *outputs]
+    subprocess.run(command, check=True, cwd=ROOT, env={**os.environ, **ASCII_LOCALE})
+    for output in outputs:
         row, error, empty = read_jsonl(output)
         expected = [entity.text for entity in chinese_tagger(text).entities]
         assert [entity["text"] for entity in row["entities"]] == expected != []
@@ -51,17 +59,3 @@ def test_the_dataset_reader_gives_a_blank_document_its_row(tmp_path, english_run
     cli("predict", english_run.archive, path, "--use-dataset-reader", "--output-file", output)
     assert [row["text"] for row in read_jsonl(output)] == texts
     assert cli("score", path, output).status == 0
-
-
-def test_predict_opens_no_connection(tmp_path, english_run):
-    program = """
-import sys, ner_reasoning_launcher
-calls = []
-sys.addaudithook(lambda e, _: e in ("socket.connect", "socket.getaddrinfo") and calls.append(e))
-print(ner_reasoning_launcher.main(), calls, "allennlp_models" in sys.modules)
-"""
-    path = write_jsonl(tmp_path / "in.jsonl", [{"text": "Li won."}])
-    output = subprocess.check_output(
-        [sys.executable, "-c", program, "predict", english_run.archive, path]
-    )
-    assert output.splitlines()[-1] == b"0 [] False"

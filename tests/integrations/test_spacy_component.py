@@ -32,7 +32,7 @@ def test_a_pipeline_tags_and_survives_saving(request, tmp_path, language, code):
 
 def test_spacy_finds_the_factory_without_importing_allennlp():
     program = (
-        "import spacy, sys;"
+        "import sys; sys.modules['torch'] = None; import spacy;"
         "print(spacy.blank('en').has_factory('ner_reasoning'), 'allennlp' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program]).split() == [b"True", b"False"]

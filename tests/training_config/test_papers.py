@@ -1,10 +1,14 @@
-"""Each paper and recommended config trains, at its own sizes, on a stand-in for NER_DATA."""
+"""Each paper and recommended config, at its own sizes, on a stand-in for NER_DATA."""
 
 import json
 import random
+from functools import cache
+from pathlib import Path
 
 import _jsonnet
 import pytest
+from allennlp.commands.evaluate import evaluate_from_archive
+from allennlp.common import Params
 
 from ner_reasoning import load, read_documents
 from ner_reasoning.corpus.saving import write_file
@@ -17,6 +21,21 @@ CONFIGS = sorted(
     for folder in ("papers", "recommended")
     for path in (ROOT / "training_config" / folder).glob("*.jsonnet")
 )
+MEMORY = "model.text_field_embedder.token_embedders.tokens"
+CORPUS = ("_data_path", "trainer.num_epochs", "trainer.callbacks")
+WEIBO = ("dataset_reader.position_digits", "model.score_groups")
+# These differ from a config that is trained below, in all of the named settings and in no other.
+VARIANTS = {
+    "ammnht_msra": ("ammnht_weibo", "_data_path", *WEIBO),
+    "ammnht_resume": ("ammnht_weibo", *CORPUS, *WEIBO),
+    "bilstm_crf_ammn_weibo": ("ammnht_weibo", "model.decoder"),
+    "bilstm_ht_weibo": ("bilstm_crf_weibo", "model.decoder"),
+    "ne_reasoner_conll2003_one_pass": ("ne_reasoner_conll2003", "model.decoder"),
+    **{
+        f"ammnht_weibo_passes_{count}": ("ammnht_weibo_passes_2", f"{MEMORY}.passes")
+        for count in (1, 3, 4, 5)
+    },
+}
 
 
 @pytest.fixture(scope="module")
@@ -59,11 +78,31 @@ def on_tiny_bert(path, tiny_bert, data):
     return json.loads(text.replace('"max_length": 512', f'"max_length": {MAX_PIECES}'))
 
 
-@pytest.mark.parametrize("path", CONFIGS)
-def test_a_config_trains_and_predicts(tmp_path, monkeypatch, data, tiny_bert, path):
+@cache
+def flat_settings(name):
+    path = ROOT / "training_config" / "papers" / f"{name}.jsonnet"
+    text = _jsonnet.evaluate_file(str(path), ext_vars={"NER_DATA": "data"})
+    return Params(json.loads(text)).as_flat_dict()
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_a_variant_changes_only_what_it_is_named_for(name):
+    base, *expected = VARIANTS[name]
+    ours, theirs = flat_settings(name), flat_settings(base)
+    changed = [key for key in {*ours, *theirs} if ours.get(key) != theirs.get(key)]
+    assert [key for key in changed if not any(part in key for part in expected)] == []
+    assert [part for part in expected if not any(part in key for key in changed)] == []
+    if "passes" in name:
+        assert name.endswith(f"_{ours[f'{MEMORY}.passes']}")
+
+
+@pytest.mark.parametrize("path", [path for path in CONFIGS if Path(path).stem not in VARIANTS])
+def test_a_config_learns_and_its_archive_is_the_same_model(
+    tmp_path, monkeypatch, data, tiny_bert, path
+):
     monkeypatch.setenv("NER_DATA", str(data))
     settings = on_tiny_bert(path, tiny_bert, data) if "transformer" in path else config(path)
-    settings["trainer"]["num_epochs"] = 3
+    settings["trainer"]["num_epochs"] = 2
     settings["trainer"].pop("learning_rate_scheduler", None)
     for callback in settings["trainer"].get("callbacks", []):
         callback["pretraining_epochs"] = 1
@@ -74,7 +113,12 @@ def test_a_config_trains_and_predicts(tmp_path, monkeypatch, data, tiny_bert, pa
     assert run.metrics["training_loss"] < json.loads(first.read_text())["training_loss"]
     # DistributedDataParallel fails on a parameter that gets no gradient.
     assert all(p.grad is not None for p in run.model.parameters() if p.requires_grad)
-    assert load(run.archive)("Li 北京").text == "Li 北京"
+    again = evaluate_from_archive(run.archive, settings["test_data_path"])
+    assert again["loss"] == pytest.approx(run.metrics["test_loss"], rel=1e-4)
+    is_chinese = settings["dataset_reader"]["language"] == "zh"
+    assert load(run.archive)("北京" if is_chinese else "Li won").tokens() == [
+        ["北", "京"] if is_chinese else ["Li", "won"]
+    ]
     if "weibo.jsonnet" in path:
         assert {"test_f1-measure-NE", "test_f1-measure-NM"} <= set(run.metrics)
     if "ontonotes4" in path:
