@@ -21,7 +21,7 @@ function(
   seed=13,
   settings={},  // to change any of the numbers below
 )
-  local is_english = language == 'en';
+  local is_chinese = language == 'zh';
   local is_deep = tuning != null;
   local is_all_tuned = tuning == 'all';
   local between(least, value, most) = std.max(least, std.min(most, std.round(value)));
@@ -38,8 +38,8 @@ function(
     // A long document is trained in sections, which are still long enough for names to recur.
     section_tokens: std.max(400, self.batch_tokens),
     // Copies in capitals and in lower case. An encoder's indexer restores the case instead.
-    case_copies: if is_english && !is_deep then 0.4 else 0,
-    simplify_chinese: !is_english,
+    case_copies: if !is_chinese && !is_deep then 0.4 else 0,
+    simplify_chinese: is_chinese,
     // Some sentences are run together or cut, as they will be in raw text.
     vary_splitting: true,
     // The rate falls to zero, and a small dev set would choose an epoch by luck.
@@ -53,7 +53,7 @@ function(
     reasoner_lr: 0.03,
     reasoner: { cosines: false, context_dim: 64, label_noise: 0.1, entity_dropout: 0.1 },
     // Showing some words as unknown teaches the model to do without them.
-    word_dropout: if vectors != null || encoder != null then 0.05 else if is_english && tokens < 10000 then 0.3 else 0.15,
+    word_dropout: if vectors != null || encoder != null then 0.05 else if !is_chinese && tokens < 10000 then 0.3 else 0.15,
     dropout: if is_all_tuned then 0.2 else if is_deep then 0.4 else 0.3,
     // A network that can memorise the names' spelling never learns to consult the document.
     hidden_size: if is_deep then 128 else between(48, tokens / 160, 128),
@@ -69,8 +69,9 @@ function(
 
   // Each input of the network: its indexer, its embedder, and its width.
   local inputs = {
+    joints: { indexer: { type: 'joints' }, embedder: { type: 'joints', embedding_dim: 8 }, dim: 8 },
     [if encoder != null then 'encoder']: {
-      indexer: { type: 'word_pieces', model_name: encoder.name },
+      indexer: { type: 'word_pieces', model_name: encoder.name, simplify_chinese: is_chinese, whole_words: !is_chinese },
       embedder: { pretrained_file: encoder.name } + if is_deep then
         { type: 'pretrained_encoder', layers: encoder.layers, tuned_layers: encoder.tuned_layers }
       else
@@ -91,7 +92,7 @@ function(
                 + if has_vectors then { pretrained_file: lexicon.file } + encoding(lexicon) else {},
       dim: token_dim + 3 * word_dim,
     },
-    [if is_english && !is_deep then 'characters']: {
+    [if !is_chinese && !is_deep then 'characters']: {
       indexer: { type: 'characters', min_padding_length: 1 },
       embedder: { type: 'character_cnn', embedding_dim: 16, num_filters: s.character_filters },
       dim: s.character_filters,

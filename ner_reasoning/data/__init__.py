@@ -3,6 +3,7 @@
 from ner_reasoning.data import (  # noqa: F401
     batching,
     case_indexer,
+    joint_indexer,
     lexicon_indexer,
     name_indexer,
     piece_indexer,

@@ -39,7 +39,8 @@ def batch_documents(
     indexed = []
     for sections in chunks(documents, passage_tokens):
         passages = [words for section in sections for words in section.as_passages(section.words)]
-        indexed.append(Chunk(sections, index_sentences(passages, indexers, vocab)))
+        joints = [row for section in sections for row in section.as_passages(section.joints)]
+        indexed.append(Chunk(sections, index_sentences(passages, indexers, vocab, joints)))
     return DocumentBatch(documents, indexed, has_gold)
 
 

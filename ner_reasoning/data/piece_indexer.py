@@ -6,7 +6,9 @@ import torch
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
+from ner_reasoning.data.joint_indexer import joints_in
 from ner_reasoning.data.pretrained import EncoderSpec
+from ner_reasoning.data.splitting_rules import rules_of
 from ner_reasoning.data.tensors import pad_rows
 from ner_reasoning.decoding.piece_cutter import PieceCutter
 
@@ -16,7 +18,8 @@ class PieceIndexer(TokenIndexer):
     """Feeds `pretrained_encoder` and `piece_vectors`. The tokenizer lives in the vocabulary, and so
     in the archive.
 
-    Gives `pieces` (batch, tokens, pieces): the encoder's ids plus 1, since 0 is the padding.
+    Gives `pieces` (batch, tokens, pieces): the encoder's ids plus 1, since 0 is the padding. With
+    `whole_words`, the tokens of one word may share a piece, which is negative in all but the first.
     """
 
     def __init__(
@@ -25,12 +28,14 @@ class PieceIndexer(TokenIndexer):
         namespace: str = "encoder",
         restore_case: bool = True,
         simplify_chinese: bool = True,
+        whole_words: bool = True,
     ) -> None:
         super().__init__()
         self._model_name = model_name
         self.namespace = namespace
-        self.restore_case = restore_case
-        self.simplify_chinese = simplify_chinese
+        self._restore_case = restore_case
+        self._simplify_chinese = simplify_chinese
+        self._whole_words = whole_words
         self._cutter: Optional[PieceCutter] = None
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
@@ -38,14 +43,24 @@ class PieceIndexer(TokenIndexer):
         if not counter[self.namespace]:
             counter[self.namespace][EncoderSpec.of(self._model_name).as_entry()] = 1
 
+    def cutter_arguments(self, vocab: Vocabulary) -> dict[str, Any]:
+        spec = EncoderSpec.saved_in(vocab, self.namespace)
+        is_old = rules_of(vocab) < 3  # such a model keeps the pieces that it was trained with
+        return {
+            "tokenizer": spec.tokenizer,
+            "unknown": spec.unknown,
+            "restore_case": self._restore_case,
+            "simplify_chinese": self._simplify_chinese,
+            "whole_words": self._whole_words and not is_old,
+            "keep_bare_spaces": is_old,
+        }
+
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
         if self._cutter is None:
-            spec = EncoderSpec.saved_in(vocabulary, self.namespace)
-            self._cutter = PieceCutter(
-                spec.tokenizer, spec.unknown, self.restore_case, self.simplify_chinese
-            )
-        words = self._cutter([token.text for token in tokens])
-        return {"pieces": [[number + 1 for number in ids] for ids in words]}
+            self._cutter = PieceCutter(**self.cutter_arguments(vocabulary))
+        rows = self._cutter([token.text for token in tokens], joints_in(tokens))
+        # The cutter's `~id` for a shared piece is -(id + 1) as it stands.
+        return {"pieces": [[id if id < 0 else id + 1 for id in row] for row in rows]}
 
     def get_empty_token_list(self) -> IndexedTokenList:
         return {"pieces": []}

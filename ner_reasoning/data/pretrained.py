@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import tokenizers
 import transformers
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
@@ -25,8 +26,7 @@ class EncoderSpec(NamedTuple):
 
     @classmethod
     def of(cls, name: str) -> "EncoderSpec":
-        config = load_pretrained(transformers.AutoConfig, name)
-        tokenizer = load_pretrained(transformers.AutoTokenizer, name)
+        config, tokenizer = _load_config(name), _load_tokenizer(name)
         if config.is_encoder_decoder or not tokenizer.is_fast:
             raise DataError(f"{name}: this is not an encoder with a fast tokenizer")
         probe = tokenizer("a", return_special_tokens_mask=True)
@@ -67,19 +67,70 @@ class EncoderSpec(NamedTuple):
 
 
 def load_pretrained(kind: Any, name: str, **arguments: Any) -> Any:
-    """`from_pretrained` with one clear error."""
-    with _only_errors_logged():
+    """A model of a class such as AutoModel, with every weight from the checkpoint."""
+    with _explained(name):
+        model, found = kind.from_pretrained(name, output_loading_info=True, **arguments)
+    # transformers leaves a missing weight random. No token's vector comes from the pooler.
+    weights = dict(model.named_parameters())
+    missing = sorted(key for key in found["missing_keys"] if key in weights and "pooler" not in key)
+    if missing:
+        raise DataError(
+            f"{name}: its checkpoint lacks {len(missing)} of the {len(weights)} weights that its"
+            f" config calls for, such as {missing[0]}"
+        )
+    return model
+
+
+def _load_config(name: str) -> Any:
+    with _explained(name):
+        saved, _ = transformers.PretrainedConfig.get_config_dict(name)
+    kind = saved.get("model_type")
+    if kind and kind not in transformers.CONFIG_MAPPING:
+        raise DataError(
+            f"{name}: transformers {transformers.__version__} has no architecture {kind!r}, and"
+            " AllenNLP does not work with much later releases. Choose an encoder of an older kind,"
+            " such as BERT, RoBERTa, XLM-RoBERTa, ELECTRA or DeBERTa"
+        )
+    with _explained(name):
+        return transformers.AutoConfig.from_pretrained(name)
+
+
+def _load_tokenizer(name: str) -> Any:
+    with _explained(name):
         try:
-            return kind.from_pretrained(name, **arguments)
-        except Exception as error:  # a missing file can surface as nearly any error
-            cause = str(error).strip().partition("\n")[0]
-            if Path(name).exists():
-                raise DataError(f"{name}: this folder holds no usable encoder: {cause}") from None
-            raise DataError(
-                f"the encoder {name} is not a folder, and could not be downloaded. Check its name"
-                " and the network, or go on with --encoder FOLDER for a copy on disk, or with"
-                f" --encoder none for a model with nothing pretrained. The cause: {cause}"
-            ) from None
+            return transformers.AutoTokenizer.from_pretrained(name)
+        except Exception:  # tokenizers has no class for a file in a later release's format
+            return transformers.AutoTokenizer.from_pretrained(name, **_for_older_tokenizers(name))
+
+
+def _for_older_tokenizers(name: str) -> dict[str, Any]:
+    """The arguments that load a tokenizer which was saved by a later release of tokenizers."""
+    file = transformers.utils.get_file_from_repo(name, "tokenizer.json")
+    saved = json.loads(Path(file).read_bytes()) if file else {}
+    merges = saved.get("model", {}).get("merges")
+    if not merges or isinstance(merges[0], str):
+        return {"from_slow": True}
+    saved["model"]["merges"] = [" ".join(pair) for pair in merges]  # they are pairs since 0.20
+    return {"tokenizer_object": tokenizers.Tokenizer.from_str(json.dumps(saved))}
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    """One clear error, for the many that a loader or a tokenizer may raise."""
+    try:
+        with _only_errors_logged():
+            yield
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0]
+        if Path(name).exists():
+            raise DataError(f"{name}: this folder holds no usable encoder: {cause}") from None
+        if not isinstance(error, OSError):
+            raise DataError(f"the encoder {name} cannot be loaded: {cause}") from None
+        raise DataError(
+            f"the encoder {name} is not a folder, and could not be downloaded. Check its name"
+            " and the network, or go on with --encoder FOLDER for a copy on disk, or with"
+            f" --encoder none for a model with nothing pretrained. The cause: {cause}"
+        ) from None
 
 
 @contextmanager

@@ -9,11 +9,10 @@ from typing import Any, Optional, Union
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
-from allennlp.data.fields import MetadataField, TextField
+from allennlp.data.fields import MetadataField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from ner_reasoning.corpus.alignment import align
-from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.source import Source
@@ -21,7 +20,7 @@ from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.reading import read_source
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.data.document_field import DocumentField
-from ner_reasoning.data.sentence_instances import sentence_instances
+from ner_reasoning.data.sentence_instances import sentence_instances, text_field
 from ner_reasoning.data.splits import DataPath, read_split
 from ner_reasoning.data.splitting_rules import rules_of_folder
 
@@ -58,6 +57,7 @@ class NerDocumentsReader(DatasetReader):
         abbreviations: Optional[list[str]] = None,
         keep_tokens: Optional[bool] = None,
         splitting: Optional[int] = None,
+        finer: Optional[list[str]] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -84,7 +84,9 @@ class NerDocumentsReader(DatasetReader):
         self.passage_tokens = passage_tokens
         self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
         rules = rules_of_folder(self.serialization_dir) if splitting is None else splitting
-        self.splitter = Splitter(language, split_on_newline, tuple(abbreviations or ()), rules)
+        self.splitter = Splitter(
+            language, split_on_newline, tuple(abbreviations or ()), rules, tuple(finer or ())
+        )
         # Whoever asks for sentences has a model that takes them already split.
         self._keeps_tokens = unit == "sentence" if keep_tokens is None else keep_tokens
         self._unit = unit
@@ -121,7 +123,7 @@ class NerDocumentsReader(DatasetReader):
         if self._unit == "document":
             return Instance({"documents": DocumentField(document, has_gold=False)})
         words = [word for sentence in document.tokens() for word in sentence]
-        tokens = TextField([Token(normalise_token(word)) for word in words])
+        tokens = text_field(document)
         return Instance({"tokens": tokens, "metadata": MetadataField({"words": words})})
 
     def apply_token_indexers(self, instance: Instance) -> None:

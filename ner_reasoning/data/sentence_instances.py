@@ -2,14 +2,16 @@
 
 import logging
 from collections.abc import Iterator
+from itertools import chain
 
-from allennlp.data import Instance, Token, Vocabulary
+from allennlp.data import Instance, Vocabulary
 from allennlp.data.fields import MetadataField, SequenceLabelField, TextField
 
 from ner_reasoning.corpus.alignment import document_tags
-from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document, Entity
+from ner_reasoning.data.joint_indexer import JoinedToken
 from ner_reasoning.data.splitting_rules import SPLITTING
+from ner_reasoning.decoding.sections import Section
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +44,12 @@ class BioulField(SequenceLabelField):
         self._indexed_labels = [known.get(tag, known["O"]) for tag in self.labels]
 
 
+def text_field(document: Document) -> TextField:
+    """All the tokens of a split document."""
+    section = Section(0, document, document.sentences or [])
+    return TextField(list(map(JoinedToken, chain(*section.words), chain(*section.joints))))
+
+
 def sentence_instances(document: Document, rules: int) -> Iterator[Instance]:
     """One a sentence. `metadata` has its `words`, and as `document` the sentence with its gold."""
     sentences = document.sentences or []
@@ -54,7 +62,7 @@ def sentence_instances(document: Document, rules: int) -> Iterator[Instance]:
             waiting = next(entities, None)
         sentence = Document(document.text, inside, document.id, [sentences[row]])
         (words,) = sentence.tokens()
-        tokens = TextField([Token(normalise_token(word)) for word in words])
+        tokens = text_field(sentence)
         yield Instance(
             {
                 "tokens": tokens,

@@ -14,6 +14,8 @@ from allennlp.data.token_indexers import (
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from allennlp.nn.util import batch_tensor_dicts
 
+from ner_reasoning.corpus.splitting.joints import APART
+from ner_reasoning.data.joint_indexer import JoinedToken, JointIndexer
 from ner_reasoning.data.simplified_indexer import SimplifiedIdIndexer
 from ner_reasoning.decoding import arrays
 
@@ -34,20 +36,27 @@ def group_by_length(lengths: Sequence[int], step_cost: int = _STEP_COST) -> list
 
 
 def index_sentences(
-    sentences: Sequence[list[str]], indexers: dict[str, TokenIndexer], vocab: Vocabulary
+    sentences: Sequence[list[str]],
+    indexers: dict[str, TokenIndexer],
+    vocab: Vocabulary,
+    joints: Optional[Sequence[list[int]]] = None,
 ) -> list[SentenceGroup]:
+    joints = joints or [[APART] * len(words) for words in sentences]
     # Beside a transformer's work on the padding, an LSTM's steps cost nothing.
     is_dear = any(isinstance(i, PretrainedTransformerMismatchedIndexer) for i in indexers.values())
     groups = group_by_length(list(map(len, sentences)), 0 if is_dear else _STEP_COST)
     grouped = [[sentences[row] for row in rows] for rows in groups]
-    tensors = {
-        name: (
-            _by_distinct_word(indexer, grouped, vocab)
-            if _ignores_context(indexer, vocab)
-            else [by_sentence(indexer, group, vocab) for group in grouped]
-        )
-        for name, indexer in indexers.items()
-    }
+    grouped_joints = [[joints[row] for row in rows] for rows in groups]
+
+    def by_group(indexer: TokenIndexer) -> list[Tensors]:
+        if isinstance(indexer, JointIndexer):  # a Token for each word would cost more than this
+            return [{"joints": pad_rows(rows, len(rows), len(rows[0]))} for rows in grouped_joints]
+        if _ignores_context(indexer, vocab):
+            return _by_distinct_word(indexer, grouped, vocab)
+        pairs = zip(grouped, grouped_joints, strict=True)
+        return [by_sentence(indexer, words, vocab, rows) for words, rows in pairs]
+
+    tensors = {name: by_group(indexer) for name, indexer in indexers.items()}
     return [
         SentenceGroup(torch.tensor(rows), {name: tensors[name][number] for name in indexers})
         for number, rows in enumerate(groups)
@@ -61,21 +70,30 @@ def pad_rows(rows: Sequence[Sequence[int]], height: int, width: int) -> torch.Te
     return torch.from_numpy(table)
 
 
-def by_sentence(indexer: TokenIndexer, sentences: list[list[str]], vocab: Vocabulary) -> Tensors:
+def by_sentence(
+    indexer: TokenIndexer,
+    sentences: list[list[str]],
+    vocab: Vocabulary,
+    joints: Optional[list[list[int]]] = None,
+) -> Tensors:
     """What a batch of TextFields would give."""
-    indexed = [_index(indexer, words, vocab) for words in sentences]
+    joints = joints or [[APART] * len(words) for words in sentences]
+    indexed = [
+        _index(indexer, list(map(JoinedToken, words, row)), vocab)
+        for words, row in zip(sentences, joints, strict=True)
+    ]
     lengths = [indexer.get_padding_lengths(sentence) for sentence in indexed]
     longest = {key: max(length[key] for length in lengths) for key in lengths[0]}
     return batch_tensor_dicts([indexer.as_padded_tensor_dict(s, longest) for s in indexed])
 
 
-def _index(indexer: TokenIndexer, words: list[str], vocab: Vocabulary) -> IndexedTokenList:
-    indexed = indexer.tokens_to_indices(list(map(Token, words)), vocab)
+def _index(indexer: TokenIndexer, tokens: list[Token], vocab: Vocabulary) -> IndexedTokenList:
+    indexed = indexer.tokens_to_indices(tokens, vocab)
     if (-1, -1) not in indexed.get("offsets", ()):
         return indexed
     # A transformer has no word piece for U+FFFD and the like, and a sentence of them crashes it.
-    pairs = zip(words, indexed["offsets"], strict=True)
-    return indexer.tokens_to_indices([Token("_" if at[0] < 0 else w) for w, at in pairs], vocab)
+    pairs = zip(tokens, indexed["offsets"], strict=True)
+    return indexer.tokens_to_indices([Token("_") if at[0] < 0 else t for t, at in pairs], vocab)
 
 
 def _ignores_context(indexer: TokenIndexer, vocab: Vocabulary) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, Optional, TypeVar
 
 from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document, Entity, Sentence
+from ner_reasoning.corpus.splitting.joints import joints_of
 from ner_reasoning.decoding.budget import equal_runs, fill_budget
 
 # A longer document is cut into equal sections, each with its own pool, which bounds the memory.
@@ -36,8 +37,12 @@ class Section:
         text = self.document.text
         return [[normalise_token(text[s:e]) for s, e in sentence] for sentence in self.sentences]
 
+    @cached_property
+    def joints(self) -> list[list[int]]:
+        return [joints_of(self.document.text, sentence) for sentence in self.sentences]
+
     def as_passages(self, sentences: list[list[T]]) -> list[list[T]]:
-        """The section's `sentences` or `words`, joined into what an embedder reads at once."""
+        """The section's `sentences`, `words` or `joints`, joined into what is embedded at once."""
         if self.passage_tokens is None:
             return sentences
         return [list(chain(*run)) for run in equal_runs(sentences, self.passage_tokens)]

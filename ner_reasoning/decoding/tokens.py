@@ -38,6 +38,11 @@ class Tokens:
         return [words for section in self.sections for words in section.as_passages(section.words)]
 
     @cached_property
+    def joints(self) -> list[list[int]]:
+        """By passage."""
+        return [row for section in self.sections for row in section.as_passages(section.joints)]
+
+    @cached_property
     def distinct(self) -> tuple[list[str], np.ndarray]:
         """The distinct words, and each token's place among them."""
         return numbered(self.words)

@@ -12,6 +12,7 @@ from allennlp.data.token_indexers import (
 )
 from allennlp.modules.token_embedders import Embedding, PretrainedTransformerMismatchedEmbedder
 
+from ner_reasoning.data.joint_indexer import JointIndexer
 from ner_reasoning.data.lexicon_indexer import LexiconIndexer
 from ner_reasoning.data.name_indexer import NameIndexer, name_types
 from ner_reasoning.data.piece_indexer import PieceIndexer
@@ -22,6 +23,7 @@ from ner_reasoning.exporter.graphs import transformer_graph
 from ner_reasoning.lexicon.word_forms import WordForms
 from ner_reasoning.modules.token_embedders.character_cnn import CharacterCnn
 from ner_reasoning.modules.token_embedders.composed_words import ComposedWords
+from ner_reasoning.modules.token_embedders.joints import JointEmbedder
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
 from ner_reasoning.modules.token_embedders.name_list import NameListEmbedder
 from ner_reasoning.modules.token_embedders.piece_vectors import PieceVectors
@@ -114,19 +116,14 @@ def _lexicon_memory(embedder: Any, indexer: Any, vocab: Vocabulary) -> Descripti
     }
 
 
-def _cutter(indexer: Any, spec: EncoderSpec) -> Description:
-    return {
-        "tokenizer": spec.tokenizer,
-        "unknown": spec.unknown,
-        "restore_case": indexer.restore_case,
-        "simplify_chinese": indexer.simplify_chinese,
-    }
+@exports(JointEmbedder, JointIndexer, inputs.JointTable)
+def _joint_table(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
+    return {"vectors": array(embedder.vectors.weight)}
 
 
 @exports(PieceVectors, PieceIndexer, inputs.PieceTable)
 def _piece_table(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
-    cutter = _cutter(indexer, EncoderSpec.saved_in(vocab, indexer.namespace))
-    return {"cutter": cutter, "vectors": array(embedder.vectors[1:])}
+    return {"cutter": indexer.cutter_arguments(vocab), "vectors": array(embedder.vectors[1:])}
 
 
 @exports(PretrainedEncoder, PieceIndexer, transformer.Transformer)
@@ -142,7 +139,7 @@ def _transformer(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     children = torch.nn.ModuleDict(dict(embedder.named_children()))
     return {
         "graph": transformer_graph(children, states),
-        "cutter": _cutter(indexer, spec),
+        "cutter": indexer.cutter_arguments(vocab),
         "before": spec.before,
         "after": spec.after,
         "window": spec.window,

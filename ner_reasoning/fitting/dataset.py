@@ -8,10 +8,10 @@ from typing import Optional
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, located
-from ner_reasoning.corpus.languages import detect_language
 from ner_reasoning.corpus.reading import read_documents, split_off_dev
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.corpus.splitting.adapting import splitter_for
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.data.reader import report_corpus
 from ner_reasoning.decoding.sections import cut_documents
@@ -83,9 +83,13 @@ def read_corpora(options: Options, earlier: Optional[EarlierModel] = None) -> Co
     if earlier:
         splitter = earlier.backend.splitter
     else:
-        text = "".join(document.text for document in training)
-        language = options.language or detect_language(text).code
-        splitter = Splitter(language, options.split_on_newline, options.abbreviations)
+        splitter = splitter_for(
+            training,
+            options.language,
+            options.split_on_newline,
+            options.abbreviations,
+            options.keep_tokens,
+        )
     keeps_tokens = options.keep_tokens or (earlier is not None and earlier.keeps_tokens)
     cut = splitter if keeps_tokens else splitter.as_raw
     by_path = {path: list(map(cut, documents)) for path, documents in as_read.items()}

@@ -27,7 +27,11 @@ class TokenClassifier:
         if not any("TokenClassification" in kind for kind in architectures):
             raise DataError(f"{name}: this is not a model for token classification")
         self._cutter = PieceCutter(
-            self._spec.tokenizer, self._spec.unknown, restore_case=False, simplify_chinese=False
+            self._spec.tokenizer,
+            self._spec.unknown,
+            restore_case=False,
+            simplify_chinese=False,
+            keep_bare_spaces=False,
         )
         self._model = load_pretrained(transformers.AutoModelForTokenClassification, name).eval()
         names = [name for _, name in sorted(self._model.config.id2label.items())]

@@ -73,10 +73,20 @@ class PieceTable(Input, name="piece_table"):
         self._cutter, self._vectors = PieceCutter(**cutter), vectors
 
     def __call__(self, tokens: Tokens) -> np.ndarray:
-        words, places = numbered(chain.from_iterable(map(self._cutter, tokens.passages)))
+        rows = map(self._cutter, tokens.passages, tokens.joints)
+        words, places = numbered(chain.from_iterable(rows))
         lengths = np.array(list(map(len, words)))
-        pieces = self._vectors[np.fromiter(chain.from_iterable(words), int)]
+        ids = np.fromiter(chain.from_iterable(words), int)
+        pieces = self._vectors[np.where(ids < 0, ~ids, ids)]
         return mean_of_runs(pieces, lengths)[places]
+
+
+class JointTable(Input, name="joint_table"):
+    def __init__(self, vectors: np.ndarray) -> None:
+        self._vectors = vectors
+
+    def __call__(self, tokens: Tokens) -> np.ndarray:
+        return self._vectors[np.fromiter(chain.from_iterable(tokens.joints), int)]
 
 
 class NameKinds(Input, name="name_kinds"):

@@ -31,13 +31,16 @@ class Transformer(Input, name="transformer"):
         self._before, self._after, self._window = before, after, window
 
     def __call__(self, tokens: Tokens) -> np.ndarray:
-        return np.concatenate(list(map(self._passage, tokens.passages)))
+        return np.concatenate(list(map(self._passage, tokens.passages, tokens.joints)))
 
-    def _passage(self, words: list[str]) -> np.ndarray:
-        pieces = self._cutter(words)
-        ids, states = list(chain.from_iterable(pieces)), []
+    def _passage(self, words: list[str], joints: list[int]) -> np.ndarray:
+        pieces = self._cutter(words, joints)
+        with_shared = np.fromiter(chain.from_iterable(pieces), int)
+        is_new = with_shared >= 0
+        ids, states = with_shared[is_new].tolist(), []
         # One window at a time. int8 is scaled by its whole input, which must hold no other text.
         for window in self._windows(len(ids), self._window):
             read = np.array([[*self._before, *ids[window.read], *self._after]], dtype=np.int64)
             states.append(self.graph(ids=read)[len(self._before) :][window.kept])
-        return mean_of_runs(np.concatenate(states), np.array(list(map(len, pieces))))
+        by_token = np.concatenate(states)[is_new.cumsum() - 1]
+        return mean_of_runs(by_token, np.array(list(map(len, pieces))))

@@ -61,8 +61,8 @@ def test_sentences_and_tokens(text, expected, rules):
         ("新闻\n今天，他从北京来到了上\n海。", "新 闻 / 今 天 ， 他 从 北 京 来 到 了 上 海 。"),
     ],
 )
-def test_names_stand_apart_and_lines_inform(text, expected):
-    assert split(text, language="zh" if re.search("[他]", text) else "en") == expected
+def test_names_stand_apart_and_lines_inform_in_splitting_2(text, expected):
+    assert split(text, rules=2, language="zh" if re.search("[他]", text) else "en") == expected
 
 
 @pytest.mark.parametrize("width", [30, 50, 72])
@@ -75,15 +75,17 @@ def test_wrapping_cuts_no_name(width):
 
 
 def test_a_user_can_add_abbreviations_and_make_every_break_an_end():
-    assert split("Quill Consolid. Works") == "Quill Consolid . / Works"
-    assert split("Quill Consolid. Works", abbreviations=["consolid."]) == "Quill Consolid. Works"
+    text, words = "Quill Consolid. Works", ["consolid."]
+    assert split(text) == split(text, rules=2) == "Quill Consolid . / Works"
+    assert split(text, abbreviations=words) == "Quill Consolid . Works"
+    assert split(text, abbreviations=words, rules=2) == "Quill Consolid. Works"
     assert split("Bank of\nLeeds", split_on_newline=True) == "Bank of / Leeds"
 
 
 @given(
     st.text(st.characters() | st.sampled_from(" \n.。\ud800a'\u200e")),
     st.sampled_from(["en", "zh"]),
-    st.sampled_from([1, 2]),
+    st.sampled_from([1, 2, 3]),
 )
 def test_tokens_hold_all_of_the_text_but_its_gaps_and_read_back(text, language, rules):
     document = Splitter(language, rules=rules)(Document(text))

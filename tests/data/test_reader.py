@@ -26,7 +26,7 @@ def test_a_seeded_dev_split_shares_no_document_with_training():
 
 
 def test_sentences_get_bioul_tags_and_all_four_enter_the_vocabulary(tmp_path):
-    rows = [{"text": "Li Na won. Go Li!", "entities": [[0, 5, "PER"], [14, 16, "PER"]]}]
+    rows = [{"text": "Li Na agreed. Go Li!", "entities": [[0, 5, "PER"], [17, 19, "PER"]]}]
     instances = list(NerDocumentsReader(unit="sentence").read(write_jsonl(tmp_path / "a", rows)))
     tags = [instance["tags"].labels for instance in instances]
     assert tags == [["B-PER", "L-PER", "O", "O"], ["O", "U-PER", "O"]]
@@ -40,12 +40,16 @@ def test_sentences_get_bioul_tags_and_all_four_enter_the_vocabulary(tmp_path):
 
 def test_entities_that_splitting_cannot_reach_are_kept_and_reported(tmp_path, caplog):
     rows = [
-        {"id": "x", "text": "Yahoo! Japan hired Taos.", "entities": [[0, 12, "O1"], [19, 22, "P"]]}
+        {
+            "id": "x",
+            "text": "Tarnwick! Japan hired Taos.",
+            "entities": [[0, 15, "O1"], [22, 25, "P"]],
+        }
     ]
     (document,) = documents(write_jsonl(tmp_path / "a.jsonl", rows))
-    assert named(document) == [("Yahoo! Japan", "O1"), ("Tao", "P")]
+    assert named(document) == [("Tarnwick! Japan", "O1"), ("Tao", "P")]
     assert "2 entities are off the token borders" in caplog.text
-    assert "'Tao' at 19 of document x" in caplog.text
+    assert "'Tao' at 22 of document x" in caplog.text
 
 
 def test_a_corpus_of_blank_texts_is_empty(tmp_path):

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Optional
 
 from ner_reasoning.corpus.characters import is_chinese
 from ner_reasoning.corpus.document import Document, Sentence
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.languages import language_of
-from ner_reasoning.corpus.splitting import version1, version2
+from ner_reasoning.corpus.splitting import version1, version2, version3
+from ner_reasoning.corpus.splitting.choices import FINER, Choices
 
 # A model keeps the rules that it was trained with, so any change to what they give is a new number.
-_VERSIONS = {1: version1, 2: version2}
+_VERSIONS = {1: version1, 2: version2, 3: version3}
 LATEST_RULES = max(_VERSIONS)
 # A longer run with no sentence end is cut, which bounds the memory that one sentence needs.
 LONGEST_SENTENCE = 10_000
@@ -26,6 +26,7 @@ class Splitter:
     split_on_newline: bool = False
     abbreviations: Sequence[str] = ()  # the user's, besides ours
     rules: int = LATEST_RULES
+    finer: Sequence[str] = ()  # of FINER; `adapting.adapted` chooses them from the gold
 
     def __post_init__(self) -> None:
         if self.language is not None:
@@ -37,20 +38,18 @@ class Splitter:
             raise DataError(f"abbreviations must be a list of single words, not {words!r:.60}")
         if words and self.rules == 1:
             raise DataError("splitting 1 takes no abbreviations")
+        if not set(self.finer) <= set(FINER):
+            raise DataError(f"finer must be a list of some of {FINER}, not {self.finer!r:.60}")
+        if self.finer and self.rules < 3:
+            raise DataError(f"splitting {self.rules} cannot go finer")
 
     def __call__(self, document: Document) -> Document:
-        """Split raw text. Given tokens are kept, except that Chinese words become characters."""
-        text, sentences = document.text, document.sentences
-        version = _VERSIONS[self.rules]
-        by_character = (
-            language_of(self.language).by_character if self.language else is_chinese(text)
-        )
-        if sentences is None:
-            sentences = version.split(
-                text, by_character, self.split_on_newline, self._abbreviations
-            )
-        elif by_character:
-            sentences = [version.characters(text, sentence) for sentence in sentences]
+        """Split raw text. Given tokens are kept, except where a model reads characters."""
+        version, choices = _VERSIONS[self.rules], self._choices(document.text)
+        if document.sentences is None:
+            sentences = version.split(document.text, choices)
+        else:
+            sentences = version.refine(document.text, document.sentences, choices)
         return replace(document, sentences=_bounded(sentences))
 
     def as_raw(self, document: Document) -> Document:
@@ -64,11 +63,16 @@ class Splitter:
             "splitting": self.rules,
             "split_on_newline": self.split_on_newline,
             "abbreviations": list(self.abbreviations),
+            "finer": list(self.finer),
         }
 
-    @cached_property
-    def _abbreviations(self) -> frozenset[str]:
-        return frozenset(word.rstrip(".").lower() for word in self.abbreviations)
+    def _choices(self, text: str) -> Choices:
+        return Choices(
+            language_of(self.language).by_character if self.language else is_chinese(text),
+            self.split_on_newline,
+            frozenset(word.rstrip(".").lower() for word in self.abbreviations),
+            frozenset(self.finer),
+        )
 
 
 def _bounded(sentences: list[Sentence]) -> list[Sentence]:

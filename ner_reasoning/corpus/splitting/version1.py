@@ -7,6 +7,7 @@ from typing import Any
 from ner_reasoning.corpus.characters import GAP, fold_width
 from ner_reasoning.corpus.document import Offsets, Sentence
 from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.splitting.choices import Choices
 
 # spaCy's affix rules are quadratic in a chunk's length, so longer chunks get a plain split.
 _LONGEST_CHUNK = 256
@@ -22,15 +23,16 @@ _ACCENTED = re.compile(r"\w[\u0300-\u036f]+")
 _STOP = re.compile("[.。]|[.!?]*[!?][.!?]*")
 
 
-def split(
-    text: str, by_character: bool, split_on_newline: bool, abbreviations: frozenset[str]
-) -> list[Sentence]:
-    """The text's sentences. spaCy's rules bring their abbreviations, and take no others."""
-    boundary = f"\u2029|{_NEWLINE}" if split_on_newline else _BLANK_LINE
-    if by_character:
-        return [characters(text, [block]) for block in _blocks(text, f"{boundary}|{_CHINESE_END}")]
+def split(text: str, choices: Choices) -> list[Sentence]:
+    boundary = f"\u2029|{_NEWLINE}" if choices.split_on_newline else _BLANK_LINE
+    if choices.by_character:
+        return [_characters(text, [block]) for block in _blocks(text, f"{boundary}|{_CHINESE_END}")]
     folded = fold_width(text)
     return [sentence for block in _blocks(text, boundary) for sentence in _words(folded, *block)]
+
+
+def refine(text: str, sentences: list[Sentence], choices: Choices) -> list[Sentence]:
+    return [_characters(text, given) for given in sentences] if choices.by_character else sentences
 
 
 def _blocks(text: str, boundary: str) -> list[Offsets]:
@@ -38,7 +40,7 @@ def _blocks(text: str, boundary: str) -> list[Offsets]:
     return list(zip([0, *ends], [*ends, len(text)], strict=True))
 
 
-def characters(text: str, stretches: list[Offsets]) -> Sentence:
+def _characters(text: str, stretches: list[Offsets]) -> Sentence:
     return [
         (index, index + 1)
         for start, end in stretches

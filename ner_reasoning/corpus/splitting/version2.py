@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ner_reasoning.corpus.characters import GAP, INVISIBLE, fold_width
 from ner_reasoning.corpus.document import Offsets, Sentence
+from ner_reasoning.corpus.splitting.choices import Choices
 from ner_reasoning.corpus.splitting.version2_lines import FUNCTION_WORDS, hard_breaks
 
 # Han, kana and their marks are written without spaces, so each is a token.
@@ -77,24 +78,26 @@ class Stop(NamedTuple):
     ends_sentence: bool
 
 
-def split(
-    text: str, by_character: bool, split_on_newline: bool, abbreviations: frozenset[str]
-) -> list[Sentence]:
-    if by_character:
-        tokens = characters(text, [(0, len(text))])
+def split(text: str, choices: Choices) -> list[Sentence]:
+    if choices.by_character:
+        tokens = _characters(text, [(0, len(text))])
         stops = [Stop(*match.span(), False, True) for match in _CHINESE_STOP.finditer(text)]
     else:
         text = fold_width(text)
         tokens = list(map(re.Match.span, _ENGLISH.finditer(text)))
-        stops = list(_english_stops(text, _ABBREVIATIONS | abbreviations))
+        stops = list(_english_stops(text, _ABBREVIATIONS | choices.abbreviations))
     tokens = _attached(tokens, [stop.start for stop in stops if stop.is_attached])
     ends = [stop.end for stop in stops if stop.ends_sentence]
-    ends += hard_breaks(text, split_on_newline, by_character)
+    ends += hard_breaks(text, choices.split_on_newline, choices.by_character)
     cuts = sorted({0, len(tokens), *(bisect_left(tokens, (end,)) for end in ends)})
     return [tokens[start:end] for start, end in pairwise(cuts)]
 
 
-def characters(text: str, stretches: Iterable[Offsets]) -> list[Offsets]:
+def refine(text: str, sentences: list[Sentence], choices: Choices) -> list[Sentence]:
+    return [_characters(text, given) for given in sentences] if choices.by_character else sentences
+
+
+def _characters(text: str, stretches: Iterable[Offsets]) -> list[Offsets]:
     """Characters, but a word in an alphabet stays whole."""
     return [match.span() for stretch in stretches for match in _CHINESE.finditer(text, *stretch)]
 

@@ -2,6 +2,7 @@
 
 from ner_reasoning.modules.token_embedders import (  # noqa: F401
     character_cnn,
+    joints,
     lexicon_memory,
     name_list,
     piece_vectors,

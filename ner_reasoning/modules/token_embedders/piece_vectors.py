@@ -41,7 +41,7 @@ class PieceVectors(TokenEmbedder):
         return self.vectors.size(1)
 
     def forward(self, pieces: torch.Tensor) -> torch.Tensor:
-        words = pieces.flatten(0, -2)  # shape: (words, pieces)
+        words = pieces.abs().flatten(0, -2)  # shape: (words, pieces)
         if self.training:
             if not self.vectors[1].any():
                 raise ConfigurationError("`piece_vectors` needs a `pretrained_file`")

@@ -62,6 +62,8 @@ class PretrainedEncoder(TokenEmbedder):
             output = self.transformer.finish(self._read([inputs[row] for row in rows], mask), mask)
             states.update({row: output[place, kept[row]] for place, row in enumerate(rows)})
         flat = torch.cat([states[row] for row in range(len(inputs))])  # shape: (pieces, width)
+        is_new = pieces[pieces != 0] > 0  # any other is the piece before it, in a second token
+        flat = flat[is_new.cumsum(0) - 1]
 
         counts = (pieces != 0).sum(-1)  # shape: (batch, tokens)
         lengths = counts[counts > 0]  # shape: (words,)
@@ -85,7 +87,7 @@ class PretrainedEncoder(TokenEmbedder):
         """The encoder's inputs, in reading order, and which part of each output to keep."""
         inputs, kept, shift = [], [], len(self._before)
         for passage in pieces:
-            ids = (passage[passage != 0] - 1).tolist()
+            ids = (passage[passage > 0] - 1).tolist()
             for window in windows(len(ids), self._window):
                 inputs.append([*self._before, *ids[window.read], *self._after])
                 kept.append(slice(window.kept.start + shift, window.kept.stop + shift))

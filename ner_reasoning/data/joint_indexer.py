@@ -1,0 +1,38 @@
+"""For each token, how it is joined to the one before it."""
+
+from allennlp.data import Token, TokenIndexer, Vocabulary
+from allennlp.data.token_indexers.token_indexer import IndexedTokenList
+
+from ner_reasoning.corpus.splitting.joints import APART
+
+
+class JoinedToken(Token):
+    """A Token that knows its joint. Any other stands apart."""
+
+    __slots__ = ["joint"]
+
+    def __init__(self, text: str, joint: int) -> None:
+        super().__init__(text)
+        self.joint = joint
+
+
+def joints_in(tokens: list[Token]) -> list[int]:
+    return [token.joint if isinstance(token, JoinedToken) else APART for token in tokens]
+
+
+@TokenIndexer.register("joints")
+class JointIndexer(TokenIndexer):
+    """Feeds the embedder `joints`.
+
+    Gives `joints` (batch, tokens): 1 for a token that stands apart, 2 for one that goes on with a
+    word, and 3 for one after a doubtful sentence end.
+    """
+
+    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
+        """The joints have fixed numbers, and need no vocabulary."""
+
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
+        return {"joints": joints_in(tokens)}
+
+    def get_empty_token_list(self) -> IndexedTokenList:
+        return {"joints": []}
