@@ -1,5 +1,6 @@
 """The fixtures that folders share. Each imports torch or AllenNLP only when it is asked for."""
 
+import gc
 import importlib
 import os
 import shutil
@@ -36,6 +37,11 @@ def pytest_configure(config):
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(sys.modules, "torch", None)
         importlib.import_module("thinc.compat")
+
+
+def pytest_collection_finish():
+    # Each full collection of garbage would walk all that torch and AllenNLP made on import.
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
