@@ -13,7 +13,7 @@ _FINDINGS = {
     "repairs": "ill-formed entities were repaired",
     "skipped": "records were skipped",
     "unreachable": "entities are off token borders or cross a sentence end: no model finds them",
-    "nested_in_label": "entities nest within one label, which no label group can learn",
+    "nested_in_label": "entities lie inside others, too rarely for `fit` to learn them",
     "length_outliers": "sentences are unusually long",
     "duplicates": "documents repeat another of this file",
     "shared": "documents are also in an earlier file",
@@ -56,7 +56,8 @@ def _describe(report: dict[str, Any]) -> str:
     ]
     if report["lost_to_overlap"]:
         lines.append(
-            f"without label groups, longer entities hide these: {report['lost_to_overlap']}"
+            f"without label groups, longer entities hide these: {report['lost_to_overlap']};"
+            f" `fit` takes the groups {report['label_groups']}"
         )
     for key, subject in (
         ("lexicon_coverage", "the lexicon covers"),

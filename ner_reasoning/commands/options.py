@@ -3,6 +3,7 @@
 import argparse
 import json
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ner_reasoning.corpus.languages import LANGUAGES
@@ -36,6 +37,33 @@ def add_text_options(parser: argparse.ArgumentParser) -> None:
     add("--fields", type=json_object, help=OPTIONS["fields"].metadata["help"])
     add("--column", metavar="NAME", help="of a CSV file or a spreadsheet, if it is not `text`")
     add("--keep", type=names, help="other keys or columns to pass on: author,date; or '*' for all")
+
+
+def add_tagging_options(parser: argparse.ArgumentParser) -> None:
+    """Each flag adds to `args.predictor_args`, the keywords of `load`."""
+    group = parser.add_argument_group("tagging")
+    add = partial(group.add_argument, dest="predictor_args", action=_Update, default={})
+    add(
+        "--threshold",
+        metavar="P",
+        type=float,
+        help="every span that is at least this probable is an entity; lower finds more",
+    )
+    add(
+        "--predictor-args",
+        metavar="JSON",
+        type=json_object,
+        help="any tagging arguments, such as '{\"explain\": true}'",
+    )
+
+
+class _Update(argparse.Action):
+    """Adds a dict to the one in `dest`. Any other value goes under the flag's name."""
+
+    def __call__(self, parser: Any, args: Any, value: Any, flag: Any = None) -> None:
+        name = self.option_strings[0].lstrip("-").replace("-", "_")
+        given = value if isinstance(value, dict) else {name: value}
+        setattr(args, self.dest, {**getattr(args, self.dest), **given})
 
 
 def add_force_option(parser: argparse.ArgumentParser) -> None:

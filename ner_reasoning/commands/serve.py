@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from ner_reasoning.commands.options import json_object, keywords, positive
+from ner_reasoning.commands.options import add_tagging_options, keywords, positive
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.loading import load, model_files
 from ner_reasoning.serving.server import serve
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--max-body", metavar="BYTES", type=positive, default=10_000_000, help="of a request")
     add("--max-queue", metavar="N", type=positive, default=256, help="requests that may wait")
     add("--cuda-device", type=int, default=-1, help="the GPU, or -1")
-    add("--predictor-args", type=json_object, default={}, help='such as \'{"names": "new.tsv"}\'')
+    add_tagging_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:

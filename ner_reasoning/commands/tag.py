@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ner_reasoning.commands.options import TEXTS, add_text_options, json_object, positive
+from ner_reasoning.commands.options import TEXTS, add_tagging_options, add_text_options, positive
 from ner_reasoning.corpus.saving import refuse_to_overwrite
 from ner_reasoning.loading import load, model_files
 from ner_reasoning.tagging.resumable import ResumableOutput, fingerprint
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--ray", metavar="ADDRESS", nargs="?", const="local", help="run on Ray; by default, locally"
     )
     add("--cuda-device", type=int, default=-1, help="the GPU, or -1")
-    add("--predictor-args", type=json_object, default={}, help="such as '{\"explain\": true}'")
+    add_tagging_options(parser)
     add_text_options(parser)
 
 

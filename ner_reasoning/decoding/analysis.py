@@ -8,6 +8,7 @@ from typing import NamedTuple, Optional, Protocol
 import numpy as np
 
 from ner_reasoning.corpus.document import Document, TokenSpan
+from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.decoding.lattice import Posterior
 from ner_reasoning.decoding.tag_ids import span_columns, spans_of
@@ -34,16 +35,26 @@ class Decoded:
 
     @cached_property
     def spans(self) -> list[TokenSpan]:
-        """The entities of the last pass."""
+        """The entities of the last pass's best tags."""
         return spans_of(self.tags[-1], self.labels)
 
-    def entities(self) -> dict[TokenSpan, float]:
-        """The entities of the last pass, with their confidences."""
+    def entities(self, threshold: Optional[float] = None) -> dict[TokenSpan, float]:
+        """The `spans`, or else every span that reaches the threshold, with their confidences."""
+        if threshold is not None:
+            columns, confidences = require_crf(self.posterior).likely_entities(threshold)
+            spans = [TokenSpan(s, e, self.labels[label]) for s, e, label in columns.T.tolist()]
+            return dict(zip(spans, confidences.tolist(), strict=True))
         if not self.spans:
             return {}
         starts, ends, _ = span_columns(self.spans, self.labels)
         confidences = self.confidences(self.tags[-1], starts, ends - 1).clip(0, 1)
         return dict(zip(self.spans, confidences.tolist(), strict=True))
+
+
+def require_crf(posterior: Optional[Posterior]) -> Posterior:
+    if posterior is None:
+        raise DataError("only a CRF gives the probability of every span, and this model has none")
+    return posterior
 
 
 class LexiconAttention(NamedTuple):

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.decoding.analysis import Analyser
+from ner_reasoning.decoding.analysis import Analyser, require_crf
 from ner_reasoning.decoding.tag_ids import span_columns
 
 TEMPERATURES = [round(1.1**step, 2) for step in range(-3, 16)]
@@ -24,14 +23,13 @@ def temperature_losses(backend: Analyser, documents: Sequence[Document]) -> np.n
     for analysis in backend.analyse(list(map(backend.splitter, documents))):
         tokens, gold = analysis.tokens, set(analysis.tokens.gold)
         for group in analysis.groups:
-            if group.posterior is None:
-                raise DataError("only a CRF has a temperature, and this model's decoder is not one")
+            posterior = require_crf(group.posterior)
             # Where a label is only partly marked, an unmarked entity may well be right.
             spans = [s for s in group.spans if s.label not in tokens.section_of(s).document.partial]
             starts, ends, labels = span_columns(spans, group.labels)
             is_right = np.array([span in gold for span in spans])
             for number, temperature in enumerate(TEMPERATURES):
-                confidences = group.posterior.at(temperature).of_entities(starts, ends - 1, labels)
+                confidences = posterior.at(temperature).of_entities(starts, ends - 1, labels)
                 losses[number] += np.square(confidences - is_right).sum()
     return losses
 

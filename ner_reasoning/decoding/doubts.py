@@ -9,6 +9,7 @@ from ner_reasoning.corpus.document import Document, Span, TokenSpan
 from ner_reasoning.decoding.analysis import Analyser, Decoded
 from ner_reasoning.decoding.tokens import Tokens
 from ner_reasoning.evaluation.comparison import Mistake, find_mistakes
+from ner_reasoning.evaluation.label_groups import share_out
 
 # What a token counts for when the passes disagree on it: as much as a toss of a coin.
 _DISAGREEMENT = 0.5
@@ -38,13 +39,18 @@ def doubts(backend: Analyser, documents: Sequence[Document]) -> list[float]:
 def disputes(backend: Analyser, documents: Sequence[Document]) -> Iterator[Dispute]:
     """Each place where the model's entities differ from the documents'."""
     for analysis in backend.analyse(list(map(backend.splitter, documents))):
-        for group in analysis.groups:
-            yield from _disputes_of_group(group, analysis.tokens)
+        tokens, groups = analysis.tokens, analysis.groups
+        # A span is agreed on whichever of the groups with its label found it.
+        agreed = set(tokens.gold).intersection(span for group in groups for span in group.spans)
+        shares, _ = share_out(tokens.gold, [group.labels for group in groups])
+        for group, gold in zip(groups, shares, strict=True):
+            missed = [Span(*span) for span in gold if span not in agreed]
+            extra = [Span(*span) for span in group.spans if span not in agreed]
+            yield from _with_confidences(find_mistakes(missed, extra), group, tokens)
 
 
-def _disputes_of_group(group: Decoded, tokens: Tokens) -> Iterator[Dispute]:
-    gold = [Span(*span) for span in tokens.gold if span.label in group.labels]
-    if not (mistakes := find_mistakes(gold, map(Span._make, group.spans))):
+def _with_confidences(mistakes: list[Mistake], group: Decoded, tokens: Tokens) -> Iterator[Dispute]:
+    if not mistakes:
         return
     sides = [[TokenSpan(*span) for span in mistake[1:] if span] for mistake in mistakes]
     first = np.array([min(span.start for span in spans) for spans in sides])

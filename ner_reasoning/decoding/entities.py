@@ -14,6 +14,7 @@ def find_entities(
     documents: Sequence[Document],
     known_names: Optional[KnownNames] = None,
     explain: bool = False,
+    threshold: Optional[float] = None,
 ) -> list[Document]:
     """Copies of the split documents with the model's entities. With `explain`, each is an
     `ExplainedDocument`.
@@ -21,17 +22,21 @@ def find_entities(
     kind = ExplainedDocument if explain else Document
     tagged: list = [kind(d.text, [], d.id, d.sentences) for d in documents]
     for analysis in backend.analyse(documents, known_names):
-        add_entities(tagged, analysis)
+        add_entities(tagged, analysis, threshold)
         if explain:
-            add_explanations(tagged, analysis)
+            add_explanations(tagged, analysis, threshold)
     return tagged
 
 
-def add_entities(documents: Sequence[Document], analysis: Analysis) -> None:
+def add_entities(
+    documents: Sequence[Document], analysis: Analysis, threshold: Optional[float] = None
+) -> None:
     """Append one chunk's entities to the documents of its batch."""
     found: dict[TokenSpan, float] = {}
     for group in analysis.groups:
-        found.update(group.entities())
+        # Groups that share a label may both find a span.
+        for span, confidence in group.entities(threshold).items():
+            found[span] = max(confidence, found.get(span, 0.0))
     for span in sorted(found):
         number, (start, end, label) = analysis.tokens.in_text(span)
         document = documents[number]

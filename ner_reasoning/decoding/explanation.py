@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, NamedTuple, Optional
 
 import numpy as np
@@ -84,36 +85,54 @@ class ExplainedDocument(Document):
         return {"token": list(match.token), **self._quote(*match.word), "attention": attention}
 
 
-def add_explanations(documents: Sequence[ExplainedDocument], analysis: Analysis) -> None:
+def add_explanations(
+    documents: Sequence[ExplainedDocument], analysis: Analysis, threshold: Optional[float]
+) -> None:
     """Add what one chunk tells to the documents of its batch."""
-    for group in analysis.groups:
-        _add_changes(documents, analysis.tokens, group)
-        _add_runners_up(documents, analysis.tokens, group)
+    # Groups that share a label may find the same span, so each pass is taken as a whole.
+    tokens, groups = analysis.tokens, analysis.groups
+    first_passes = [spans_of(group.tags[0], group.labels) for group in groups]
+    last_passes = [sorted(group.entities(threshold)) for group in groups]
+    in_first, in_last = set(chain(*first_passes)), set(chain(*last_passes))
+    for group, first, last in zip(groups, first_passes, last_passes, strict=True):
+        dropped = [span for span in first if span not in in_last]
+        added = [span for span in last if span not in in_first]
+        _add_changes(documents, tokens, group, dropped, added)
+        _add_runners_up(documents, tokens, group, last)
     for lexicon in analysis.lexicons:
         _add_lexicon(documents, analysis.tokens, lexicon)
     if analysis.names is not None:
         _add_names(documents, analysis.tokens, analysis.names)
 
 
-def _add_changes(documents: Sequence[ExplainedDocument], tokens: Tokens, group: Decoded) -> None:
-    first_pass = spans_of(group.tags[0], group.labels)
-    first_labels = {span[:2]: span.label for span in first_pass}
-    for span in group.spans:
-        if (first_label := first_labels.get(span[:2])) != span.label:
+def _add_changes(
+    documents: Sequence[ExplainedDocument],
+    tokens: Tokens,
+    group: Decoded,
+    dropped: list[TokenSpan],
+    added: list[TokenSpan],
+) -> None:
+    """`dropped` are the spans of the first pass alone, and `added` those of the last alone."""
+    first_labels = {span[:2]: span.label for span in dropped}
+    for span in added:
+        number, entity = tokens.in_text(span)
+        mentions = [tokens.in_text(mention)[1] for mention in group.evidence(span)]
+        documents[number].changes[entity] = Change(first_labels.get(span[:2]), mentions)
+    relabelled = {span[:2] for span in added}
+    for span in dropped:
+        if span[:2] not in relabelled:
             number, entity = tokens.in_text(span)
-            mentions = [tokens.in_text(mention)[1] for mention in group.evidence(span)]
-            documents[number].changes[entity] = Change(first_label, mentions)
-    kept = {span[:2] for span in group.spans}
-    for number, entity in (tokens.in_text(span) for span in first_pass if span[:2] not in kept):
-        documents[number].withdrawn.append(entity)
+            documents[number].withdrawn.append(entity)
 
 
-def _add_runners_up(documents: Sequence[ExplainedDocument], tokens: Tokens, group: Decoded) -> None:
+def _add_runners_up(
+    documents: Sequence[ExplainedDocument], tokens: Tokens, group: Decoded, spans: list[TokenSpan]
+) -> None:
     if group.posterior is None:
         return
-    rivals = runners_up(group.posterior, span_columns(group.spans, group.labels))
+    rivals = runners_up(group.posterior, span_columns(spans, group.labels))
     columns = (column.tolist() for column in rivals)
-    for span, first, last, label, probability in zip(group.spans, *columns, strict=True):
+    for span, first, last, label, probability in zip(spans, *columns, strict=True):
         number, entity = tokens.in_text(span)
         start, end, _ = tokens.in_text(TokenSpan(first, last + 1, ""))[1]
         name = group.labels[label] if label >= 0 else None

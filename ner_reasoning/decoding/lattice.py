@@ -105,6 +105,34 @@ class Posterior:
         longer = ends + np.where(middles > 0, through, moves[begin, end])
         return np.where(first == last, alone, np.exp(longer.clip(max=0))).clip(0, 1)
 
+    def likely_entities(self, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+        """Every entity that is at least this probable: its `span_columns`, and its probability.
+
+        An entity is no more probable than its beginning, so only beginnings that reach the
+        threshold are extended. Those that end at one token exclude each other, which leaves at
+        most 1 / threshold of them: the time is linear in the tokens.
+        """
+        marginals = self.tag_marginals()
+        first, labels = np.nonzero(marginals[:, 1 + SINGLE :: 4] >= threshold)
+        columns = [np.stack([first, first + 1, labels])]
+        probabilities = [marginals[first, 1 + 4 * labels + SINGLE]]
+
+        first, labels = np.nonzero(marginals[:, 1 + BEGIN :: 4] >= threshold)
+        last, tags = first, 1 + 4 * labels + BEGIN
+        forward = self._forward[first, tags]
+        while len(first):
+            last = last + 1
+            middle, end = 1 + 4 * labels + MIDDLE, 1 + 4 * labels + END
+            ended = forward * self._transitions[tags, end] * self._emissions[last, end]
+            ended *= self._backward[last, end]
+            columns.append(np.stack([first, last + 1, labels])[:, ended >= threshold])
+            probabilities.append(ended[ended >= threshold])
+            forward = forward * self._transitions[tags, middle] * self._emissions[last, middle]
+            goes_on = forward * self._backward[last, middle] >= threshold
+            first, last, labels = first[goes_on], last[goes_on], labels[goes_on]
+            tags, forward = middle[goes_on], forward[goes_on]
+        return np.concatenate(columns, axis=1), np.concatenate(probabilities).clip(max=1)
+
     @cached_property
     def _middles(self) -> np.ndarray:
         """Running sums of the logs for each M, so that a long span costs no more than a short."""

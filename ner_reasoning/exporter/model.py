@@ -31,6 +31,7 @@ def describe(backend: ModelBackend) -> Description:
         "splitter": asdict(backend.splitter),
         "passage_tokens": backend.passage_tokens,
         "corrections": backend.corrections,
+        "tuning": backend.tuning.to_json(),
         "weighs_known_names": backend.weighs_known_names,
         "decoders": decoders,
         "network": network_graph(model.encoder, *heads.joined()),

@@ -12,7 +12,7 @@ from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.options import OPTIONS
 from ner_reasoning.data.document_field import DocumentField
-from ner_reasoning.evaluation.survey import TOLERATED_LOSS, overlap_losses
+from ner_reasoning.evaluation.label_groups import TOLERATED_LOSS, overlap_losses, with_inner_groups
 from ner_reasoning.labelling.seen import Seen
 from ner_reasoning.loading import archive_file
 from ner_reasoning.models.growing import can_grow
@@ -108,4 +108,4 @@ class EarlierModel:
                     break
             else:
                 groups.append([label])
-        return groups
+        return with_inner_groups(documents, groups)

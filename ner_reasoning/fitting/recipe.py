@@ -13,7 +13,8 @@ from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.forms import simplified
 from ner_reasoning.corpus.languages import language_of
 from ner_reasoning.data.pretrained import EncoderSpec
-from ner_reasoning.evaluation.survey import choose_label_groups, short_form_share
+from ner_reasoning.evaluation.label_groups import choose_label_groups
+from ner_reasoning.evaluation.survey import short_form_share
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
 from ner_reasoning.fitting.earlier import EarlierModel
 from ner_reasoning.fitting.options import Options

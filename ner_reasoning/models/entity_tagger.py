@@ -31,6 +31,7 @@ from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import TagSet
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory, MemoryTrace
 from ner_reasoning.modules.token_embedders.pass_policy import Choices, PassPolicy
+from ner_reasoning.tagging.tuning import Tuning
 from ner_reasoning.training.metrics import PolicyMetrics, SpanMetrics, sentence_reward
 
 logger = logging.getLogger(__name__)
@@ -54,6 +55,7 @@ class EntityTagger(Model):
         score_groups: Optional[dict[str, list[str]]] = None,
         initializer: InitializerApplicator = InitializerApplicator(),  # noqa: B008
         corrections: Optional[list[list[str]]] = None,
+        tuning: Optional[dict[str, Any]] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -78,6 +80,7 @@ class EntityTagger(Model):
         )
         self.register_buffer("format_version", torch.tensor(FORMAT_VERSION))
         self.corrections = corrections or []  # a Tagger applies them
+        self.tuning = Tuning.from_json(tuning)
         self._pools_batch = pool == "batch"
         self._span_metrics = SpanMetrics(score_groups or {})
         self._has_memory = any(isinstance(module, LexiconMemory) for module in self.modules())
@@ -99,7 +102,6 @@ class EntityTagger(Model):
         losses: list[torch.Tensor] = []
         found: defaultdict[tuple[int, int], list[Span]] = defaultdict(list)  # by document and pass
         tagged = [Document(d.text, [], d.id, d.sentences) for d in batch.documents]
-        num_passes = 1
         for chunk in batch.chunks:
             output = self.run(chunk, batch.has_gold)
             if not self.training:
@@ -107,7 +109,6 @@ class EntityTagger(Model):
             if batch.has_gold:
                 passes = self._spans(output)
                 losses += self._losses(output, passes[-1])
-                num_passes = len(passes)
                 for number, spans in enumerate(passes):
                     for document, span in map(output.tokens.in_text, spans):
                         found[document, number].append(span)
@@ -115,7 +116,9 @@ class EntityTagger(Model):
         result: dict[str, Any] = {}
         if batch.has_gold:
             for document, gold in enumerate(batch.documents):
-                predicted = [found[document, number] for number in range(num_passes)]
+                predicted = [found[document, number] for number in range(len(passes))]
+                if not self.training:
+                    predicted[-1] = tagged[document].spans()
                 self._span_metrics.add(gold.spans(), list(map(gold.can_judge, predicted)))
             num_sentences = sum(len(gold.sentences or []) for gold in batch.documents)
             result["loss"] = torch.stack(losses).sum() / num_sentences
@@ -157,13 +160,15 @@ class EntityTagger(Model):
         encoded = self._encode(embedded, layout)
         if self.training and has_gold:
             self._groups.refuse_unknown(tokens.gold)
-        decodings = []
-        for decoder, tag_set in zip(self.decoders, self._groups.tag_sets, strict=True):
-            gold = None
-            if has_gold:
-                gold = self._groups.gold_tags(tokens.gold, tag_set, layout.num_tokens)
-                gold = gold.to(layout.device)
-            decodings.append(decoder(encoded, layout, gold))
+        golds: list[Optional[torch.Tensor]] = [None] * len(self.decoders)
+        if has_gold:
+            golds = [
+                tags.to(layout.device) for tags in self._groups.gold_tags(tokens.gold, len(tokens))
+            ]
+        decodings = [
+            decoder(encoded, layout, gold)
+            for decoder, gold in zip(self.decoders, golds, strict=True)
+        ]
         if self.training and len(decodings[0]) > 1 and not self._has_context:
             self._has_context = len(pool_sizes) < len(layout.lengths)
         by_memory = list(map_reduce(traces, lambda trace: trace.memory).values())

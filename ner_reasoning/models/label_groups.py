@@ -8,34 +8,39 @@ from typing import Optional
 import torch
 from allennlp.common.checks import ConfigurationError
 
-from ner_reasoning.corpus.alignment import keep_longest
 from ner_reasoning.corpus.document import TokenSpan
+from ner_reasoning.evaluation.label_groups import share_out
 from ner_reasoning.modules.tag_set import TagSet
 
 logger = logging.getLogger(__name__)
 
 
 class LabelGroups:
-    """Entities of different groups may overlap. Within a group, the longest is learned."""
+    """Entities of different groups may overlap. Within a group, the longest is learned, and what
+    it hides is left for a later group that names the same label.
+    """
 
     def __init__(self, labels: Sequence[str], groups: Optional[Sequence[Sequence[str]]]) -> None:
         if not labels:
             raise ConfigurationError("the training data has no entities, so there is no label")
-        listed = sorted(label for group in groups or [labels] for label in group)
-        if len(set(listed)) < len(listed) or not set(labels) <= set(listed):
+        groups = groups or [labels]
+        listed = sorted({label for group in groups for label in group})
+        if not set(labels) <= set(listed):
             raise ConfigurationError(
-                f"label_groups must name each of {list(labels)} once, but it names {listed}"
+                f"label_groups must name each of {list(labels)}, but it names {listed}"
             )
-        self.tag_sets = [TagSet(sorted(group)) for group in groups or [labels]]
+        if not all(0 < len(group) == len(set(group)) for group in groups):
+            raise ConfigurationError(f"a label group is empty, or names a label twice: {groups}")
+        self.tag_sets = [TagSet(sorted(group)) for group in groups]
         self._lost: Counter[str] = Counter()
         self._has_warned = False
 
-    def gold_tags(
-        self, spans: Iterable[TokenSpan], tag_set: TagSet, num_tokens: int
-    ) -> torch.Tensor:
-        kept, lost = keep_longest(span for span in spans if span.label in tag_set.labels)
+    def gold_tags(self, spans: Iterable[TokenSpan], num_tokens: int) -> list[torch.Tensor]:
+        """Each group's tags, of the shape (tokens,)."""
+        shares, lost = share_out(spans, [tag_set.labels for tag_set in self.tag_sets])
         self._lost.update(span.label for span in lost)
-        return tag_set.encode(kept, num_tokens)
+        pairs = zip(self.tag_sets, shares, strict=True)
+        return [tag_set.encode(share, num_tokens) for tag_set, share in pairs]
 
     def refuse_unknown(self, spans: Iterable[TokenSpan]) -> None:
         known = {label for tag_set in self.tag_sets for label in tag_set.labels}
@@ -52,7 +57,7 @@ class LabelGroups:
             self._has_warned = True
             logger.warning(
                 "these entities overlap a longer one of their label group, so they cannot be"
-                " learned, though they are scored: %s. `label_groups` can separate their labels.",
+                " learned, though they are scored: %s. Another of `label_groups` can hold them.",
                 lost,
             )
         return {f"lost-to-overlap-{label}": float(count) for label, count in lost.items()}

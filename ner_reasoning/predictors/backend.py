@@ -20,11 +20,14 @@ from ner_reasoning.data.splitting_rules import rules_of
 from ner_reasoning.decoding.analysis import Analysis
 from ner_reasoning.lexicon.known_names import KnownNames
 from ner_reasoning.lexicon.name_list import NameList, Names
+from ner_reasoning.modules.decoders import TagDecoder
 from ner_reasoning.modules.decoders.crf import CrfDecoder
+from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
 from ner_reasoning.modules.reasoners.typed import TypedReasoner
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
 from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
 from ner_reasoning.tagging.backend import only_lexicon, require_name_list
+from ner_reasoning.tagging.tuning import Tuning
 
 
 class ModelBackend:
@@ -32,6 +35,8 @@ class ModelBackend:
         self.model = model
         self.label_groups = [decoder.tag_set.labels for decoder in model.decoders]
         self.corrections: Sequence[Sequence[str]] = model.corrections
+        self.tuning: Tuning = model.tuning
+        self.other_decoder = _other_decoder(model.decoders[0])
         self.weighs_known_names = any(isinstance(m, TypedReasoner) for m in model.modules())
         self.can_fork = not model.format_version.is_cuda
         self.passage_tokens: Optional[int] = None
@@ -88,3 +93,11 @@ class ModelBackend:
 
     def _indexers_of(self, kind: type) -> list[Any]:
         return [indexer for indexer in self.indexers.values() if isinstance(indexer, kind)]
+
+
+def _other_decoder(decoder: Any) -> Optional[str]:
+    last = decoder.decoders[-1] if isinstance(decoder, ReasoningDecoder) else decoder
+    if isinstance(last, CrfDecoder):
+        return None
+    names = {TagDecoder.by_name(name): name for name in TagDecoder.list_available()}
+    return names.get(type(last), type(last).__name__)

@@ -24,6 +24,7 @@ from ner_reasoning.runtime.inputs import Input, NameKinds
 from ner_reasoning.runtime.lexicon_memory import LexiconMemory
 from ner_reasoning.runtime.transformer import Transformer
 from ner_reasoning.tagging.backend import only_lexicon, require_name_list
+from ner_reasoning.tagging.tuning import Tuning
 
 # onnxruntime's LSTM is as quick on a few sentences as on many, so groups can be tight.
 _STEP_COST, _CALL_COST, _MOST_TOKENS = 0.5, 12, 1024
@@ -31,12 +32,14 @@ _STEP_COST, _CALL_COST, _MOST_TOKENS = 0.5, 12, 1024
 
 class ExportBackend:
     can_fork = True
+    other_decoder: Optional[str] = None
 
     def __init__(self, folder: Path) -> None:
         saved = read_export(folder)
         try:
             self.splitter = Splitter(**saved["splitter"])
             self.corrections: Sequence[Sequence[str]] = saved["corrections"]
+            self.tuning = Tuning.from_json(saved.get("tuning"))
             self.weighs_known_names: bool = saved["weighs_known_names"]
             self.passage_tokens: Optional[int] = saved["passage_tokens"]
             self._inputs = [Input.by_name[keys.pop("type")](**keys) for keys in saved["inputs"]]

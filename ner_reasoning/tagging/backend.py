@@ -6,6 +6,7 @@ from typing import Optional, Protocol, TypeVar
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.decoding.analysis import Analyser
 from ner_reasoning.lexicon.name_list import NameList, Names
+from ner_reasoning.tagging.tuning import Tuning
 
 T = TypeVar("T")
 
@@ -13,7 +14,9 @@ T = TypeVar("T")
 class Backend(Analyser, Protocol):
     label_groups: list[list[str]]
     corrections: Sequence[Sequence[str]]  # the rules that were saved with the model
+    tuning: Tuning
     weighs_known_names: bool
+    other_decoder: Optional[str]  # the name of its decoder, if that is no CRF
     can_fork: bool
     threads: int  # of this process; can be set
 

@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from numbers import Real
 from os import PathLike
 from typing import Any, Optional, Union
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.lexicon.corrections import Rules
 from ner_reasoning.lexicon.name_list import Names
+
+# A token can be in as many entities as one over the threshold.
+LOWEST_THRESHOLD = 0.001
 
 
 @dataclass(frozen=True)
@@ -21,10 +25,18 @@ class Settings:
     names: Optional[Names] = None
     extra_names: Optional[Names] = None
     corrections: Rules = ()
+    threshold: Optional[float] = None
 
     def __post_init__(self) -> None:
         if type(self.max_characters) is not int:
             raise DataError(f"`max_characters` must be a whole number, not {self.max_characters!r}")
+        if self.threshold is not None:
+            is_number = isinstance(self.threshold, Real) and not isinstance(self.threshold, bool)
+            if not (is_number and LOWEST_THRESHOLD <= self.threshold <= 1):
+                raise DataError(
+                    f"`threshold` must be a number from {LOWEST_THRESHOLD} to 1,"
+                    f" not {self.threshold!r:.60}"
+                )
         for key in ("known_names", "names", "extra_names"):
             if not isinstance(value := getattr(self, key), (str, PathLike, Mapping, type(None))):
                 raise DataError(f"`{key}` must be a file's name or a mapping, not {value!r:.60}")
@@ -41,7 +53,7 @@ class Settings:
         return cls(**arguments)
 
     def files(self) -> list[PathOrStr]:
-        """Those that a Tagger reads, so that no command writes over one."""
+        """The files that a Tagger reads, so that no command writes over one."""
         return [value for value in vars(self).values() if isinstance(value, (str, PathLike))]
 
     def check_length(self, characters: int) -> None:

@@ -1,7 +1,9 @@
 """The Python API: texts in, Documents out."""
 
+import copy
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Union
+from dataclasses import replace
+from typing import Any, Union
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
@@ -12,6 +14,9 @@ from ner_reasoning.lexicon.known_names import KnownNames
 from ner_reasoning.tagging.backend import Backend
 from ner_reasoning.tagging.settings import Settings
 
+# The other settings change the model itself, or are read when it is loaded.
+_OF_ONE_CALL = ("explain", "include_tokens", "max_characters", "threshold")
+
 
 class Tagger:
     """A model with its settings, as `load` makes it. Threads can share one."""
@@ -19,6 +24,7 @@ class Tagger:
     def __init__(self, backend: Backend, settings: Settings) -> None:
         self.backend = backend
         self.settings = settings
+        self._check_threshold()
         if settings.extra_lexicon is not None:
             backend.add_lexicon(settings.extra_lexicon)
         if settings.names is not None or settings.extra_names is not None:
@@ -38,6 +44,15 @@ class Tagger:
         learned = {label for group in backend.label_groups for label in group}
         self.labels = sorted(learned | {rule.label for rule in rules if rule.kind != "never"})
 
+    def using(self, **settings: Any) -> "Tagger":
+        """A Tagger on the same model with other settings, cheap enough to make for one call."""
+        if fixed := sorted(set(settings) - set(_OF_ONE_CALL)):
+            raise DataError(f"only {list(_OF_ONE_CALL)} can change after loading, not {fixed}")
+        other = copy.copy(self)
+        other.settings = replace(self.settings, **settings)
+        other._check_threshold()
+        return other
+
     def __call__(self, text: Union[str, Document]) -> Document:
         return next(self.pipe([text]))
 
@@ -50,12 +65,42 @@ class Tagger:
 
     def tag_batch(self, documents: Sequence[Document], explain: bool = False) -> list[Document]:
         """The documents, split, with the entities that the model finds in place of their own."""
+        return list(map(self._resolve, self._find(documents, explain or self.settings.explain)))
+
+    def sweep(
+        self, documents: Sequence[Document], thresholds: Sequence[float]
+    ) -> list[list[Document]]:
+        """For each threshold, what `tag_batch` would give with it. The model runs only once."""
+        lowest = self.using(threshold=min(thresholds))
+        found = [
+            document
+            for batch in batches(documents, lambda document: document.text)
+            for document in lowest._find(batch, explain=False)
+        ]
+        return [[self._resolve(_at_least(d, threshold)) for d in found] for threshold in thresholds]
+
+    def _find(self, documents: Sequence[Document], explain: bool) -> list[Document]:
         for document in documents:
             self.settings.check_length(len(document.text))
         split = list(map(self.backend.splitter, documents))
-        explain = explain or self.settings.explain
-        tagged = find_entities(self.backend, split, self._known_names, explain)
-        return list(map(self._corrections, tagged)) if self._corrections else tagged
+        threshold = self.settings.threshold
+        return find_entities(self.backend, split, self._known_names, explain, threshold)
+
+    def _resolve(self, document: Document) -> Document:
+        """The stages that need no model."""
+        return self._corrections(document) if self._corrections else document
+
+    def _check_threshold(self) -> None:
+        if self.settings.threshold is not None and self.backend.other_decoder:
+            raise DataError(
+                "`threshold` needs the probability of every span, which a CRF gives and the"
+                f" decoder `{self.backend.other_decoder}` does not"
+            )
+
+
+def _at_least(document: Document, threshold: float) -> Document:
+    kept = [entity for entity in document.entities if (entity.confidence or 0) >= threshold]
+    return replace(document, entities=kept)
 
 
 def _as_document(text: Union[str, Document]) -> Document:

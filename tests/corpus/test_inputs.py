@@ -266,6 +266,11 @@ def test_comments_give_the_text_and_the_id(tmp_path):
 def test_check_data_gives_lines_and_what_nests_in_one_label(tmp_path):
     nested = {"text": TEXT, "entities": [[0, 10, "PER"], [5, 10, "PER"], [0, 4, "ORG"]]}
     path = write_jsonl(tmp_path / "a.jsonl", [{"text": "a"}, nested])
+    (report,) = check_data(path)
+    assert report["label_groups"] == [["PER"], ["ORG"], ["PER"]]
+    assert report["nested_in_label"]["count"] == 0
+    plain = {"text": TEXT, "entities": [[0, 10, "PER"]]}
+    write_jsonl(path, [plain, nested, *[plain] * 60])
     assert check_data(path)[0]["nested_in_label"]["count"] == 1
     assert f"document 2: 'Quill' PER ({path}, line 2)" in cli("check-data", path).out
 

@@ -11,7 +11,8 @@ from ner_reasoning.corpus.document import Span
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.data.splits import read_split
 from ner_reasoning.decoding.sections import cut_documents
-from ner_reasoning.evaluation.survey import choose_label_groups, overlap_losses, short_form_share
+from ner_reasoning.evaluation.label_groups import choose_label_groups, overlap_losses
+from ner_reasoning.evaluation.survey import short_form_share
 from tests.helpers import DEMO, named
 
 DEV = DEMO / "english" / "dev.jsonl"

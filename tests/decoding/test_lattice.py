@@ -40,6 +40,12 @@ def test_best_path_marginals_and_runners_up_equal_enumeration(scale):
     assert tags.tolist() == best
     starts, ends, labels = span_columns(list(entities), TAGS.labels)
     assert posterior.of_entities(starts, ends - 1, labels) == pytest.approx(list(entities.values()))
+    for threshold in (0.001, 0.05, 0.3, 0.9):
+        columns, found = posterior.likely_entities(threshold)
+        likely = [(start, end, TAGS.labels[label]) for start, end, label in columns.T.tolist()]
+        expected = {span: chance for span, chance in entities.items() if chance >= threshold}
+        assert len(likely) == len(expected)
+        assert dict(zip(likely, found, strict=True)) == pytest.approx(expected)
     spans = listed_spans(tags, TAGS.labels)
     others = runners_up(posterior, span_columns(spans, TAGS.labels))
     assert spans

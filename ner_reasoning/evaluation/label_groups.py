@@ -1,0 +1,94 @@
+"""Label groups: which decoder learns which entity, and how many decoders a corpus needs."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from more_itertools import map_reduce
+
+from ner_reasoning.corpus.alignment import keep_longest
+from ner_reasoning.corpus.document import AnySpan, Document, Span
+
+Groups = Sequence[Sequence[str]]
+
+TOLERATED_LOSS = 0.02  # of a label's entities
+# Each further decoder costs time, so it must have this share of all the entities to learn.
+_LEAST_GAIN = 0.005
+_MOST_INNER_GROUPS = 3
+
+
+def share_out(
+    spans: Iterable[AnySpan], groups: Groups
+) -> tuple[list[list[AnySpan]], list[AnySpan]]:
+    """Each group's spans, and those that no group can hold.
+
+    A group takes the longest spans of its labels that do not overlap. What lies inside them is
+    left for the next group with that label.
+    """
+    left = {span for span in spans if any(span.label in group for group in groups)}
+    shares = []
+    for group in groups:
+        shares.append(keep_longest(span for span in left if span.label in group)[0])
+        left.difference_update(shares[-1])
+    return shares, sorted(left)
+
+
+def overlap_losses(documents: Sequence[Document], groups: Groups) -> Counter[str]:
+    """How many entities of each label no group can hold."""
+    return Counter(
+        span.label for document in documents for span in share_out(document.spans(), groups)[1]
+    )
+
+
+def choose_label_groups(documents: Sequence[Document]) -> list[list[str]]:
+    """Few groups in which hardly any entity gives way to a longer one."""
+    return with_inner_groups(documents, _separate_labels(documents))
+
+
+def with_inner_groups(documents: Sequence[Document], groups: Groups) -> list[list[str]]:
+    """The groups, and one more for each depth at which entities stand inside their own label."""
+    sizes = _label_sizes(documents)
+    extended = [list(group) for group in groups]
+    for _ in range(_MOST_INNER_GROUPS):
+        lost = overlap_losses(documents, extended)
+        labels = sorted(label for label in lost if lost[label] > TOLERATED_LOSS * sizes[label])
+        if sum(lost[label] for label in labels) <= _LEAST_GAIN * sizes.total():
+            break
+        extended.append(labels)
+    return extended
+
+
+def _separate_labels(documents: Sequence[Document]) -> list[list[str]]:
+    """Groups in which no label loses more than the tolerated share to another label."""
+    sizes = _label_sizes(documents)
+    lost = Counter(
+        (span.label, label) for document in documents for span, label in _hidden(document)
+    )
+    clashes = {
+        frozenset(pair) for pair, count in lost.items() if count > TOLERATED_LOSS * sizes[pair[0]]
+    }
+    groups: list[list[str]] = []
+    for label in sorted(sizes, key=lambda label: (-sizes[label], label)):
+        free = (g for g in groups if all(frozenset((label, other)) not in clashes for other in g))
+        if (group := next(free, None)) is None:
+            groups.append([label])
+        else:
+            group.append(label)
+    return groups
+
+
+def _hidden(document: Document) -> set[tuple[Span, str]]:
+    """Each entity that one of another label would hide, with that label."""
+    by_label = map_reduce(document.spans(), lambda span: span.label).values()
+    hidden = set()
+    open_spans: list[Span] = []
+    for span in sorted(span for spans in by_label for span in keep_longest(spans)[0]):
+        open_spans = [other for other in open_spans if other.end > span.start]
+        for other in open_spans:
+            (winner,), (loser,) = keep_longest([span, other])
+            hidden.add((loser, winner.label))
+        open_spans.append(span)
+    return hidden
+
+
+def _label_sizes(documents: Sequence[Document]) -> Counter[str]:
+    return Counter(entity.label for document in documents for entity in document.entities)
