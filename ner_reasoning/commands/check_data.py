@@ -5,7 +5,8 @@ import json
 from itertools import zip_longest
 from typing import Any
 
-from ner_reasoning.commands.options import add_corpus_options, keywords
+from ner_reasoning.commands.options import add_corpus_options, add_token_options, keywords
+from ner_reasoning.corpus.splitting.choices import FINER
 from ner_reasoning.evaluation.check_data import check_data
 
 _SHOWN_DISPUTES = 20
@@ -35,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="train three models, and rank the labels that they dispute; as --encoder of `fit`",
     )
     parser.add_argument("--json", action="store_true", help="print a list with one object a file")
+    add_token_options(parser.add_argument)
     add_corpus_options(parser)
 
 
@@ -54,6 +56,7 @@ def _describe(report: dict[str, Any]) -> str:
         ", ".join(f"{label} {count:,}" for label, count in report["labels"].items()) or "no labels",
         f"{report['repeated_mentions']:.0%} of mentions repeat an earlier one of their document",
     ]
+    lines += [f"so that entities are in reach, {FINER[way]}" for way in report["finer"]]
     if report["lost_to_overlap"]:
         lines.append(
             f"without label groups, longer entities hide these: {report['lost_to_overlap']};"

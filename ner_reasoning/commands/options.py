@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ner_reasoning.corpus.languages import LANGUAGES
 from ner_reasoning.corpus.options import OPTIONS, Column
 
 TEXTS = "text, JSON, CSV, .xlsx, HTML, .docx or PDF; a folder of them; or - for JSONL on stdin"
@@ -92,8 +91,14 @@ def add_package_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_token_options(add: Callable[..., Any]) -> None:
+    """Those that decide, with the splitting options, which tokens a new model gets."""
+    add("--abbreviations", type=names, help="more words whose stop is no sure end: Consolid,Engrg")
+    add("--keep-tokens", action="store_true", help="for a model that will be given tokens")
+
+
 def add_splitting_options(add: Callable[..., Any]) -> None:
-    add("--language", choices=LANGUAGES, help="how raw text is split")
+    add("--language", metavar="CODE", help="of the text, such as en, zh or de")
     add("--split-on-newline", action="store_true", help="every line break ends a sentence")
 
 

@@ -1,5 +1,6 @@
 """What is in some corpora, and what may be wrong with them."""
 
+from collections.abc import Sequence
 from typing import Any, Optional, Union
 
 from tqdm import tqdm
@@ -8,7 +9,7 @@ from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
 from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.reading import listed, read_source
-from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.corpus.splitting.adapting import splitter_for
 from ner_reasoning.evaluation.survey import findings, fingerprint, name_of, placed_findings, survey
 from ner_reasoning.lexicon.coverage import lexicon_coverage, read_words, vector_coverage
 from ner_reasoning.registration import missing_for_plugin
@@ -22,10 +23,15 @@ def check_data(
     model: Union[bool, PathOrStr, None] = None,
     language: Optional[str] = None,
     split_on_newline: bool = False,
+    abbreviations: Optional[Sequence[str]] = None,
+    keep_tokens: bool = False,
     **options: Any,
 ) -> list[dict[str, Any]]:
-    """One report a file. docs/commands.md has its keys, and docs/data.md the `options`."""
-    reading, splitter = ReadOptions(**options), Splitter(language, split_on_newline)
+    """One report a file. docs/commands.md has its keys, and docs/data.md the `options`.
+
+    Every file is split as `fit` will split it, if the first is the one to train on.
+    """
+    reading, splitter = ReadOptions(**options), None
     words, with_vectors = (p and read_words(p, reading.encoding) for p in (lexicon, vectors))
     files = listed(files)
     reports: list[dict[str, Any]] = []
@@ -33,13 +39,18 @@ def check_data(
     for path in tqdm(files, unit="file", disable=None, leave=False):
         source = Source(reading)
         as_read = read_source(path, source)
-        documents = list(map(splitter, as_read))
-        # A file's own tokens are counted, though a Chinese model will see their characters.
+        splitter = splitter or splitter_for(
+            as_read, language, split_on_newline, abbreviations or (), keep_tokens
+        )
+        documents = list(map(splitter if keep_tokens else splitter.as_raw, as_read))
+        # A file's own tokens are counted, though a model may see other ones.
         split = [a.sentences or b.sentences or [] for a, b in zip(as_read, documents, strict=True)]
         report = {
             "file": path,
             "format": source.format,
             "scheme": source.scheme,
+            "language": splitter.language,
+            "finer": list(splitter.finer),
             "documents": len(documents),
             "sentences": sum(map(len, split)),
             "tokens": sum(len(sentence) for sentences in split for sentence in sentences),
@@ -63,6 +74,7 @@ def check_data(
         from ner_reasoning.fitting.cross_check import cross_check
 
         options.update(language=language, split_on_newline=split_on_newline)
+        options.update(abbreviations=abbreviations, keep_tokens=keep_tokens)
         disputed = cross_check(files, model, **options)
         reports = [{**report, "disputed": disputed[report["file"]]} for report in reports]
     return reports

@@ -4,18 +4,19 @@ from tests.helpers import cli, write, write_jsonl
 
 
 def test_counts_and_findings(tmp_path):
-    twice = {"text": "Tao met Tao. Taos left.", "entities": [[0, 3, "PER"], [13, 16, "LOC"]]}
+    twice = {"text": "Tao met Tao.\n\nTaos left.", "entities": [[0, 3, "PER"], [14, 17, "LOC"]]}
     rows = [twice, twice, {"id": "long", "text": "so " * 40 + "."}]
     train = write_jsonl(tmp_path / "train.jsonl", rows)
     dev = write(tmp_path / "dev.txt", "so B-X\n" * 40 + ". I-Y\n\n北京 O\n")
     words = write(tmp_path / "words.txt", "tao\nmet tao\n")
-    arguments = ("check-data", train, dev, "--lexicon", words, "--vectors", words)
+    plain = write_jsonl(tmp_path / "plain.jsonl", [{"text": "Li", "entities": [[0, 2, "PER"]]}])
+    arguments = ("check-data", plain, train, dev, "--lexicon", words, "--vectors", words)
 
-    first, second = json.loads(cli(*arguments, "--json").out)
+    _, first, second = json.loads(cli(*arguments, "--json").out)
 
     assert [first[key] for key in ("documents", "sentences", "tokens", "entities")] == [3, 5, 55, 4]
     assert first["labels"] == {"PER": 2, "LOC": 2}
-    assert first["unreachable"]["examples"] == [f"document {n}: 'Tao' at 13" for n in (1, 2)]
+    assert first["unreachable"]["examples"] == [f"document {n}: 'Tao' at 14" for n in (1, 2)]
     assert first["duplicates"]["examples"] == ["document 2 repeats document 1"]
     assert first["length_outliers"]["examples"][0].startswith("document long: a sentence of 41")
     assert (

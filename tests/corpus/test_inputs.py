@@ -8,8 +8,6 @@ import spacy
 from spacy.training import Example
 
 from ner_reasoning import DataError, check_data, load, read_documents, score
-from ner_reasoning.corpus.alignment import align
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.lexicon.files import read_entries
 from ner_reasoning.lexicon.name_list import read_names
 from tests.helpers import INPUTS, cli, named, write, write_jsonl
@@ -156,8 +154,28 @@ def test_a_reported_corpus(case):
         return
     documents = read_documents(REPORTED / case["file"], **case.get("options", {}))
     assert [list(pair) for own in documents for pair in named(own)] == case["entities"]
-    for document in map(Splitter("en"), documents) if case["check"] == "reachable" else ():
-        assert align(document.entities, document.sentences)[1] == []
+    if case["check"] == "reachable":
+        assert check_data(REPORTED / case["file"])[0]["unreachable"]["count"] == 0
+
+
+def test_the_stops_of_other_scripts_end_sentences():
+    case = EXPECTED["stops_of_other_scripts"]
+    assert check_data(REPORTED / case["file"])[0]["sentences"] == case["sentences"]
+
+
+def test_check_data_counts_what_fit_will_lose_of_a_column_file(tmp_path):
+    columns = REPORTED / EXPECTED["check_data_hides_resplit"]["file"]
+    rows = [document.to_json() for document in read_documents(columns)]
+    raw = write_jsonl(tmp_path / "raw.jsonl", rows)
+    assert [check_data(path)[0]["unreachable"]["count"] for path in (columns, raw)] == [0, 0]
+
+    train = write_jsonl(tmp_path / "train.jsonl", [{"text": "Li", "entities": [[0, 2, "PER"]]}])
+    test = write(tmp_path / "test.txt", "Unfinished B-WORK\n. I-WORK\nSecond I-WORK\n")
+    for keep_tokens, lost in ((False, 1), (True, 0)):
+        report = check_data([train, test], keep_tokens=keep_tokens)[1]
+        assert report["unreachable"]["count"] == lost
+    (alone,) = check_data(test)
+    assert (alone["finer"], alone["unreachable"]["count"]) == (["stops"], 0)
 
 
 @cases("same_spans", "whole_words")

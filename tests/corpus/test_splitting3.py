@@ -70,9 +70,10 @@ def test_a_token_ends_at_each_change_of_kind(text, expected):
         ("tarnwick.example", "tarnwick . example"),
         ("한도윤은 갔다. 비가 왔다", "한도윤은 갔다 . / 비가 왔다"),
         (
-            "वह गई। हम। یہ ہے۔ هل؟ ሰላም። 来た。行く",
-            "वह गई । / हम । / یہ ہے ۔ / هل ؟ / ሰላም ። / 来+た 。 / 行+く",
+            "वह गई। हम। یہ ہے۔ هل؟ ሰላም።",
+            "वह गई । / हम । / یہ ہے ۔ / هل ؟ / ሰላም ።",
         ),
+        ("来た。行く", "来+た 。 / 行+く"),
         ("Dear Li,\nMira Voskell\nEngineer", "Dear Li , / Mira Voskell / Engineer"),
         ("Bank of\nLeeds\n \nand more", "Bank of ~Leeds / and more"),
         ("We need:\n- flour from Leeds\n- salt", "We need : / - flour from Leeds / - salt"),
@@ -124,7 +125,8 @@ def test_given_tokens_are_cut_only_for_a_model_that_reads_characters():
 
 
 @given(
-    st.text(st.characters() | st.sampled_from(" \n.,1aA'\u0301。\u200d")), st.sampled_from(FINER)
+    st.text(st.characters() | st.sampled_from(" \n.,1aA'\u0301。\u200d")),
+    st.sampled_from(list(FINER)),
 )
 def test_going_finer_takes_no_border_away_and_adds_no_wall(text, way):
     coarse, fine = (Splitter("en", finer=finer)(Document(text)).sentences for finer in ((), (way,)))

@@ -34,7 +34,7 @@ def test_cutting_keeps_every_sentence_and_entity(size):
 
 
 def test_one_book_is_split_into_parts_that_share_nothing():
-    book = Splitter()(Document(" ".join(f"Sentence {n} ends." for n in range(200))))
+    book = Splitter()(Document(" ".join(f"Sentence {n} closes." for n in range(200))))
     spec = {"path": "book", "dev_section_tokens": 40}
     train, dev = (read_split({**spec, "part": p}, lambda *_: [book]) for p in ("train", "dev"))
     numbers = [int(words[1]) for document in train + dev for words in document.tokens()]

@@ -95,6 +95,22 @@ def test_each_preset(tmp_path, tiny_roberta, preset):
         assert_same_entities(tagger.pipe(texts), map(tagger, texts))
 
 
+@pytest.mark.parametrize("preset", ["fast", "balanced"])
+def test_a_model_that_went_finer_remembers_it(tmp_path, tiny_roberta, preset):
+    names = ["Anna", "Leeds", "Marlow", "Tao"]
+    rows = [
+        {"text": f"Wir sahen {name}{ending} Haus", "entities": [[10, 10 + len(name), "PER"]]}
+        for name in names
+        for ending in ("s", "ens", "lein")
+    ]
+    corpus, run = write_jsonl(tmp_path / "train.jsonl", rows), tmp_path / "run"
+    settings = {"encoder": tiny_roberta, "preset": preset, "language": "de", "epochs": 8}
+    ner_reasoning.fit(corpus, run, dev=corpus, **settings)
+    export(run, tmp_path / "out")
+    found = assert_same(run, tmp_path / "out", ["Wir sahen Marlows Haus", *ODD])
+    assert [entity["text"] for entity in found[0]["entities"]] == ["Marlow"]
+
+
 def test_allennlps_own_transformer(tmp_path, tiny_bert):
     bert = {
         "type": "pretrained_transformer_mismatched",

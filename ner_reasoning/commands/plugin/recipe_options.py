@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from ner_reasoning.commands.options import add_corpus_options, names, positive
+from ner_reasoning.commands.options import add_corpus_options, add_token_options, positive
 from ner_reasoning.fitting.options import PRESETS
 
 
@@ -22,8 +22,5 @@ def add_recipe_options(parser: argparse.ArgumentParser, preset_help: str) -> Non
     add("--vectors", metavar="FILE", help="of words; for Chinese, of characters")
     add("--seed", type=positive, default=13, help="of the weights and the batches")
     add("--epochs", metavar="N", type=positive, help="by default, by the corpus's size")
-    add("--abbreviations", type=names, help="more words whose stop ends no sentence: Sp,Oy")
-    add(
-        "--keep-tokens", action="store_true", help="for a model that will be given tokens, not text"
-    )
+    add_token_options(add)
     add_corpus_options(parser)

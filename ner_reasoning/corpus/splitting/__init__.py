@@ -39,7 +39,7 @@ class Splitter:
         if words and self.rules == 1:
             raise DataError("splitting 1 takes no abbreviations")
         if not set(self.finer) <= set(FINER):
-            raise DataError(f"finer must be a list of some of {FINER}, not {self.finer!r:.60}")
+            raise DataError(f"finer must be a list of {list(FINER)}, not {self.finer!r:.60}")
         if self.finer and self.rules < 3:
             raise DataError(f"splitting {self.rules} cannot go finer")
 

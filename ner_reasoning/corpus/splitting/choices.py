@@ -2,9 +2,13 @@
 
 from typing import NamedTuple
 
-# The ways in which splitting 3 can go finer: a token for each grapheme or for each digit, and no
-# sure end at any stop or at any single line break.
-FINER = ("graphemes", "digits", "stops", "lines")
+# The ways in which splitting 3 can go finer.
+FINER = {
+    "graphemes": "each letter is a token",
+    "digits": "each digit is a token",
+    "stops": "no stop is a sure end",
+    "lines": "no single line break is a sure end",
+}
 
 
 class Choices(NamedTuple):
