@@ -105,21 +105,24 @@ def demo_folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser_page():
     playwright = pytest.importorskip("playwright.sync_api")
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if not path and "CI" not in os.environ:
         pytest.skip("needs Chromium")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path, chromium_sandbox=os.geteuid() != 0)
+        is_root = os.geteuid() == 0
+        yield driver.chromium.launch(executable_path=path, chromium_sandbox=not is_root).new_page()
 
 
 @pytest.fixture
-def tab(browser):
-    page, errors = browser.new_page(), []
-    page.on("pageerror", lambda error: errors.append(error))
-    yield page
-    page.close()
+def tab(browser_page):
+    """A file's tests share one tab, since a new one takes a second. No script may raise in it."""
+    errors = []
+    browser_page.set_viewport_size({"width": 1280, "height": 720})
+    browser_page.on("pageerror", listener := lambda error: errors.append(error))
+    yield browser_page
+    browser_page.remove_listener("pageerror", listener)
     assert errors == []
 
 

@@ -62,6 +62,7 @@ class ExplainedDocument(Document):
             keys.update(first_pass_label=label, evidence=list(map(self._mention, evidence)))
             if not entity.correction and (other := self.runners_up.get(entity.span)):
                 keys["runner_up"] = {**self._quote(other.start, other.end), **other._asdict()}
+        row["sentence_ends"] = [sentence[-1][1] for sentence in self.sentences or []]
         row["withdrawn"] = list(map(self._mention, self.withdrawn))
         row["lexicon"] = [
             {"start": start, "end": end, "passes": passes, "matches": list(map(self._match, words))}
