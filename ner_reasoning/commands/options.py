@@ -48,6 +48,9 @@ def add_tagging_options(parser: argparse.ArgumentParser) -> None:
         type=float,
         help="every span that is at least this probable is an entity; lower finds more",
     )
+    add("--spread", nargs=0, const=True, help="find each entity at its other mentions too")
+    add("--no-spread", nargs=0, const={"spread": False}, help="do not, though the model would")
+    add("--entity-ids", nargs=0, const=True, help="give the mentions of one entity one number")
     add(
         "--predictor-args",
         metavar="JSON",
@@ -61,6 +64,7 @@ class _Update(argparse.Action):
 
     def __call__(self, parser: Any, args: Any, value: Any, flag: Any = None) -> None:
         name = self.option_strings[0].lstrip("-").replace("-", "_")
+        value = self.const if self.nargs == 0 else value
         given = value if isinstance(value, dict) else {name: value}
         setattr(args, self.dest, {**getattr(args, self.dest), **given})
 

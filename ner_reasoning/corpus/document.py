@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple, Optional, TypeVar
 
 from ner_reasoning.corpus.characters import spaced, trim, trim_unseen
+from ner_reasoning.corpus.names import Name, row_names
 
 Offsets = tuple[int, int]
 Sentence = list[Offsets]
@@ -39,11 +40,20 @@ class Entity:
     label: str
     confidence: Optional[float] = None
     correction: Optional[str] = field(default=None, repr=False)  # the kind of rule that made it
+    spread_from: Optional[Offsets] = field(default=None, repr=False)  # the mention that gave it
+    entity_id: Optional[int] = field(default=None, repr=False)  # within its document
+    link: Optional[str] = field(default=None, repr=False)  # an id from a name list
 
     @property
     def span(self) -> Span:
         """What makes two entities the same: the offsets and the label."""
         return Span(self.start, self.end, self.label)
+
+    def identified(self, entity_id: Optional[int], link: Optional[str]) -> "Entity":
+        """A copy with this id and link. `replace` would take longer than finding them did."""
+        copy = object.__new__(Entity)
+        vars(copy).update(vars(self), entity_id=entity_id, link=link)
+        return copy
 
     def to_json(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if value is not None}
@@ -63,6 +73,11 @@ class Document:
     model_labelled: Optional[str] = field(default=None, repr=False)  # by what
     removed: Sequence[Entity] = field(default=(), repr=False)  # by corrections
     place: Optional[str] = field(default=None, repr=False, compare=False)  # its file and line
+    known_names: Sequence[Name] = field(default=(), repr=False)  # or anything that a row may give
+
+    def __post_init__(self) -> None:
+        if self.known_names:
+            self.known_names = row_names(self.known_names)
 
     @classmethod
     def from_tokens(
@@ -128,6 +143,7 @@ class Document:
         notes = {
             "partial": dict(self.partial),
             "model_labelled": self.model_labelled,
+            "known_names": [name.to_json() for name in self.known_names],
             "removed": [entity.to_json() for entity in self.removed],
         }
         given = {key: value for key, value in notes.items() if value}

@@ -37,7 +37,7 @@ class NameIndexer(TokenIndexer):
         # Only here is the file opened: a loaded archive must not need it.
         if not counter[NAME_TYPES]:
             for name in read_names(self._names_file, self._encoding):
-                counter[NAMES]["\t".join(name)] += 1
+                counter[NAMES]["\t".join(filter(None, name))] += 1
                 counter[NAME_TYPES][name.type] += 1
 
     def names(self, vocab: Vocabulary) -> NameList:

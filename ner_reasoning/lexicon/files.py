@@ -42,7 +42,7 @@ def read_entries(path: PathOrStr, encoding: Optional[str] = None) -> Iterator[En
         del sample[0]
     elif dim < 2:  # one number after a word is its frequency
         rows = list_rows(path, chain(sample, lines))
-        yield from (Entry(number, canonical(cells[0]), []) for number, cells in rows)
+        yield from (Entry(row.line, canonical(row.word), []) for row in rows)
         return
     if dim < _NARROWEST and "\t" in sample[-1][1]:
         logger.warning(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.lexicon.corrections import Rule
 from ner_reasoning.lexicon.name_list import NameList, Names, read_names
+from ner_reasoning.lexicon.rules import Rule
 
 
 class KnownNames:
@@ -14,8 +14,9 @@ class KnownNames:
     def __init__(self, source: Names, groups: Sequence[Sequence[str]]) -> None:
         labels = [label for group in groups for label in group]
         self._list = NameList(read_names(source, types=labels))
+        self.names = self._list.names
         label_of: dict[str, str] = {}
-        for name in self._list.names:
+        for name in self.names:
             if label_of.setdefault(name.text, name.type) != name.type:
                 raise DataError(f"{source}: the known name {name.text!r} has two labels")
 
@@ -24,4 +25,4 @@ class KnownNames:
 
     def rules(self) -> list[Rule]:
         """The corrections that force each name to be an entity."""
-        return [Rule("always", name.type, name.text) for name in self._list.names]
+        return [Rule("always", name.type, name.text) for name in self.names]

@@ -3,25 +3,23 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Optional, Union
 
+import regex
+
 from ner_reasoning.corpus.characters import canonical, normalise_token
 from ner_reasoning.corpus.document import Document, Span, TokenSpan
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
 from ner_reasoning.corpus.files import read_lines
-from ner_reasoning.corpus.forms import simplified
-from ner_reasoning.lexicon.lists import list_rows
+from ner_reasoning.corpus.names import UNTYPED, Name
+from ner_reasoning.lexicon.lists import Row, list_rows
 from ner_reasoning.lexicon.matching import Matcher
+from ner_reasoning.lexicon.spelling import plain
 
 Names = Union[PathOrStr, Mapping[str, str]]
 
-UNTYPED = "NAME"
 # Four places in a name, each with the list's case and with another.
 KINDS_PER_TYPE = 8
 _MOST_TYPES = 1000
-
-
-class Name(NamedTuple):
-    text: str
-    type: str
+_CASE_CHANGE = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})")
 
 
 class NameMatch(NamedTuple):
@@ -40,15 +38,20 @@ class NameMatch(NamedTuple):
 
 
 class NameList:
-    """Matches on token borders, in any case and either script. A name may have several types."""
+    """Matches on token borders, in any case and `plain` spelling. A name may have several types."""
 
     def __init__(self, names: Iterable[Name]) -> None:
         self.names = list(dict.fromkeys(names))
         by_form: dict[str, list[Name]] = {}
         for name in self.names:
-            by_form.setdefault(simplified(name.text).lower(), []).append(name)
+            by_form.setdefault(plain(name.text).lower(), []).append(name)
         self._spellings = list(by_form.values())
-        self._matcher = Matcher({form: number for number, form in enumerate(by_form)})
+        forms = {form: number for number, form in enumerate(by_form)}
+        for number, spellings in enumerate(self._spellings):
+            for name in spellings:
+                # A splitting may cut LinkedIn in two, and tokens do not say that they touched.
+                forms.setdefault(_CASE_CHANGE.sub(" ", plain(name.text)).lower(), number)
+        self._matcher = Matcher(forms)
 
     def find(self, words: Sequence[str]) -> list[NameMatch]:
         """Matches that do not overlap: first those in the list's own case, and longest first."""
@@ -68,16 +71,18 @@ class NameList:
 
     def in_document(self, document: Document) -> Iterator[Span]:
         """The exact spans of a document that has been split, as offsets in its text."""
+        if not self.names:
+            return
         for sentence, words in zip(document.sentences or [], document.tokens(), strict=True):
             for start, end, kind in self.exact_spans(list(map(normalise_token, words))):
                 yield Span(sentence[start][0], sentence[end - 1][1], kind)
 
     def _matches(self, words: Sequence[str]) -> list[NameMatch]:
-        words = list(map(simplified, words))
+        words = list(map(plain, words))
         matches = []
         for start, end, number in self._matcher.find([word.lower() for word in words]):
             written, listed = "".join(words[start:end]), self._spellings[number]
-            exact = [name for name in listed if simplified(name.text).replace(" ", "") == written]
+            exact = [name for name in listed if plain(name.text).replace(" ", "") == written]
             types = sorted({name.type for name in exact or listed})
             matches.append(NameMatch(start, end, number, types, bool(exact)))
         return matches
@@ -94,17 +99,18 @@ def read_names(
 ) -> list[Name]:
     """From a mapping of names to types, or a file. If `types` are given, others are refused."""
     if isinstance(source, Mapping):
-        rows = [("names", [str(name), str(kind)]) for name, kind in source.items()]
+        rows = [("names", Row(0, str(name), str(kind))) for name, kind in source.items()]
     else:
         rows = _rows(source, encoding)
     names = []
     spelled = {canonical(kind): kind for kind in types or ()}
-    for where, cells in rows:
-        if len(cells) < 2 or not all(name := Name(canonical(cells[0]), canonical(cells[1]))):
-            raise DataError(f"{where}: expected a name and its type, not {cells}")
-        if types is not None and name.type not in spelled:
-            raise DataError(f"{where}: the model knows the types {list(types)}, not {name.type!r}")
-        names.append(name._replace(type=spelled.get(name.type, name.type)))
+    for where, row in rows:
+        text, kind = canonical(row.word), canonical(row.type)
+        if not (text and kind):
+            raise DataError(f"{where}: expected a name and its type, not {[row.word, row.type]}")
+        if types is not None and kind not in spelled:
+            raise DataError(f"{where}: the model knows the types {list(types)}, not {kind!r}")
+        names.append(Name(text, spelled.get(kind, kind), " ".join(row.id.split())))
     count = len({name.type for name in names})
     if types is None and count > min(_MOST_TYPES, max(20, len(names) / 2)):
         raise DataError(
@@ -114,10 +120,10 @@ def read_names(
     return names
 
 
-def _rows(path: PathOrStr, encoding: Optional[str]) -> list[tuple[str, list[str]]]:
-    """Each line's place, with its name and type as the first two cells."""
+def _rows(path: PathOrStr, encoding: Optional[str]) -> list[tuple[str, Row]]:
+    """Each row, with its place."""
     lines = ((n, line.rstrip("\n")) for n, line in read_lines(path, encoding) if line.strip())
-    rows = [(place(path, number), cells) for number, cells in list_rows(path, lines, True)]
-    if not any("".join(cells[1:]).strip() for _, cells in rows):
-        return [(where, [cells[0], UNTYPED]) for where, cells in rows]
-    return rows
+    rows = list(list_rows(path, lines, is_typed=True))
+    if not any(row.type.strip() for row in rows):
+        rows = [row._replace(type=UNTYPED) for row in rows]
+    return [(place(path, row.line), row) for row in rows]

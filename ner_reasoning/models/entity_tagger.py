@@ -31,6 +31,7 @@ from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import TagSet
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory, MemoryTrace
 from ner_reasoning.modules.token_embedders.pass_policy import Choices, PassPolicy
+from ner_reasoning.resolving.spreading import spread
 from ner_reasoning.tagging.tuning import Tuning
 from ner_reasoning.training.metrics import PolicyMetrics, SpanMetrics, sentence_reward
 
@@ -112,6 +113,9 @@ class EntityTagger(Model):
                 for number, spans in enumerate(passes):
                     for document, span in map(output.tokens.in_text, spans):
                         found[document, number].append(span)
+
+        if self.tuning.spread and not self.training:
+            tagged = list(map(spread, tagged))
 
         result: dict[str, Any] = {}
         if batch.has_gold:

@@ -93,7 +93,7 @@ class NameKinds(Input, name="name_kinds"):
     def __init__(
         self, names: Sequence[Sequence[str]], types: Sequence[str], vectors: np.ndarray
     ) -> None:
-        self.names, self.types = NameList(map(Name._make, names)), types
+        self.names, self.types = NameList(Name(*name) for name in names), types
         self._vectors = vectors
 
     def __call__(self, tokens: Tokens) -> np.ndarray:

@@ -12,6 +12,7 @@ from ner_reasoning.corpus.formats.records import (
     record_to_document,
     require_record,
 )
+from ner_reasoning.lexicon.patterns import SlowPatternError
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.tagger import Tagger
 
@@ -54,8 +55,14 @@ def answer_records(tagger: Tagger, records: Sequence[Any]) -> list[Row]:
 def answer_documents(
     tagger: Tagger, documents: Sequence[Document], explain: bool = False
 ) -> list[Row]:
+    try:
+        tagged = tagger.tag_batch(documents, explain)
+    except SlowPatternError as error:
+        if len(documents) == 1:
+            return [{"id": documents[0].id, "error": str(error)}]
+        return [answer_documents(tagger, [document], explain)[0] for document in documents]
     rows = []
-    for document in tagger.tag_batch(documents, explain):
+    for document in tagged:
         rows.append(document.to_json())
         if tagger.settings.include_tokens:
             rows[-1].update(tokens=document.tokens(), tags=document_tags(document, "BMES"))

@@ -7,8 +7,8 @@ from os import PathLike
 from typing import Any, Optional, Union
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.lexicon.corrections import Rules
 from ner_reasoning.lexicon.name_list import Names
+from ner_reasoning.lexicon.rules import Rules
 
 # A token can be in as many entities as one over the threshold.
 LOWEST_THRESHOLD = 0.001
@@ -26,6 +26,8 @@ class Settings:
     extra_names: Optional[Names] = None
     corrections: Rules = ()
     threshold: Optional[float] = None
+    spread: Optional[bool] = None  # by default, as was saved with the model
+    entity_ids: bool = False
 
     def __post_init__(self) -> None:
         if type(self.max_characters) is not int:
@@ -37,6 +39,9 @@ class Settings:
                     f"`threshold` must be a number from {LOWEST_THRESHOLD} to 1,"
                     f" not {self.threshold!r:.60}"
                 )
+        for key in ("spread", "entity_ids"):
+            if not isinstance(value := getattr(self, key), (bool, type(None))):
+                raise DataError(f"`{key}` must be true or false, not {value!r:.60}")
         for key in ("known_names", "names", "extra_names"):
             if not isinstance(value := getattr(self, key), (str, PathLike, Mapping, type(None))):
                 raise DataError(f"`{key}` must be a file's name or a mapping, not {value!r:.60}")

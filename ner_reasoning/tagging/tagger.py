@@ -7,15 +7,22 @@ from typing import Any, Union
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.names import Name
 from ner_reasoning.decoding.budget import batches
 from ner_reasoning.decoding.entities import find_entities
-from ner_reasoning.lexicon.corrections import Corrections, read_rules
+from ner_reasoning.lexicon.corrections import Corrections
 from ner_reasoning.lexicon.known_names import KnownNames
+from ner_reasoning.lexicon.name_list import read_names
+from ner_reasoning.lexicon.rules import read_rules
+from ner_reasoning.resolving.entity_ids import with_entity_ids, with_links
+from ner_reasoning.resolving.known_names import with_known_names
+from ner_reasoning.resolving.links import Links
+from ner_reasoning.resolving.spreading import spread
 from ner_reasoning.tagging.backend import Backend
 from ner_reasoning.tagging.settings import Settings
 
 # The other settings change the model itself, or are read when it is loaded.
-_OF_ONE_CALL = ("explain", "include_tokens", "max_characters", "threshold")
+_OF_ONE_CALL = ("explain", "include_tokens", "max_characters", "threshold", "spread", "entity_ids")
 
 
 class Tagger:
@@ -27,22 +34,23 @@ class Tagger:
         self._check_threshold()
         if settings.extra_lexicon is not None:
             backend.add_lexicon(settings.extra_lexicon)
-        if settings.names is not None or settings.extra_names is not None:
-            backend.change_names(settings.names, settings.extra_names)
+        listed = _use_name_lists(backend, settings)
         rules = read_rules(backend.corrections) + read_rules(settings.corrections)
         self._known_names = None
         if settings.known_names is not None:
             self._known_names = KnownNames(settings.known_names, backend.label_groups)
-            if not (backend.weighs_known_names or settings.force_known_names):
+            listed += self._known_names.names
+            has_ids = any(name.id for name in self._known_names.names)
+            if settings.force_known_names:
+                rules = self._known_names.rules() + rules
+            elif not (backend.weighs_known_names or has_ids):
                 raise DataError(
                     "only the `typed` reasoner takes `known_names` as evidence, and this model has"
                     " none; `force_known_names` works with any model"
                 )
-            if settings.force_known_names:
-                rules = self._known_names.rules() + rules
-        self._corrections = Corrections(rules, backend.label_groups) if rules else None
-        learned = {label for group in backend.label_groups for label in group}
-        self.labels = sorted(learned | {rule.label for rule in rules if rule.kind != "never"})
+        self.corrections = Corrections(rules, backend.label_groups)
+        self._links = Links(listed)
+        self.labels = sorted(self.corrections.labels.union(*backend.label_groups))
 
     def using(self, **settings: Any) -> "Tagger":
         """A Tagger on the same model with other settings, cheap enough to make for one call."""
@@ -84,11 +92,18 @@ class Tagger:
             self.settings.check_length(len(document.text))
         split = list(map(self.backend.splitter, documents))
         threshold = self.settings.threshold
-        return find_entities(self.backend, split, self._known_names, explain, threshold)
+        found = find_entities(self.backend, split, self._known_names, explain, threshold)
+        for tagged, given in zip(found, documents, strict=True):
+            tagged.known_names = given.known_names
+        return found
 
     def _resolve(self, document: Document) -> Document:
         """The stages that need no model."""
-        return self._corrections(document) if self._corrections else document
+        document = with_known_names(self.corrections(document))
+        if self.backend.tuning.spread if self.settings.spread is None else self.settings.spread:
+            document = spread(document, self.corrections.allows)
+        identify = with_entity_ids if self.settings.entity_ids else with_links
+        return identify(document, self._links)
 
     def _check_threshold(self) -> None:
         if self.settings.threshold is not None and self.backend.other_decoder:
@@ -96,6 +111,18 @@ class Tagger:
                 "`threshold` needs the probability of every span, which a CRF gives and the"
                 f" decoder `{self.backend.other_decoder}` does not"
             )
+
+
+def _use_name_lists(backend: Backend, settings: Settings) -> list[Name]:
+    """Show the model the user's lists, and return the names. Ids are of use to any model."""
+    sources = [source for source in (settings.names, settings.extra_names) if source is not None]
+    if backend.names is None:
+        names = [name for source in sources for name in read_names(source)]
+        if any(name.id for name in names):
+            return names
+    if sources:
+        backend.change_names(settings.names, settings.extra_names)
+    return list(backend.names.names) if backend.names else []
 
 
 def _at_least(document: Document, threshold: float) -> Document:

@@ -4,7 +4,10 @@ import ner_reasoning
 from ner_reasoning import DataError, Document, load
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.lexicon.corrections import Corrections, read_rules
+from ner_reasoning.lexicon import patterns
+from ner_reasoning.lexicon.corrections import Corrections
+from ner_reasoning.lexicon.rules import read_rules
+from ner_reasoning.tagging.rows import answer_records
 from tests.helpers import ARCHIVE, EXPORT, cli, demo_texts, named, write, write_jsonl
 
 TEXT = "Bank of Oslo sued Ann Lee in case 12/345-B, said Oslo and May."
@@ -53,6 +56,59 @@ def test_labels_groups_and_later_rules():
 def test_a_bad_rule(tmp_path, line, message):
     with pytest.raises(DataError, match=f"rules, line 2: {message}"):
         read_rules(write(tmp_path / "rules", f"# a comment\n{line}\n"))
+
+
+def marked_by(text, *rules):
+    return [e.text for e in Corrections(read_rules(rules), [])(Splitter()(Document(text))).entities]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "found"),
+    [
+        ("[0-9]{3}-[A-Z]", "号码１２３－Ｂ和456\u2011C", ["１２３－Ｂ", "456\u2011C"]),
+        (
+            "（[0-9]{4}）京[0-9]+号",
+            "（２０２０）京１号，(2021)京2号",
+            ["（２０２０）京１号", "(2021)京2号"],
+        ),
+        (r"(?i)\bcase (?P<entity>\d+)|none", "Case 12, none", ["12"]),
+        (r"(\d)(?P<letter>[A-Z])(?P=letter)", "1AA 2AB", ["1AA"]),
+        (r"(?<=no\. )\d+(?!\d|%)", "no. 12 and no. 34%", ["12"]),
+    ],
+)
+def test_patterns(pattern, text, found):
+    assert marked_by(text, ("pattern", "X", pattern)) == found
+
+
+def test_a_pattern_cannot_hang(monkeypatch):
+    capitals = "THE PARTIES HEREBY AGREE TO THE FOLLOWING TERMS, with Kelby Oil Ltd"
+    assert marked_by(capitals, ("pattern", "X", r"([A-Z][A-Za-z]*\s?)+ Ltd")) == ["Kelby Oil Ltd"]
+    monkeypatch.setattr(patterns, "SECONDS", 0.01)
+    tagger = load(EXPORT, corrections=[("pattern", "X", r"(a|aa)+\1$")])
+    slow, quick = answer_records(tagger, [{"id": 1, "text": "a" * 80 + "!"}, {"text": "aa"}])
+    assert slow["id"] == 1 and r"the rule `pattern (a|aa)+\1$` took over" in slow["error"]
+    assert quick["entities"][0]["label"] == "X"
+
+
+def test_rules_match_in_any_typography():
+    text = "They thanked Niall O’Dervan and Anne\u2011Lise Dorrow for it."
+    rules = [("always", "STAFF", "Niall O'Dervan"), ("always", "STAFF", "Anne-Lise Dorrow")]
+    assert marked_by(text, *rules) == ["Niall O’Dervan", "Anne\u2011Lise Dorrow"]
+    anyone = ("pattern", "X", r"O.Dervan")
+    assert marked_by(text, anyone) and not marked_by(text, anyone, ("never", "*", "O'Dervan"))
+
+
+def test_rules_from_a_spreadsheet_are_read_as_meant_or_warned_of(tmp_path, caplog):
+    lines = ["always\tORG\tNorvane Energy\tnote", 'always\tORG\t"Smith, Jones"']
+    lines += ["never\tPerson\tAnna Marlow", "Always\torg\tKelby", 'pattern\tX\t"a,b"']
+    rules = read_rules(write(tmp_path / "rules.tsv", "\n".join(lines)))
+    document = Splitter()(Document('Norvane Energy sued Smith, Jones and Kelby for "a,b".'))
+    assert named(Corrections(rules, [["ORG", "PER"]])(document)) == [
+        *((name, "ORG") for name in ("Norvane Energy", "Smith, Jones", "Kelby")),
+        ('"a,b"', "X"),
+    ]
+    assert "`never Person Anna Marlow` can remove nothing" in caplog.text
+    assert "line 5: this pattern must match its quotation marks" in caplog.text
 
 
 @pytest.mark.parametrize(("model", "suffix"), [(EXPORT, ""), (ARCHIVE, ".tar.gz")])

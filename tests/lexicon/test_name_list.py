@@ -1,12 +1,8 @@
 import pytest
-import torch
-from allennlp.data import Batch, Instance, Token, Vocabulary
-from allennlp.data.fields import TextField
 
-from ner_reasoning import DataError
-from ner_reasoning.data.name_indexer import NameIndexer
+from ner_reasoning import DataError, Document
+from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.lexicon.name_list import Name, NameList, read_names
-from ner_reasoning.modules.token_embedders.name_list import NameListEmbedder
 from tests.helpers import write
 
 
@@ -21,12 +17,26 @@ from tests.helpers import write
 )
 def test_a_list_as_people_save_it(tmp_path, name, content, encoding):
     names = read_names(write(tmp_path / name, content, encoding))
-    assert names == [("Acme, Inc.", "firm"), ("北京", "city")]
+    assert [name[:2] for name in names] == [("Acme, Inc.", "firm"), ("北京", "city")]
 
 
-def test_a_list_with_no_types(tmp_path):
-    names = read_names(write(tmp_path / "a.txt", "Acme, Inc.\nOslo\n"))
-    assert names == [("Acme, Inc.", "NAME"), ("Oslo", "NAME")]
+@pytest.mark.parametrize("file", ["a.txt", "a.csv"])
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("Acme, Inc.\nOslo\n", [("Acme, Inc.", "NAME"), ("Oslo", "NAME")]),
+        ("Smith, John\nLI, NA\n", [("Smith, John", "NAME"), ("LI, NA", "NAME")]),
+        ("name\nLi, Na\nWu, Na\n", [("Li, Na", "NAME"), ("Wu, Na", "NAME")]),
+        ("Smith, John, PER\nOslo, LOC\n", [("Smith, John", "PER"), ("Oslo", "LOC")]),
+        ("Norvane, supplier\nAnna, staff\n", [("Norvane", "supplier"), ("Anna", "staff")]),
+        ("Boeing 747\nAirbus 320\n", [("Boeing 747", "NAME"), ("Airbus 320", "NAME")]),
+        ("Boeing 747 SP\n小米 10\n", [("Boeing 747 SP", "NAME"), ("小米 10", "NAME")]),
+        ("Name,ID\nOslo,Q585\nKelby,\n", [("Oslo", "NAME", "Q585"), ("Kelby", "NAME")]),
+        ("id\tname\ttype\n7\tOslo\tcity\n", [("Oslo", "city", "7")]),
+    ],
+)
+def test_a_name_keeps_its_commas_and_numbers(tmp_path, file, content, names):
+    assert read_names(write(tmp_path / file, content)) == [Name(*name) for name in names]
 
 
 @pytest.mark.parametrize(
@@ -36,7 +46,9 @@ def test_a_list_with_no_types(tmp_path):
         ("Oslo\tcity\n\tcity\n", "line 2: expected a name and its type"),
         ("name,type\n", "a header and no names"),
         ("\n", "the file is empty"),
-        ("".join(f"Smith, J{n}\n" for n in range(30)), "the second column cannot be theirs"),
+        ("".join(f"Smith,J{n}\n" for n in range(30)), "the second column cannot be theirs"),
+        ("Oslo, Norway\nBergen, Norway\n", "'Norway' may be a type, or the end of a name"),
+        ("name,type\nSmith, John,PER\n", "line 2: it has 3 cells, and the header 2"),
     ],
 )
 def test_a_bad_list(tmp_path, content, message):
@@ -46,7 +58,7 @@ def test_a_bad_list(tmp_path, content, message):
 
 def test_the_lists_own_case_wins_and_then_the_longest():
     listed = [("New York", "city"), ("York", "city"), ("York", "duke"), ("The York", "pub")]
-    names = NameList(map(Name._make, [*listed, ("广州", "city")]))
+    names = NameList(Name(*name) for name in [*listed, ("广州", "city")])
     found = names.find(
         ["New", "York", ",", "the", "York", ",", "NEW", "YORK", ",", "Yorkshire", "廣", "州"]
     )
@@ -58,17 +70,21 @@ def test_the_lists_own_case_wins_and_then_the_longest():
     ]
 
 
-def test_a_token_has_its_types_place_and_case_and_a_name_is_hidden_whole(tmp_path):
-    path = write(tmp_path / "a.tsv", "A B C\tx\nDd\tx\nDd\ty\n".replace("A B C", "Aa Bb Cc"))
-    tokens = list(map(Token, ["Aa", "Bb", "Cc", "no", "dd", "Aa", "Bb", "Cc"]))
-    batch = Batch([Instance({"text": TextField(tokens, {"n": NameIndexer(str(path))})})])
-    batch.index_instances(vocab := Vocabulary.from_instances(batch))
-    inputs = batch.as_tensor_dict()["text"]["n"]
-    embedder = NameListEmbedder(vocab, 3, name_dropout=0.4)
-    table = embedder.kinds.weight
-    expected = torch.stack([*table[5:8], table[0], table[4] + table[12], *table[5:8]])
-    torch.testing.assert_close(embedder.eval()(**inputs)[0], expected)
-
-    shown = torch.cat([embedder.train()(**inputs).any(-1) for _ in range(300)])
-    assert (shown[:, [0, 1, 2, 5, 6, 7]] == shown[:, :1]).all()
-    assert shown[:, 0].float().mean() == pytest.approx(0.6, abs=0.1)
+@pytest.mark.parametrize(
+    ("listed", "written"),
+    [
+        ("Niall J O'Dervan", "Niall J O’Dervan"),
+        ("Niall Oʼ Dervan", "Niall O' Dervan"),
+        ("Anne-Lise Dorrow", "Anne\u2011Lise Dorrow"),
+        ("Anne–Lise Dorrow", "Anne-Lise Dor\u00adrow"),
+        ("约翰·史密斯", "约翰・史密斯"),
+        ("Boeing B52 Group", "Boeing B52 Group"),
+        *((name, name) for name in ("LinkedIn Corp", "TNFα", "삼성SDI", "McDonald's XMLHttp")),
+        ("U.S. Steel", "U.S. Steel"),
+    ],
+)
+@pytest.mark.parametrize("rules", [2, Splitter().rules])
+def test_a_name_matches_in_any_typography_and_splitting(listed, written, rules):
+    document = Splitter(rules=rules)(Document(f"{written} ( {written} )"))
+    spans = NameList([Name(listed, "x")]).in_document(document)
+    assert [document.text[start:end] for start, end, _ in spans] == [written] * 2

@@ -8,6 +8,7 @@ from typing import Any, Optional
 from ner_reasoning.corpus.characters import is_chinese, skip_gap, skip_unseen, trim
 from ner_reasoning.corpus.document import Document, Sentence, TokenSpan
 from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.names import row_names
 from ner_reasoning.corpus.options import RECORD_FIELDS
 
 Record = dict[str, Any]
@@ -81,6 +82,12 @@ def with_fields(record: Record, fields: Optional[Mapping[str, str]]) -> Record:
 
 def record_to_document(record: Record, token_spans: Optional[list[TokenSpan]] = None) -> Document:
     """The record's text, with only such entities as `token_spans` gives."""
+    document = _text_of(record, token_spans)
+    document.known_names = row_names(record.get("known_names"))
+    return document
+
+
+def _text_of(record: Record, token_spans: Optional[list[TokenSpan]]) -> Document:
     key = "text" if record.get("text") is not None else "sentence"
     text, tokens, id = record.get(key), record_tokens(record), record.get("id")
     if text is not None and not isinstance(text, str):
