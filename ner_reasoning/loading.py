@@ -2,14 +2,17 @@
 
 import io
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Optional, Union
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.reading import listed
 from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.registration import missing_for_plugin
+from ner_reasoning.registration import include_packages, missing_for_plugin
 from ner_reasoning.runtime.folder import export_files, is_export
 from ner_reasoning.tagging.backend import Backend
+from ner_reasoning.tagging.devices import Device, gpu_named
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.tagger import Tagger
 
@@ -19,51 +22,75 @@ if TYPE_CHECKING:
 _ARCHIVE = "model.tar.gz"
 
 
-def load(archive: PathOrStr, cuda_device: int = -1, **predictor_arguments: Any) -> Tagger:
-    """Load an export, a model.tar.gz, or a training run's folder. Load only what you trust."""
-    settings = Settings.from_arguments(predictor_arguments)
-    if not is_export(archive):
-        return Tagger(_archive_backend(archive, cuda_device), settings)
-    if cuda_device >= 0:
+def load(
+    archive: PathOrStr,
+    cuda_device: int = -1,
+    *,
+    device: Optional[Device] = None,
+    include_package: Union[str, Sequence[str]] = (),
+    **predictor_arguments: Any,
+) -> Tagger:
+    """Load an export, a model.tar.gz, or a training run's folder.
+
+    `device` takes the place of `cuda_device`. An archive may use no other code than registered
+    parts, and the packages of `include_package`.
+    """
+    settings, path = Settings.from_arguments(predictor_arguments), model_path(archive)
+    device = cuda_device if device is None else device
+    include_packages(listed(include_package))
+    if not is_export(path):
+        return Tagger(_archive_backend(path, device), settings)
+    if gpu_named(device) is not None:
         raise DataError(f"{archive}: an export runs on the CPU; for a GPU, load its archive")
     from ner_reasoning.runtime.backend import ExportBackend
 
-    return Tagger(ExportBackend(Path(archive).resolve()), settings)
+    return Tagger(ExportBackend(Path(path).resolve()), settings)
 
 
-def load_token_classifier(name: str, splitter: Splitter) -> "TokenClassifier":
+def model_path(model: PathOrStr) -> PathOrStr:
+    """Where the model is that a user has named: the one place where a name becomes a path."""
+    return model
+
+
+def load_token_classifier(
+    name: str, splitter: Splitter, device: Device = "cpu"
+) -> "TokenClassifier":
     """Load a Hugging Face token-classification model, by its name or its folder."""
     if advice := missing_for_plugin(f"{name} is no export, and loading a Hugging Face model"):
         raise DataError(advice)
     from ner_reasoning.predictors.token_classifier import TokenClassifier
 
-    return TokenClassifier(name, splitter)
+    return TokenClassifier(name, splitter, device)
 
 
-def archive_file(archive: Path) -> Path:
-    """A run's folder stands for its archive."""
-    return archive / _ARCHIVE if archive.is_dir() and not is_export(archive) else archive
+def archive_file(model: PathOrStr) -> Path:
+    """The model's archive, for which a run's folder stands; or the folder of an export."""
+    path = Path(model_path(model))
+    return path / _ARCHIVE if path.is_dir() and not is_export(path) else path
 
 
 def model_files(model: PathOrStr) -> list[Path]:
     """The files that say which model it is, and that no command may write over."""
-    if is_export(model):
-        return export_files(Path(model))
-    return [archive_file(Path(model)), *sorted(Path(model).glob("*.th"))]
+    path = Path(model_path(model))
+    if is_export(path):
+        return export_files(path)
+    return [archive_file(path), *sorted(path.glob("*.th"))]
 
 
-def is_our_model(path: Path) -> bool:
-    """Whether the path is a model of ours, and not a Hugging Face model's name or folder."""
+def is_our_model(model: PathOrStr) -> bool:
+    """Whether it is a model of ours, and not a Hugging Face model's name or folder."""
+    path = Path(model_path(model))
     is_run = archive_file(path).is_file() or (path / "vocabulary").is_dir()
     return is_run or is_export(path) or path.name.endswith(".tar.gz")
 
 
-def model_bytes(model: Path) -> bytes:
+def model_bytes(model: PathOrStr) -> bytes:
     """The model, for sending it elsewhere: an archive's content, or a zip of an export."""
-    if not is_export(model):
-        return archive_file(model).read_bytes()
+    path = archive_file(model)
+    if not is_export(path):
+        return path.read_bytes()
     with zipfile.ZipFile(content := io.BytesIO(), "w") as packed:
-        for file in export_files(model):
+        for file in export_files(path):
             packed.write(file, file.name)
     return content.getvalue()
 
@@ -79,15 +106,16 @@ def save_model(content: bytes, folder: Path) -> None:
         (folder / _ARCHIVE).write_bytes(content)
 
 
-def _archive_backend(archive: PathOrStr, cuda_device: int) -> Backend:
+def _archive_backend(archive: PathOrStr, device: Device) -> Backend:
     if "://" not in str(archive) and not Path(archive).exists():
         raise DataError(f"{archive}: no such file or folder")
     if advice := missing_for_plugin(f"{archive} is no export, and loading an archive"):
         raise DataError(advice)
     from ner_reasoning.predictors.archive import open_archive
     from ner_reasoning.predictors.backend import ModelBackend
+    from ner_reasoning.predictors.devices import choose_device
 
-    loaded = open_archive(archive, cuda_device=cuda_device)
+    loaded = open_archive(archive, cuda_device=choose_device(device))
     if loaded.model.default_predictor != "entity_tagger":
         raise DataError(
             f"{archive}: its model is a {type(loaded.model).__name__}, not entity_tagger"

@@ -1,7 +1,10 @@
-"""Whether the AllenNLP plugin can be used here, which is known without importing it."""
+"""Which code can be used here: the AllenNLP plugin, and the packages that the user includes."""
 
+from collections.abc import Iterable
 from importlib.util import find_spec
 from typing import Optional
+
+_included: list[str] = []
 
 
 def is_runtime_only() -> bool:
@@ -19,3 +22,16 @@ def missing_for_plugin(job: str) -> Optional[str]:
     if not find_spec("allennlp"):
         return "AllenNLP is not installed yet. Run this once: ner-reasoning setup"
     return None
+
+
+def include_packages(packages: Iterable[str]) -> None:
+    """Trust these packages from now on. They are imported when an archive or a config is read."""
+    _included.extend(package for package in packages if package not in _included)
+
+
+def included_packages() -> list[str]:
+    return list(_included)
+
+
+def is_included(name: str) -> bool:
+    return any(f"{name}.".startswith(f"{package}.") for package in _included)

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ner_reasoning.commands.options import add_corpus_options, keywords
+from ner_reasoning.commands.options import add_corpus_options, add_force_option, keywords
 from ner_reasoning.corpus.converting import FORMATS, convert
 from ner_reasoning.corpus.formats.label_studio import labelling_config_of
 from ner_reasoning.corpus.tags import SCHEMES
@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--scheme", choices=SCHEMES, default="IOB2", type=str.upper, help="the tags of columns"
     )
+    add_force_option(parser)
     add_corpus_options(parser)
 
 

@@ -2,7 +2,7 @@
 
 import argparse
 
-from ner_reasoning.commands.options import keywords
+from ner_reasoning.commands.options import add_force_option, keywords
 from ner_reasoning.labelling.correcting import correct
 
 
@@ -13,6 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "corrections", metavar="RULES", help="lines of always, never or pattern, a label and a text"
     )
     add("-o", "--output", metavar="ARCHIVE", required=True, help="the copy")
+    add_force_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:

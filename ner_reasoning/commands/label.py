@@ -4,6 +4,9 @@ import argparse
 
 from ner_reasoning.commands.options import (
     TEXTS,
+    add_device_option,
+    add_force_option,
+    add_package_option,
     add_splitting_options,
     add_text_options,
     keywords,
@@ -20,6 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--names", metavar="FILE", help="a name, a tab and a label on each line")
     add("--labels", type=label_map, help="the labels to keep or rename: ORG,PERSON=PER")
     add_splitting_options(add)
+    add_force_option(parser)
+    add_device_option(parser)
+    add_package_option(parser)
     add_text_options(parser)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from ner_reasoning.commands.catalogue import COMMANDS, Command
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.registration import missing_for_plugin
+from ner_reasoning.registration import include_packages, missing_for_plugin
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -26,6 +26,7 @@ def main(arguments: Sequence[str]) -> int:
         if "run" not in args:
             parser.print_help()
             return 0
+        include_packages(getattr(args, "include_package", []))
         return args.run(args) or 0
     except KeyboardInterrupt:
         return 130

@@ -2,17 +2,27 @@
 
 import argparse
 import sys
+from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
-from ner_reasoning.commands.options import TEXTS, add_tagging_options, add_text_options, positive
-from ner_reasoning.corpus.saving import refuse_to_overwrite
+from ner_reasoning.commands.options import (
+    TEXTS,
+    add_device_option,
+    add_force_option,
+    add_package_option,
+    add_tagging_options,
+    add_text_options,
+    positive,
+)
+from ner_reasoning.corpus.saving import claimed, refuse_other_format
 from ner_reasoning.loading import load, model_files
-from ner_reasoning.tagging.resumable import ResumableOutput, fingerprint
+from ner_reasoning.tagging.resumable import Predict, ResumableOutput, fingerprint, without_output
 from ner_reasoning.tagging.settings import Settings
-from ner_reasoning.tagging.streaming import Line, Result, tally
+from ner_reasoning.tagging.streaming import Result, tally
 from ner_reasoning.tagging.texts import Texts
 from ner_reasoning.tagging.workers import predict_stream, tune_process
 
@@ -31,44 +41,55 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--ray", metavar="ADDRESS", nargs="?", const="local", help="run on Ray; by default, locally"
     )
-    add("--cuda-device", type=int, default=-1, help="the GPU, or -1")
     add_tagging_options(parser)
+    add_force_option(parser)
+    add_device_option(parser, "cpu")
+    add_package_option(parser)
     add_text_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     texts = Texts(args.inputs, args.encoding, args.fields, args.column, args.keep)
+    texts.files = without_output(texts.files, args.inputs, args.output, "tag")
     settings = Settings.from_arguments(args.predictor_args)
-    of_model = [*model_files(args.archive), *settings.files()]
-    refuse_to_overwrite(args.output, [*of_model, *texts.files])
-    tagger = load(args.archive, args.cuda_device, **args.predictor_args)
-    if args.workers == 1:
-        tagger.backend.threads = 1
-    tune_process()
     lines = texts.lines(settings.max_characters)
-
-    def predict(lines: Iterator[Line]) -> Iterator[Result]:
-        if args.ray is None:
-            return predict_stream(tagger, lines, args.workers)
-        from ner_reasoning.integrations.ray_data import predict_on_ray
-
-        return predict_on_ray(
-            args.archive, lines, args.ray, args.workers, args.cuda_device, **args.predictor_args
-        )
-
     if args.output == "-":
-        results = _printed(predict(lines))
+        counts = _tally(_printed(_predictor(args)(lines)))
     else:
-        key = fingerprint(of_model, {**args.predictor_args, "keep": args.keep})
-        output = ResumableOutput(Path(args.output), key)
-        results = output.write(lines, tagger.settings, predict)
-    counts = tally(tqdm(results, unit="doc", disable=None))
+        refuse_other_format(args.output)
+        of_model = [*model_files(args.archive), *settings.files()]
+        with claimed(args.output, "tag", [*of_model, *texts.files], args.force):
+            output = ResumableOutput(Path(args.output), fingerprint(of_model, args.predictor_args))
+            counts = _tally(output.write(lines, _predictor(args)))
     print(
         f"{counts['documents']:,} documents, {counts['entities']:,} entities,"
         f" {counts['failed']:,} failed lines",
         file=sys.stderr,
     )
     return int(counts["failed"] > 0)
+
+
+def _predictor(args: argparse.Namespace) -> Predict:
+    if args.ray is not None:
+        from ner_reasoning.integrations.ray_data import predict_on_ray
+
+        return partial(
+            predict_on_ray,
+            archive=args.archive,
+            address=args.ray,
+            workers=args.workers,
+            device=args.device,
+            arguments=args.predictor_args,
+        )
+    tagger = load(args.archive, device=args.device, **args.predictor_args)
+    if args.workers == 1:
+        tagger.backend.threads = 1
+    tune_process()
+    return partial(predict_stream, tagger, workers=args.workers)
+
+
+def _tally(results: Iterator[Result]) -> Counter[str]:
+    return tally(tqdm(results, unit="doc", disable=None))
 
 
 def _printed(results: Iterator[Result]) -> Iterator[Result]:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Optional
 
@@ -14,7 +15,7 @@ from ner_reasoning.corpus.formats.docbin import write_docbin
 from ner_reasoning.corpus.formats.label_studio import labelling_config_of, write_label_studio
 from ner_reasoning.corpus.formats.tools import doccano_lines
 from ner_reasoning.corpus.reading import files_read, read_documents
-from ner_reasoning.corpus.saving import refuse_to_overwrite, write_file
+from ner_reasoning.corpus.saving import checksum, claimed, refuse_other_format, write_file
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.tags import SCHEMES
 from ner_reasoning.corpus.writing import column_lines, csv_lines, jsonl_lines
@@ -33,6 +34,7 @@ def convert(
     as_predictions: bool = False,
     language: Optional[str] = None,
     split_on_newline: bool = False,
+    force: bool = False,
     **options: Any,
 ) -> list[Document]:
     """Write the format `to`, or the one that `output` is named for. Returns the documents."""
@@ -41,8 +43,7 @@ def convert(
         raise DataError(f"expected one of {FORMATS} and one of {list(SCHEMES)}, not {to}, {scheme}")
     if as_predictions and to != "label-studio":
         raise DataError("only Label Studio tells predictions from annotations")
-    for written in [path, labelling_config_of(path)] if to == "label-studio" else [path]:
-        refuse_to_overwrite(written, files_read(corpus))
+    inputs = files_read(corpus)
     documents, splitter = read_documents(corpus, **options), Splitter(language, split_on_newline)
     if to != "jsonl" and any(document.partial for document in documents):
         logger.warning("%s cannot say that labels are partial: complete them before training", to)
@@ -61,16 +62,31 @@ def convert(
         "spacy": lambda: write_docbin(documents, path),
         "brat": lambda: write_brat(documents, path),
     }
-    writers[to]()
+    with ExitStack() as stack:
+        for written in [path, labelling_config_of(path)] if to == "label-studio" else [path]:
+            stack.enter_context(claimed(written, _command(inputs, documents), inputs, force))
+        writers[to]()
     return documents
+
+
+def _command(inputs: list[Path], documents: list[Document]) -> str:
+    """Converting another corpus is another command: an earlier output may be the last copy of gold
+    labels whose export has since been saved over.
+    """
+    if inputs and all(file.is_file() for file in inputs):
+        return f"convert {[checksum(file) for file in inputs]}"
+    return f"convert {list(jsonl_lines(documents))}"  # a pipe cannot be read again
 
 
 def _format_of(output: str) -> str:
     if output.endswith(("/", os.sep)) or os.path.isdir(output):
         return "brat"
     suffix = suffix_of(Path(output))
-    if suffix in (".xlsx", ".xls", ".xml", ".ann", ".parquet", ".zip", ".docx"):
-        raise DataError(f"{output}: no format is written as {suffix}; --to takes one of {FORMATS}")
-    return {".json": "jsonl", ".jsonl": "jsonl", ".spacy": "spacy", ".csv": "csv"}.get(
-        suffix, "columns"
-    )
+    refuse_other_format(output, (".jsonl", ".json", ".ndjson", ".spacy", ".csv", ".tsv", ".conll"))
+    return {
+        ".ndjson": "jsonl",
+        ".json": "jsonl",
+        ".jsonl": "jsonl",
+        ".spacy": "spacy",
+        ".csv": "csv",
+    }.get(suffix, "columns")

@@ -8,27 +8,32 @@ from typing import Any, Optional, cast
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr, located
 from ner_reasoning.corpus.languages import ENGLISH, language_of
+from ner_reasoning.corpus.saving import claimed
 from ner_reasoning.exporter.checking import Agreement, Check, check_texts
 from ner_reasoning.exporter.graphs import halved, quantised
 from ner_reasoning.exporter.model import describe
 from ner_reasoning.loading import load
 from ner_reasoning.predictors.backend import ModelBackend
 from ner_reasoning.runtime.backend import ExportBackend
-from ner_reasoning.runtime.folder import export_files, is_export, write_export
+from ner_reasoning.runtime.folder import copy_export, is_export, write_export
 from ner_reasoning.shipped import shipped
 
 _TOLERANCE = 2e-3
 
 
-def export(archive: PathOrStr, output: PathOrStr, *, int8: bool = False) -> Agreement:
-    """Write the folder `output`, in place of any earlier export. Returns how well the two agree."""
-    folder = Path(output).resolve()
+def export(
+    archive: PathOrStr, output: PathOrStr, *, int8: bool = False, force: bool = False
+) -> Agreement:
+    """Write the folder `output`. Returns how well it agrees with the archive."""
     if is_export(archive):
         raise DataError(f"{archive}: this is an export already")
-    if folder.exists() and not (
-        folder.is_dir() and export_files(folder) == sorted(folder.iterdir())
-    ):
-        raise DataError(f"{output}: it holds other files than an export's; choose another folder")
+    if Path(output).is_file():
+        raise DataError(f"{output}: this is a file, and an export is a folder")
+    with claimed(output, "export", [archive], force):
+        return _export(archive, Path(output).resolve(), int8)
+
+
+def _export(archive: PathOrStr, folder: Path, int8: bool) -> Agreement:
     backend = cast(ModelBackend, load(archive).backend)
     with located(str(archive)):
         description = describe(backend)
@@ -48,9 +53,7 @@ def export(archive: PathOrStr, output: PathOrStr, *, int8: bool = False) -> Agre
         if int8:
             new = _write(description, quantised, Path(scratch, "int8"))
             agreement = check(ExportBackend(new))
-        if folder.exists():
-            folder.rename(Path(scratch, "old"))
-        new.rename(folder)
+        copy_export(new, folder)
     return agreement
 
 

@@ -56,7 +56,9 @@ def _train(config: Path, seed: int, folder: Path, jobs: int) -> dict[str, Any]:
     # The archive is written last, and a kill can leave half of one.
     if not (folder / "finished").exists():
         command = [sys.executable, "-m", "ner_reasoning_launcher", "train", str(config)]
-        command += ["-s", str(folder), "-o", seeds, "--recover" if saved.exists() else "--force"]
+        command += ["-s", str(folder), "-o", seeds]
+        if saved.exists():
+            command.append("--recover")
         threads = {"OMP_NUM_THREADS": str(max(1, torch.get_num_threads() // jobs))}
         done = subprocess.run(
             [*command, "--file-friendly-logging"],

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.corpus.saving import checksum, claimed, write_file
 from ner_reasoning.data.pretrained import load_pretrained
 from ner_reasoning.lexicon.files import read_entries
 
@@ -29,26 +29,34 @@ def build_vectors(
     word_dim: int,
     prefix: str,
     encoding: Optional[str] = None,
+    force: bool = False,
 ) -> dict[Path, int]:
     """Write the two files into the folder `output`. Returns how many vectors each has."""
     character_file = Path(output, f"{prefix}_chars.{character_dim}d.txt.gz")
     word_file = Path(output, f"{prefix}_words.{word_dim}d.txt.gz")
-    for file in (character_file, word_file):
-        if file.exists():
-            raise DataError(f"{file}: it exists; move it away, or choose another --prefix")
-    listed = list(dict.fromkeys(e.word for e in read_entries(words, encoding) if e.word))
+    # Configs name these files, and vectors of other words or another model are of another space.
+    command = f"build-vectors {checksum(words)} {model} {layer}"
+    with (
+        claimed(character_file, command, [words], force),
+        claimed(word_file, command, [words], force),
+    ):
+        listed = list(dict.fromkeys(e.word for e in read_entries(words, encoding) if e.word))
+        tokenizer, encoder = _first_layers(model, layer)
+        characters, table = character_vectors(tokenizer, encoder)
+        table = reduce(table, character_dim, "characters")
+        vectors = reduce(word_vectors(tokenizer, encoder, listed, layer), word_dim, "words")
+        write_file(character_file, vector_lines(characters, table))
+        write_file(word_file, vector_lines(listed, vectors))
+    return {character_file: len(characters), word_file: len(listed)}
+
+
+def _first_layers(model: str, layer: int) -> tuple[Any, Any]:
+    """The model's tokenizer, and its encoder up to the layer."""
     depth = AutoConfig.from_pretrained(model).num_hidden_layers
     if layer > depth:
         raise DataError(f"{model} has {depth} layers, so there is no --layer {layer}")
     tokenizer = AutoTokenizer.from_pretrained(model)
-    encoder = load_pretrained(AutoModel, model, num_hidden_layers=layer).eval()
-
-    characters, table = character_vectors(tokenizer, encoder)
-    table = reduce(table, character_dim, "characters")
-    vectors = reduce(word_vectors(tokenizer, encoder, listed, layer), word_dim, "words")
-    write_file(character_file, vector_lines(characters, table))
-    write_file(word_file, vector_lines(listed, vectors))
-    return {character_file: len(characters), word_file: len(listed)}
+    return tokenizer, load_pretrained(AutoModel, model, num_hidden_layers=layer).eval()
 
 
 def character_vectors(tokenizer: Any, encoder: Any) -> tuple[list[str], np.ndarray]:

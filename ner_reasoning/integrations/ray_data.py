@@ -11,9 +11,14 @@ from typing import Any, Optional, Union
 import numpy as np
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.saving import replacing
 from ner_reasoning.decoding.budget import batches
-from ner_reasoning.loading import load, model_bytes, save_model
+from ner_reasoning.loading import archive_file, load, model_bytes, save_model
+from ner_reasoning.registration import included_packages
+from ner_reasoning.runtime.folder import is_export
+from ner_reasoning.tagging.devices import Device, gpu_named
 from ner_reasoning.tagging.rows import answer_records
+from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.streaming import Line, Result, predict_lines
 from ner_reasoning.tagging.workers import tune_process
 
@@ -50,29 +55,42 @@ class RayTagger:
 class _LineTagger(RayTagger):
     """Each row is a batch of lines as escaped JSON, which carries invalid bytes through Arrow."""
 
-    def __init__(self, archive: Any, **arguments: Any) -> None:
+    def __init__(self, parcel: Any, **arguments: Any) -> None:
         import ray
 
-        super().__init__(ray.get(archive), **arguments)
+        model, files = ray.get(parcel)
+        self._refusal = ""
+        with tempfile.TemporaryDirectory() as folder:
+            for key, content in files.items():
+                arguments[key] = Path(folder, key, Path(arguments[key]).name)
+                with replacing(arguments[key]) as file:
+                    file.write(content)
+            try:
+                super().__init__(model, **arguments)
+            except DataError as error:  # Ray would only say that the actor died
+                self._refusal = str(error)
 
     def __call__(self, batch: Mapping[str, Any]) -> dict[str, Any]:
+        if self._refusal:
+            return {"refusal": np.array([self._refusal], object)}
         groups = ([Line(*line) for line in json.loads(row)] for row in batch["lines"])
         results = [json.dumps(predict_lines(self._tagger, lines)) for lines in groups]
         return {"results": np.array(results, object)}
 
 
 def predict_on_ray(
-    archive: PathOrStr,
     lines: Iterable[Line],
+    archive: PathOrStr,
     address: str,
     workers: Optional[int],
-    cuda_device: int,
-    **arguments: Any,
+    device: Device,
+    arguments: dict[str, Any],
 ) -> Iterator[Result]:
-    """Results in the order of the lines. The model and the input go through Ray's object store,
-    so the nodes need no shared folder.
+    """Results in the order of the lines. The model, the files that its arguments name and the input
+    go through Ray's object store, so the nodes need no shared folder. Only they load the model.
     """
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")  # or Ray may report to its makers
+    model, named = model_bytes(archive), Settings.from_arguments(arguments).files()
+    files = {key: Path(path).read_bytes() for key, path in arguments.items() if path in named}
     if address == "local":
         # Despite its name, this keeps Ray on loopback everywhere; by default its ports are open.
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
@@ -93,18 +111,25 @@ def predict_on_ray(
         blocks = [ray.put(pyarrow.table({"lines": [json.dumps(group)]})) for group in groups]
         if not blocks:
             return
-        on_gpu = cuda_device >= 0
+        can_use_gpu = "GPU" in ray.cluster_resources() and not is_export(archive_file(archive))
+        on_gpu = can_use_gpu if device == "auto" else gpu_named(device) is not None
         size = workers or int(ray.cluster_resources().get("GPU" if on_gpu else "CPU", 1))
         tagged = ray.data.from_arrow_refs(blocks).map_batches(
             _LineTagger,
-            fn_constructor_args=[ray.put(model_bytes(Path(archive)))],
-            fn_constructor_kwargs={"cuda_device": 0 if on_gpu else -1, **arguments},
+            fn_constructor_args=[ray.put((model, files))],
+            fn_constructor_kwargs={
+                "device": "cuda" if on_gpu else "cpu",
+                "include_package": included_packages(),
+                **arguments,
+            },
             compute=ray.data.ActorPoolStrategy(size=min(size, len(blocks))),
             batch_size=None,
             num_cpus=1,
             num_gpus=int(on_gpu),
         )
         for row in tagged.iter_rows():
+            if "refusal" in row:
+                raise DataError(row["refusal"])
             yield from (Result(Line(*line), *rest) for line, *rest in json.loads(row["results"]))
     finally:
         ray.shutdown()

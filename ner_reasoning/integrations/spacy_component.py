@@ -64,6 +64,10 @@ class SpacyComponent:
 
         return get_ner_prf(examples)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the model's files, since a loaded export cannot be pickled."""
+        return _unpickled, (self.name, self._cuda_device, self.to_bytes())
+
     def to_bytes(self, **ignored: Any) -> bytes:
         return model_bytes(self._model)
 
@@ -79,6 +83,10 @@ class SpacyComponent:
         self._model = Path(path).resolve()
         vars(self).pop("_tagger", None)
         return self
+
+
+def _unpickled(name: str, cuda_device: int, model: bytes) -> SpacyComponent:
+    return SpacyComponent(name, "", cuda_device).from_bytes(model)
 
 
 def _is_free(span: Span) -> bool:

@@ -8,32 +8,29 @@ import zlib
 from pathlib import Path
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.saving import refuse_to_overwrite, replacing, write_file
+from ner_reasoning.corpus.saving import claimed, replacing, write_file
 from ner_reasoning.lexicon.corrections import Rule, Rules, read_rules
 from ner_reasoning.loading import archive_file
-from ner_reasoning.runtime.folder import DESCRIPTION, export_files, is_export, read_export
+from ner_reasoning.runtime.folder import DESCRIPTION, copy_export, is_export, read_export
 
 _CONFIG = "config.json"
 
 
-def correct(model: PathOrStr, corrections: Rules, output: PathOrStr) -> int:
+def correct(model: PathOrStr, corrections: Rules, output: PathOrStr, *, force: bool = False) -> int:
     """Copy an archive or an export, with these rules after its own. Returns how many it has."""
-    rules, source = read_rules(corrections), archive_file(Path(model))
-    refuse_to_overwrite(output, [source, str(corrections)])
-    if is_export(source):
-        return _copy_export(source, rules, Path(output))
-    try:
-        return _copy_archive(source, rules, Path(output))
-    except (OSError, EOFError, tarfile.TarError, zlib.error, json.JSONDecodeError) as error:
-        raise DataError(f"{source}: the archive cannot be read: {error}") from None
+    rules, source = read_rules(corrections), archive_file(model)
+    with claimed(output, "correct", [source, str(corrections)], force):
+        if is_export(source):
+            return _copy_export(source, rules, Path(output))
+        try:
+            return _copy_archive(source, rules, Path(output))
+        except (OSError, EOFError, tarfile.TarError, zlib.error, json.JSONDecodeError) as error:
+            raise DataError(f"{source}: the archive cannot be read: {error}") from None
 
 
 def _copy_export(source: Path, rules: list[Rule], output: Path) -> int:
     rules = read_rules(read_export(source)["corrections"]) + rules
-    for file in export_files(source):
-        if file.name != DESCRIPTION:
-            with replacing(output / file.name) as copy:
-                copy.write(file.read_bytes())
+    copy_export(source, output)
     description = json.loads((source / DESCRIPTION).read_bytes())
     write_file(output / DESCRIPTION, [json.dumps({**description, "corrections": rules})])
     return len(rules)
@@ -49,9 +46,11 @@ def _copy_archive(source: Path, rules: list[Rule], output: Path) -> int:
         rules = read_rules(config["model"].get("corrections", [])) + rules
         config["model"]["corrections"] = rules
         content = json.dumps(config, indent=2).encode()
-        members[_CONFIG].size = len(content)
-        with replacing(output) as file, tarfile.open(None, "w:gz", file, compresslevel=1) as copy:
+        with replacing(output) as file, tarfile.open("", "w:gz", file, compresslevel=1) as copy:
             for name, member in members.items():
                 body = io.BytesIO(content) if name == _CONFIG else archive.extractfile(member)
-                copy.addfile(member, body)
+                # A new header has neither the owner's login nor a time.
+                header = tarfile.TarInfo(name)
+                header.size = len(content) if name == _CONFIG else member.size
+                copy.addfile(header, body)
     return len(rules)

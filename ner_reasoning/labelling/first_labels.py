@@ -11,14 +11,15 @@ from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
 from ner_reasoning.corpus.reading import listed
-from ner_reasoning.corpus.saving import refuse_to_overwrite
+from ner_reasoning.corpus.saving import claimed, refuse_other_format
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.writing import training_row
 from ner_reasoning.decoding.budget import batches
 from ner_reasoning.lexicon.name_list import NameList, read_names
 from ner_reasoning.loading import is_our_model, load, load_token_classifier, model_files
+from ner_reasoning.tagging.devices import Device
 from ner_reasoning.tagging.progress import over_lines
-from ner_reasoning.tagging.resumable import ResumableOutput, fingerprint
+from ner_reasoning.tagging.resumable import ResumableOutput, fingerprint, without_output
 from ner_reasoning.tagging.rows import read_record
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.streaming import Line, Result, tally
@@ -46,6 +47,8 @@ def label(
     labels: Labels = None,
     language: Optional[str] = None,
     split_on_newline: bool = False,
+    device: Device = "auto",
+    force: bool = False,
     **reading: Any,
 ) -> Counter[str]:
     """Write training data as JSONL. Returns the counts of documents, entities and failed lines."""
@@ -53,13 +56,14 @@ def label(
     if not (models or names):
         raise DataError("labels need a source: give --model, --names, or both")
     given = Texts(texts, **reading)
+    given.files = without_output(given.files, texts, output, "label")
     source_files = [file for name in models for file in model_files(name)]
     if names:
         source_files.append(Path(names))
-    refuse_to_overwrite(output, [*given.files, *source_files])
+    refuse_other_format(output)
     splitter = Splitter(language, split_on_newline)
     sources = [_name_list(names, splitter)] if names else []
-    sources += [_model(name, splitter) for name in models]
+    sources += [_model(name, splitter, device) for name in models]
     mapping = _label_mapping(labels, sources)
 
     def predict(lines: Iterator[Line]) -> Iterator[Result]:
@@ -72,7 +76,8 @@ def label(
 
     key = {"labels": dict(mapping), "splitter": asdict(splitter), "models": models, **reading}
     resumable = ResumableOutput(Path(output), fingerprint(source_files, key))
-    return tally(resumable.write(over_lines("Labelling", given), settings, predict))
+    with claimed(output, "label", [*given.files, *source_files], force):
+        return tally(resumable.write(over_lines("Labelling", given), predict))
 
 
 def _label_mapping(labels: Labels, sources: Sequence[_Source]) -> Mapping[str, str]:
@@ -84,11 +89,11 @@ def _label_mapping(labels: Labels, sources: Sequence[_Source]) -> Mapping[str, s
     return mapping
 
 
-def _model(name: str, splitter: Splitter) -> _Source:
-    if is_our_model(Path(name)):
-        tagger = load(name)
+def _model(name: str, splitter: Splitter, device: Device) -> _Source:
+    if is_our_model(name):
+        tagger = load(name, device=device)
         return _Source(name, tagger.labels, tagger.tag_batch, True)
-    classifier = load_token_classifier(name, splitter)
+    classifier = load_token_classifier(name, splitter, device)
     return _Source(name, classifier.labels, lambda batch: list(map(classifier, batch)), True)
 
 

@@ -1,6 +1,6 @@
-"""Importing what a config needs of allennlp-models, and no more.
+"""Importing the user's packages, and no more of allennlp-models than a config needs.
 
-All of it takes seconds to import, and then tries to download NLTK's data.
+All of that takes seconds to import, and then tries to download NLTK's data.
 """
 
 import importlib
@@ -15,10 +15,23 @@ from pathlib import Path
 from typing import Any
 
 from allennlp.common import Registrable
+from allennlp.common.plugins import GLOBAL_PLUGINS_FILENAME, discover_file_plugins
+from allennlp.common.util import import_module_and_submodules
+
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.registration import include_packages, included_packages
 
 
 def import_named_parts(config: Any) -> None:
-    """Import each module of allennlp-models that registers a name in the config."""
+    """Import the user's packages, and each module of allennlp-models that the config needs."""
+    if os.path.isfile(GLOBAL_PLUGINS_FILENAME):
+        include_packages(discover_file_plugins(GLOBAL_PLUGINS_FILENAME))
+    for package in included_packages():
+        try:
+            if package not in ("allennlp", "allennlp_models", "ner_reasoning"):
+                import_module_and_submodules(package)
+        except ModuleNotFoundError as error:
+            raise DataError(f"the package {package} cannot be imported: {error}") from None
     registered = {name for registry in Registrable._registry.values() for name in registry}
     # Any string counts, since a part may be given by its bare name: `dataset_reader: "ccgbank"`.
     names = set(_strings(config)) - registered

@@ -14,6 +14,8 @@ from ner_reasoning.data.pretrained import EncoderSpec, load_pretrained
 from ner_reasoning.decoding.budget import equal_runs
 from ner_reasoning.decoding.piece_cutter import PieceCutter
 from ner_reasoning.decoding.windows import windows
+from ner_reasoning.predictors.devices import CPU, choose_device
+from ner_reasoning.tagging.devices import Device
 
 _PASSAGE_TOKENS = 200
 
@@ -21,7 +23,8 @@ _PASSAGE_TOKENS = 200
 class TokenClassifier:
     """The model is given our tokens in passages, and a token takes the tag of its first piece."""
 
-    def __init__(self, name: str, splitter: Splitter) -> None:
+    def __init__(self, name: str, splitter: Splitter, device: Device) -> None:
+        gpu = choose_device(device)
         self._spec, self._splitter = EncoderSpec.of(name), splitter
         architectures = self._spec.config["architectures"] or ()
         if not any("TokenClassification" in kind for kind in architectures):
@@ -34,6 +37,7 @@ class TokenClassifier:
             keep_bare_spaces=False,
         )
         self._model = load_pretrained(transformers.AutoModelForTokenClassification, name).eval()
+        self._model.to("cpu" if gpu == CPU else f"cuda:{gpu}")
         names = [name for _, name in sorted(self._model.config.id2label.items())]
         self._tags = [parse_tag(tag) or parse_bare_tag(tag) or OUTSIDE for tag in names]
         if not {"O", "o"} & set(names):
@@ -63,6 +67,7 @@ class TokenClassifier:
         """Shape: (pieces, tags)."""
         before, after, kept = self._spec.before, self._spec.after, []
         for window in windows(len(ids), self._spec.window):
-            logits = self._model(torch.tensor([[*before, *ids[window.read], *after]])).logits
+            pieces = torch.tensor([[*before, *ids[window.read], *after]], device=self._model.device)
+            logits = self._model(pieces).logits
             kept.append(logits[0, len(before) :][window.kept])
         return torch.cat(kept).softmax(1)

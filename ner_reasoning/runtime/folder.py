@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.saving import replacing, write_file
 
 # Raise this with any change to what a key means, keep reading the old, and add an export to
 # fixtures/exports/.
@@ -25,6 +27,20 @@ def is_export(path: PathOrStr) -> bool:
 
 def export_files(folder: Path) -> list[Path]:
     return sorted(file for file in folder.iterdir() if _EXPORT_FILE.fullmatch(file.name))
+
+
+def copy_export(source: Path, target: Path) -> None:
+    """Put an export in place of any in the folder `target`, whose other files stay."""
+    files = export_files(source)
+    if is_export(target):
+        # The description is emptied first and written last, so that a mix of two never loads.
+        write_file(target / DESCRIPTION, [])
+        for file in export_files(target):
+            if not (source / file.name).exists():
+                file.unlink()
+    for file in sorted(files, key=lambda file: file.name == DESCRIPTION):
+        with open(file, "rb") as original, replacing(target / file.name) as copy:
+            shutil.copyfileobj(original, copy)
 
 
 def write_export(description: dict[str, Any], folder: Path) -> None:

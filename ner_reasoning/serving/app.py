@@ -17,7 +17,7 @@ from ner_reasoning.corpus.errors import DataError, located
 from ner_reasoning.corpus.formats.records import require_record
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.report.building import live_page
-from ner_reasoning.serving.guards import read_json, require_token
+from ner_reasoning.serving.guards import read_json, require_token, while_connected
 from ner_reasoning.serving.label_studio import Project
 from ner_reasoning.serving.lanes import Lanes, QueueFull
 from ner_reasoning.tagging.rows import Row, read_record
@@ -69,10 +69,11 @@ class Service:
             raise DataError("`explain` must be true or false")
         read = await read_json(request, self.most_bytes, self._read_rows)
         if isinstance(read, Document):
-            return _raw(*await self.lanes.answer([read], explain))
+            return _raw(*await self._answer(request, [read], explain))
         if isinstance(read, dict):
             return _json(read, 422)
-        rows = iter(await self.lanes.answer([d for d in read if isinstance(d, Document)], explain))
+        documents = [item for item in read if isinstance(item, Document)]
+        rows = iter(await self._answer(request, documents, explain))
         lines = (next(rows) if isinstance(item, Document) else json_line(item) for item in read)
         return _raw(f"[{','.join(lines)}]\n")
 
@@ -85,9 +86,14 @@ class Service:
     async def predict(self, request: Request) -> Response:
         require_token(request, self.token)
         project, documents = await read_json(request, self.most_bytes, self._read_tasks)
-        rows = map(json.loads, await self.lanes.answer(documents, explain=False))
+        rows = map(json.loads, await self._answer(request, documents, explain=False))
         results = [project.prediction(row, self.version) for row in rows]
         return _json({"results": results, "model_version": self.version})
+
+    async def _answer(
+        self, request: Request, documents: list[Document], explain: bool
+    ) -> list[str]:
+        return await while_connected(request, self.lanes.answer(documents, explain))
 
     def _read_rows(self, body: Any) -> Union[Document, Row, list[Union[Document, Row]]]:
         if not isinstance(body, list):

@@ -3,7 +3,7 @@
 import asyncio
 import base64
 import hmac
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any, Optional, TypeVar
 
 from starlette.concurrency import run_in_threadpool
@@ -67,3 +67,16 @@ async def read_json(request: Request, most_bytes: int, interpret: Callable[[Any]
         return interpret(value)
 
     return read() if len(body) < _QUICK_BYTES else await run_in_threadpool(read)
+
+
+async def while_connected(request: Request, work: Awaitable[T]) -> T:
+    """The result of the work, which is cancelled if the client goes. Read the body first."""
+    working, leaving = asyncio.ensure_future(work), asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+        if not working.done():
+            raise HTTPException(400, "the client has gone")
+        return working.result()
+    finally:
+        working.cancel()
+        leaving.cancel()

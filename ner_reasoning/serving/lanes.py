@@ -1,29 +1,33 @@
 """From many requests to batches on a few workers.
 
-Models run in processes of their own, so the server's loop stays free to answer. Long jobs have a
-lane and a worker to themselves, and so never hold up the short.
+Models run in processes of their own, so the server's loop stays free to answer. Short and long
+jobs wait in two lanes. Either may take a worker for each core, and there is one worker more than
+that, so that neither lane can hold up the other.
 """
 
 import asyncio
+import os
 import signal
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.writing import json_line
-from ner_reasoning.decoding.budget import batches, text_size
+from ner_reasoning.decoding.budget import batches, fill_budget, text_size
 from ner_reasoning.tagging.rows import answer_documents
 from ner_reasoning.tagging.tagger import Tagger
 from ner_reasoning.tagging.workers import can_fork, forked_pool, with_tagger
 
-# A batch should take about this long, and a job that takes longer alone is a long one.
+# A batch should take about this long, and a request that takes longer alone is a long one.
 _BATCH_SECONDS = 0.3
 _LEAST_BATCH_BYTES, _MOST_BATCH_BYTES = 2000, 40_000
-_MOST_LONG_JOBS = 16
+_MOST_HELD_BYTES = 200_000_000
 _SAMPLE = "The council met in the old town hall on Monday. 会议在周一举行。\n" * 12
 
 
@@ -31,7 +35,8 @@ class QueueFull(Exception):
     pass
 
 
-class _Job(NamedTuple):
+@dataclass(eq=False)
+class _Job:
     documents: Sequence[Document]
     explain: bool
     size: int
@@ -41,66 +46,101 @@ class _Job(NamedTuple):
 class _Worker(NamedTuple):
     executor: Executor
     answer: Callable[[Sequence[Document], bool], list[str]]
+    process_id: Optional[int]  # a thread has none
 
 
+@dataclass
 class _Lane:
-    """A worker that falls idle takes whatever is waiting, so no request waits for company."""
+    waiting: deque[_Job] = field(default_factory=deque)
+    busy_workers: int = 0
 
-    def __init__(self, workers: list[_Worker], budget: int, most_waiting: int) -> None:
-        self.workers, self._idle = workers, list(workers)
-        self._budget, self._most_waiting = budget, most_waiting
-        self._waiting: deque[_Job] = deque()
-
-    def add(self, job: _Job) -> None:
-        if len(self._waiting) >= self._most_waiting:
-            raise QueueFull
-        self._waiting.append(job)
-        self._start()
-
-    def _start(self) -> None:
-        while self._idle and self._waiting:
-            jobs = [self._waiting.popleft()]
-            room = self._budget - jobs[0].size
-            while self._waiting and self._waiting[0].explain == jobs[0].explain:
-                if (room := room - self._waiting[0].size) < 0:
-                    break
-                jobs.append(self._waiting.popleft())
-            worker = self._idle.pop()
-            task = asyncio.ensure_future(_run(worker, jobs))
-            task.add_done_callback(partial(self._finish, worker))
-
-    def _finish(self, worker: _Worker, _task: Any) -> None:
-        self._idle.append(worker)
-        self._start()
+    def take_batch(self, room: int) -> list[_Job]:
+        """The first job, and those after it that fit. No request waits for company."""
+        jobs = [self.waiting.popleft()]
+        room -= jobs[0].size
+        while self.waiting and self.waiting[0].explain == jobs[0].explain:
+            room -= self.waiting[0].size
+            if room < 0:
+                break
+            jobs.append(self.waiting.popleft())
+        return jobs
 
 
 class Lanes:
     """Make it before any socket is open, which a forked worker would hold too."""
 
-    def __init__(self, tagger: Tagger, workers: int, most_waiting: int) -> None:
+    def __init__(self, tagger: Tagger, cores: int, most_waiting: int) -> None:
         self.on_dead_worker: Callable[[], None] = lambda: None
-        *short, long = (_start_worker(tagger) for _ in range(workers + 1))
-        rate = text_size(_SAMPLE) / min(_seconds(long), _seconds(long))
+        self._cores, self._most_waiting = cores, most_waiting
+        self._workers = [_start_worker(tagger) for _ in range(cores + 1)]
+        self._idle = list(self._workers)
+        rate = text_size(_SAMPLE) / min(_seconds(self._idle[0]) for _ in range(2))
         self._budget = max(_LEAST_BATCH_BYTES, min(_MOST_BATCH_BYTES, int(rate * _BATCH_SECONDS)))
-        self._short = _Lane(short, self._budget, most_waiting)
-        self._long = _Lane([long], 0, min(most_waiting, _MOST_LONG_JOBS))
+        self._short, self._long = _Lane(), _Lane()
+        self._held_bytes = 0
 
     async def answer(self, documents: Sequence[Document], explain: bool) -> list[str]:
-        """Each document's row, as JSON."""
-        if not documents:
-            return []
-        size = sum(text_size(document.text) for document in documents)
-        job = _Job(documents, explain, size, asyncio.get_running_loop().create_future())
-        (self._long if size > self._budget else self._short).add(job)
+        """Each document's row, as JSON. Cancelling this drops the work that has not begun."""
+        size = sum(map(_size, documents))
+        lane = self._long if size > self._budget else self._short
+        if len(lane.waiting) >= self._most_waiting or self._held_bytes > _MOST_HELD_BYTES:
+            raise QueueFull
+        # A long list takes turns with other requests, and still uses every core if it is alone.
+        pending: deque[_Job] = deque()
+        rows: list[str] = []
+        self._held_bytes += size
         try:
-            return await job.rows
+            for group in fill_budget(documents, _size, self._budget):
+                pending.append(self._add(lane, group, explain))
+                if len(pending) > self._cores:
+                    rows += await _first_rows(pending)
+            while pending:
+                rows += await _first_rows(pending)
+            return rows
         except BrokenExecutor:
             self.on_dead_worker()
             raise
+        finally:
+            self._held_bytes -= size
+            for job in pending:
+                job.rows.cancel()
+                with suppress(ValueError):
+                    lane.waiting.remove(job)
 
     def close(self) -> None:
-        for worker in self._short.workers + self._long.workers:
+        """Stop the workers, with whatever they are still doing: nobody waits for it any more."""
+        for worker in self._workers:
+            if worker.process_id and worker not in self._idle:
+                with suppress(ProcessLookupError):
+                    os.kill(worker.process_id, signal.SIGKILL)
             worker.executor.shutdown()
+
+    def _add(self, lane: _Lane, documents: Sequence[Document], explain: bool) -> _Job:
+        rows = asyncio.get_running_loop().create_future()
+        job = _Job(documents, explain, sum(map(_size, documents)), rows)
+        lane.waiting.append(job)
+        self._start()
+        return job
+
+    def _start(self) -> None:
+        for lane in (self._short, self._long):
+            while self._idle and lane.waiting and lane.busy_workers < self._cores:
+                worker = self._idle.pop()
+                lane.busy_workers += 1
+                task = asyncio.ensure_future(_run(worker, lane.take_batch(self._budget)))
+                task.add_done_callback(partial(self._finish, lane, worker))
+
+    def _finish(self, lane: _Lane, worker: _Worker, task: "asyncio.Future[Any]") -> None:
+        if not task.cancelled():  # or else the loop is closing, and the worker is still at work
+            self._idle.append(worker)
+            lane.busy_workers -= 1
+            self._start()
+
+
+async def _first_rows(pending: deque[_Job]) -> list[str]:
+    rows = await pending[0].rows
+    pending.popleft()
+    return rows
 
 
 async def _run(worker: _Worker, jobs: list[_Job]) -> None:
@@ -109,7 +149,7 @@ async def _run(worker: _Worker, jobs: list[_Job]) -> None:
         running = worker.executor.submit(worker.answer, documents, jobs[0].explain)
         rows = iter(await asyncio.wrap_future(running))
     except Exception as error:
-        if jobs[1:]:  # one request must not fail the others
+        if len(jobs) > 1:  # one request must not fail the others
             for job in jobs:
                 await _run(worker, [job])
         elif not jobs[0].rows.done():
@@ -121,17 +161,24 @@ async def _run(worker: _Worker, jobs: list[_Job]) -> None:
             job.rows.set_result(answers)
 
 
+def _size(document: Document) -> int:
+    return text_size(document.text)
+
+
 def _start_worker(tagger: Tagger) -> _Worker:
     if not can_fork(tagger):
-        return _Worker(ThreadPoolExecutor(1), partial(_answer, tagger))
+        return _Worker(ThreadPoolExecutor(1), partial(_answer, tagger), None)
     pool = forked_pool(tagger, 1)
-    pool.submit(_outlive_sigterm).result()
-    return _Worker(pool, partial(with_tagger, _answer))
+    return _Worker(pool, partial(with_tagger, _answer), pool.submit(_outlive_sigterm).result())
 
 
-def _outlive_sigterm() -> None:
-    """A service manager signals the whole group, and what was accepted is still to be finished."""
+def _outlive_sigterm() -> int:
+    """A service manager signals the whole group, and what was accepted is still to be finished.
+
+    Returns the worker's process id.
+    """
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    return os.getpid()
 
 
 def _seconds(worker: _Worker) -> float:

@@ -2,6 +2,10 @@
 
 import hashlib
 import json
+import logging
+import os
+import re
+import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
@@ -10,12 +14,14 @@ from typing import IO, Any
 
 from filelock import FileLock, Timeout
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.saving import write_file
-from ner_reasoning.tagging.rows import read_record
-from ner_reasoning.tagging.settings import Settings
+from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
+from ner_reasoning.corpus.reading import listed
+from ner_reasoning.corpus.saving import is_replaceable, write_file
 from ner_reasoning.tagging.streaming import Line, Result
+
+logger = logging.getLogger(__name__)
+
+Predict = Callable[[Iterator[Line]], Iterator[Result]]
 
 
 def fingerprint(files: Iterable[PathOrStr], arguments: dict[str, Any]) -> str:
@@ -24,11 +30,39 @@ def fingerprint(files: Iterable[PathOrStr], arguments: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps([stamps, arguments], sort_keys=True).encode()).hexdigest()[:8]
 
 
+def without_output(files: list[Path], given: Paths, output: PathOrStr, command: str) -> list[Path]:
+    """The `files` of the `given` folders and globs, less what this command writes among them."""
+    named, target = set(map(Path, listed(given))), Path(output).absolute()
+    unfinished = re.compile(re.escape(str(target)) + r"\.(lock|\w+\.partial)")
+    kept = []
+    for file in files:
+        if output == "-":
+            is_output = _is_standard_output(file)
+            if is_output and file in named:
+                raise DataError(f"{file}: this is also where the output goes")
+        else:
+            is_output = bool(unfinished.fullmatch(str(file.absolute()))) or (
+                file.resolve() == target.resolve() and is_replaceable(file, command)
+            )
+        if is_output and file not in named:
+            logger.warning("skipped %s: it is this command's output", file)
+        else:
+            kept.append(file)
+    return kept
+
+
+def _is_standard_output(file: Path) -> bool:
+    try:
+        return file.is_file() and os.path.samestat(file.stat(), os.fstat(sys.stdout.fileno()))
+    except (OSError, ValueError):  # standard output need not be a file at all
+        return False
+
+
 class ResumableOutput:
     """Rows gather in a file beside `path` that is named for `key`, a `fingerprint`.
 
-    A new run keeps each row there that answers its input line, so a changed input is safe too.
-    The file becomes `path` once it is complete.
+    Each follows a checksum of its input line, and a new run keeps those that still match, so a
+    changed input is safe too. The rows become `path` once they are complete.
     """
 
     def __init__(self, path: Path, key: str) -> None:
@@ -38,25 +72,14 @@ class ResumableOutput:
         self._partial = Path(f"{path}.{key}.partial")
 
     def write(
-        self,
-        lines: Iterator[Line],
-        settings: Settings,
-        predict: Callable[[Iterator[Line]], Iterator[Result]],
+        self, lines: Iterator[Line], predict: Predict, save: Callable[..., None] = write_file
     ) -> Iterator[Result]:
-        """Write every line's result, and yield it, whether it was kept or is new."""
+        """Yield every line's result, kept or new, and then `save` the path and all the rows."""
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(lock := Path(f"{self._path}.lock"), timeout=0):
                 try:
-                    with open(self._partial, "a+b") as stream:
-                        outcomes = set()
-                        for result in _gather(stream, lines, settings, predict):
-                            outcomes.add(result.failed)
-                            yield result
-                    if outcomes == {True} and self._path.exists():
-                        self._partial.unlink()
-                        raise DataError(f"{self._path}: every line failed, so it is left as it was")
-                    self._finish()
+                    yield from self._write(lines, predict, save)
                 finally:
                     with suppress(OSError):  # Windows cannot delete it while it is held
                         lock.unlink()
@@ -68,48 +91,54 @@ class ResumableOutput:
                 " go on from here"
             ) from None
 
-    def _finish(self) -> None:
-        if self._path.suffix == ".gz":
-            with open(self._partial, encoding="utf-8", newline="\n") as rows:
-                write_file(self._path, rows)
-            self._partial.unlink()
-        else:
-            self._partial.replace(self._path)
+    def _write(
+        self, lines: Iterator[Line], predict: Predict, save: Callable[..., None]
+    ) -> Iterator[Result]:
+        self._partial.touch(0o600)  # the output may be private
+        failures: set[bool] = set()
+        with open(self._partial, "a+b") as stream:
+            for result in _gather(stream, lines, predict):
+                failures.add(result.failed)
+                yield result
+            is_useless = failures == {True} and self._path.exists()
+            if not is_useless:
+                stream.seek(0)
+                save(self._path, (entry.partition(b" ")[2].decode() for entry in stream))
+        self._partial.unlink()
+        if is_useless:
+            raise DataError(f"{self._path}: every line failed, so it is left as it was")
 
 
-def _gather(
-    stream: IO[bytes],
-    lines: Iterator[Line],
-    settings: Settings,
-    predict: Callable[[Iterator[Line]], Iterator[Result]],
-) -> Iterator[Result]:
-    remaining = yield from _keep_finished(stream, lines, settings)
+def _gather(stream: IO[bytes], lines: Iterator[Line], predict: Predict) -> Iterator[Result]:
+    remaining = yield from _keep_finished(stream, lines)
     for result in predict(remaining):
-        stream.write(result.output.encode())
+        stream.write(_checksum(result.source, result.failed) + b" " + result.output.encode())
         yield result
 
 
 def _keep_finished(
-    stream: IO[bytes], lines: Iterator[Line], settings: Settings
+    stream: IO[bytes], lines: Iterator[Line]
 ) -> Generator[Result, None, Iterator[Line]]:
     """Yield the rows that still hold, cut off the rest, and return the lines that are left."""
     stream.seek(0)
     size = 0
     for line in lines:
-        output = stream.readline()
+        entry = stream.readline()
+        checksum, _, output = entry.partition(b" ")
         try:
-            row = json.loads(output) if output.endswith(b"\n") else {}
+            row = json.loads(output) if output.endswith(b"\n") else None
         except ValueError:
-            row = {}
-        read = read_record(line.record(), settings)
-        if isinstance(read, Document):
-            holds = (row.get("id"), row.get("text")) == (read.id, read.text)
-        else:
-            holds = row.get("error") == f"{line.where}: {read['error']}"
-        if not (holds and all(row.get(key) == value for key, value in (line.kept or {}).items())):
+            row = None
+        if row is None or checksum != _checksum(line, "error" in row):
             lines = chain([line], lines)
             break
-        size += len(output)
+        size += len(entry)
         yield Result(line, output.decode(), len(row.get("entities", ())), "error" in row)
     stream.truncate(size)
     return lines
+
+
+def _checksum(line: Line, has_failed: bool) -> bytes:
+    """A checksum of all that a row is made from. Only an error row says where its line is."""
+    made_from = line if has_failed else line._replace(where="")
+    return hashlib.sha256(json.dumps(made_from).encode()).hexdigest()[:16].encode()

@@ -20,6 +20,8 @@ from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
 from typing import Any, Optional, TypeVar
 
+import joblib
+
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.decoding.budget import batches
 from ner_reasoning.tagging.streaming import Line, Result, predict_lines
@@ -38,7 +40,7 @@ _tagger: Tagger  # in a worker
 
 
 def tune_process() -> None:
-    """For a process of our own, once its libraries or its model are loaded."""
+    """Tune a process that is ours alone, once its libraries or its model are loaded."""
     # Otherwise the collector walks the million objects of the libraries again and again.
     gc.freeze()
     atexit.register(gc.unfreeze)  # or triton reports what is frozen as leaked
@@ -51,9 +53,10 @@ def tune_process() -> None:
 def predict_stream(
     tagger: Tagger, lines: Iterable[Line], workers: Optional[int] = None
 ) -> Iterator[Result]:
-    """Results in the order of the lines. `workers` is by default the back end's threads."""
+    """Results in the order of the lines. `workers` is by default one for each usable core."""
     groups = batches(lines, lambda line: line.text)
     head = list(islice(groups, 2))
+    tagger.backend.threads = usable_cores(tagger)
     workers = workers or tagger.backend.threads
     if workers == 1 or len(head) < 2 or not can_fork(tagger):
         for group in chain(head, groups):
@@ -75,6 +78,11 @@ def predict_stream(
     finally:
         pool.shutdown(cancel_futures=True)
         tagger.backend.threads = threads
+
+
+def usable_cores(tagger: Tagger) -> int:
+    """The back end's threads, within the quota of a container, which it knows nothing of."""
+    return min(tagger.backend.threads, joblib.cpu_count())
 
 
 def can_fork(tagger: Tagger) -> bool:

@@ -21,7 +21,7 @@ def test_invalid_bytes_spoil_only_their_line(tmp_path, english_run):
     path = write(tmp_path / "in.jsonl", b"\xef\xbb\xbf" + good + b'\r\n{"text": "\xff"}\r\n' + good)
     outcome = cli("predict", english_run.archive, path, "--output-file", tmp_path / "out")
     first, error, last = read_jsonl(tmp_path / "out")
-    assert outcome.status == 0 and outcome.out.count("prediction: ") == 3
+    assert outcome.status == 1 and outcome.out.count("prediction: ") == 3
     assert first["entities"][0]["text"] == last["entities"][0]["text"] == "Irene Whitlock"
     assert error == {"id": None, "error": f"{path}, line 3: these bytes are not UTF-8 text"}
 

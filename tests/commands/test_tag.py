@@ -63,7 +63,7 @@ def test_gzip_text_files_and_folders_with_failures(tmp_path):
     assert rows[1]["error"].startswith(f"{packed}, line 2: not valid JSON")
     assert rows[2]["id"].endswith("b.txt") and "c.txt: these bytes" in rows[3]["error"]
     assert outcome.status == 1 and "2 failed lines" in outcome.err
-    assert "also an input" in cli("tag", EXPORT, tmp_path, "-o", target).err
+    assert "also an input" in cli("tag", EXPORT, target, "-o", target).err
 
 
 def test_killed_and_started_again_it_goes_on(tmp_path):

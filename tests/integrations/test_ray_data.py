@@ -65,9 +65,22 @@ def test_tag_on_ray_equals_one_process_and_stays_on_loopback(first_command):
     assert ray.nodes()[0]["NodeManagerAddress"] == "127.0.0.1"
 
 
+def test_only_the_workers_load_the_model_and_they_get_its_files(
+    tmp_path, monkeypatch, first_command
+):
+    monkeypatch.chdir(tmp_path)  # The workers stay in the folder where the cluster was started.
+    monkeypatch.setattr("ner_reasoning.runtime.backend.ExportBackend", None)
+    write(tmp_path / "rules.tsv", "always\tTEA\t龙井")
+    source = write_jsonl(tmp_path / "in.jsonl", [{"text": "龙井"}])
+    outcome = cli(
+        "tag", EXPORT, source, "--ray", "--predictor-args", '{"corrections": "rules.tsv"}'
+    )
+    assert spans_in([json.loads(outcome.out)]) == [[(0, 2, "TEA")]]
+
+
 def test_a_worker_killed_midway_loses_nothing(tmp_path, first_command):
     earlier, lines = set(ray._private.state.actors()), read_input(corpus(tmp_path / "in.jsonl", 50))
-    with closing(predict_on_ray(EXPORT, lines, "local", 1, -1)) as stream:
+    with closing(predict_on_ray(lines, EXPORT, "local", 1, "cpu", {})) as stream:
         results = [next(stream)]
         actors = (a for key, a in ray._private.state.actors().items() if key not in earlier)
         (actor,) = (a for a in actors if "Tagger" in a["ActorClassName"])

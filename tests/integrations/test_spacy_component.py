@@ -1,3 +1,4 @@
+import pickle
 import shutil
 import subprocess
 import sys
@@ -5,7 +6,7 @@ import sys
 import pytest
 import spacy
 
-from tests.helpers import demo_texts, named
+from tests.helpers import EXPORT, demo_texts, named
 
 
 def entities(doc):
@@ -28,6 +29,14 @@ def test_a_pipeline_tags_and_survives_saving(request, tmp_path, language, code):
 
     for restored in (spacy.load(tmp_path / "pipeline"), nlp.from_bytes(content)):
         assert [entities(restored(text)) for text in texts] == expected
+
+
+def test_a_pipeline_that_has_used_an_export_can_be_pickled(tmp_path):
+    nlp, text = spacy.blank("zh"), demo_texts("chinese")[0]
+    nlp.add_pipe("ner_reasoning", config={"archive": str(shutil.copytree(EXPORT, tmp_path / "a"))})
+    expected, content = entities(nlp(text)), pickle.dumps(nlp.get_pipe("ner_reasoning"))
+    shutil.rmtree(tmp_path / "a")
+    assert entities(pickle.loads(content)(nlp.make_doc(text))) == expected != []
 
 
 def test_spacy_finds_the_factory_without_importing_allennlp():

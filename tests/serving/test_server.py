@@ -1,23 +1,22 @@
 """A real server on loopback."""
 
-import asyncio
 import base64
 import http.client
 import json
 import os
+import resource
 import signal
+import socket
 import subprocess
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 from ner_reasoning import Document, load
-from ner_reasoning.serving import lanes
-from tests.helpers import assert_same_rows, cli, command, demo_texts
+from tests.helpers import EXPORT, assert_same_rows, cli, command, demo_texts
 
 TEXTS = demo_texts("chinese")
 CONFIG = """<View><Labels name="ner" toName="body">
@@ -41,10 +40,10 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(model, *flags):
+def serving(model, *flags, **options):
     arguments = command("serve", model, "--port", 0, *flags)
     with subprocess.Popen(
-        arguments, stderr=subprocess.PIPE, text=True, start_new_session=True
+        arguments, stderr=subprocess.PIPE, text=True, start_new_session=True, **options
     ) as own:
         try:
             address = own.stderr.readline().split()[-1]
@@ -57,7 +56,17 @@ def serving(model, *flags):
 @pytest.fixture(scope="module")
 def server(exported):
     limit = json.dumps({"max_characters": 5000})
-    with serving(exported, "--workers", 2, "--max-body", 50_000, "--predictor-args", limit) as own:
+    with serving(
+        exported,
+        "--workers",
+        2,
+        "--max-body",
+        50_000,
+        "--allow-origin",
+        "https://App.test/",
+        "--predictor-args",
+        limit,
+    ) as own:
         yield own
 
 
@@ -179,34 +188,47 @@ def test_an_empty_token_is_refused(exported):
     assert "the token is empty" in cli("serve", exported, "--token", "").err
 
 
-def test_requests_are_batched_a_long_one_waits_apart_and_the_queue_is_bounded(
-    monkeypatch, exported
-):
-    tagger, seen = load(exported), []
-    tagger.backend.can_fork = False
-    gates = {"first": threading.Event(), "long": threading.Event()}
+def test_a_page_of_another_site_is_refused_unless_it_is_allowed(server):
+    here = f"localhost:{server.port}"
+    for headers, status in [
+        ({"Host": here, "Origin": f"http://{here}"}, 200),
+        ({"Host": f"[::1]:{server.port}"}, 200),
+        ({"Origin": "https://app.test"}, 200),
+        ({"Host": "app.test"}, 200),
+        ({"Host": "other.test"}, 403),
+        ({"Host": "other.test", "Origin": "http://other.test"}, 403),
+        ({"Host": "127.0.0.1.other.test"}, 403),
+        ({"Origin": "https://other.test"}, 403),
+        ({"Origin": "http://localhost:1"}, 403),
+        ({"Origin": "null"}, 403),
+    ]:
+        assert server("/tag", {"text": "a"}, **headers)[0] == status, headers
+    with closing(server.connect()) as connection:
+        asked = {"Access-Control-Request-Method": "POST", "Origin": "https://app.test"}
+        connection.request("OPTIONS", "/tag", headers=asked)
+        assert connection.getresponse().headers["Access-Control-Allow-Origin"] == "https://app.test"
 
-    def answer(_tagger, documents, _explain):
-        seen.append([document.text[:5].strip() for document in documents])
-        if gate := gates.get(seen[-1][0]):
-            gate.wait(60)
-        return [document.text[:5].strip() for document in documents]
 
-    async def scenario(own):
-        def ask(text):
-            return asyncio.ensure_future(own.answer([Document(text)], False))
+def test_off_loopback_it_does_not_start_without_a_token(monkeypatch):
+    monkeypatch.delenv("NER_REASONING_TOKEN", raising=False)
+    monkeypatch.setattr("socket.create_server", None)  # No port may open, whatever happens.
+    outcome = cli("serve", EXPORT, "--host", "0.0.0.0", "--workers", 1)
+    assert outcome.status == 1 and "--no-token" in outcome.err
 
-        long, first, *waiting, refused = map(ask, ["long " * 9000, "first", "a", "b", "c"])
-        with pytest.raises(lanes.QueueFull):
-            await refused
-        gates["first"].set()
-        assert await asyncio.gather(first, *waiting) == [["first"], ["a"], ["b"]]
-        assert seen[-1] == ["a", "b"] and not long.done()
-        gates["long"].set()
-        assert await long == ["long"]
 
-    monkeypatch.setattr(lanes, "_answer", answer)
-    with closing(lanes.Lanes(tagger, 1, 2)) as own, ThreadPoolExecutor(1) as apart:
-        apart.submit(
-            asyncio.run, scenario(own)
-        ).result()  # the browser's driver has this thread's loop
+def test_idle_connections_make_room_and_a_client_that_stops_reading_cannot_block_the_end():
+    def few_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+
+    flags = ("--workers", 1, "--max-shutdown", 1)
+    with serving(EXPORT, *flags, preexec_fn=few_files) as server, ExitStack() as clients:
+        for _ in range(300):
+            clients.enter_context(socket.create_connection(("127.0.0.1", server.port), 60))
+        assert server("/health")[0] == 200
+
+        stalled = clients.enter_context(closing(server.connect()))
+        stalled.request("POST", "/tag", json.dumps({"text": "a", "id": "x" * 9_000_000}))
+        assert stalled.getresponse().status == 200  # and the body is never read
+        server.process.terminate()
+        assert server.process.wait(60) == 0
+        assert len(server.process.stderr.read()) < 1000

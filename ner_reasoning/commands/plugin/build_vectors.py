@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ner_reasoning.commands.options import keywords, positive
+from ner_reasoning.commands.options import add_force_option, keywords, positive
 from ner_reasoning.fitting.vectors import build_vectors
 
 
@@ -17,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--word-dim", type=positive, default=50, help="after PCA")
     add("--prefix", default="zh", help="of the two files' names")
     add("--encoding", help="of the word list, if it is not UTF-8")
+    add_force_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -4,7 +4,7 @@ import argparse
 import shlex
 from pathlib import Path
 
-from ner_reasoning.commands.options import keywords
+from ner_reasoning.commands.options import add_force_option, keywords
 from ner_reasoning.exporter.writing import export
 from ner_reasoning.runtime.folder import export_files
 
@@ -13,6 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("archive", metavar="ARCHIVE")
     parser.add_argument("-o", "--output", metavar="DIR", type=Path, required=True, help="a folder")
     parser.add_argument("--int8", action="store_true", help="quantise the transformer")
+    add_force_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import logging
 import os
 from collections.abc import Iterator
 from typing import Any
@@ -12,7 +11,8 @@ from allennlp.common.util import lazy_groups_of
 from ner_reasoning.commands.options import json_object
 from ner_reasoning.commands.plugin import stock
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.corpus.saving import refuse_other_format, write_file
+from ner_reasoning.loading import model_path
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
 from ner_reasoning.tagging.streaming import Line, Result, predict_lines, read_input
@@ -25,10 +25,9 @@ def run(args: argparse.Namespace) -> int:
     arguments = _check_flags(args)
     if args.predictor not in (None, "entity_tagger"):
         return stock.run(args)
-    stock.import_packages(args)
     archive = open_archive(
-        args.archive_file,
-        cuda_device=args.cuda_device,
+        model_path(args.archive_file),
+        cuda_device=stock.cuda_device_of(args),
         overrides=args.overrides,
         weights_file=args.weights_file,
     )
@@ -38,24 +37,29 @@ def run(args: argparse.Namespace) -> int:
         archive, "entity_tagger", args.dataset_reader_choice, extra_args=arguments
     )
     tune_process()
-    write_file(args.output_file or os.devnull, _rows(_results(predictor, args), args.silent))
+    output, failures = args.output_file or os.devnull, list[str]()
+    refuse_other_format(output)
+    with stock.claimed_outputs(args, predictor.tagger.settings.files()):
+        write_file(output, _rows(_results(predictor, args), failures, args.silent))
+    if failures:
+        raise DataError(f"{len(failures):,} failed lines; the first: {failures[0]}")
     return 0
 
 
-def _rows(results: Iterator[Result], silent: bool) -> Iterator[str]:
+def _rows(results: Iterator[Result], failures: list[str], silent: bool) -> Iterator[str]:
     """Each result's row, once it has been shown as AllenNLP shows it."""
-    failed = index = 0
+    index = 0
     for index, result in enumerate(results):
-        if result.failed and not failed:
-            logging.warning("the first line that failed: %s", json.loads(result.output)["error"])
-        failed += result.failed
+        if result.failed:
+            failures.append(json.loads(result.output)["error"])
         if not silent:
             print(f"input {index}:  {result.source.text.strip()}")
             print(f"prediction:  {result.output}", flush=True)
         yield result.output
-    if failed > index:  # here, so that an earlier output is kept
+    if len(failures) > index:  # here, so that an earlier output is kept
         raise DataError(
-            "every line failed. For a corpus that is not JSONL, add --use-dataset-reader"
+            f"every line failed, the first thus: {failures[0]}. For a corpus that is not JSONL, add"
+            " --use-dataset-reader"
         )
 
 
@@ -68,11 +72,9 @@ def _check_flags(args: argparse.Namespace) -> dict[str, Any]:
     if args.silent and not args.output_file:
         raise DataError("with --silent and no --output-file there would be no output")
     try:
-        arguments = json_object(args.predictor_args.strip() or "{}")
+        return json_object(args.predictor_args.strip() or "{}")
     except argparse.ArgumentTypeError as error:
         raise DataError(f"--predictor-args: {error}") from None
-    stock.protect_inputs(args, [value for value in arguments.values() if isinstance(value, str)])
-    return arguments
 
 
 def _results(predictor: EntityTaggerPredictor, args: argparse.Namespace) -> Iterator[Result]:

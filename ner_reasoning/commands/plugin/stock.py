@@ -1,58 +1,69 @@
 """AllenNLP's own commands, with this plugin loaded."""
 
 import argparse
+import json
 import logging
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+import torch
 from allennlp.commands import Subcommand
 from allennlp.common import Params
+from allennlp.common.params import parse_overrides
 from allennlp.common.plugins import discover_plugins
-from allennlp.common.util import (
-    import_module_and_submodules,
-    install_sigterm_handler,
-)
+from allennlp.common.util import install_sigterm_handler
 from allennlp.models.archival import CONFIG_NAME
 
+from ner_reasoning.commands.options import add_force_option, add_package_option
 from ner_reasoning.commands.plugin.errors import message_for
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.reading import files_read
-from ner_reasoning.corpus.saving import refuse_to_overwrite
-from ner_reasoning.loading import archive_file
+from ner_reasoning.corpus.saving import claimed
+from ner_reasoning.loading import model_files, model_path
 from ner_reasoning.predictors.archive import unpacked
+from ner_reasoning.predictors.devices import choose_device
 from ner_reasoning.predictors.plugins import import_named_parts, without_nltk_download
+from ner_reasoning.registration import include_packages
 
 
 def add_parser(subparsers: Any, name: str) -> argparse.ArgumentParser:
     if name not in Subcommand.list_available():
         raise DataError(f"there is no command `{name}`; --help lists them")
     parser = Subcommand.by_name(name)().add_subparser(subparsers)
-    parser.add_argument(
-        "--include-package", action="append", default=[], help="another package to import"
-    )
+    parser.set_defaults(command=name)
+    add_package_option(parser)
+    if name in ("train", "evaluate", "predict"):
+        parser.add_argument("--device", help="cpu, cuda, cuda:N, or auto")
+    if name in ("evaluate", "predict"):
+        add_force_option(parser)
     return parser
 
 
-def import_packages(args: argparse.Namespace) -> None:
-    """Import those of --include-package, and those that AllenNLP's plugin files list."""
-    for package in [*args.include_package, *discover_plugins()]:
-        import_module_and_submodules(package)
+@contextmanager
+def claimed_outputs(
+    args: argparse.Namespace, more_inputs: Sequence[PathOrStr] = ()
+) -> Iterator[None]:
+    """Apply our rule to the outputs of `predict` and `evaluate`, which AllenNLP just opens."""
+    with ExitStack() as stack:
+        for flag in ("output_file", "predictions_output_file"):
+            if args.command in ("evaluate", "predict") and (outputs := vars(args).get(flag)):
+                inputs: list[PathOrStr] = [*model_files(args.archive_file), *more_inputs]
+                for path in _paths(args.input_file):
+                    inputs += files_read(path) if path != "-" and "://" not in path else []
+                for output in _paths(outputs) if args.command == "evaluate" else [outputs]:
+                    stack.enter_context(claimed(output, args.command, inputs, args.force))
+        yield
 
 
-def protect_inputs(args: argparse.Namespace, more: Sequence[str] = ()) -> None:
-    """`predict` and `evaluate` would open an output without a look at what it is."""
-    outputs = [vars(args).get(key) for key in ("output_file", "predictions_output_file")]
-    if "archive_file" not in args or not any(outputs):
-        return
-    inputs: list[PathOrStr] = [archive_file(Path(args.archive_file)), *more]
-    # `evaluate` takes several files, between commas.
-    for path in [args.input_file] if Path(args.input_file).exists() else args.input_file.split(","):
-        inputs += files_read(path) if path != "-" and "://" not in path else []
-    for output in filter(None, outputs):
-        for path in {output, *output.split(",")}:
-            refuse_to_overwrite(path, inputs)
+def _paths(flag: str) -> list[str]:
+    """`evaluate` takes several files, between commas."""
+    return [flag] if Path(flag).exists() else flag.split(",")
+
+
+def cuda_device_of(args: argparse.Namespace) -> int:
+    return choose_device(args.device or args.cuda_device)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -62,10 +73,9 @@ def run(args: argparse.Namespace) -> int:
         force=True,
     )
     install_sigterm_handler()
-    protect_inputs(args)
-    import_packages(args)
     try:
-        _run(args)
+        with claimed_outputs(args), without_nltk_download():
+            _run(args)
     except (TypeError, ValueError) as error:
         # A part refuses a bad setting with one of these. The author of a part needs the traceback.
         if isinstance(error, DataError) or set(args.include_package) - {"ner_reasoning"}:
@@ -75,17 +85,35 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _run(args: argparse.Namespace) -> None:
-    with without_nltk_download(), ExitStack() as stack:
+    with ExitStack() as stack:
         config = getattr(args, "param_path", None)
         if "archive_file" in args:
-            args.archive_file = str(stack.enter_context(unpacked(args.archive_file)))
+            args.archive_file = str(stack.enter_context(unpacked(model_path(args.archive_file))))
             config = Path(args.archive_file, CONFIG_NAME)
+        else:  # an archive may have come with a plugins file, but a config is the user's
+            include_packages(discover_plugins())
+        if args.command in ("evaluate", "predict"):
+            args.cuda_device = cuda_device_of(args)
+        elif args.command == "train":
+            _choose_training_device(args)
         if config:
             settings = Params.from_file(config, getattr(args, "overrides", "")).as_dict(quiet=True)
             _check_training(settings, args)
             import_named_parts([settings, getattr(args, "predictor", None)])
         args.include_package.append("ner_reasoning")  # for the processes of a distributed run
         args.func(args)
+
+
+def _choose_training_device(args: argparse.Namespace) -> None:
+    """Left to itself, the trainer takes GPU 0 wherever one is counted, whether or not it works."""
+    settings = Params.from_file(args.param_path, args.overrides).as_dict(quiet=True)
+    is_configured = "distributed" in settings or "cuda_device" in settings.get("trainer", {})
+    if args.device is None and (is_configured or not torch.cuda.device_count()):
+        return
+    device = choose_device(args.device or "auto")
+    if args.device or device != 0:
+        overrides = {**parse_overrides(args.overrides), "trainer.cuda_device": device}
+        args.overrides = json.dumps(overrides)
 
 
 def _check_training(settings: dict[str, Any], args: argparse.Namespace) -> None:

@@ -4,7 +4,8 @@ import argparse
 import json
 from pathlib import Path
 
-from ner_reasoning.commands.options import positive
+from ner_reasoning.commands.options import add_force_option, positive
+from ner_reasoning.corpus.saving import claimed
 from ner_reasoning.fitting.seeds import markdown, train_all
 
 
@@ -15,8 +16,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seeds", type=positive, nargs="+", default=[13, 14, 15], help="one run each")
     add("--jobs", type=positive, default=1, help="runs at a time, which share the cores")
     add("--json", action="store_true", help="print each run's metrics, by config and seed")
+    add_force_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    results = train_all(args.configs, args.serialization_dir, args.seeds, args.jobs)
+    with claimed(args.serialization_dir / "table.md", "table", force=args.force):
+        results = train_all(args.configs, args.serialization_dir, args.seeds, args.jobs)
     print(json.dumps(results, indent=2) if args.json else markdown(results))

@@ -1,0 +1,97 @@
+"""No command loses what it did not write."""
+
+import json
+import sys
+import tarfile
+
+import pytest
+
+import ner_reasoning
+from ner_reasoning.commands.main import main
+from ner_reasoning.tagging.resumable import ResumableOutput
+from ner_reasoning.tagging.streaming import Line
+from tests.helpers import ARCHIVE, DEMO, EXPORT, cli, read_jsonl, write, write_jsonl
+
+TEXTS = DEMO / "chinese" / "input.jsonl"
+CORPUS = DEMO / "chinese" / "dev.jsonl"
+GOLD = '{"text": "Li won.", "entities": [{"start": 0, "end": 2, "label": "PER"}]}\n'
+COMMANDS = {
+    "convert": [CORPUS],
+    "tag": [EXPORT, TEXTS, "-o"],
+    "label": [TEXTS, "--model", EXPORT, "-o"],
+    "select": [EXPORT, TEXTS, "-o"],
+    "report": [EXPORT, TEXTS, "-o"],
+    "correct": [ARCHIVE, "RULES", "-o"],
+    "predict": [ARCHIVE, TEXTS, "--output-file"],
+    "evaluate": [ARCHIVE, CORPUS, "--output-file"],
+}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_gold_is_kept_without_force_and_untouched_work_is_replaced(tmp_path, name):
+    rules, output = write(tmp_path / "rules", "never\tPER\tMay"), write(tmp_path / "out", GOLD)
+    arguments = [name, *(rules if a == "RULES" else a for a in COMMANDS[name]), output]
+    refused = cli(*arguments)
+    assert refused.status == 1 and "--force" in refused.err and output.read_text() == GOLD
+
+    output.chmod(0o600)
+    assert cli(*arguments, "--force").status == 0 and output.read_bytes() != GOLD.encode()
+    assert cli(*arguments).status == 0
+    assert output.stat().st_mode & 0o777 == 0o600
+    assert sorted(tmp_path.iterdir()) == [output, rules]
+
+
+def test_round_two_does_not_replace_the_gold_of_round_one(tmp_path):
+    tasks, corrected = write(tmp_path / "tasks.jsonl", GOLD), tmp_path / "corrected.jsonl"
+    ner_reasoning.convert(tasks, corrected)
+    write(tasks, GOLD.replace("Li", "Wu"))
+    with pytest.raises(ner_reasoning.DataError, match="--force"):
+        ner_reasoning.convert(tasks, corrected)
+    assert read_jsonl(corrected)[0]["text"] == "Li won."
+    ner_reasoning.convert(tasks, corrected, force=True)
+    assert read_jsonl(corrected)[0]["text"] == "Wu won."
+
+
+@pytest.mark.parametrize("name", ["tag", "label", "select", "report", "convert"])
+def test_a_name_of_another_format_is_refused(tmp_path, name):
+    outcome = cli(name, *COMMANDS[name], tmp_path / "out.docx")
+    assert "no .docx file" in outcome.err and not list(tmp_path.iterdir())
+
+
+def test_a_folder_is_tagged_without_the_output_that_lies_in_it(tmp_path, monkeypatch):
+    write(tmp_path / "a.txt", "周海涛在北京工作。")
+    output = tmp_path / "out.jsonl"
+    for _ in range(2):
+        assert cli("tag", EXPORT, tmp_path, "-o", output).status == 0
+        assert len(read_jsonl(output)) == 1
+    with open(output, "a", encoding="utf-8") as redirected, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", redirected)
+        assert main(["tag", str(EXPORT), str(tmp_path)]) == 0
+        assert main(["tag", str(EXPORT), str(output)]) == 1
+    assert len(read_jsonl(output)) == 2
+
+
+def test_a_resumed_run_keeps_only_the_rows_whose_input_is_the_same(tmp_path):
+    def run(columns, mark):
+        lines = (Line("a.csv", json.dumps({"text": "Li"}), kept=kept) for kept in columns)
+        output = ResumableOutput(tmp_path / "out", "key")
+        return output.write(lines, lambda rest: (line.result({"run": mark}) for line in rest))
+
+    killed = run([{"by": "Wu"}, {"by": "Wu", "salary": 1}, {}], 1)
+    next(killed), next(killed), killed.close()
+    list(run([{"by": "Wu"}, {"by": "Wu"}], 2))
+    assert read_jsonl(tmp_path / "out") == [{"run": 1, "by": "Wu"}, {"run": 2, "by": "Wu"}]
+
+
+def test_predict_fails_after_a_failed_line_and_still_writes_the_rest(tmp_path):
+    path, output = write_jsonl(tmp_path / "in", [{"text": "北京"}, {"id": 2}]), tmp_path / "out"
+    outcome = cli("predict", ARCHIVE, path, "--output-file", output)
+    assert outcome.status == 1 and f"1 failed lines; the first: {path}, line 2" in outcome.err
+    assert ["error" in row for row in read_jsonl(output)] == [False, True]
+
+
+def test_a_corrected_archive_does_not_name_an_owner(tmp_path):
+    ner_reasoning.correct(ARCHIVE, [("never", "PER", "May")], tmp_path / "copy.tar.gz")
+    with tarfile.open(ARCHIVE) as original, tarfile.open(tmp_path / "copy.tar.gz") as copy:
+        assert all(member.uname for member in original)
+        assert {(member.uname, member.gname, member.uid) for member in copy} == {("", "", 0)}
