@@ -15,9 +15,9 @@ from ner_reasoning.corpus.errors import DataError, PathOrStr, place
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _NOT_TEXT = {
     b"PK\x03\x04": "a zip archive or an Office file; unpack it, or save it as CSV or as text",
-    b"\xd0\xcf\x11\xe0": "an old Office file; save it as CSV or as text",
+    b"\xd0\xcf\x11\xe0": "an old Office file; save it as .docx, .xlsx or .eml",
     b"%PDF-": "a PDF; only a text to tag can be one, with a name that ends in .pdf",
-    b"{\\rtf": "RTF; save it as text",
+    b"{\\rtf": "RTF; save it as .docx or as text",
 }
 
 

@@ -45,6 +45,8 @@ class ReadOptions:
     )
     offsets: Optional[str] = _option(str, f"what JSON's offsets count: {', '.join(UNITS)}")
     inclusive_ends: bool = _option(int, "an entity's end is its last character or token", False)
+    reviewed: bool = _option(int, "a person has checked every record, even an unchanged one", False)
+    last_annotation: bool = _option(int, "of a task's annotations, take the latest", False)
     strict: bool = _option(int, "refuse ill-formed tags", False)
     skip_bad_records: bool = _option(int, "skip bad records, and list them", False)
 

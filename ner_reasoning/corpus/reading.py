@@ -1,26 +1,27 @@
 """Documents from a file, a folder or a glob, whatever their format."""
 
-import glob
 import logging
+import os
 import random
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 
 from more_itertools import map_reduce
 
 from ner_reasoning.corpus.characters import canonical
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
+from ner_reasoning.corpus.folders import check_readable, found_files
 from ner_reasoning.corpus.formats.brat import read_brat
 from ner_reasoning.corpus.formats.columns import read_columns
 from ner_reasoning.corpus.formats.detection import LABELLED, format_of
 from ner_reasoning.corpus.formats.docbin import read_docbin
-from ner_reasoning.corpus.formats.json_files import read_json, read_rows
 from ner_reasoning.corpus.formats.pubtator import read_pubtator
+from ner_reasoning.corpus.formats.record_documents import read_json, read_rows
 from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.formats.webanno import read_webanno
 from ner_reasoning.corpus.options import ReadOptions
@@ -37,9 +38,7 @@ _READERS: dict[str, Callable[[Path, Source], Iterable[Document]]] = {
     "rows": read_rows,
     "webanno": read_webanno,
 }
-_NOT_CORPUS = re.compile(
-    r"\..*|(readme|licen[cs]e)(\..*)?|.*\.(conf|partial)|thumbs\.db|desktop\.ini", re.I
-)
+_ABOUT_A_CORPUS = re.compile(r"(readme|licen[cs]e)(\..*)?", re.I)
 
 
 def read_documents(path: PathOrStr, **options: Any) -> list[Document]:
@@ -54,12 +53,17 @@ def read_source(path: PathOrStr, source: Source) -> list[Document]:
     has_brat = any(file.suffix == ".ann" for file in files)
     documents: list[Document] = []
     for file in map(_annotations_of, files):
+        check_readable(file)
         if not file.is_file():  # detection reads a file's start, which a pipe gives only once
             raise DataError(f"{file}: a corpus must be a regular file, not a pipe")
         found = format_of(file, source.options)
-        if has_brat and file.suffix == ".txt" and found not in LABELLED:
-            source.skipped.append(f"{file}: it has no .ann file")
-            continue
+        if found not in (*LABELLED, "json") and source.is_collection:
+            if _ABOUT_A_CORPUS.fullmatch(file.name) or file.suffix == ".conf":
+                source.skipped.append(f"{file}: it has no labels")
+                continue
+            if has_brat and file.suffix == ".txt":
+                source.skipped.append(f"{file}: it has no .ann file")
+                continue
         # The reader of columns also takes what is not plainly tagged, or says what is wrong.
         source.format = found if found in _READERS else "columns"
         documents += _READERS[source.format](file, source)
@@ -69,7 +73,8 @@ def read_source(path: PathOrStr, source: Source) -> list[Document]:
         raise DataError(f"{path}: the corpus is empty{cause}")
     if source.options.labels is not None:
         _choose_labels(documents, source.options.labels, path)
-    _warn_of_respelled_labels(documents, path)
+    elif fault := _respelled_labels(documents):
+        logger.warning("%s", fault)
     if source.format != "columns":  # where a short sentence may well recur
         _warn_of_conflicts(documents)
     return documents
@@ -81,24 +86,9 @@ def listed(paths: Paths) -> list[str]:
 
 
 def corpus_files(path: PathOrStr) -> list[Path]:
-    return found_files(path)[0]
-
-
-def found_files(path: PathOrStr) -> tuple[list[Path], list[Path]]:
-    """The files of a file, a folder or a glob, and those that are passed over."""
-    if Path(path).is_dir():
-        found = [file for file in Path(path).rglob("*") if not file.is_dir()]
-        shown = [file for file in found if not _is_hidden(file.relative_to(path))]
-    elif Path(path).exists():
-        return [Path(path)], []
-    else:
-        names = map(Path, glob.glob(str(path), recursive=True))
-        found = shown = [name for name in names if not name.is_dir()]
-        if not found:
-            raise DataError(f"{path}: no such file or folder")
-    kept = {file for file in shown if file.is_file() and not _NOT_CORPUS.fullmatch(file.name)}
-    # A brat document is its .ann file, however it was named.
-    return sorted(set(map(_annotations_of, kept))), sorted(set(found) - kept)
+    """The files of a file, a folder or a glob. A brat document is its .ann file."""
+    files = found_files(path)[0]
+    return files if files == [Path(path)] else sorted(set(map(_annotations_of, files)))
 
 
 def files_read(path: PathOrStr) -> list[Path]:
@@ -123,13 +113,9 @@ def split_off_dev(
     )
 
 
-def _is_hidden(path: Path) -> bool:
-    return any(part.startswith(".") or part == "__MACOSX" for part in path.parts)
-
-
 def _annotations_of(file: Path) -> Path:
     annotations = file.with_suffix(".ann")
-    return annotations if file.suffix == ".txt" and annotations.exists() else file
+    return annotations if file.suffix == ".txt" and os.path.exists(annotations) else file
 
 
 def _choose_labels(documents: list[Document], labels: Any, path: PathOrStr) -> None:
@@ -146,11 +132,26 @@ def _choose_labels(documents: list[Document], labels: Any, path: PathOrStr) -> N
         document.partial = {names[k]: share for k, share in document.partial.items() if k in names}
 
 
-def _warn_of_respelled_labels(documents: list[Document], path: PathOrStr) -> None:
-    labels = labels_of(documents)
-    for alike in map_reduce(labels, lambda label: canonical(label).upper().rstrip(".")).values():
+def refuse_respelled_labels(documents: Iterable[Document], chosen: Any = None) -> None:
+    """Refuse `PER` beside `per`, unless the option `labels` has `chosen` to keep them apart."""
+    if not chosen and (fault := _respelled_labels(documents)):
+        raise DataError(fault)
+
+
+def _respelled_labels(documents: Iterable[Document]) -> Optional[str]:
+    places: dict[str, Optional[str]] = {}
+    for document in documents:
+        for entity in document.entities:
+            places.setdefault(entity.label, document.place)
+    for alike in map_reduce(places, lambda label: canonical(label).upper().rstrip(".")).values():
         if len(alike) > 1:
-            logger.warning("%s: the labels %s are kept apart; `labels` can merge them", path, alike)
+            merged = [f"{label}={alike[0]}" if label in alike[1:] else label for label in places]
+            return (
+                f"{places[alike[1]]}: the labels {sorted(alike)} differ only in spelling. Merge"
+                f" them with `labels` set to {','.join(merged)}, or list each there to keep"
+                " them apart"
+            )
+    return None
 
 
 def _warn_of_conflicts(documents: list[Document]) -> None:

@@ -57,6 +57,8 @@ class NerDocumentsReader(DatasetReader):
         abbreviations: Optional[list[str]] = None,
         keep_tokens: Optional[bool] = None,
         splitting: Optional[int] = None,
+        reviewed: bool = False,
+        last_annotation: bool = False,
         finer: Optional[list[str]] = None,
         **kwargs: Any,
     ) -> None:
@@ -74,6 +76,8 @@ class NerDocumentsReader(DatasetReader):
             labels=labels,
             offsets=offsets,
             inclusive_ends=inclusive_ends,
+            reviewed=reviewed,
+            last_annotation=last_annotation,
             strict=strict,
             skip_bad_records=skip_bad_records,
         )

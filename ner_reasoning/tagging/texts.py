@@ -6,22 +6,22 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Optional
 
-from ner_reasoning.corpus.errors import DataError, Paths, place
-from ner_reasoning.corpus.files import is_decoded, read_unchecked_text
-from ner_reasoning.corpus.formats import extraction
-from ner_reasoning.corpus.formats.csv_files import Cells, as_record, csv_rows, under_header
+from ner_reasoning.corpus.errors import DataError, Paths
+from ner_reasoning.corpus.folders import check_readable, found_files
 from ner_reasoning.corpus.formats.detection import LABELLED, format_of, suffix_of
+from ner_reasoning.corpus.formats.extraction import Extract, extracts_of
 from ner_reasoning.corpus.formats.json_files import is_spread, spread_values
 from ner_reasoning.corpus.formats.records import Record, value_at, with_fields
 from ner_reasoning.corpus.options import ReadOptions
-from ner_reasoning.corpus.reading import found_files, listed
+from ner_reasoning.corpus.reading import listed
 from ner_reasoning.tagging.rows import UnreadableLine
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.streaming import Line, read_input
+from ner_reasoning.tagging.tables import TableText, csv_texts, excel_texts
 
 logger = logging.getLogger(__name__)
 
-_OF_A_DOCUMENT = {"id", "text", "sentence", "tokens", "sentences"}
+_OF_A_DOCUMENT = {"id", "text", "sentence", "tokens", "sentences", "known_names"}
 _MOST_NAMED = 20
 
 
@@ -42,7 +42,7 @@ class Texts:
         self.files = [file for path in listed(paths) for file in _files(path)]
 
     def lines(self, max_characters: int = Settings.max_characters) -> Iterator[Line]:
-        """One for each document, and one for each file that cannot be read."""
+        """A line for each document, and one with an error for whatever cannot be read."""
         for file in self.files:
             yield from self.lines_of(file, max_characters)
 
@@ -55,6 +55,8 @@ class Texts:
 
     def format_of(self, file: Path) -> str:
         """The format in which the file is read as texts, whatever labels it has."""
+        if str(file) != "-":
+            check_readable(file)
         if not file.is_file():  # a pipe cannot be peeked at and then read again
             return "jsonl"
         if suffix_of(file) in (".csv", ".tsv"):
@@ -72,30 +74,13 @@ class Texts:
             case "json":
                 return (self._line(*pair) for pair in spread_values(file, encoding))
             case "csv":
-                return self._rows(file, csv_rows(file, encoding))
+                return map(self._table_line, csv_texts(file, self._fields, encoding, most))
             case "excel":
-                return self._rows(file, extraction.sheet_rows(file))
-            case "word":
-                text = extraction.word_text(file)
-            case "pdf":
-                text = extraction.pdf_text(file, most)
-            case "html":
-                text = extraction.html_text(file, encoding)
-            case "text":
-                text = read_unchecked_text(file, encoding, most)
-                if not is_decoded(text):
-                    raise DataError(
-                        f"{file}: these bytes are not {encoding or 'UTF-8'} text; if it is text,"
-                        " give its --encoding"
-                    )
+                return map(self._table_line, excel_texts(file, self._fields, most))
             case found if found in LABELLED:
                 raise DataError(f"{file}: this is a labelled corpus; `convert` it to JSONL first")
-            case _:
-                raise DataError(
-                    f"{file}: a {suffix_of(file)} file cannot be tagged; give text, JSON, CSV,"
-                    " .xlsx, HTML, .docx or PDF"
-                )
-        return [_line_of(str(file), {"id": str(file), "text": text[:most]})]
+            case found:
+                return _extracted_lines(extracts_of(file, found, encoding, most))
 
     def _json_lines(self, file: Path) -> Iterator[Line]:
         for line in read_input(str(file), self._options.encoding):
@@ -103,24 +88,10 @@ class Texts:
             is_as_given = record is None or isinstance(record, UnreadableLine)
             yield line if is_as_given else self._line(line.where, record)
 
-    def _rows(self, file: Path, rows: Iterable[Cells]) -> Iterator[Line]:
-        wanted = self._fields.get("text", "text")
-        header, rows = under_header(rows, [wanted])
-        found = [name for name in header if name.lower() == wanted.lower()]
-        if len(found) != 1:
-            raise DataError(
-                f"{file}: name the column of texts with --column, among {header!s:.300}"
-            )
-        id_key = self._fields.get("id") or next((n for n in header if n.lower() == "id"), "id")
-        for number, cells in rows:
-            where = place(file, number)
-            try:
-                record = as_record(header, cells)
-            except DataError as error:
-                yield Line(where, "", str(error))
-                continue
-            document = {"id": record.get(id_key, where), "text": record[found[0]]}
-            yield _line_of(where, document, self._kept(record, found[0]))
+    def _table_line(self, row: TableText) -> Line:
+        if row.error:
+            return Line(row.where, "", row.error)
+        return _line_of(row.where, row.document, self._kept(row.others, None))
 
     def _line(self, where: str, value: Any) -> Line:
         if not isinstance(value, dict):
@@ -142,14 +113,23 @@ def _line_of(where: str, value: Any, kept: Optional[Record] = None) -> Line:
     return Line(where, json.dumps(value, ensure_ascii=False), kept=kept)
 
 
+def _extracted_lines(extracts: Iterable[Extract]) -> Iterator[Line]:
+    """What could not be read of a file gets an error row, after the text that could."""
+    for where, text, losses in extracts:
+        if text is not None:
+            yield _line_of(where, {"id": where, "text": text})
+        yield from (Line(where, "", loss) for loss in losses)
+
+
 def _files(path: str) -> list[Path]:
     if path == "-":
         return [Path(path)]
     files, skipped = found_files(path)
     for file in skipped[:_MOST_NAMED]:
-        logger.warning("skipped %s: it is hidden, a README or the like; name it to tag it", file)
+        logger.warning("skipped %s: it is hidden, a lock file, a folder or the like", file)
     if skipped[_MOST_NAMED:]:
         logger.warning("skipped %d more such files in %s", len(skipped) - _MOST_NAMED, path)
-    if not files:
+    if not files and skipped != [Path(path)]:
         raise DataError(f"{path}: there is no file in it")
-    return [file.with_suffix(".txt") if file.suffix == ".ann" else file for file in files]
+    # A brat document is tagged as its text.
+    return list(dict.fromkeys(f.with_suffix(".txt") if f.suffix == ".ann" else f for f in files))

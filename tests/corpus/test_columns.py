@@ -163,7 +163,7 @@ def test_on_request_a_bad_sentence_is_skipped_and_listed(tmp_path, caplog):
 
 
 def test_each_file_of_a_folder_or_glob_is_a_document(tmp_path):
-    for name in ("b.txt", "a.txt", "README.md", ".DS_Store"):
+    for name in ("b.txt", "a.txt", ".DS_Store"):
         write(tmp_path / name, f"{name} O\n\nx B-X\n")
     for path in (tmp_path, tmp_path / "*.txt"):
         assert [d.tokens() for d in read_documents(path)] == [
@@ -179,7 +179,7 @@ def test_chinese_is_joined_without_spaces_except_between_latin_words(tmp_path):
 
 def test_labels_that_differ_only_in_spelling_are_pointed_out(tmp_path, caplog):
     read(tmp_path, "a B-PER\nb B-Per\nc B-ＰＥＲ.\nd B-LOC\n")
-    assert "['PER', 'Per', 'ＰＥＲ.'] are kept apart" in caplog.text
+    assert "['PER', 'Per', 'ＰＥＲ.'] differ only in spelling" in caplog.text
 
 
 def test_a_pipe_is_refused_rather_than_read_without_its_start(tmp_path):

@@ -15,11 +15,31 @@ from tests.helpers import INPUTS, cli, named, write, write_jsonl
 REPORTED = INPUTS / "reported"
 EXPECTED = json.loads((REPORTED / "expected.json").read_bytes())
 MARA, PLACE, OLA = ("Mara Quill", "PER"), ("Tromsø", "LOC"), ("Ola", "PER")
+MIRA = [("Mira Voskell", "PER"), ("Tarnwick", "LOC")]
 LIN = [("林小舟", "PER"), ("杭州", "LOC")]
 WORDS = ["北京", "云杉科技"]
 
 # Each file's entities by document, its options, and what it must warn of.
 READ = {
+    "tables/columns_get_false_spaces.tsv": ([[("한도윤", "PER"), ("가람시", "LOC")]], {}, ""),
+    "tables/comment_with_a_tab.tsv": ([MIRA, []], {}, ""),
+    "tools/hint_names_predictions.jsonl": ([MIRA], {}, ""),
+    "tools/label_under_other_key.jsonl": ([MIRA], {}, ""),
+    "tools/nested_offsets_dropped.json": ([MIRA], {}, ""),
+    "tools/offset_and_length.jsonl": ([MIRA], {}, ""),
+    "tools/label_studio_crlf.csv": (
+        [
+            [("Anna", "PER"), ("Oslo", "LOC")],
+            [("Anna Marlow", "PER"), ("Leeds", "LOC")],
+            [("Anna Marlow", "PER"), ("York", "LOC"), ("Tom", "PER"), ("Leeds", "LOC")],
+            [],
+            [("England", "LOC"), ("Leeds", "LOC")],
+            [],
+            [("Tom", "PER"), ("Oslo", "LOC")],
+        ],
+        {},
+        "",
+    ),
     "tables/cr_cr_lf.txt": ([[MARA], [("Bergen", "LOC")]], {}, ""),
     "tables/id_before_token.csv": ([[MARA]], {}, ""),
     "tables/nested_key.jsonl": ([[("Mara", "PER")]], {"fields": {"entities": "annotation"}}, ""),
@@ -40,8 +60,8 @@ READ = {
         "",
     ),
     "tools/doccano_1_2_label_ids.jsonl": ([[MARA]], {"tag_names": ["", "", "", "PER"]}, ""),
-    "tools/doccano_comment.jsonl": ([[MARA], []], {}, ""),
-    "tools/doccano_two_users": ([[MARA], [], [], [("Ola Fenn", "PER")]], {}, "different entities"),
+    "tools/doccano_comment.jsonl": ([[MARA], []], {"reviewed": True}, ""),
+    "tools/doccano_two_users": ([[MARA], [("Ola Fenn", "PER")]], {}, "set `reviewed`"),
     "tools/doccano_utf16.jsonl": ([[MARA, PLACE]], {"offsets": "utf-16"}, ""),
     "tools/doccano_utf16_chinese.jsonl": ([LIN], {"offsets": "utf-16"}, ""),
     "tools/germeval_style.tsv": ([[("Mara", "PER")], [OLA]], {}, ""),
@@ -73,6 +93,8 @@ REFUSED = {
     "tools/docbin_other_span_key.spacy": '{entities: "ruler"}',
     "tools/docbin_unlabelled_span.spacy": "a span has no label",
     "tools/doccano_1_2_label_ids.jsonl": "`tag_names`",
+    "tools/doccano_utf16.jsonl": "set `offsets` to utf-16",
+    "tools/doccano_utf16_chinese.jsonl": "set `offsets` to utf-16",
     "tools/doccano_export.zip": "unpack it",
     "tools/ls_min_two_annotators.json": "export only one",
     "tools/ls_predictions_only.json": "the corpus is empty, once",
@@ -125,12 +147,6 @@ def test_a_corpus_is_read(caplog, name):
 def test_a_corpus_is_refused_with_what_to_do(name):
     with pytest.raises(DataError, match=f"{name}.*{re.escape(REFUSED[name])}"):
         read_documents(INPUTS / name)
-
-
-@pytest.mark.parametrize("name", ["doccano_utf16.jsonl", "doccano_utf16_chinese.jsonl"])
-def test_an_unstated_unit_is_pointed_out(caplog, name):
-    read_documents(INPUTS / "tools" / name)
-    assert "line 1: an emoji" in caplog.text
 
 
 @pytest.mark.parametrize("name", LISTS)
@@ -251,6 +267,7 @@ def test_others_of_each_kind(tmp_path, name, content, options):
     [
         ({"gold": {"round2": {"marks": [SPAN]}}}, "gold.round2.marks"),
         ({"entities": [], "reviews": [{"by": "a", "found": [[0, 10, "PER"]]}]}, "reviews.0.found"),
+        ({"notes": [{"at": {"begin": 0, "end": 4}, "is": "PER"}]}, "notes"),
         ({"marks": json.dumps([SPAN])}, "marks"),
         ({"mentions": [{"offset": "0", "kind": "PER"}]}, "mentions"),
     ],
@@ -260,15 +277,16 @@ def test_unread_spans_never_pass_for_none(tmp_path, more, key):
         read_documents(write_jsonl(tmp_path / "a.jsonl", [{"text": TEXT, **more}]))
 
 
+@pytest.mark.parametrize("found", [[{"name": "Mara", "type": "person"}], [["Mara", "PER"]]])
+def test_names_with_no_offsets_never_pass_for_none(tmp_path, found):
+    with pytest.raises(DataError, match='"ner" seems to hold entities with no offsets'):
+        read_documents(write_jsonl(tmp_path / "a.jsonl", [{"text": TEXT, "ner": found}]))
+
+
 def test_other_things_with_numbers_are_no_spans(tmp_path):
     meta = {"page": 1, "line": 2, "posted": "2020-01-02", "seen": [{"by": "a", "n": 1, "of": 2}]}
     path = write_jsonl(tmp_path / "a.jsonl", [{"text": TEXT, "meta": meta, "title": "[{1}] O"}])
     assert read_documents(path)[0].entities == []
-
-
-def test_ends_that_seem_inclusive_are_pointed_out(tmp_path, caplog):
-    read_documents(write_jsonl(tmp_path / "a.jsonl", [{"text": TEXT, "label": [[0, 9, "PER"]]}]))
-    assert "line 1: most entities end inside a word" in caplog.text
 
 
 def test_comments_give_the_text_and_the_id(tmp_path):

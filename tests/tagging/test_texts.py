@@ -1,15 +1,16 @@
 """The one way in for texts to tag."""
 
 import json
-import sys
-import zipfile
 
 import openpyxl
 import pytest
 
 from ner_reasoning import Document
+from ner_reasoning.corpus.formats.isolation import cause_of
 from ner_reasoning.tagging.texts import Texts
 from tests.helpers import cli, read_jsonl, write, write_jsonl
+from tests.tagging.test_documents import lines, pdf
+from tests.word_files import paragraph, write_word
 
 TEXT = "Mara Quill, of Tromsø"
 
@@ -18,38 +19,9 @@ def read(path, **options):
     return [line.record() for line in Texts(path, **options).lines()]
 
 
-def word_file(path):
-    namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-    runs = "".join(
-        f'<w:r><w:t xml:space="preserve">{run}</w:t></w:r>' for run in (TEXT[:7], TEXT[7:])
-    )
-    with zipfile.ZipFile(path, "w") as packed:
-        body = f'<w:document xmlns:w="{namespace}"><w:body><w:p>{runs}</w:p></w:body></w:document>'
-        packed.writestr("word/document.xml", body)
-
-
-def pdf_file(path, text=TEXT):
-    import pypdf
-    from pypdf.generic import ContentStream, DictionaryObject, NameObject
-
-    def dictionary(**entries):
-        values = (NameObject(v) if isinstance(v, str) else v for v in entries.values())
-        return DictionaryObject(zip((NameObject(f"/{k}") for k in entries), values, strict=True))
-
-    writer, content = pypdf.PdfWriter(), ContentStream(None, None)
-    page = writer.add_blank_page(300, 300)
-    font = dictionary(
-        Type="/Font", Subtype="/Type1", BaseFont="/Helvetica", Encoding="/WinAnsiEncoding"
-    )
-    page[NameObject("/Resources")] = dictionary(Font=dictionary(F=font))
-    content.set_data(f"BT /F 12 Tf 20 200 Td ({text}) Tj ET".encode("cp1252"))
-    page.replace_contents(content)
-    writer.write(path)
-
-
 def sheet_file(path):
     book = openpyxl.Workbook()
-    for row in (["Our export"], [], ["id", "Text"], [7, TEXT]):
+    for row in ([], ["id", "Text"], [7, TEXT]):
         book.active.append(row)
     book.save(path)
 
@@ -64,13 +36,13 @@ FORMS = {
         {"fields": {"text": "post.body"}},
     ),
     "a.csv": (f'\ufeffid,text\r\n1,"{TEXT}"\r\n,\r\n', {}),
-    "semicolons.csv": (f"Export\n\nn;Body\n1;{TEXT}\n", {"column": "body"}),
+    "semicolons.csv": (f"\nn;Body\n1;{TEXT}\n", {"column": "body"}),
     "hinted.csv": (f"sep=|\ntext|n\n{TEXT}|1\n", {}),
     "a.tsv": (f"n\ttext\n1\t{TEXT}\n".encode("utf-16"), {}),
     "a.html": ("<style>p {}</style><p>Mara <b>Quill</b>, of Troms&oslash;<script>x</script>", {}),
     "saved_page": (f"<!DOCTYPE html><p>{TEXT}", {}),
-    "a.docx": (word_file, {}),
-    "a.PDF": (pdf_file, {}),
+    "a.docx": (lambda path: write_word(path, paragraph(TEXT[:7], TEXT[7:])), {}),
+    "a.PDF": (pdf(lines(TEXT)), {}),
     "a.xlsx": (sheet_file, {}),
 }
 
@@ -86,15 +58,16 @@ def test_every_form_gives_the_text(tmp_path, name):
     ("name", "content", "cause"),
     [
         ("a.csv", "title,body\na,b\n", "--column, among ['title', 'body']"),
-        ("a.csv", "text\none, two\n", "it has 2 cells, and the header 1"),
-        ("a.csv", 'text\n"one\ntwo\n', "not valid CSV"),
+        ("a.csv", "id,text\n1,one, two\n", "it has 3 cells, and the header 2"),
+        ("a.csv", 'id,text\n1,"one\n', "not valid CSV"),
         ("a.xml", "<a>b</a>", "a .xml file cannot be tagged"),
         ("a.txt", "%PDF-1.4", "this is a PDF"),
         ("a.txt", "{\\rtf1 a}", "this is RTF"),
         ("a.txt", "Li B-PER\nwon O\n", "a labelled corpus"),
         ("a.txt", TEXT.encode("cp1252"), "--encoding"),
-        ("a.docx", "nonsense", "damaged, encrypted or misnamed"),
-        ("a.pdf", lambda path: pdf_file(path, ""), "a scan needs OCR"),
+        ("a.doc", b"\xd0\xcf\x11\xe0", "save it as .docx"),
+        ("a.docx", "nonsense", "damaged, encrypted"),
+        ("a.pdf", pdf(""), "a scan needs OCR"),
     ],
 )
 def test_anything_else_gives_an_error_that_names_its_file(tmp_path, name, content, cause):
@@ -103,9 +76,8 @@ def test_anything_else_gives_an_error_that_names_its_file(tmp_path, name, conten
     assert line.where.startswith(str(tmp_path / name)) and cause in line.record()["error"]
 
 
-def test_a_missing_library_names_the_extra(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pypdf", None)
-    assert "the extra `documents`" in read(write(tmp_path / "a.pdf", ""))[0]["error"]
+def test_a_missing_library_names_the_extra():
+    assert "the extra `documents`" in cause_of(ModuleNotFoundError(name="pypdfium2"), "a.pdf")
 
 
 def test_every_command_takes_a_csv_and_passes_its_columns_on(tmp_path, english_run):
@@ -127,11 +99,9 @@ def test_every_command_takes_a_csv_and_passes_its_columns_on(tmp_path, english_r
 
 
 def test_skipped_files_are_reported_and_failure_keeps_the_old_output(tmp_path, english_run):
-    write(tmp_path / "in" / "README.md", "About")
+    write(tmp_path / "in" / ".notes", "About")
     write(tmp_path / "in" / "a.png", b"\x89PNG")
     old = write_jsonl(tmp_path / "out", [{"text": "kept"}])
     outcome = cli("tag", english_run.archive, tmp_path / "in", "-o", old)
     assert outcome.status == 1 and read_jsonl(old) == [{"text": "kept"}]
-    assert (
-        "README.md: it is hidden, a README" in outcome.err and "a.png: a .png file" in outcome.err
-    )
+    assert ".notes: it is hidden" in outcome.err and "a.png: a .png file" in outcome.err

@@ -8,15 +8,17 @@ from typing import Any, Optional
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.marks import Counting, Mark, placed, whole_numbers
+from ner_reasoning.corpus.formats.offset_check import Unquoted, with_line_endings
 from ner_reasoning.corpus.formats.records import Record, value_at
 from ner_reasoning.corpus.options import UNITS, ReadOptions
 
-ENTITY_KEYS = ("entities", "ents", "spans", "annotations", "label", "labels")
+ENTITY_KEYS = ("entities", "ents", "spans", "annotations", "denotations", "label", "labels")
+# The last four are those of Hugging Face's pipeline, Presidio, Azure and PubAnnotation.
+LABEL_KEYS = ("label", "labels", "type", "entity_group", "entity_type", "category", "obj")
 _QUOTE_KEYS = ("text", "mention", "quote", "surface", "entity_text", "span_text")
 # These may hold a label or a canonical name instead.
 _LIKELY_QUOTE_KEYS = ("entity", "word", "value", "name")
 _PAIR_KEYS = ("span", "offset", "offsets", "position")
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
 def entity_key(record: Record) -> Optional[str]:
@@ -42,10 +44,11 @@ def record_marks(record: Record, text: str, options: ReadOptions) -> list[Mark]:
 
 def record_spans(
     record: Record, document: Document, marks: list[Mark], options: ReadOptions
-) -> dict[Span, Optional[float]]:
-    """Spans of code points, each checked against the text, with its confidence."""
-    unit = _stated_unit(record, options)
-    if unit is None and any(mark.quote is None for mark in marks):
+) -> tuple[dict[Span, Optional[float]], Optional[Unquoted]]:
+    """Spans of code points with their confidences, and the marks again if they lack quotes."""
+    unit = record["offsets"] if record.get("offsets") in UNITS else options.offsets
+    lacks_quotes = any(mark.quote is None for mark in marks)
+    if unit is None and lacks_quotes:
         if record.get("text") is None and record.get("sentence") is None:
             raise DataError(
                 'with no "text", offsets could count tokens or characters: set `offsets`'
@@ -56,15 +59,17 @@ def record_spans(
                 " to code-points"
             )
     is_inclusive = options.inclusive_ends or record.get("inclusive_ends") is True
-    spans = placed(document, marks, Counting(unit or "code-points", is_inclusive))
-    return {span: _probability(mark.confidence) for span, mark in zip(spans, marks, strict=True)}
+    counting, unquoted = Counting(unit or "code-points", is_inclusive), None
+    if lacks_quotes:
+        counting = with_line_endings(document, marks, counting)
+        unquoted = Unquoted(document, marks, counting, unit is not None, is_doccano(record))
+    pairs = zip(placed(document, marks, counting), marks, strict=True)
+    return {span: _probability(mark.confidence) for span, mark in pairs}, unquoted
 
 
-def may_count_utf16(record: Record, text: str, marks: list[Mark], options: ReadOptions) -> bool:
-    """Whether the unit matters, and nothing says which it is."""
-    found = None if text.isascii() or _stated_unit(record, options) else _ASTRAL.search(text)
-    ends = (whole_numbers(*mark[:2])[1] for mark in marks if mark.quote is None)
-    return found is not None and any(end > found.start() for end in ends)
+def is_doccano(record: Record) -> bool:
+    """Whether the record has a key that doccano adds on export."""
+    return isinstance(record.get("Comments"), list)
 
 
 def record_partial(record: Record) -> dict[str, float]:
@@ -74,10 +79,6 @@ def record_partial(record: Record) -> dict[str, float]:
     if not all(type(share) in (int, float) and 0 <= share < 1 for share in shares.values()):
         raise DataError(f'"partial" maps labels to shares from 0 to below 1, not {shares}')
     return shares
-
-
-def _stated_unit(record: Record, options: ReadOptions) -> Optional[str]:
-    return record["offsets"] if record.get("offsets") in UNITS else options.offsets
 
 
 def _may_count_tokens(document: Document, marks: list[Mark]) -> bool:
@@ -121,7 +122,13 @@ def _item_marks(item: Any, text: str, fields: dict[str, str]) -> Iterator[Mark]:
         values = (value_at(item, key) for key in (fields.get(role, role), *others))
         return next((value for value in values if value is not None), None)
 
-    start, end = get("start", "start_offset"), get("end", "end_offset")
+    start, end = (
+        get("start", "start_offset", "begin", "span.begin"),
+        get("end", "end_offset", "span.end"),
+    )
+    if end is None and item.get("length") is not None:  # Azure
+        start, length = whole_numbers(get("start", "offset"), item["length"])
+        end = start + length
     if start is None and len(pair := re.findall(r"\d+", str(get(*_PAIR_KEYS)))) == 2:
         start, end = pair
     if start is None or end is None:
@@ -129,7 +136,11 @@ def _item_marks(item: Any, text: str, fields: dict[str, str]) -> Iterator[Mark]:
             f"the entity {_shown(item)} has no start and end; `fields` can name them among"
             f" {list(item)}"
         )
-    label, quote = get("label", "labels", "type"), get("quote", *_QUOTE_KEYS)
+    label, quote = get("label", *LABEL_KEYS), get("quote", *_QUOTE_KEYS)
+    if label is None:
+        raise DataError(
+            f"the entity at {start} has no label; `fields` can name it among {list(item)}"
+        )
     if quote is None:
         likely = (item.get(key) for key in _LIKELY_QUOTE_KEYS)
         quote = next((it for it in likely if it != label and _is_near(it, text, start)), None)

@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from pathlib import Path
+from typing import Optional
+
+from more_itertools import map_reduce
 
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError, place
@@ -44,14 +47,29 @@ def read_brat(annotations: Path, source: Source) -> Iterator[Document]:
         product(["", "\ufeff"] if has_bom else [""], [text, text.replace("\r\n", "\n")])
     )
     bom, text = next((pair for pair in versions if _all_fit(lines, "".join(pair))), versions[0])
+    configured = _configured_labels(annotations.with_name("annotation.conf"), encoding)
     spans, counted = [], bom + text
     for where, line in lines:
         with source.record(where):
             start, end, label = _span(line, counted)
+            if len(meant := configured.get(label, [label])) > 1 and label not in meant:
+                raise DataError(f"brat has stored one of {meant} as {label}; put the right one")
+            label = label if label in meant else meant[0]
             spans.append(Span(max(0, start - len(bom)), end - len(bom), label))
     document = Document(text, id=annotations.stem, place=str(annotations))
     document.add_entities(spans)
     yield document
+
+
+def _configured_labels(path: Path, encoding: Optional[str]) -> dict[str, list[str]]:
+    """The project's labels, by the form in which brat stores each new annotation of them."""
+    text = read_unchecked_text(path, encoding) if path.is_file() else ""
+    section = text.partition("[entities]")[2].partition("\n[")[0]
+    return map_reduce(re.findall(r"^\s*([^\s#!<]\S*)", section, re.M), _stored)
+
+
+def _stored(label: str) -> str:
+    return re.sub("[^a-zA-Z0-9_-]", "_", label)
 
 
 def _all_fit(lines: list[tuple[str, str]], text: str) -> bool:
@@ -77,6 +95,9 @@ def write_brat(documents: Sequence[Document], folder: Path) -> None:
         raise DataError(f"{folder}: brat's files need a new or empty folder")
     if spaced := [label for label in labels_of(documents) if len(label.split()) > 1]:
         raise DataError(f"brat's labels cannot hold spaces, so rename {spaced} with --labels")
+    for alike in map_reduce(filter(str.isascii, labels_of(documents)), _stored).values():
+        if len(alike) > 1:
+            raise DataError(f"brat would store {alike} as one label, so rename them with --labels")
     for number, document in enumerate(documents, start=1):
         name = f"{number:0{len(str(len(documents)))}}"
         # Our reader takes a first U+FEFF for the file's BOM.

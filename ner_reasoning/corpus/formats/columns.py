@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from typing import Optional
 
 from more_itertools import split_after
@@ -27,6 +27,7 @@ logger = logging.getLogger(__name__)
 _MANY_SENTENCES = 50
 # A longer file with no break at all is split at its stops.
 _LONGEST_LONE_SENTENCE = 100
+_LEAST_SPACES = 0.05  # of the rows
 _STOPS = set(".!?。！？")
 # Weibo has a few characters that were decoded into two U+FFFD.
 _POSITIONED = re.compile(r"(\ufffd+|.)\d+")
@@ -80,6 +81,9 @@ def read_columns(path: PathOrStr, source: Source) -> Iterator[Document]:
             sentence.spans += spans
 
     chinese = is_chinese("".join(token for sentence in sentences for token in sentence.tokens))
+    if not chinese and _marks_its_spaces(sentences):
+        for sentence in sentences:
+            sentence.text = sentence.text or "".join(sentence.tokens)
     is_marked = roles.document is not None or any(row.is_marker for row in table.rows)
     if is_marked or is_one_document:
         groups = [list(group) for _, group in groupby(sentences, lambda s: s.document)]
@@ -169,6 +173,16 @@ def _drop_position_digits(
         remaining = iter(characters)
         for sentence in sentences:
             sentence.tokens = list(islice(remaining, len(sentence.tokens)))
+
+
+def _marks_its_spaces(sentences: Sequence[_Sentence]) -> bool:
+    """Whether spaces have rows, so that two words of an alphabet seldom follow each other."""
+    tokens = [token for sentence in sentences for token in sentence.tokens]
+    spaces = tokens.count(" ")
+    if spaces < _LEAST_SPACES * len(tokens):
+        return False
+    are_words = [len(token) > 1 and token.lower() != token.upper() for token in tokens]
+    return 2 * sum(map(all, pairwise(are_words))) < spaces
 
 
 def _document(sentences: Sequence[_Sentence], chinese: bool) -> Document:

@@ -1,25 +1,27 @@
-"""CSV files with a whole text on each row."""
+"""The rows of a CSV file, its delimiter and its header."""
 
-import ast
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, NamedTuple, Optional
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr, place
-from ner_reasoning.corpus.files import read_lines
-from ner_reasoning.corpus.formats.records import Record, parse_json
-from ner_reasoning.corpus.options import ReadOptions
-from ner_reasoning.corpus.tags import are_tags
+from more_itertools import peekable
 
-Cells = tuple[int, Sequence[str]]  # a row, with its line
+from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.files import open_text, without_bom
+from ner_reasoning.corpus.formats.records import Record
 
-_SAMPLE_ROWS, _SAMPLE_CHARACTERS, _MOST_TITLE_ROWS = 200, 10_000, 10
+_SAMPLE_LINES, _SAMPLE_CHARACTERS, _MOST_TITLE_ROWS = 200, 10_000, 10
 _LONGEST_CELL = 2**31 - 1
-_TEXT_HEADERS = ("text", "sentence", "tokens")
-_LIST = re.compile(r"""\[\s*([\[{("'].*)?\]""", re.DOTALL)
+_ONE_COLUMN = "\x1f"  # a delimiter that no text has
+
+
+class CsvRow(NamedTuple):
+    line: int
+    cells: Sequence[Any]
+    error: Optional[str] = None
 
 
 def guess_delimiter(
@@ -29,7 +31,9 @@ def guess_delimiter(
 
     A space stands for any whitespace, with no quoting.
     """
-    sample = [line.strip(" \r\n")[:_SAMPLE_CHARACTERS] for line in lines[:_SAMPLE_ROWS]]
+    sample = [
+        line.strip(" \r\n")[:_SAMPLE_CHARACTERS].replace("\0", "") for line in lines[:_SAMPLE_LINES]
+    ]
 
     def cells_of(line: str, mark: str) -> list[str]:
         if mark == " ":
@@ -51,94 +55,73 @@ def stated_delimiter(first_line: str) -> Optional[str]:
     return hint[1] if hint else None
 
 
-def csv_rows(path: PathOrStr, encoding: Optional[str]) -> Iterator[Cells]:
-    """The rows that are not blank. A quoted cell may run over several lines."""
-    lines = (line for _, line in read_lines(path, encoding))
-    head = list(islice(lines, _MOST_TITLE_ROWS))
-    if head and (delimiter := stated_delimiter(head[0])):
-        head[0] = "\n"
-    else:
-        delimiter = "\t" if ".tsv" in Path(path).suffixes else guess_delimiter(head, ",;\t") or ","
+def csv_rows(path: PathOrStr, encoding: Optional[str], names: Sequence[str]) -> Iterator[CsvRow]:
+    """The rows that are not blank, of a file whose header may have one of `names`."""
+    with open_text(path, encoding) as stream:
+        # Line endings stay as they are, since offsets may count them.
+        lines = peekable(enumerate(map(without_bom, stream), start=1))
+        head = [line for _, line in lines[:_SAMPLE_LINES]]
+        if head and (delimiter := stated_delimiter(head[0])):
+            next(lines)
+        elif ".tsv" in Path(path).suffixes:
+            delimiter = "\t"
+        else:
+            delimiter = (
+                guess_delimiter(head, _ONE_COLUMN + ",;\t", lambda cells: _names_any(cells, names))
+                or guess_delimiter(head, ",;\t")
+                or ","
+            )
+        yield from (row for row in _rows(lines, delimiter) if "".join(row.cells).strip())
+
+
+def _rows(lines: "peekable[tuple[int, str]]", delimiter: str) -> Iterator[CsvRow]:
+    """A quoted cell may run over several lines, but a stray quote costs one row at most."""
+    taken: list[tuple[int, str]] = []
+
+    def feed() -> Iterator[str]:
+        for numbered in lines:
+            taken.append(numbered)
+            yield numbered[1]
+
     csv.field_size_limit(_LONGEST_CELL)
-    reader, line = csv.reader(chain(head, lines), delimiter=delimiter, strict=True), 1
-    try:
-        for cells in reader:
-            if "".join(cells).strip():
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise DataError(f"{place(path, line)}: not valid CSV: {error}") from None
+    while lines:
+        taken.clear()
+        try:
+            cells, error = next(csv.reader(feed(), delimiter=delimiter, strict=True)), None
+        except csv.Error as cause:
+            cells, error = [], f"not valid CSV: {cause}; put the text in quotes, and double its own"
+        (number, first), *rest = taken
+        # Many programs write TSV with no quoting, and then each of its lines is a whole row.
+        tabs = {line.count("\t") for _, line in taken if line.strip()}
+        has_whole_rows = bool(rest) and tabs == {max(1, len(cells) - 1)}
+        if error or (delimiter == "\t" and has_whole_rows):
+            lines.prepend(*rest)
+            cells = first.rstrip("\r\n").split(delimiter)
+        yield CsvRow(number, cells, None if delimiter in ("\t", _ONE_COLUMN) else error)
 
 
-def under_header(rows: Iterable[Cells], names: Sequence[str]) -> tuple[list[str], Iterator[Cells]]:
-    """The header is the first row that has one of `names`, in any case, or else the very first."""
-    rows, wanted = iter(rows), {name.lower() for name in names}
+def split_at_header(
+    rows: Iterable[CsvRow], names: Sequence[str]
+) -> tuple[list[CsvRow], list[str], Iterator[CsvRow]]:
+    """The rows above the first that has one of `names`, its cells if any does, and the rest."""
+    rows = iter(rows)
     head = list(islice(rows, _MOST_TITLE_ROWS))
-    has_name = (not wanted.isdisjoint(c.strip().lower() for c in cells) for _, cells in head)
-    at = next((number for number, found in enumerate(has_name) if found), 0)
-    return [cell.strip() for cell in head[at][1]] if head else [], chain(head[at + 1 :], rows)
+    for at, row in enumerate(head):
+        if _names_any(row.cells, names):
+            header = [(cell or "").strip() for cell in row.cells]
+            return head[:at], header, chain(head[at + 1 :], rows)
+    return head, [], rows
 
 
-def as_record(header: Sequence[str], cells: Sequence[str]) -> Record:
-    if "".join(cells[len(header) :]).strip():
-        raise DataError(f"it has {len(cells)} cells, and the header {len(header)}; quote the text")
-    return dict(zip(header, chain(cells, [""] * len(header)), strict=False))
+def as_record(header: Sequence[str], row: CsvRow) -> Record:
+    if row.error:
+        raise DataError(row.error)
+    if any(cell and cell.strip() for cell in row.cells[len(header) :]):
+        raise DataError(
+            f"it has {len(row.cells)} cells, and the header {len(header)}; quote the text"
+        )
+    return dict(zip(header, chain(row.cells, [""] * len(header)), strict=False))
 
 
-def has_labelled_rows(path: PathOrStr, options: ReadOptions) -> bool:
-    """Whether a row holds a text with all its tags or spans, rather than one token."""
-    try:
-        rows = list(islice(csv_rows(path, options.encoding), _SAMPLE_ROWS))
-    except DataError:
-        return False
-    cells = [cell.strip() for _, row in rows if row[1:] for cell in row]
-    names = {name.lower() for name in (*_TEXT_HEADERS, *(options.fields or {}).values())}
-    is_named = any(c.strip().lower() in names for _, row in rows[:_MOST_TITLE_ROWS] for c in row)
-    has_lists = any(_LIST.fullmatch(cell) and cell != "[]" for cell in cells)
-    tagged = sum(map(_are_many_tags, cells))
-    return (is_named and (has_lists or tagged > 0)) or 2 * tagged > len(rows)
-
-
-def labelled_records(path: PathOrStr, options: ReadOptions) -> Iterator[tuple[str, Record]]:
-    fields = options.fields or {}
-    rows = list(csv_rows(path, options.encoding))
-    header, under = under_header(rows, [*_TEXT_HEADERS, *fields.values()])
-    if len(header) == 2 and are_tags(header[1].split()):
-        header, under = ["text", "tags"], iter(rows)
-    header = [name.lower() if name.lower() in _TEXT_HEADERS else name for name in header]
-    rows = list(under)
-    tagged = {
-        name
-        for _, row in rows
-        for name, cell in zip(header, row, strict=False)
-        if _are_many_tags(cell)
-    }
-    for line, cells in rows:
-        try:
-            record = as_record(header, cells)
-        except DataError as error:
-            raise DataError(f"{place(path, line)}: {error}") from None
-        texts = ("text", "sentence", fields.get("text"))
-        record = {key: cell if key in texts else _parsed(cell) for key, cell in record.items()}
-        if isinstance(record.get("tokens"), str):
-            record["tokens"] = record["tokens"].split()
-        if len(tagged) == 1:
-            record["ner_tags"] = record.pop(next(iter(tagged)))
-        yield place(path, line), record
-
-
-def _are_many_tags(cell: str) -> bool:
-    return " " in cell.strip() and are_tags(cell.split())
-
-
-def _parsed(cell: str) -> Any:
-    """A list, as JSON or pandas writes one."""
-    if not _LIST.fullmatch(cell.strip()):
-        return cell
-    try:
-        return parse_json(cell)
-    except DataError:
-        try:
-            return [list(it) if isinstance(it, tuple) else it for it in ast.literal_eval(cell)]
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return cell
+def _names_any(cells: Sequence[Optional[str]], names: Sequence[str]) -> bool:
+    return not set(map(str.lower, names)).isdisjoint((c or "").strip().lower() for c in cells)

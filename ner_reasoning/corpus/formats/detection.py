@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 from ner_reasoning.corpus.files import read_unchecked_text
-from ner_reasoning.corpus.formats import pubtator, webanno
+from ner_reasoning.corpus.formats import mail, pubtator, webanno
 from ner_reasoning.corpus.formats.conll_kin import has_brackets
-from ner_reasoning.corpus.formats.csv_files import has_labelled_rows
+from ner_reasoning.corpus.formats.labelled_rows import has_labelled_rows
 from ner_reasoning.corpus.formats.table import is_tagged
 from ner_reasoning.corpus.options import ReadOptions
 
@@ -19,14 +19,16 @@ _BY_SUFFIX = {
     ".spacy": "docbin",
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
     **dict.fromkeys((".xlsx", ".xlsm"), "excel"),
-    **dict.fromkeys((".html", ".htm"), "html"),
-    ".docx": "word",
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".docx", ".docm", ".dotx", ".dotm"), "word"),
+    **dict.fromkeys((".eml", ".mbox"), "mail"),
     ".pdf": "pdf",
 }
 _BY_START = {
     # A column file can start with the token "{" or "[" too, but then a tag follows it.
     "json": re.compile(r'(\[\s*)?\{\s*"|\[\s*\[\s*"|\[\s*\]\s*$'),
     "html": re.compile(r"(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.I),
+    "mail": mail.START,
     "webanno": webanno.START,
     "pubtator": pubtator.PASSAGE,
 }

@@ -26,12 +26,17 @@ def read_docbin(path: Path, source: Source) -> Iterator[Document]:
     except Exception as error:  # zlib, msgpack, NumPy and spaCy each raise their own
         raise DataError(f"{path}: not a spaCy DocBin: {error}") from None
     for number, doc in enumerate(docs, start=1):
+        where = f"{path}, document {number}"
+        if not (key or source.options.reviewed or any(map(len, doc.spans.values()))):
+            doc = _annotated(doc, where, source)
+            if doc is None:
+                continue
         if doc.has_annotation("SENT_START", require_complete=True) and len(doc):
             tokens = [[(t.idx, t.idx + len(t)) for t in sentence] for sentence in doc.sents]
             document = Document.from_offsets(doc.text, tokens)
         else:
             document = Document(doc.text)
-        document.place = f"{path}, document {number}"
+        document.place = where
         found = list(doc.spans.get(key, [])) if key else [*doc.ents, *doc.spans.get("sc", [])]
         others = [name for name, group in doc.spans.items() if len(group) and name != key]
         if others and not found and key not in doc.spans:
@@ -46,6 +51,25 @@ def read_docbin(path: Path, source: Source) -> Iterator[Document]:
             )
         document.add_entities(Span(s.start_char, s.end_char, s.label_ or key or "") for s in found)
         yield document
+
+
+def _annotated(doc: Any, where: str, source: Source) -> Any:
+    """The sentences in which spaCy has an entity tag for every token, if there are any."""
+    from spacy.tokens import Doc
+
+    def is_whole(tokens: Any) -> bool:
+        return all(token.ent_iob or token.is_space for token in tokens)
+
+    # An empty group says that someone looked, unless the entities say otherwise.
+    if is_whole(doc) or ("sc" in doc.spans and not doc.ents):
+        return doc
+    sentences = list(doc.sents) if doc.has_annotation("SENT_START") else [doc[:]]
+    kept = [sentence.as_doc() for sentence in sentences if is_whole(sentence)]
+    source.skipped.append(
+        f"{where}: {len(sentences) - len(kept)} of its {len(sentences)} sentences have tokens with"
+        " no annotation; `reviewed` takes those for no entity"
+    )
+    return Doc.from_docs(kept) if kept else None
 
 
 def write_docbin(documents: Sequence[Document], path: Path) -> None:

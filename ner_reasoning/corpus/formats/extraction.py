@@ -1,77 +1,91 @@
-"""The text of HTML, Word and PDF files, and the rows of spreadsheets, each through its library."""
+"""The text of a file that is read whole, and what of it could not be read."""
 
-import importlib
-import logging
-import zipfile
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any, Optional
+from typing import NamedTuple, Optional
+
+from more_itertools import peekable
 
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.files import read_lines
-from ner_reasoning.corpus.formats.csv_files import Cells
-
-logger = logging.getLogger(__name__)
-
-_MOST_UNPACKED_BYTES = 500_000_000
-
-
-def html_text(path: Path, encoding: Optional[str]) -> str:
-    html = "".join(line for _, line in read_lines(path, encoding))
-    with _library("html_text", path) as library:
-        return library.extract_text(html)
+from ner_reasoning.corpus.files import is_decoded, read_unchecked_text
+from ner_reasoning.corpus.formats.detection import format_of, suffix_of
+from ner_reasoning.corpus.formats.excel import UNSAVED, sheet_rows
+from ner_reasoning.corpus.formats.html import html_text
+from ner_reasoning.corpus.formats.isolation import cause_of, isolated
+from ner_reasoning.corpus.formats.mail import Mail, messages_in
+from ner_reasoning.corpus.formats.pdf import pdf_text
+from ner_reasoning.corpus.formats.word import word_text
+from ner_reasoning.corpus.options import ReadOptions
 
 
-def word_text(path: Path) -> str:
-    with _library("mammoth", path) as library, open(path, "rb") as file:
-        _refuse_if_huge(path)
-        return library.extract_raw_text(file).value
+class Extract(NamedTuple):
+    where: str  # the file, and the message if it is a mailbox
+    text: Optional[str]  # None if nothing could be read
+    losses: list[str]
 
 
-def pdf_text(path: Path, most: int) -> str:
-    """The text, or at least its first `most` characters."""
-    pages: list[str] = []
-    with _library("pypdf", path) as library:
-        for page in library.PdfReader(path).pages:
-            pages.append(page.extract_text())
-            if (most := most - len(pages[-1])) < 0:
-                break
-    if not "".join(pages).strip():
-        raise DataError(f"{path}: this PDF has no text; a scan needs OCR first")
-    if blank := [number for number, page in enumerate(pages, start=1) if not page.strip()]:
-        logger.warning("%s: the pages %s have no text; a scan needs OCR first", path, blank[:10])
-    return "\n".join(pages)
+def extracts_of(path: Path, format: str, encoding: Optional[str], most: int) -> Iterator[Extract]:
+    """One for the file, or for each message of a mailbox, cut at `most` characters."""
+    if format in ("word", "pdf", "html", "mail"):
+        return map(Extract._make, isolated(_extracts, path, format, encoding, most))
+    return _extracts(path, format, encoding, most)
 
 
-def sheet_rows(path: Path) -> Iterator[Cells]:
-    """The rows of the first sheet that are not blank."""
-    with _library("openpyxl", path) as library, open(path, "rb") as file:
-        _refuse_if_huge(path)
-        first, *others = library.load_workbook(file, read_only=True, data_only=True).worksheets
-        if others:
-            logger.warning("%s: skipped the sheets %s", path, [sheet.title for sheet in others])
-        first.reset_dimensions()  # some programs write wrong ones
-        for number, row in enumerate(first.iter_rows(values_only=True), start=1):
-            cells = ["" if cell is None else str(cell) for cell in row]
-            yield from [(number, cells)] if "".join(cells).strip() else []
+def _extracts(path: Path, format: str, encoding: Optional[str], most: int) -> Iterator[Extract]:
+    if format != "mail":
+        text, losses = _text_of(path, format, encoding, most)
+        yield Extract(str(path), text[:most], losses)
+        return
+    messages = peekable(messages_in(path))
+    for number, content in enumerate(messages, start=1):
+        where = f"{path}, message {number}" if number > 1 or messages else str(path)
+        mail = Mail(where, encoding, partial(_attached_text, encoding=encoding, most=most))
+        try:
+            yield Extract(where, mail.text(content)[:most], mail.losses)
+        except Exception as error:  # the rest of the mailbox can still be read
+            yield Extract(where, None, [cause_of(error, path)])
 
 
-@contextmanager
-def _library(name: str, path: Path) -> Iterator[Any]:
-    try:
-        library = importlib.import_module(name)
-    except ModuleNotFoundError:
-        raise DataError(f"{path}: reading it needs {name}, from the extra `documents`") from None
-    try:
-        yield library
-    except DataError:
-        raise
-    except Exception as error:  # each has errors of its own
-        raise DataError(f"{path}: it is damaged, encrypted or misnamed: {error}") from None
+def _text_of(path: Path, format: str, encoding: Optional[str], most: int) -> tuple[str, list[str]]:
+    if format == "word":
+        return word_text(path)
+    if format == "pdf":
+        return pdf_text(path, most)
+    if format == "excel":
+        cells = [cell for _, _, row in sheet_rows(path) for cell in row]
+        return "\n\n".join(filter(None, cells)), [UNSAVED] if None in cells else []
+    if format == "other":
+        raise DataError(
+            f"{path}: a {suffix_of(path)} file cannot be tagged; give text, JSON, CSV, .xlsx, HTML,"
+            " .docx, PDF or mail"
+        )
+    text = read_unchecked_text(path, encoding, -1 if format == "html" else most)
+    if format == "html" and is_decoded(text) and "\x1b$" not in text:  # ISO-2022 looks like ASCII
+        return html_text(text), []
+    if format == "html" and encoding is None and "\0" not in text:
+        return html_text(text.encode("utf-8", "surrogateescape")), []
+    if not is_decoded(text):
+        raise DataError(
+            f"{path}: these bytes are not {encoding or 'UTF-8'} text; if it is text, give its"
+            " --encoding"
+        )
+    return text, []
 
 
-def _refuse_if_huge(path: Path) -> None:
-    with zipfile.ZipFile(path) as packed:
-        if sum(member.file_size for member in packed.infolist()) > _MOST_UNPACKED_BYTES:
-            raise DataError(f"{path}: it unpacks to over {_MOST_UNPACKED_BYTES:,} bytes; split it")
+def _attached_text(
+    name: str, content: bytes, encoding: Optional[str], most: int
+) -> tuple[str, list[str]]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "attachment" + suffix_of(Path(name))[:20])
+        try:
+            path.write_bytes(content)
+            format = format_of(path, ReadOptions(encoding))
+            texts, losses = [], []
+            for extract in _extracts(path, format, encoding, most):
+                texts.append(extract.text or "")
+                losses += extract.losses
+        except Exception as error:  # the mail itself can still be read
+            raise DataError(cause_of(error, path)) from None
+    return "\n\n".join(texts), losses

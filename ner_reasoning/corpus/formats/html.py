@@ -22,9 +22,12 @@ _APART = "\n\n"
 
 def html_text(content: Union[bytes, str]) -> str:
     """Bytes are read in the charset that they declare. A blank line sets blocks and cells apart."""
-    from selectolax.lexbor import LexborHTMLParser
+    from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-    page = LexborHTMLParser(content, encoding=True)
+    try:
+        page = LexborHTMLParser(content, encoding=True)
+    except SelectolaxError:  # any bytes are valid HTML, so nothing else makes it fail
+        raise MemoryError from None
     text = re.sub(" +", " ", "".join(_strings(page.root)))
     if isinstance(content, bytes) and "\ufffd" in text and "\ufffd".encode() not in content:
         raise DataError("these bytes are not in a charset that the page declares; give --encoding")

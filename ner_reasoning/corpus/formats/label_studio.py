@@ -9,22 +9,24 @@ from xml.sax.saxutils import quoteattr
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.annotations import ENTITY_KEYS
+from ner_reasoning.corpus.formats.prelabels import notes_for_tool
 from ner_reasoning.corpus.formats.records import Record
 from ner_reasoning.corpus.formats.source import Unlabelled
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import json_line, labels_of
 
+_OF_THE_IMPORT = (*ENTITY_KEYS, "model_labelled")
 _STORED_ELSEWHERE = re.compile(r"(/data/(upload|local-files)/|(https?|s3|gs|azure-blob)://)\S+")
 # Label Studio's controls that say more of a region, and do not label it.
 _ABOUT_A_REGION = {"choices", "datetime", "number", "rating", "textarea"}
 
 
-def without_task(record: Record) -> Record:
-    """A task as a plain record. Any other record is returned as it is."""
+def task_records(record: Record) -> list[Record]:
+    """A plain record for each annotation of a task. Any other record is returned as it is."""
     if is_short_task(record):
-        return _short_task(record)
+        return [_short_task(record)]
     is_task = isinstance(record.get("data"), dict) or _has_results(record.get("annotations"))
-    return _full_task(record) if is_task else record
+    return _full_task(record) if is_task else [record]
 
 
 def is_short_task(record: Any) -> bool:
@@ -38,26 +40,25 @@ def _has_results(annotations: Any) -> bool:
     )
 
 
-def _full_task(task: Record) -> Record:
+def _full_task(task: Record) -> list[Record]:
     data = task["data"] if isinstance(task.get("data"), dict) else task
     annotations = task.get("annotations")
     is_unlabelled = annotations == [] or (annotations is None and "predictions" in task)
     if not (_has_results(annotations) or is_unlabelled):
-        return {**data, **{key: value for key, value in task.items() if key != "data"}}
+        return [{**data, **{key: value for key, value in task.items() if key != "data"}}]
+    data = {**data, "id": task.get("id", data.get("id"))}
     try:
-        versions = [
-            list(_regions(annotation["result"]))
+        records = [
+            _with_regions(data, list(_regions(annotation["result"])))
+            | {key: annotation.get(key) for key in ("lead_time", "updated_at")}
             for annotation in annotations or []
             if not annotation.get("was_cancelled")
         ]
     except (AttributeError, KeyError, TypeError):
         raise DataError('expected Label Studio annotations, each with a "result" list') from None
-    if not versions:
+    if not records:
         raise Unlabelled("this task has no annotation, or only cancelled ones")
-    spans = {frozenset(repr((r["start"], r["end"], r["labels"])) for r in v) for v in versions}
-    if len(spans) > 1:
-        raise DataError(f"this task has {len(versions)} annotations that differ; export only one")
-    return _with_regions({**data, "id": task.get("id", data.get("id"))}, versions[0])
+    return records
 
 
 def _short_task(task: Record) -> Record:
@@ -70,7 +71,7 @@ def _short_task(task: Record) -> Record:
         for kind in ("labels", "taxonomy", "hypertextlabels", "paragraphlabels")
         if isinstance(region, dict) and kind in region
     ]
-    return _with_regions(task, list(_regions(results))) if results else task
+    return _with_regions(task, list(_regions(results)))
 
 
 def _regions(results: list[Any]) -> Iterator[Record]:
@@ -105,12 +106,17 @@ def _with_regions(data: Record, regions: list[Record]) -> Record:
             f"the export holds the address {data['text']!r}, and not the text; import the texts"
             " into Label Studio as a list of tasks, or put them in its place"
         )
-    kept = {
-        key: value
-        for key, value in data.items()
-        if key == "partial" or not (key in ENTITY_KEYS or isinstance(value, (list, dict)))
-    }
-    return {**kept, "entities": regions}
+    kept = {key: value for key, value in _scalars(data) if key not in _OF_THE_IMPORT}
+    return {**kept, "partial": data.get("partial"), "entities": regions}
+
+
+def _scalars(data: Record) -> Iterator[tuple[str, Any]]:
+    """The values that are not lists. Those of an inner object have dots in their keys."""
+    for key, value in data.items():
+        if isinstance(value, dict):
+            yield from ((f"{key}.{inner}", scalar) for inner, scalar in _scalars(value))
+        elif not isinstance(value, list):
+            yield key, value
 
 
 def write_label_studio(documents: Sequence[Document], path: Path, as_predictions: bool) -> None:
@@ -118,9 +124,11 @@ def write_label_studio(documents: Sequence[Document], path: Path, as_predictions
     tasks = []
     for document in documents:
         results = [label_studio_region(n, e.to_json()) for n, e in enumerate(document.entities)]
-        kept_id = {} if document.id is None else {"ner_reasoning_id": document.id}
-        key = "predictions" if as_predictions else "annotations"
-        task = {"data": {"text": document.text, **kept_id}, key: [{"result": results}]}
+        task: Record = {"data": {"text": document.text, **notes_for_tool(document)}}
+        if as_predictions:
+            task["predictions"] = [{"result": results}]
+        else:
+            task["annotations"] = [{"result": results}]
         tasks.append(json_line(task).rstrip("\n"))
     write_file(path, ["[\n", ",\n".join(tasks), "\n]\n"])
     choices = "".join(f"    <Label value={quoteattr(label)}/>\n" for label in labels_of(documents))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import accumulate, product
 from typing import Any, NamedTuple, Optional
 
@@ -33,14 +34,19 @@ class Counting(NamedTuple):
 def placed(document: Document, marks: Sequence[Mark], stated: Counting) -> list[Span]:
     """Where every mark has a quote, and they all fit by another way of counting, that is taken."""
     try:
-        return _spans(document, marks, stated)
-    except DataError:
-        for counting in _other_ways(document) if all(m.quote is not None for m in marks) else ():
-            try:
-                return _spans(document, marks, counting)
-            except DataError:
-                continue
-        raise
+        return spans_by(document, marks, stated)
+    except DataError as error:
+        fault = error
+    for counting in _other_ways(document):
+        with suppress(DataError):
+            spans = spans_by(document, marks, counting)
+            break
+    else:
+        raise fault
+    if all(mark.quote is not None for mark in marks):
+        return spans
+    option = "`inclusive_ends`" if counting.inclusive_ends else f"`offsets` to {counting.unit}"
+    raise DataError(f"{fault}; the entities would fit if you set {option}")
 
 
 def checked_span(text: str, start: Any, end: Any, label: Any, quote: Any = None) -> Span:
@@ -73,7 +79,7 @@ def _other_ways(document: Document) -> Iterator[Counting]:
         yield Counting(unit, inclusive_ends, crlf_is_one)
 
 
-def _spans(document: Document, marks: Sequence[Mark], counting: Counting) -> list[Span]:
+def spans_by(document: Document, marks: Sequence[Mark], counting: Counting) -> list[Span]:
     starts, ends = _borders(document, counting)
     spans = []
     for mark in marks:

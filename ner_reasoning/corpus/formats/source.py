@@ -38,6 +38,8 @@ class Source:
         try:
             with located(where) if where else nullcontext():
                 yield
+        except Unlabelled as cause:
+            self.skipped.append(f"{where}: {cause}")
         except DataError as error:
             if not self.options.skip_bad_records:
                 raise

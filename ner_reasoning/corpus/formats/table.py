@@ -136,8 +136,9 @@ def _without_comments(rows: list[Row], lines: list[str], width: int) -> Iterator
     in_sentence = False
     for row in rows:
         line = lines[row.line - 1]
-        is_data = len(row.cells) == width and (_holds_tag(row.cells) or "\t" in line.rstrip())
-        if in_sentence or is_data or row.is_marker or not re.match(r"#(\s|$|.*=)", line):
+        has_columns = re.match(r"[^ ]*\t", line.rstrip())
+        is_data = len(row.cells) == width and (_holds_tag(row.cells) or has_columns)
+        if in_sentence or is_data or row.is_marker or not re.match(r"#+(\s|$)|#.*=", line):
             in_sentence = bool(row.cells)
             yield row
 

@@ -6,9 +6,12 @@ from typing import Any
 from ner_reasoning.corpus.characters import utf16_offsets
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.formats.label_studio import without_task
+from ner_reasoning.corpus.formats.annotations import entity_key, is_doccano
+from ner_reasoning.corpus.formats.label_studio import task_records
+from ner_reasoning.corpus.formats.prelabels import notes_for_tool
 from ner_reasoning.corpus.formats.records import Record, require_record
 from ner_reasoning.corpus.formats.source import Unlabelled
+from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.writing import json_line
 
 
@@ -19,21 +22,57 @@ def unwrapped(value: Any) -> list[Any]:
     return [value]
 
 
-def plain_record(value: Any) -> Record:
+def plain_records(value: Any, options: ReadOptions) -> list[Record]:
+    """A record for each annotation of the value's text."""
     if isinstance(value, list) and list(map(type, value)) == [str, dict]:  # spaCy's pair
-        return {**value[1], "text": value[0]}
+        return [{**value[1], "text": value[0]}]
     record = require_record(value)
     if set(record) == {"id", "error"}:
         raise DataError(f"this row stands for an input that failed: {record['error']}")
     if record.get("answer") in ("reject", "ignore"):  # Prodigy
         raise Unlabelled(f"its answer is {record['answer']!r}")
+    names_entities = "entities" in (options.fields or {})
+    if is_doccano(record) and not (entity_key(record) or options.reviewed or names_entities):
+        raise Unlabelled(
+            "doccano does not say whether anyone has read this text with no entities; export only"
+            " the approved documents, and set `reviewed`"
+        )
     if "tokenized_text" in record and "ner" in record:  # GLiNER
         record = {**record, "tokens": record["tokenized_text"], "entities": record["ner"]}
         record.update(offsets="tokens", inclusive_ends=True)
-    record = without_task(record)
-    if "ner_reasoning_id" in record:  # the tools number their tasks anew
-        record = {**record, "id": record["ner_reasoning_id"]}
-    return record
+    records = (not names_entities and _argilla_records(record)) or task_records(record)
+    # The tools number their tasks anew.
+    return [{**r, "id": r["ner_reasoning_id"]} if "ner_reasoning_id" in r else r for r in records]
+
+
+def _argilla_records(record: Record) -> list[Record]:
+    """Argilla's responses, and never its suggestions. Any other record gives none."""
+    if "annotation" in record and "prediction" in record:  # version 1
+        is_done = record.get("status") in (None, "Validated")
+        data, answers = record, [record["annotation"]] if is_done else []
+    elif isinstance(record.get("fields"), dict) and isinstance(record.get("responses"), dict):
+        data = {**record["fields"], "id": record.get("id")}
+        lists = [
+            responses for responses in record["responses"].values() if isinstance(responses, list)
+        ]
+        answers = [r.get("value") for responses in lists for r in responses if isinstance(r, dict)]
+    elif keys := [key for key in record if key.endswith(".responses")]:  # flattened
+        data = record
+        answers = [
+            answer for key in keys if isinstance(record[key], list) for answer in record[key]
+        ]
+    else:
+        return []
+    # Other questions are answered with a label, a list of labels, a number or a text.
+    spans = [a for a in answers if isinstance(a, list) and not any(isinstance(s, str) for s in a)]
+    if not spans:
+        raise Unlabelled("no annotator has marked spans in this record")
+    kept = {
+        key: value
+        for key, value in data.items()
+        if key == "tokens" or not isinstance(value, (list, dict))
+    }
+    return [{**kept, "entities": entities} for entities in spans]
 
 
 def doccano_lines(documents: Sequence[Document]) -> Iterator[str]:
@@ -41,5 +80,5 @@ def doccano_lines(documents: Sequence[Document]) -> Iterator[str]:
     for document in documents:
         units = utf16_offsets(document.text)
         spans = [[units[start], units[end], label] for start, end, label in document.spans()]
-        kept_id = {} if document.id is None else {"ner_reasoning_id": document.id}
-        yield json_line({"text": document.text, "label": spans, "offsets": "utf-16", **kept_id})
+        notes = notes_for_tool(document)
+        yield json_line({"text": document.text, "label": spans, "offsets": "utf-16", **notes})

@@ -4,25 +4,28 @@ import re
 from collections.abc import Iterator
 from typing import Any, Optional
 
+from ner_reasoning.corpus.formats.annotations import ENTITY_KEYS, LABEL_KEYS
 from ner_reasoning.corpus.formats.records import Record, record_tokens
+from ner_reasoning.corpus.formats.source import Unlabelled
 from ner_reasoning.corpus.tags import are_tags
 
 # These hold offsets, but not of gold entities. The last four are of our explanations.
-_OTHER_THINGS = {"tokens", "sentences", "sents", "relations", "predictions", "versions"}
+_OTHER_THINGS = {"tokens", "sentences", "sents", "relations", "versions", "known_names"}
 _OTHER_THINGS |= {"withdrawn", "removed", "names", "lexicon"}
 _TEXTS = ("id", "text", "sentence")
 _OFFSET_KEY = re.compile("start|begin|offset|span|pos", re.I)
 _WRITTEN_OUT = re.compile(r"\[\s*[\[{(]\D*\d+\D+\d.*[\]})]\s*\]$", re.DOTALL)
+_PREDICTED = re.compile("predict|suggest", re.I)
 _DEEPEST = 8
 
 
-def unread(record: Record, read: Optional[str]) -> Optional[str]:
+def unread(record: Record, read: Optional[str], text: str) -> Optional[str]:
     """Advice on the first key, besides the one that was `read`, that seems to hold annotations."""
     has_tokens = record_tokens(record) is not None
+    has_key = any(isinstance(record.get(key), list) for key in ENTITY_KEYS)
     for key, value in record.items():
-        if key in _OTHER_THINGS or any(
-            value is record.get(known) for known in (read or "", *_TEXTS)
-        ):
+        is_known = any(value is record.get(known) for known in (read or "", *_TEXTS))
+        if is_known or key in _OTHER_THINGS or _PREDICTED.search(key):
             continue
         for path, rows in _lists(key, value, _DEEPEST):
             items = [item for row in rows for item in (row if isinstance(row, list) else [row])]
@@ -32,7 +35,34 @@ def unread(record: Record, read: Optional[str]) -> Optional[str]:
                 return f'if "{path}" holds the tags, set `fields` to {{tags: "{path}"}}'
             if any(_is_span(item, is_deep=path != key) for item in [*rows, *items]):
                 return f'if "{path}" holds the entities, set `fields` to {{entities: "{path}"}}'
+            if not has_key and any(_is_labelled_name(row, text) for row in rows):
+                return (
+                    f'"{path}" seems to hold entities with no offsets; give each a start and an'
+                    ' end, or give the record "entities": [] if it has none'
+                )
     return None
+
+
+def check_predictions(record: Record) -> None:
+    """A record with no entities beside a model's suggestions is one that nobody has labelled."""
+    if any(isinstance(record.get(key), list) for key in ENTITY_KEYS):
+        return
+    for key in filter(_PREDICTED.search, record):
+        lists = _lists(key, record[key], _DEEPEST)
+        if any(_is_span(row, is_deep=False) for _, rows in lists for row in rows):
+            raise Unlabelled(f'it has only a model\'s "{key}"')
+
+
+def _is_labelled_name(item: Any, text: str) -> bool:
+    """Whether it is a pair or an object with a label and a string from the text."""
+    if isinstance(item, dict):
+        has_label = any(key in item for key in LABEL_KEYS)
+        names = [value for key, value in item.items() if key not in LABEL_KEYS]
+    elif isinstance(item, list) and len(item) == 2:
+        has_label, names = isinstance(item[1], str) and item[1].isupper(), item[:1]
+    else:
+        return False
+    return has_label and any(isinstance(name, str) and name[1:] and name in text for name in names)
 
 
 def _lists(path: str, value: Any, depth: int) -> Iterator[tuple[str, list[Any]]]:
@@ -52,6 +82,13 @@ def _is_span(item: Any, is_deep: bool) -> bool:
     """Deep in a record, much else has two numbers and a string, so the keys must say so too."""
     if isinstance(item, dict) and isinstance(item.get("value"), dict):
         item = item["value"]
+    if isinstance(item, dict):  # the offsets may lie in an inner object
+        inner = [part for part in item.values() if isinstance(part, dict)]
+        item = {
+            **item,
+            **{k: v for part in inner for k, v in part.items() if _OFFSET_KEY.search(k)},
+        }
+        item = {key: part for key, part in item.items() if not isinstance(part, dict)}
     parts = list(item.values()) if isinstance(item, dict) else item
     if not isinstance(parts, list):
         return False

@@ -1,0 +1,101 @@
+"""Offsets with no quote to check them by: whether the words' borders show another counting."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Optional
+
+from ner_reasoning.corpus.characters import is_word_character
+from ner_reasoning.corpus.document import Document, Span
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.formats.marks import Counting, Mark, spans_by
+
+_AS_THEY_ARE = "or to keep them as they are, set `offsets` to code-points"
+
+
+class Unquoted(NamedTuple):
+    """The entities of a record, as they were written."""
+
+    document: Document
+    marks: list[Mark]
+    counting: Counting
+    has_unit: bool  # whether the record or an option states it
+    is_doccano: bool
+
+
+def with_line_endings(document: Document, marks: list[Mark], counting: Counting) -> Counting:
+    """A copy through Windows turns LF into CRLF, and moves no offset."""
+    if "\r\n" not in document.text:
+        return counting
+    ways = [counting, counting._replace(crlf_is_one=True)]
+    return min(ways, key=lambda way: _misfits(document.text, _spans(document, marks, way)))
+
+
+def refuse_miscounted(records: Sequence[Unquoted]) -> None:
+    """Refuse a file whose entities mostly cut words, if they fit by another way of counting."""
+    unstated = [r for r in records if not r.has_unit and not r.document.text.isascii()]
+    for unit in ("utf-16", "bytes"):
+        if where := _first_that_fits_better(unstated, unit=unit):
+            raise DataError(
+                f"{where}: the offsets seem to count {unit}: set `offsets` to {unit},"
+                f" {_AS_THEY_ARE}"
+            )
+    open_ended = [r for r in records if not (r.has_unit and r.counting.unit == "code-points")]
+    if where := _first_that_fits_better(open_ended, inclusive_ends=True):
+        raise DataError(
+            f"{where}: most entities end one character before their word does: set"
+            f" `inclusive_ends`, {_AS_THEY_ARE}"
+        )
+    for record in unstated:
+        document, marks = record.document, record.marks
+        if record.is_doccano and max(document.text) > "\uffff":
+            ways = (record.counting, Counting("utf-16"))
+            spans, others = (_spans(document, marks, way) for way in ways)
+            if spans != others and _misfits(document.text, others) <= _misfits(
+                document.text, spans
+            ):
+                raise DataError(
+                    f"{document.place}: an emoji or the like stands before an entity, and doccano"
+                    f" counts it as two: set `offsets` to utf-16, {_AS_THEY_ARE}"
+                )
+
+
+def _first_that_fits_better(records: Sequence[Unquoted], **change: Any) -> Optional[str]:
+    """Of the entities that the change moves, most must cut a word before it, and few after."""
+    stated = [_spans(record.document, record.marks, record.counting) for record in records]
+    misfits = [_misfits(r.document.text, spans) for r, spans in zip(records, stated, strict=True)]
+    if not any(misfits):
+        return None
+    moved = before = after = 0
+    first = None
+    for (document, marks, counting, *_), spans in zip(records, stated, strict=True):
+        for span, changed in zip(
+            spans, _spans(document, marks, counting._replace(**change)), strict=True
+        ):
+            if span != changed:
+                moved += 1
+                before += _misfits(document.text, [span])
+                after += _misfits(document.text, [changed])
+                first = first or (document.place if before else None)
+    return first if 2 * before > moved and 2 * after < before else None
+
+
+def _spans(document: Document, marks: list[Mark], counting: Counting) -> Sequence[Optional[Span]]:
+    try:
+        return spans_by(document, marks, counting)
+    except DataError:
+        return [None] * len(marks)
+
+
+def _misfits(text: str, spans: Sequence[Optional[Span]]) -> int:
+    """How many do not fit the text, cut a word, or have whitespace at an edge."""
+
+    def cuts(offset: int) -> bool:
+        return 0 < offset < len(text) and all(map(is_word_character, text[offset - 1 : offset + 1]))
+
+    return sum(
+        not span
+        or cuts(span.start)
+        or cuts(span.end)
+        or text[span.start].isspace()
+        or text[span.end - 1].isspace()
+        for span in spans
+    )

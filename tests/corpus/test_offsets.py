@@ -1,0 +1,66 @@
+"""Offsets and labels that the data shows to be wrong are refused, with the option to set."""
+
+import pytest
+
+from ner_reasoning import DataError, read_documents
+from ner_reasoning.corpus.reading import refuse_respelled_labels
+from tests.helpers import named, write, write_jsonl
+
+NAMES = [("Mara Quill", "PER"), ("Bergen", "LOC")]
+
+
+def spans_in(text, size=len, less=0):
+    starts = [(text.index(name), name, label) for name, label in NAMES]
+    return [[size(text[:at]), size(text[:at] + name) - less, label] for at, name, label in starts]
+
+
+@pytest.mark.parametrize("end", ["", " by the late train."])
+@pytest.mark.parametrize(
+    ("start", "counting", "options", "advice"),
+    [
+        ("", {"less": 1}, {"inclusive_ends": True}, "set `inclusive_ends`"),
+        (
+            "😀 ",
+            {"size": lambda s: len(s.encode("utf-16-le")) // 2},
+            {"offsets": "utf-16"},
+            "utf-16",
+        ),
+        ("Zoë, ", {"size": lambda s: len(s.encode())}, {"offsets": "bytes"}, "`offsets` to bytes"),
+    ],
+)
+def test_another_counting_is_refused_and_then_read(tmp_path, start, end, counting, options, advice):
+    text = f"{start}Mara Quill left Bergen{end}"
+    path = write_jsonl(
+        tmp_path / "a.jsonl", [{"text": text, "entities": spans_in(text, **counting)}]
+    )
+    with pytest.raises(DataError, match=f"line 1: .*{advice}"):
+        read_documents(path)
+    assert named(read_documents(path, **options)[0]) == NAMES
+
+
+def test_right_offsets_pass_in_silence_and_the_unit_overrules_the_check(tmp_path, caplog):
+    text = "😀 Mara Quill left Bergen for the Germans"
+    rows = [{"text": text, "entities": [*spans_in(text), [33, 39, "MISC"]]}]
+    assert named(read_documents(write_jsonl(tmp_path / "a.jsonl", rows))[0])[2][0] == "German"
+    path = write_jsonl(tmp_path / "b.jsonl", [{"text": "Germans", "entities": [[0, 6, "MISC"]]}])
+    assert named(read_documents(path, offsets="code-points")[0]) == [("German", "MISC")]
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("counted", ["\n", "\r\n"])
+def test_a_csv_may_have_gained_its_crlf_after_it_was_labelled(tmp_path, counted):
+    text = "Dear all,\n\nMara Quill left Bergen today"
+    spans = str(spans_in(text.replace("\n", counted)))
+    path = write(tmp_path / "a.csv", f'text,label\n"{text}","{spans}"\n'.replace("\n", "\r\n"))
+    assert named(read_documents(path)[0]) == NAMES
+
+
+def test_respelled_labels_are_refused_across_files(tmp_path):
+    documents = []
+    for label in ("PER", "ORG", "per"):
+        rows = [{"text": "Mara", "entities": [[0, 4, label]]}]
+        documents += read_documents(write_jsonl(tmp_path / f"{len(documents)}.jsonl", rows))
+    refuse_respelled_labels(documents[:2])
+    refuse_respelled_labels(documents, ["PER", "per"])
+    with pytest.raises(DataError, match=r"2\.jsonl, line 1: .* set to PER,ORG,per=PER"):
+        refuse_respelled_labels(documents)
