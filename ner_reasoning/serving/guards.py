@@ -26,7 +26,7 @@ def require_token(request: Request, token: Optional[str]) -> None:
     if token is None:
         return
     scheme, _, value = request.headers.get("authorization", "").partition(" ")
-    given = value.strip().encode("latin-1") if scheme.lower() in ("bearer", "basic") else b""
+    given = value.encode("latin-1").strip() if scheme.lower() in ("bearer", "basic") else b""
     if scheme.lower() == "basic":
         try:
             given = base64.b64decode(given).partition(b":")[2]

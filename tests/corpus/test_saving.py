@@ -2,11 +2,12 @@
 
 import os
 import shutil
+import tarfile
 
 import pytest
 
 from ner_reasoning import DataError
-from ner_reasoning.corpus.saving import claimed, refuse_other_format, write_file
+from ner_reasoning.corpus.saving import claimed, refuse_other_format, write_file, write_tar
 from tests.helpers import write
 
 
@@ -88,3 +89,11 @@ def test_a_name_must_not_promise_another_format():
     for name in ("out.docx", "idx.CSV", "idx.csv.gz", "a.jsonl.xz"):
         with pytest.raises(DataError, match="end its name in"):
             refuse_other_format(name)
+
+
+def test_a_tar_holds_whole_folders_and_no_owner(tmp_path):
+    write(tmp_path / "folder" / "a", "text")
+    write_tar(tmp_path / "out.tar.gz", {"words": tmp_path / "folder"})
+    with tarfile.open(tmp_path / "out.tar.gz") as tar:
+        assert tar.extractfile("words/a").read() == b"text"
+        assert {(member.uname, member.gname, member.mtime) for member in tar} == {("", "", 0)}

@@ -91,13 +91,18 @@ def _span(line: str, text: str) -> Span:
 
 
 def write_brat(documents: Sequence[Document], folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise DataError(f"{folder}: brat's files need a new or empty folder")
+    if folder.is_file():
+        raise DataError(f"{folder}: this is a file, and brat's files need a folder")
     if spaced := [label for label in labels_of(documents) if len(label.split()) > 1]:
         raise DataError(f"brat's labels cannot hold spaces, so rename {spaced} with --labels")
     for alike in map_reduce(filter(str.isascii, labels_of(documents)), _stored).values():
         if len(alike) > 1:
             raise DataError(f"brat would store {alike} as one label, so rename them with --labels")
+    # The numbered pairs of an earlier corpus would be read as part of this one.
+    for earlier in folder.glob("*.ann"):
+        if earlier.stem.isdecimal():
+            earlier.with_suffix(".txt").unlink(missing_ok=True)
+            earlier.unlink()
     for number, document in enumerate(documents, start=1):
         name = f"{number:0{len(str(len(documents)))}}"
         # Our reader takes a first U+FEFF for the file's BOM.
