@@ -14,12 +14,11 @@ MARK = "\u0301"  # an accent or a vowel sign, which belongs to the letter before
 UNSEEN = "\u00ad"  # a joiner or a direction mark, which belongs to a word only inside it
 UNSPACED = "字"  # a letter of a script that puts no spaces between its words
 FULL_STOP = "。"  # a mark that only ever ends a sentence, such as the danda
-PARAGRAPH = "\u2029"
 
 _KINDS = [
     (regex.compile(pattern), shape)
     for pattern, shape in {
-        "\u2029": PARAGRAPH,
+        "\u2029": "\u2029",
         "[\x85\u2028]": "\n",
         f"[{GAP}]": " ",
         f"[{INVISIBLE}]": UNSEEN,
@@ -35,26 +34,24 @@ _KINDS = [
         r"\P{Letter}": "§",
     }.items()
 ]
+_LETTER_OF_SCRIPT: dict[str, str] = {}
 
 
-class _Shapes(dict[int, str]):
+def _shape(character: str) -> str:
+    if character not in "！？" and (narrow := fold_width(character)).isascii():
+        return narrow
+    for pattern, shape in _KINDS:
+        if pattern.match(character):
+            return shape
+    script = unicodedata.name(character, "").partition(" ")[0]
+    return _LETTER_OF_SCRIPT.setdefault(script, character) if script else "§"
+
+
+class _Shapes(dict[int, int]):
     """A table for `str.translate`, which learns each character when it first meets it."""
 
-    def __init__(self) -> None:
-        self._letter_of_script: dict[str, str] = {}
-
-    def __missing__(self, code: int) -> str:
-        self[code] = self._shape(chr(code))
-        return self[code]
-
-    def _shape(self, character: str) -> str:
-        if character not in "！？" and (narrow := fold_width(character)).isascii():
-            return narrow
-        for pattern, shape in _KINDS:
-            if pattern.match(character):
-                return shape
-        script = unicodedata.name(character, "").partition(" ")[0]
-        return self._letter_of_script.setdefault(script, character) if script else "§"
+    def __missing__(self, code: int) -> int:
+        return self.setdefault(code, ord(_shape(chr(code))))
 
 
 _SHAPES = _Shapes()

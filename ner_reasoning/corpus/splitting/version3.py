@@ -14,14 +14,7 @@ from itertools import pairwise
 
 from ner_reasoning.corpus.document import Sentence
 from ner_reasoning.corpus.splitting.choices import Choices
-from ner_reasoning.corpus.splitting.shapes import (
-    FULL_STOP,
-    MARK,
-    PARAGRAPH,
-    UNSEEN,
-    UNSPACED,
-    shape_of,
-)
+from ner_reasoning.corpus.splitting.shapes import FULL_STOP, MARK, UNSEEN, UNSPACED, shape_of
 
 _GRAPHEME = f"[^\\s{UNSEEN}]{MARK}*"
 # A word is in one script. McCoy is one word, and SmithTel is two that lost their space.
@@ -55,7 +48,7 @@ _LAST_WORD = re.compile(rf"[\w{MARK}]+(?= ?$)")
 # A word of no more letters than this may be an abbreviation, and such a number an ordinal.
 _SHORT_WORD, _SHORT_CAPITALISED_WORD, _SHORT_NUMBER = 4, 6, 3
 
-_LINE = re.compile(rf"([^\r\n\x0b\x0c{PARAGRAPH}]*)(\r*\n|.|$)", re.DOTALL)
+_LINE = re.compile(r"([^\r\n\x0b\x0c\u2029]*)(\r*\n|.|$)", re.DOTALL)
 _LIST_ITEM = re.compile(r"[-*•·–—|#]|[(（]?(\d{1,2}|[a-z]|[一二三四五六七八九十]+)([.)]\s|[、）])")
 _PROSE = re.compile(rf"[^\W\d]{{4}}[.!?](\s|$)|{FULL_STOP}|{UNSPACED},")
 # In a proportional font, full lines differ this much in their number of characters.
@@ -122,14 +115,13 @@ def _sure_breaks(text: str, shape: str, choices: Choices) -> Iterator[int]:
         is_blank = not line[1].strip()
         if not is_blank:
             paragraph.append(line)
-        if paragraph and (is_blank or line[2] == PARAGRAPH or choices.split_on_newline):
+        if paragraph and (is_blank or line[2] == "\u2029" or choices.split_on_newline):
             if "lines" not in choices.finer and len(paragraph) > 1:
                 lines = [text[slice(*each.span(1))].rstrip() for each in paragraph]
                 has_stop = bool(_PROSE.search(shape, paragraph[0].start(), line.end()))
                 doubts = _may_be_wrapped(lines, has_stop, choices.by_character)
-                yield from (
-                    each.end(1) for each, doubt in zip(paragraph, doubts, strict=False) if not doubt
-                )
+                breaks = zip(paragraph, doubts, strict=False)
+                yield from (each.end(1) for each, is_doubtful in breaks if not is_doubtful)
             yield line.end(1)
             paragraph = []
 
