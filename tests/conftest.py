@@ -129,7 +129,7 @@ def tab(browser_page):
 @pytest.fixture(scope="session")
 def cue_run(tmp_path_factory):
     decoder = {"type": "reasoning", "decoder": "crf", "reasoner": "typed"}
-    return train_on_cues(tmp_path_factory.mktemp("cues"), NAMES, decoder)
+    return train_on_cues(tmp_path_factory.mktemp("cues"), NAMES, decoder, epochs=6)
 
 
 @pytest.fixture(scope="session")

@@ -19,7 +19,7 @@ def corpus(path, cues, seed):
     return write_jsonl(path, rows)
 
 
-def train_on_cues(folder, cues, decoder):
+def train_on_cues(folder, cues, decoder, epochs):
     words = {"type": "word_vectors", "embedding_dim": 12}
     settings = tiny_config(
         "english",
@@ -31,7 +31,7 @@ def train_on_cues(folder, cues, decoder):
         model__decoder=decoder,
         data_loader__batch_sampler__max_tokens=64,
         trainer__optimizer__lr=0.01,
-        trainer__num_epochs=25,
+        trainer__num_epochs=epochs,
         trainer__validation_metric="+f1-measure-overall",
     )
     return train(settings, folder / "run")

@@ -113,10 +113,11 @@ def test_the_archive_needs_neither_its_lexicon_nor_its_place(tmp_path, has_vecto
 
 @pytest.mark.parametrize("inner", ["lstm", "crf", "hierarchical_crf"])
 def test_two_passes_learn_what_only_another_sentence_tells(tmp_path, inner):
-    one = train_on_cues(tmp_path / "one", MOSTLY_NOT_NAMES, inner)
-    two = train_on_cues(tmp_path / "two", MOSTLY_NOT_NAMES, {"type": "reasoning", "decoder": inner})
+    reasoning = {"type": "reasoning", "decoder": inner}
+    one = train_on_cues(tmp_path / "one", MOSTLY_NOT_NAMES, inner, epochs=8)
+    two = train_on_cues(tmp_path / "two", MOSTLY_NOT_NAMES, reasoning, epochs=25)
     # One pass can only guess at half of the mentions.
-    assert one.metrics["best_validation_f1-measure-overall"] < 0.8
+    assert 0.5 < one.metrics["best_validation_f1-measure-overall"] < 0.8
     assert two.metrics["best_validation_f1-measure-overall"] > 0.98
 
 
