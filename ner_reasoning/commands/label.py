@@ -11,8 +11,10 @@ from ner_reasoning.commands.options import (
     add_text_options,
     keywords,
     label_map,
+    positive,
 )
 from ner_reasoning.labelling.first_labels import label
+from ner_reasoning.labelling.llm.client import KEY_VARIABLE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +25,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--names", metavar="FILE", help="a name, a tab and a label on each line")
     add("--labels", type=label_map, help="the labels to keep or rename: ORG,PERSON=PER")
     add_splitting_options(add)
+    add = parser.add_argument_group("a language model, to which the texts are sent").add_argument
+    add("--llm", metavar="URL", help=f"an OpenAI-compatible server; its key is in {KEY_VARIABLE}")
+    add("--llm-model", metavar="NAME", help="the model's name on that server")
+    add("--describe", metavar="FILE", help="a label, a colon and a sentence on each line")
+    add("--examples", metavar="FILE", nargs="+", action="extend", help="gold documents to show it")
+    add("--llm-requests", metavar="N", type=positive, default=4, help="how many run side by side")
     add_force_option(parser)
     add_device_option(parser)
     add_package_option(parser)
@@ -35,6 +43,11 @@ def run(args: argparse.Namespace) -> int:
         f"{args.output}: {counts['documents']:,} model-labelled documents,"
         f" {counts['entities']:,} entities, {counts['failed']:,} failed lines"
     )
+    if args.llm:
+        print(
+            f"Of the language model's {counts['quotes']:,} quotes, {counts['lost']:,} were left"
+            " out: they were not in the text, or had no described label."
+        )
     skip = " --skip-bad-records" if counts["failed"] else ""
     print(f"Next: ner-reasoning fit --train {args.output}{skip} -o runs/first")
     return int(counts["failed"] > 0)

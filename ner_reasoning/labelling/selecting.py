@@ -16,6 +16,7 @@ from ner_reasoning.decoding.budget import batches
 from ner_reasoning.decoding.doubts import doubts
 from ner_reasoning.evaluation.likeness import SeenTexts
 from ner_reasoning.labelling.seen import Seen
+from ner_reasoning.labelling.sources import public_name
 from ner_reasoning.loading import archive_file, load
 from ner_reasoning.tagging.progress import over_lines
 from ner_reasoning.tagging.streaming import Line, readable
@@ -56,11 +57,11 @@ def select(
     if not chosen:
         raise DataError("every text is empty, or labelled already")
     pairs = zip(chosen, tagger.pipe(chosen), strict=True)
-    chosen = [replace(d, entities=own.entities, model_labelled=str(model)) for d, own in pairs]
+    by = public_name(model)
+    chosen = [replace(d, entities=tagged.entities, model_labelled=by) for d, tagged in pairs]
     if output:
-        write_file(
-            output, (own.output for own in map(Line.result, lines, map(training_row, chosen)))
-        )
+        results = map(Line.result, lines, map(training_row, chosen))
+        write_file(output, (result.output for result in results))
     return chosen
 
 
@@ -72,5 +73,6 @@ def _scored(
     for batch in batches(read, lambda pair: pair[1].text):
         split = [backend.splitter(document) for _, document in batch]
         totals = doubts(backend, split)
-        for (line, document), own, total in zip(batch, split, totals, strict=True):
-            yield total / (_OPENING_TOKENS + sum(map(len, own.sentences or []))), line, document
+        for (line, document), tokenised, total in zip(batch, split, totals, strict=True):
+            tokens = sum(map(len, tokenised.sentences or []))
+            yield total / (_OPENING_TOKENS + tokens), line, document

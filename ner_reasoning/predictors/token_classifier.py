@@ -1,15 +1,18 @@
 """A Hugging Face token-classification model, as a source of labels."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, islice
+from pathlib import Path
 
+import huggingface_hub
 import torch
 import transformers
 
 from ner_reasoning.corpus.document import Document, Sentence, Span
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.corpus.tags import OUTSIDE, parse_bare_tag, parse_tag, tags_to_spans
+from ner_reasoning.corpus.tags import OUTSIDE, Tag, parse_bare_tag, parse_tag, tags_to_spans
 from ner_reasoning.data.pretrained import EncoderSpec, load_pretrained
 from ner_reasoning.decoding.budget import equal_runs
 from ner_reasoning.decoding.piece_cutter import PieceCutter
@@ -18,6 +21,8 @@ from ner_reasoning.predictors.devices import CPU, choose_device
 from ner_reasoning.tagging.devices import Device
 
 _PASSAGE_TOKENS = 200
+_HUB_SECONDS = 5
+_SPECIAL_PIECE = re.compile(r"\[\w+\]|</?\w+>")
 
 
 class TokenClassifier:
@@ -25,6 +30,7 @@ class TokenClassifier:
 
     def __init__(self, name: str, splitter: Splitter, device: Device) -> None:
         gpu = choose_device(device)
+        name = _within_reach(name)
         self._spec, self._splitter = EncoderSpec.of(name), splitter
         architectures = self._spec.config["architectures"] or ()
         if not any("TokenClassification" in kind for kind in architectures):
@@ -39,7 +45,7 @@ class TokenClassifier:
         self._model = load_pretrained(transformers.AutoModelForTokenClassification, name).eval()
         self._model.to("cpu" if gpu == CPU else f"cuda:{gpu}")
         names = [name for _, name in sorted(self._model.config.id2label.items())]
-        self._tags = [parse_tag(tag) or parse_bare_tag(tag) or OUTSIDE for tag in names]
+        self._tags = parse_label_names(names)
         if not {"O", "o"} & set(names):
             raise DataError(f"{name}: its config names no entity tags such as O, but {names[:5]}")
         self.labels = sorted({tag.label for tag in self._tags} - {""})
@@ -71,3 +77,46 @@ class TokenClassifier:
             logits = self._model(pieces).logits
             kept.append(logits[0, len(before) :][window.kept])
         return torch.cat(kept).softmax(1)
+
+
+def parse_label_names(names: Sequence[str]) -> list[Tag]:
+    """The tags of a model's labels. With no B- or I- among them, each name is a whole label, as
+    "job title" and "e-mail address" are.
+    """
+    tags = [parse_tag(name) for name in names]
+    is_prefixed = any(tag and tag.letter in "BI" for tag in tags)
+    parsed = []
+    for name, tag in zip(names, tags, strict=True):
+        if is_prefixed and tag:
+            parsed.append(tag)
+        elif _SPECIAL_PIECE.fullmatch(name) or not name.strip():
+            parsed.append(OUTSIDE)
+        else:
+            parsed.append(parse_bare_tag(name) or Tag("I", name.strip()))
+    return parsed
+
+
+def _within_reach(name: str) -> str:
+    """The model's name or, with no network, its folder in the cache.
+
+    The hub is asked once here, since its client tries each file for half a minute.
+    """
+    if Path(name).is_dir():
+        return name
+    try:
+        url = huggingface_hub.hf_hub_url(name, "config.json")
+        headers = huggingface_hub.utils.build_hf_headers()
+        response = huggingface_hub.get_session().head(url, headers=headers, timeout=_HUB_SECONDS)
+        if response.ok:
+            return name
+        problem = f"the Hugging Face hub answered {response.status_code}: check the name"
+    except OSError:  # the errors of requests, and that of the hub's offline mode
+        problem = "the Hugging Face hub cannot be reached: connect once to download it"
+    except ValueError:
+        raise DataError(f"{name}: no such file or folder") from None
+    cached = huggingface_hub.try_to_load_from_cache(name, "config.json")
+    if isinstance(cached, str):
+        return str(Path(cached).parent)
+    raise DataError(
+        f"{name}: this is no folder here, and {problem}, or give --model the folder of a copy"
+    )

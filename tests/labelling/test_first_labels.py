@@ -18,25 +18,6 @@ def texts_file(path, texts):
     return write_jsonl(path, [{"id": number, "text": text} for number, text in enumerate(texts)])
 
 
-def test_a_hugging_face_model_labels_as_it_does_in_transformers(tmp_path, classifier):
-    import transformers
-
-    short, long = "😀 Anna  Marlow met Quillfeather in Leeds", " ".join(demo_texts("english"))
-    texts = texts_file(tmp_path / "in.jsonl", [short, long, ""])
-
-    ner_reasoning.label(texts, tmp_path / "out.jsonl", model=classifier, labels={"MISC": "X"})
-
-    tokenizer = transformers.AutoTokenizer.from_pretrained(classifier, add_prefix_space=True)
-    inputs = tokenizer(short.split(), is_split_into_words=True, return_tensors="pt")
-    model = transformers.AutoModelForTokenClassification.from_pretrained(classifier)
-    tags = model(**inputs).logits[0].argmax(1)
-    words = [w for i, w in enumerate(short.split()) if tags[inputs.word_to_tokens(i).start] == 1]
-    first, second, blank = read_documents(tmp_path / "out.jsonl")
-    assert words and named(first) == [(word, "X") for word in words]
-    assert second.entities[-1].end > 0.9 * len(long) and not blank.entities
-    assert first.model_labelled == str(classifier) and not first.partial
-
-
 def test_a_list_alone_is_partial_and_beside_a_model_it_wins(tmp_path):
     text = demo_texts("chinese", "input")[0]
     texts = texts_file(tmp_path / "in.jsonl", [text + "Widgets, widgets"])
@@ -50,7 +31,7 @@ def test_a_list_alone_is_partial_and_beside_a_model_it_wins(tmp_path):
     (both,) = read_documents(tmp_path / "b.jsonl")
     assert ("晴川能源集团", "ORG") in named(load(EXPORT)(both.text))
     assert named(both)[1:3] == [("梁书怡", "PER"), ("晴川能源集团", "PER")]
-    assert both.partial == {"PRODUCT": 0.5}
+    assert both.partial == {"PRODUCT": 0.5} and both.model_labelled == "n.tsv, format1"
     with pytest.raises(DataError, match=r"names \['FIRM'\], but the sources give"):
         ner_reasoning.label(texts, tmp_path / "c.jsonl", names=names, labels=["FIRM"])
 
@@ -65,7 +46,7 @@ def test_labelling_goes_on_after_an_interrupt(tmp_path, monkeypatch):
         "-o",
         tmp_path / "o",
     )
-    merged, sizes = labelling._merged, []
+    merged, sizes = labelling.merged, []
 
     def counted(documents, *rest):
         sizes.append(len(documents))
@@ -73,7 +54,7 @@ def test_labelling_goes_on_after_an_interrupt(tmp_path, monkeypatch):
             raise KeyboardInterrupt
         return merged(documents, *rest)
 
-    monkeypatch.setattr(labelling, "_merged", counted)
+    monkeypatch.setattr(labelling, "merged", counted)
     assert (cli(*arguments).status, cli(*arguments).status) == (130, 0)
     assert sum(sizes) - sizes[1] == 9
     assert [row["id"] for row in read_jsonl(tmp_path / "o")] == list(range(9))

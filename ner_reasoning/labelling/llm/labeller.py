@@ -1,0 +1,127 @@
+"""Documents to a language model, passage by passage, and its entities back."""
+
+import hashlib
+import json
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+from typing import Union
+
+from ner_reasoning.corpus.document import Document, Span
+from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.labelling.llm.client import BadAnswerError, Client
+from ner_reasoning.labelling.llm.prompt import Prompt, Quote, passages
+from ner_reasoning.labelling.llm.quotes import place_quotes
+from ner_reasoning.resolving.spreading import spread
+from ner_reasoning.tagging.settings import Settings
+from ner_reasoning.tagging.streaming import readable
+from ner_reasoning.tagging.texts import Texts
+
+# A model that gave a useless answer would give it again at the same temperature.
+_TEMPERATURES = (0, 0.4, 0.8)
+
+
+class Answers:
+    """The answers so far, in a file, so that no passage is paid for twice."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._lock = path, threading.Lock()
+        self.known: dict[str, str] = {}
+        for line in path.read_bytes().splitlines() if path.exists() else ():
+            with suppress(ValueError):  # the line at which a run was killed
+                self.known.update(json.loads(line))
+
+    def add(self, key: str, answer: str) -> None:
+        with self._lock:
+            self.path.touch(0o600)
+            with open(self.path, "a", encoding="ascii") as file:
+                file.write("\n" + json.dumps({key: answer}))
+
+
+class Labeller:
+    """`quotes` counts those that the model gave, and `lost` those with no place or label."""
+
+    def __init__(
+        self, client: Client, prompt: Prompt, splitter: Splitter, answers: Answers, requests: int
+    ) -> None:
+        self.client, self.prompt, self.answers = client, prompt, answers
+        self._splitter, self._requests = splitter, requests
+        self.quotes = self.lost = 0
+
+    def announce(self, texts: Texts) -> None:
+        """Say how much text goes where, before any does."""
+        amount = "all of standard input"
+        if all(file.is_file() for file in texts.files):
+            documents = characters = count = 0
+            for _, document in readable(texts.lines(), Settings()):
+                documents, characters = documents + 1, characters + len(document.text)
+                count += len(list(passages(self._splitter(document))))
+            amount = f"{characters:,} characters of {documents:,} documents in {count:,} requests"
+        print(
+            f"Sending {amount} to {self.client.host}"
+            + (", unencrypted" if self.client.is_exposed else "")
+            + (f", each with {len(self.prompt.examples)} examples" if self.prompt.examples else "")
+            + (f"; {len(self.answers.known):,} are answered already" if self.answers.known else "")
+            + ".",
+            file=sys.stderr,
+            flush=True,
+        )
+
+    def __call__(self, documents: Sequence[Document]) -> list[Union[Document, BadAnswerError]]:
+        """A document with a passage that got no answer is an error, never a text with no names."""
+        jobs = [
+            (number, start, document.text[start:end])
+            for number, document in enumerate(documents)
+            for start, end in passages(self._splitter(document))
+        ]
+        spans: list[list[Span]] = [[] for _ in documents]
+        errors: dict[int, BadAnswerError] = {}
+        # Unlike an executor's, this pool's threads do not keep Ctrl-C waiting for their answers.
+        with ThreadPool(self._requests) as pool:
+            answers = pool.imap(self._ask, [text for _, _, text in jobs])
+            for (number, start, text), answer in zip(jobs, answers, strict=True):
+                if isinstance(answer, BadAnswerError):
+                    errors[number] = answer
+                else:
+                    spans[number] += self._spans(start, text, answer)
+        labelled: list[Union[Document, BadAnswerError]] = []
+        for number, document in enumerate(documents):
+            found = Document(document.text)
+            found.add_entities(spans[number])
+            # A model often lists a name once, and its bare repeats would teach that it is none.
+            labelled.append(errors.get(number) or spread(found))
+        return labelled
+
+    def _ask(self, text: str) -> Union[list[Quote], BadAnswerError]:
+        request = self.prompt.request(text)
+        asked = json.dumps([self.client.url, self.client.model, request])
+        key = hashlib.sha256(asked.encode()).hexdigest()[:32]
+        if key in self.answers.known:
+            return self.prompt.quotes(self.answers.known[key])
+        for temperature in _TEMPERATURES:
+            try:
+                answer = self.client.complete({**request, "temperature": temperature})
+                quotes = self.prompt.quotes(answer)
+            except BadAnswerError as error:
+                failure = error
+                if not error.may_pass:
+                    break
+            else:
+                self.answers.add(key, answer)
+                return quotes
+        return failure
+
+    def _spans(self, offset: int, text: str, quotes: Sequence[Quote]) -> list[Span]:
+        known = [quote for quote in quotes if quote.label in self.prompt.labels]
+        places = place_quotes(text, [quote.text for quote in known])
+        spans = [
+            Span(offset + offsets[0], offset + offsets[1], quote.label)
+            for quote, offsets in zip(known, places, strict=True)
+            if offsets
+        ]
+        self.quotes += len(quotes)
+        self.lost += len(quotes) - len(spans)
+        return spans

@@ -1,0 +1,92 @@
+"""The sources of first labels, and how their entities are merged."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from operator import itemgetter
+from pathlib import Path
+from typing import NamedTuple, Union
+
+from ner_reasoning.corpus.characters import normalise_token
+from ner_reasoning.corpus.document import Document, Entity, Span
+from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.lexicon.name_list import NameList, read_names
+from ner_reasoning.loading import is_our_model, load, load_token_classifier
+from ner_reasoning.tagging.devices import Device
+
+Labelled = Union[Document, DataError]
+
+# A guess at the share of a text's entities that a name list holds.
+_LISTED_SHARE = 0.5
+
+
+class Source(NamedTuple):
+    name: str
+    labels: Sequence[str]
+    tag: Callable[[list[Document]], Sequence[Labelled]]
+    is_complete: bool = True  # whether it looks for every entity of its labels
+
+
+def public_name(model: PathOrStr) -> str:
+    """A model's name for `model_labelled`. Rows are passed on, and a path may hold a login."""
+    path = Path(model)
+    return path.name if path.anchor or ".." in path.parts else str(model)
+
+
+def model_source(name: str, splitter: Splitter, device: Device) -> Source:
+    if is_our_model(name):
+        tagger = load(name, device=device)
+        return Source(public_name(name), tagger.labels, tagger.tag_batch)
+    classifier = load_token_classifier(name, splitter, device)
+    return Source(public_name(name), classifier.labels, lambda batch: list(map(classifier, batch)))
+
+
+def list_source(path: PathOrStr, splitter: Splitter) -> Source:
+    names = NameList(read_names(path))
+
+    def tag(document: Document) -> Document:
+        """A name in another case, or of several types, is left for the model to decide."""
+        split, found = splitter(document), Document(document.text)
+        found.add_entities(
+            Span(sentence[match.start][0], sentence[match.end - 1][1], match.types[0])
+            for sentence, words in zip(split.sentences or [], split.tokens(), strict=True)
+            for match in names.find(list(map(normalise_token, words)))
+            if match.has_its_case and len(match.types) == 1
+        )
+        return found
+
+    types = sorted({name.type for name in names.names})
+    return Source(Path(path).name, types, lambda batch: list(map(tag, batch)), is_complete=False)
+
+
+def merged(
+    documents: list[Document], sources: Sequence[Source], mapping: Mapping[str, str]
+) -> Iterator[Labelled]:
+    """Each document with all the sources' entities, under their new labels, or a source's error."""
+    complete = {mapping.get(name) for s in sources if s.is_complete for name in s.labels}
+    partial = dict.fromkeys(sorted(set(mapping.values()) - complete), _LISTED_SHARE)
+    by = ", ".join(source.name for source in sources)
+    for document, *versions in zip(documents, *(s.tag(documents) for s in sources), strict=True):
+        if errors := [version for version in versions if isinstance(version, DataError)]:
+            yield errors[0]
+        else:
+            entities = _without_conflicts(versions, mapping)
+            yield replace(document, entities=entities, partial=partial, model_labelled=by)
+
+
+def _without_conflicts(versions: Sequence[Document], mapping: Mapping[str, str]) -> list[Entity]:
+    """Where two sources overlap, the longer entity wins, and then the earlier source."""
+    found = [
+        (entity.start - entity.end, rank, replace(entity, label=mapping[entity.label]))
+        for rank, version in enumerate(versions)
+        for entity in version.entities
+        if entity.label in mapping
+    ]
+    kept, owners = {}, dict[int, int]()
+    for _, rank, entity in sorted(found, key=itemgetter(0, 1)):
+        offsets = range(entity.start, entity.end)
+        # The entities of one source may nest.
+        if all(owners.get(offset, rank) == rank for offset in offsets):
+            owners.update(dict.fromkeys(offsets, rank))
+            kept[entity.span] = entity
+    return [kept[span] for span in sorted(kept)]
