@@ -16,7 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--to", choices=FORMATS, help="by default, by OUT's ending (.jsonl, .spacy, .csv or /)"
     )
     parser.add_argument(
-        "--as-predictions", action="store_true", help="for Label Studio: tasks still to review"
+        "--as-predictions",
+        action=argparse.BooleanOptionalAction,
+        help="for Label Studio: tasks still to review; by default, those that a model labelled",
     )
     parser.add_argument(
         "--scheme", choices=SCHEMES, default="IOB2", type=str.upper, help="the tags of columns"

@@ -31,7 +31,7 @@ def convert(
     *,
     to: Optional[str] = None,
     scheme: str = "IOB2",
-    as_predictions: bool = False,
+    as_predictions: Optional[bool] = None,
     language: Optional[str] = None,
     split_on_newline: bool = False,
     force: bool = False,
@@ -45,8 +45,13 @@ def convert(
         raise DataError("only Label Studio tells predictions from annotations")
     inputs = files_read(corpus)
     documents, splitter = read_documents(corpus, **options), Splitter(language, split_on_newline)
-    if to != "jsonl" and any(document.partial for document in documents):
-        logger.warning("%s cannot say that labels are partial: complete them before training", to)
+    guessed = sum(bool(document.model_labelled or document.partial) for document in documents)
+    if guessed and to in ("columns", "csv", "spacy", "brat"):
+        logger.warning(
+            "%s cannot say that the labels of %d documents are a model's, or partial: correct them"
+            " before training",
+            *(to, guessed),
+        )
     if to in ("columns", "csv", "spacy"):
         documents = [splitter(d) if d.sentences is None or language else d for d in documents]
         if misfits := sum(len(align(d.entities, d.sentences or [])[1]) for d in documents):
@@ -83,10 +88,6 @@ def _format_of(output: str) -> str:
         return "brat"
     suffix = suffix_of(Path(output))
     refuse_other_format(output, (".jsonl", ".json", ".ndjson", ".spacy", ".csv", ".tsv", ".conll"))
-    return {
-        ".ndjson": "jsonl",
-        ".json": "jsonl",
-        ".jsonl": "jsonl",
-        ".spacy": "spacy",
-        ".csv": "csv",
-    }.get(suffix, "columns")
+    if suffix in (".json", ".jsonl", ".ndjson"):
+        return "jsonl"
+    return {".spacy": "spacy", ".csv": "csv"}.get(suffix, "columns")

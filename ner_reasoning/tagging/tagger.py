@@ -95,6 +95,7 @@ class Tagger:
         found = find_entities(self.backend, split, self._known_names, explain, threshold)
         for tagged, given in zip(found, documents, strict=True):
             tagged.known_names = given.known_names
+            tagged.model_labelled = "ner-reasoning"  # so that `fit` never takes it for gold
         return found
 
     def _resolve(self, document: Document) -> Document:

@@ -104,4 +104,4 @@ def test_a_full_disk_is_reported_and_a_changed_input_is_tagged_anew(tmp_path):
     assert cli("tag", EXPORT, source, "-o", target).status == 0
     *kept, changed = read_jsonl(target)
     assert_complete(kept, 20)
-    assert changed == {"id": 20, "text": "", "entities": []}
+    assert changed == {"id": 20, "text": "", "entities": [], "model_labelled": "ner-reasoning"}

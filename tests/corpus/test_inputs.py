@@ -154,7 +154,9 @@ def test_a_word_never_takes_in_its_columns(name):
     assert [entry.word for entry in read_entries(INPUTS / name)] == LISTS[name]
     if "list_" in name or "jieba" in name:
         types = ["LOC", "ORG"] if "typed" in name else ["NAME"] * len(LISTS[name])
-        assert read_names(INPUTS / name) == list(zip(LISTS[name], types, strict=True))
+        assert [row[:2] for row in read_names(INPUTS / name)] == list(
+            zip(LISTS[name], types, strict=True)
+        )
 
 
 @pytest.mark.parametrize("name", REFUSED_LISTS)

@@ -8,7 +8,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ner_reasoning import DataError, convert, read_documents
-from tests.helpers import named, read_jsonl, write, write_jsonl
+from tests.helpers import EXPORT, cli, named, read_jsonl, write, write_jsonl
 
 TEXT = "Mara left Oslo"
 MARA, OSLO = {"start": 0, "end": 4, "label": "PER"}, {"start": 10, "end": 14, "label": "LOC"}
@@ -57,6 +57,26 @@ def test_prelabels_stay_a_models_until_someone_has_seen_them(tmp_path, task, ann
         )[0][1]
         is None
     )
+
+
+def test_a_models_labels_go_out_as_predictions_and_unreviewed_stay_its_own(tmp_path, task):
+    assert "annotations" not in task and task["predictions"][0]["model_version"]
+    assert read_back(tmp_path, [task]) == [(1, "m")]
+    assert read_back(tmp_path, [{**task, "annotations": []}, {"text": "a"}]) == [(0, None)]
+
+
+def test_the_output_of_tag_is_model_labelled(tmp_path):
+    cli(
+        "tag", EXPORT, write(tmp_path / "a.txt", TEXT), "-o", tmp_path / "out.jsonl", "--workers", 1
+    )
+    assert read_documents(tmp_path / "out.jsonl")[0].model_labelled == "ner-reasoning"
+
+
+def test_a_corrected_row_keeps_who_is_who(tmp_path):
+    entities = [{**MARA, "entity_id": 3, "link": "Q1"}, {**OSLO, "entity_id": "T2"}]
+    path = write_jsonl(tmp_path / "a.jsonl", [{"text": TEXT, "entities": entities}])
+    found = [(entity.entity_id, entity.link) for entity in read_documents(path)[0].entities]
+    assert found == [(3, "Q1"), (None, None)]
 
 
 def test_untouched_prelabels_stay_partial(tmp_path, task):

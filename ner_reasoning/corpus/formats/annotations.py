@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import Any, Optional
 
-from ner_reasoning.corpus.document import Document, Span
+from ner_reasoning.corpus.document import Document, Entity
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.marks import Counting, Mark, placed, whole_numbers
 from ner_reasoning.corpus.formats.offset_check import Unquoted, with_line_endings
 from ner_reasoning.corpus.formats.records import Record, value_at
+from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.options import UNITS, ReadOptions
 
 ENTITY_KEYS = ("entities", "ents", "spans", "annotations", "denotations", "label", "labels")
@@ -42,10 +43,11 @@ def record_marks(record: Record, text: str, options: ReadOptions) -> list[Mark]:
     ]
 
 
-def record_spans(
-    record: Record, document: Document, marks: list[Mark], options: ReadOptions
-) -> tuple[dict[Span, Optional[float]], Optional[Unquoted]]:
-    """Spans of code points with their confidences, and the marks again if they lack quotes."""
+def add_marks(
+    record: Record, document: Document, marks: list[Mark], source: Source
+) -> Optional[Unquoted]:
+    """Give the document its entities. Marks with no quotes are returned for a further check."""
+    options = source.options
     unit = record["offsets"] if record.get("offsets") in UNITS else options.offsets
     lacks_quotes = any(mark.quote is None for mark in marks)
     if unit is None and lacks_quotes:
@@ -63,8 +65,21 @@ def record_spans(
     if lacks_quotes:
         counting = with_line_endings(document, marks, counting)
         unquoted = Unquoted(document, marks, counting, unit is not None, is_doccano(record))
-    pairs = zip(placed(document, marks, counting), marks, strict=True)
-    return {span: _probability(mark.confidence) for span, mark in pairs}, unquoted
+    spans = placed(document, marks, counting)
+    confidences = {s: _probability(m.confidence) for s, m in zip(spans, marks, strict=True)}
+    document.add_entities(spans, confidences if source.keeps_confidences else None)
+    if any(mark.entity_id is not None or mark.link is not None for mark in marks):
+        by_span = dict(zip(spans, marks, strict=True))
+        document.entities = [_identified(e, by_span.get(e.span)) for e in document.entities]
+    return unquoted
+
+
+def _identified(entity: Entity, mark: Optional[Mark]) -> Entity:
+    """Other tools give these keys other types."""
+    entity_id, link = (mark.entity_id, mark.link) if mark else (None, None)
+    return entity.identified(
+        entity_id if type(entity_id) is int else None, link if isinstance(link, str) else None
+    )
 
 
 def is_doccano(record: Record) -> bool:
@@ -145,7 +160,9 @@ def _item_marks(item: Any, text: str, fields: dict[str, str]) -> Iterator[Mark]:
         likely = (item.get(key) for key in _LIKELY_QUOTE_KEYS)
         quote = next((it for it in likely if it != label and _is_near(it, text, start)), None)
     for name in label if isinstance(label, list) else [label]:
-        yield Mark(start, end, name, quote, get("confidence"))
+        yield Mark(
+            start, end, name, quote, get("confidence"), item.get("entity_id"), item.get("link")
+        )
 
 
 def _is_near(quote: Any, text: str, start: Any) -> bool:

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 from xml.sax.saxutils import quoteattr
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.annotations import ENTITY_KEYS
-from ner_reasoning.corpus.formats.prelabels import notes_for_tool
+from ner_reasoning.corpus.formats.prelabels import PRELABELS, notes_for_tool
 from ner_reasoning.corpus.formats.records import Record
 from ner_reasoning.corpus.formats.source import Unlabelled
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import json_line, labels_of
 
+# A project shows the predictions of one version, so every round has the same. A connected model of
+# this name takes their place.
+_MODEL_VERSION = "ner-reasoning"
 _OF_THE_IMPORT = (*ENTITY_KEYS, "model_labelled")
 _STORED_ELSEWHERE = re.compile(r"(/data/(upload|local-files)/|(https?|s3|gs|azure-blob)://)\S+")
 # Label Studio's controls that say more of a region, and do not label it.
@@ -43,6 +46,8 @@ def _has_results(annotations: Any) -> bool:
 def _full_task(task: Record) -> list[Record]:
     data = task["data"] if isinstance(task.get("data"), dict) else task
     annotations = task.get("annotations")
+    if annotations is None and PRELABELS in data:  # our own file, which was never imported
+        annotations = task.get("predictions")
     is_unlabelled = annotations == [] or (annotations is None and "predictions" in task)
     if not (_has_results(annotations) or is_unlabelled):
         return [{**data, **{key: value for key, value in task.items() if key != "data"}}]
@@ -119,14 +124,16 @@ def _scalars(data: Record) -> Iterator[tuple[str, Any]]:
             yield key, value
 
 
-def write_label_studio(documents: Sequence[Document], path: Path, as_predictions: bool) -> None:
+def write_label_studio(
+    documents: Sequence[Document], path: Path, as_predictions: Optional[bool]
+) -> None:
     """Tasks, whose offsets count code points, and beside them the project's labelling config."""
     tasks = []
     for document in documents:
         results = [label_studio_region(n, e.to_json()) for n, e in enumerate(document.entities)]
         task: Record = {"data": {"text": document.text, **notes_for_tool(document)}}
-        if as_predictions:
-            task["predictions"] = [{"result": results}]
+        if as_predictions or (as_predictions is None and document.model_labelled):
+            task["predictions"] = [{"result": results, "model_version": _MODEL_VERSION}]
         else:
             task["annotations"] = [{"result": results}]
         tasks.append(json_line(task).rstrip("\n"))

@@ -21,6 +21,8 @@ class Mark(NamedTuple):
     label: Any
     quote: Any = None
     confidence: Any = None
+    entity_id: Any = None
+    link: Any = None
 
 
 class Counting(NamedTuple):

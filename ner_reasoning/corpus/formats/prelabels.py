@@ -7,7 +7,7 @@ from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.formats.annotations import record_partial
 from ner_reasoning.corpus.formats.records import Record, parse_json, require_record
 
-_NOTE = "ner_reasoning_prelabels"
+PRELABELS = "ner_reasoning_prelabels"
 
 
 def notes_for_tool(document: Document) -> Record:
@@ -15,15 +15,15 @@ def notes_for_tool(document: Document) -> Record:
     notes = {} if document.id is None else {"ner_reasoning_id": document.id}
     if document.model_labelled:
         note = {"by": document.model_labelled, "checksum": _checksum(document)}
-        notes[_NOTE] = json.dumps({**note, "partial": dict(document.partial)})
+        notes[PRELABELS] = json.dumps({**note, "partial": dict(document.partial)})
     return notes
 
 
 def mark_if_untouched(document: Document, record: Record) -> None:
     """Labels stay the model's until they change, or Label Studio times someone over them."""
-    if not isinstance(record.get(_NOTE), str) or not record[_NOTE]:
+    if not isinstance(record.get(PRELABELS), str) or not record[PRELABELS]:
         return
-    note = require_record(parse_json(record[_NOTE]))
+    note = require_record(parse_json(record[PRELABELS]))
     if note.get("checksum") == _checksum(document) and not record.get("lead_time"):
         document.model_labelled = str(note.get("by"))
         document.partial = record_partial(note)

@@ -10,10 +10,10 @@ from ner_reasoning.corpus.alignment import flatten_spans
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.formats.annotations import (
+    add_marks,
     entity_key,
     record_marks,
     record_partial,
-    record_spans,
 )
 from ner_reasoning.corpus.formats.json_files import json_records
 from ner_reasoning.corpus.formats.label_studio import is_short_task
@@ -102,9 +102,7 @@ def _add_marked(
         source.warnings.setdefault(f'only "{key}" is read; {advice}', where)
     if not (is_named or marks):
         check_predictions(record)
-    spans, unquoted = record_spans(record, document, marks, options)
-    document.add_entities(spans, spans if source.keeps_confidences else None)
-    return unquoted
+    return add_marks(record, document, marks, source)
 
 
 def _chosen(annotations: list[_Row], takes_last: bool) -> _Row:
