@@ -2,7 +2,15 @@
 
 import argparse
 
-from ner_reasoning.commands.options import TEXTS, add_text_options, keywords, positive
+from ner_reasoning.commands.options import (
+    TEXTS,
+    add_device_option,
+    add_force_option,
+    add_package_option,
+    add_text_options,
+    keywords,
+    positive,
+)
 from ner_reasoning.labelling.selecting import select
 
 
@@ -19,6 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="extend",
         help="labelled documents, besides those that `fit` gave this model",
     )
+    add_force_option(parser)
+    add_device_option(parser)
+    add_package_option(parser)
     add_text_options(parser)
 
 

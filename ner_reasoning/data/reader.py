@@ -23,6 +23,7 @@ from ner_reasoning.data.document_field import DocumentField
 from ner_reasoning.data.sentence_instances import sentence_instances, text_field
 from ner_reasoning.data.splits import DataPath, read_split
 from ner_reasoning.data.splitting_rules import rules_of_folder
+from ner_reasoning.data.wiring import check_model
 
 logger = logging.getLogger(__name__)
 
@@ -103,6 +104,7 @@ class NerDocumentsReader(DatasetReader):
         return reader
 
     def _read(self, file_path: DataPath) -> Iterator[Instance]:
+        check_model(self.serialization_dir, self._unit)
         documents = read_split(file_path, self._read_corpus)
         # With no token there is no loss, and a batch of only such documents could not train.
         share = [document for document in documents if document.sentences or self._keeps_blanks]

@@ -3,22 +3,24 @@
 import heapq
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from operator import itemgetter
-from pathlib import Path
 from typing import Any, Optional
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
 from ner_reasoning.corpus.reading import files_read, listed, read_documents
-from ner_reasoning.corpus.saving import refuse_to_overwrite, write_file
+from ner_reasoning.corpus.saving import claimed, refuse_other_format, write_file
 from ner_reasoning.corpus.writing import training_row
 from ner_reasoning.decoding.budget import batches
 from ner_reasoning.decoding.doubts import doubts
 from ner_reasoning.evaluation.likeness import SeenTexts
 from ner_reasoning.labelling.seen import Seen
 from ner_reasoning.labelling.sources import public_name
-from ner_reasoning.loading import archive_file, load
+from ner_reasoning.loading import load, model_files
+from ner_reasoning.tagging.devices import Device
 from ner_reasoning.tagging.progress import over_lines
+from ner_reasoning.tagging.resumable import without_output
 from ner_reasoning.tagging.streaming import Line, readable
 from ner_reasoning.tagging.tagger import Tagger
 from ner_reasoning.tagging.texts import Texts
@@ -36,15 +38,29 @@ def select(
     output: Optional[PathOrStr] = None,
     *,
     exclude: Optional[Paths] = None,
+    device: Device = "auto",
+    force: bool = False,
     **reading: Any,
 ) -> list[Document]:
     """Up to `count` documents with the model's labels, the most doubtful first."""
-    given = Texts(texts, **reading)
-    if output:
-        excluded = (file for path in listed(exclude or []) for file in files_read(path))
-        refuse_to_overwrite(output, [archive_file(Path(model)), *given.files, *excluded])
-    labelled = [d.text for path in listed(exclude or []) for d in read_documents(path)]
-    tagger, known = load(model), Seen.of(model)
+    given, excluded = Texts(texts, **reading), listed(exclude or [])
+    if not output:
+        return _choose(model, given, count, excluded, device)[1]
+    refuse_other_format(output)
+    given.files = without_output(given.files, texts, output, "select")
+    inputs = [*model_files(model), *given.files, *chain(*map(files_read, excluded))]
+    with claimed(output, "select", inputs, force):
+        lines, chosen = _choose(model, given, count, excluded, device)
+        results = map(Line.result, lines, map(training_row, chosen))
+        write_file(output, (result.output for result in results))
+    return chosen
+
+
+def _choose(
+    model: PathOrStr, given: Texts, count: int, excluded: list[str], device: Device
+) -> tuple[list[Line], list[Document]]:
+    labelled = [document.text for path in excluded for document in read_documents(path)]
+    tagger, known = load(model, device=device), Seen.of(model)
     seen = SeenTexts(labelled, known.labelled.hashes)
     read = readable(over_lines("Reading", given), tagger.settings)
     fresh = ((line, d) for line, d in read if d.text.strip() and d.text not in seen)
@@ -58,11 +74,7 @@ def select(
         raise DataError("every text is empty, or labelled already")
     pairs = zip(chosen, tagger.pipe(chosen), strict=True)
     by = public_name(model)
-    chosen = [replace(d, entities=tagged.entities, model_labelled=by) for d, tagged in pairs]
-    if output:
-        results = map(Line.result, lines, map(training_row, chosen))
-        write_file(output, (result.output for result in results))
-    return chosen
+    return lines, [replace(d, entities=t.entities, model_labelled=by) for d, t in pairs]
 
 
 def _scored(

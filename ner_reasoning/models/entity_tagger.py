@@ -170,7 +170,7 @@ class EntityTagger(Model):
                 tags.to(layout.device) for tags in self._groups.gold_tags(tokens.gold, len(tokens))
             ]
         decodings = [
-            decoder(encoded, layout, gold)
+            [decoder.checked(decoding, layout) for decoding in decoder(encoded, layout, gold)]
             for decoder, gold in zip(self.decoders, golds, strict=True)
         ]
         if self.training and len(decodings[0]) > 1 and not self._has_context:
@@ -206,10 +206,11 @@ class EntityTagger(Model):
         return layout.pad(flat), layout
 
     def _encode(self, embedded: Iterable[torch.Tensor], layout: Layout) -> torch.Tensor:
-        groups = [
-            self.encoder(self.dropout(group), mask)
-            for group, mask in zip(embedded, layout.masks, strict=True)
-        ]
+        groups = []
+        for group, mask in zip(embedded, layout.masks, strict=True):
+            _check_width(group, self.text_field_embedder, "text_field_embedder", "encoder")
+            groups.append(self.encoder(self.dropout(group), mask))
+            _check_width(groups[-1], self.encoder, "encoder", "decoder")
         return self.dropout(layout.unpad(groups))  # shape: (tokens, encoder's output dim)
 
     def _spans(self, output: ChunkOutput) -> list[set[TokenSpan]]:
@@ -232,6 +233,14 @@ class EntityTagger(Model):
             if self.training:
                 losses.append(policy.loss(choices, choices.log_probabilities.new_tensor(rewards)))
         return losses
+
+
+def _check_width(output: torch.Tensor, part: Any, giver: str, taker: str) -> None:
+    if output.size(-1) != part.get_output_dim():
+        raise ConfigurationError(
+            f"the {giver} gives {output.size(-1)} values a token, but the {taker} was built for"
+            f" its get_output_dim() of {part.get_output_dim()}"
+        )
 
 
 def _rewards(output: ChunkOutput, predicted: set[TokenSpan]) -> list[float]:

@@ -39,6 +39,9 @@ class ModelBackend:
         self.other_decoder = _other_decoder(model.decoders[0])
         self.weighs_known_names = any(isinstance(m, TypedReasoner) for m in model.modules())
         self.can_fork = not model.format_version.is_cuda
+        self._use_reader(reader)
+
+    def _use_reader(self, reader: DatasetReader) -> None:
         self.passage_tokens: Optional[int] = None
         if isinstance(reader, NerDocumentsReader):
             self.splitter, self.indexers = reader.splitter, reader.token_indexers
@@ -47,7 +50,7 @@ class ModelBackend:
             probe = reader.text_to_instance([Token("a")])
             reader.apply_token_indexers(probe)
             self.splitter, self.indexers = Splitter(), probe["tokens"].token_indexers
-        self.splitter = replace(self.splitter, rules=rules_of(model.vocab))
+        self.splitter = replace(self.splitter, rules=rules_of(self.model.vocab))
         self.name_indexer = next(iter(self._indexers_of(NameIndexer)), None)
 
     @property

@@ -9,14 +9,14 @@ from typing import Any, Optional, Union
 from allennlp.common.util import JsonDict
 from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
-from allennlp.predictors import Predictor
+from allennlp.predictors import Predictor, SentenceTaggerPredictor
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import PathOrStr
 from ner_reasoning.corpus.files import without_bom
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.data.reader import NerDocumentsReader
-from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.predictors.stock import backend_of, is_stock_tagger
 from ner_reasoning.tagging.rows import answer_documents, answer_records, parse_line
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.tagger import Tagger
@@ -54,7 +54,7 @@ class EntityTaggerPredictor(Predictor):
             "force_known_names": force_known_names,
         }
         settings = Settings.from_arguments(arguments | others)
-        self.tagger = Tagger(ModelBackend(model, dataset_reader), settings)
+        self.tagger = Tagger(backend_of(model, dataset_reader), settings)
 
     def predict_json(self, inputs: JsonDict) -> JsonDict:
         return self.predict_batch_json([inputs])[0]
@@ -75,6 +75,16 @@ class EntityTaggerPredictor(Predictor):
         # `allennlp predict` writes in the locale's encoding, and JSON must be UTF-8 or escaped.
         is_utf8 = codecs.lookup(locale.getpreferredencoding(False)).name == "utf-8"
         return json_line(outputs) if is_utf8 else json.dumps(outputs) + "\n"
+
+
+@Predictor.register("sentence_tagger", constructor="for_reader", exist_ok=True)
+class StockTaggerPredictor(SentenceTaggerPredictor):
+    """The default of stock taggers. One that was trained with our reader needs our splitting."""
+
+    @classmethod
+    def for_reader(cls, model: Model, reader: DatasetReader, **arguments: Any) -> Predictor:
+        kind = EntityTaggerPredictor if is_stock_tagger(model, reader) else SentenceTaggerPredictor
+        return kind(model, reader, **arguments)
 
 
 def _document_of(instance: Instance) -> Document:

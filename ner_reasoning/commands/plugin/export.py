@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 
 from ner_reasoning.commands.options import add_force_option, keywords
+from ner_reasoning.exporter.contents import readable_text
 from ner_reasoning.exporter.writing import export
 from ner_reasoning.runtime.folder import export_files
 
@@ -23,4 +24,5 @@ def run(args: argparse.Namespace) -> None:
     if args.int8:
         outcome = f"{same:.1%} have the archive's tag; score it on your own dev set too"
     print(f"{args.output}: {megabytes:,.1f} MB. On {tokens:,} tokens, {outcome}.")
+    print(f"Whoever gets it can read: {'; '.join(readable_text(args.output))}.")
     print(f"Next: ner-reasoning serve {shlex.quote(str(args.output))}")

@@ -15,6 +15,7 @@ from ner_reasoning.corpus.saving import refuse_other_format, write_file
 from ner_reasoning.loading import model_path
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
+from ner_reasoning.predictors.stock import is_stock_tagger
 from ner_reasoning.tagging.streaming import Line, Result, predict_lines, read_input
 from ner_reasoning.tagging.workers import predict_stream, tune_process
 
@@ -31,7 +32,8 @@ def run(args: argparse.Namespace) -> int:
         overrides=args.overrides,
         weights_file=args.weights_file,
     )
-    if archive.model.default_predictor != "entity_tagger":
+    is_ours = archive.model.default_predictor == "entity_tagger"
+    if not (is_ours or is_stock_tagger(archive.model, archive.validation_dataset_reader)):
         return stock.run(args)
     predictor = EntityTaggerPredictor.from_archive(
         archive, "entity_tagger", args.dataset_reader_choice, extra_args=arguments

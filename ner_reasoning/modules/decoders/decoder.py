@@ -5,6 +5,7 @@ from typing import NamedTuple, Optional
 
 import torch
 from allennlp.common import Registrable
+from allennlp.common.checks import ConfigurationError
 
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import Spans, TagSet
@@ -31,6 +32,27 @@ class TagDecoder(torch.nn.Module, Registrable):
     ) -> list[Decoding]:
         """One Decoding a pass, from `encoded` (tokens, input_dim) and `gold` tags (tokens,)."""
         raise NotImplementedError
+
+    def checked(self, decoding: Decoding, layout: Layout) -> Decoding:
+        """The decoding, unless this is a user's decoder whose tags are ill-formed."""
+        if type(self).__module__.startswith("ner_reasoning."):
+            return decoding
+        tags, name = decoding.tags.cpu(), type(self).__name__
+        is_known = (tags >= 0) & (tags < len(self.tag_set))
+        if tags.shape != (layout.lengths.sum(),) or not is_known.all():
+            raise ConfigurationError(
+                f"entity_tagger needs one tag from 0 to {len(self.tag_set) - 1} for each token from"
+                f" the decoder {name}, and got a tensor of the shape {tuple(tags.shape)}"
+            )
+        may_start, may_follow, may_end = self.tag_set.allowed()
+        for sentence in tags.split(layout.lengths.tolist()):
+            is_whole = may_start[sentence[0]] and may_end[sentence[-1]]
+            if not (is_whole and may_follow[sentence[:-1], sentence[1:]].all()):
+                raise ConfigurationError(
+                    f"entity_tagger needs well-formed BMEOS tags from the decoder {name}, and got"
+                    f" {sentence.tolist()!s:.200}"
+                )
+        return decoding
 
 
 class OnePassDecoder(TagDecoder):

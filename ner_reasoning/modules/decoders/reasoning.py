@@ -64,9 +64,19 @@ class ReasoningDecoder(TagDecoder):
             with torch.set_grad_enabled(torch.is_grad_enabled() and is_supervised):
                 if decodings:
                     reference = self.reasoner(encoded, self.pool(decodings[-1], layout))
+                    self._check_width(reference)
                 supervision = gold if is_supervised else None
-                decodings.append(decoder.decode(prepared, layout, reference, supervision))
+                decoding = decoder.decode(prepared, layout, reference, supervision)
+                decodings.append(decoder.checked(decoding, layout))
         return decodings
+
+    def _check_width(self, reference: torch.Tensor) -> None:
+        if reference.size(-1) != self.reasoner.get_output_dim():
+            raise ConfigurationError(
+                f"the reasoner {type(self.reasoner).__name__} gives {reference.size(-1)} values a"
+                f" token, but the decoder {type(self.decoders[-1]).__name__} was built for its"
+                f" get_output_dim() of {self.reasoner.get_output_dim()}"
+            )
 
     def pool(self, decoding: Decoding, layout: Layout) -> CandidatePool:
         return CandidatePool(self.tag_set.decode(decoding.tags), layout, self._max_pool_size)

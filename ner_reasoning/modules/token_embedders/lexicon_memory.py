@@ -60,6 +60,11 @@ class LexiconMemory(TokenEmbedder):
         super().__init__()
         if passes is not None and (policy is not None or passes < 1):
             raise ConfigurationError("give either `policy`, or `passes` of at least 1")
+        if lexicon_namespace not in vocab.get_namespaces():
+            raise ConfigurationError(
+                "the embedder `lexicon_memory` needs the indexer `lexicon` under the same key, and"
+                f" no indexer has filled the namespace {lexicon_namespace!r}"
+            )
         token_dim = embedding.get_output_dim()
         self.embedding = embedding
         self.policy = policy.construct(input_dim=token_dim) if policy else None
