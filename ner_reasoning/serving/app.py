@@ -20,12 +20,12 @@ from ner_reasoning.report.building import live_page
 from ner_reasoning.serving.guards import read_json, require_token, while_connected
 from ner_reasoning.serving.label_studio import Project
 from ner_reasoning.serving.lanes import Lanes, QueueFull
+from ner_reasoning.serving.tasks import Tagging, Task, settings_in
 from ner_reasoning.tagging.rows import Row, read_record
 from ner_reasoning.tagging.tagger import Tagger
 from ner_reasoning.tagging.workers import DEAD_WORKER
 
 MOST_ROWS = 10_000
-_SWITCH = {"true": True, "1": True, "false": False, "0": False}
 
 
 @dataclass
@@ -65,15 +65,15 @@ class Service:
 
     async def tag(self, request: Request) -> Response:
         require_token(request, self.token)
-        if (explain := _SWITCH.get(request.query_params.get("explain", "0").lower())) is None:
-            raise DataError("`explain` must be true or false")
+        task = Tagging(settings_in(request.query_params))
+        self.tagger.using(**task.settings)  # A bad setting is refused before it waits its turn.
         read = await read_json(request, self.most_bytes, self._read_rows)
         if isinstance(read, Document):
-            return _raw(*await self._answer(request, [read], explain))
+            return _raw(*await self._answer(request, [read], task))
         if isinstance(read, dict):
             return _json(read, 422)
         documents = [item for item in read if isinstance(item, Document)]
-        rows = iter(await self._answer(request, documents, explain))
+        rows = iter(await self._answer(request, documents, task))
         lines = (next(rows) if isinstance(item, Document) else json_line(item) for item in read)
         return _raw(f"[{','.join(lines)}]\n")
 
@@ -86,14 +86,12 @@ class Service:
     async def predict(self, request: Request) -> Response:
         require_token(request, self.token)
         project, documents = await read_json(request, self.most_bytes, self._read_tasks)
-        rows = map(json.loads, await self._answer(request, documents, explain=False))
+        rows = map(json.loads, await self._answer(request, documents, Tagging()))
         results = [project.prediction(row, self.version) for row in rows]
         return _json({"results": results, "model_version": self.version})
 
-    async def _answer(
-        self, request: Request, documents: list[Document], explain: bool
-    ) -> list[str]:
-        return await while_connected(request, self.lanes.answer(documents, explain))
+    async def _answer(self, request: Request, documents: list[Document], task: Task) -> list[str]:
+        return await while_connected(request, self.lanes.answer(documents, task))
 
     def _read_rows(self, body: Any) -> Union[Document, Row, list[Union[Document, Row]]]:
         if not isinstance(body, list):

@@ -20,7 +20,7 @@ from typing import Any, NamedTuple, Optional
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.decoding.budget import batches, fill_budget, text_size
-from ner_reasoning.tagging.rows import answer_documents
+from ner_reasoning.serving.tasks import Tagging, Task
 from ner_reasoning.tagging.tagger import Tagger
 from ner_reasoning.tagging.workers import can_fork, forked_pool, with_tagger
 
@@ -38,14 +38,14 @@ class QueueFull(Exception):
 @dataclass(eq=False)
 class _Job:
     documents: Sequence[Document]
-    explain: bool
+    task: Task
     size: int
     rows: "asyncio.Future[list[str]]"
 
 
 class _Worker(NamedTuple):
     executor: Executor
-    answer: Callable[[Sequence[Document], bool], list[str]]
+    answer: Callable[[Sequence[Document], Task], list[str]]
     process_id: Optional[int]  # a thread has none
 
 
@@ -58,7 +58,7 @@ class _Lane:
         """The first job, and those after it that fit. No request waits for company."""
         jobs = [self.waiting.popleft()]
         room -= jobs[0].size
-        while self.waiting and self.waiting[0].explain == jobs[0].explain:
+        while self.waiting and self.waiting[0].task == jobs[0].task:
             room -= self.waiting[0].size
             if room < 0:
                 break
@@ -79,7 +79,7 @@ class Lanes:
         self._short, self._long = _Lane(), _Lane()
         self._held_bytes = 0
 
-    async def answer(self, documents: Sequence[Document], explain: bool) -> list[str]:
+    async def answer(self, documents: Sequence[Document], task: Task) -> list[str]:
         """Each document's row, as JSON. Cancelling this drops the work that has not begun."""
         size = sum(map(_size, documents))
         lane = self._long if size > self._budget else self._short
@@ -91,7 +91,7 @@ class Lanes:
         self._held_bytes += size
         try:
             for group in fill_budget(documents, _size, self._budget):
-                pending.append(self._add(lane, group, explain))
+                pending.append(self._add(lane, group, task))
                 if len(pending) > self._cores:
                     rows += await _first_rows(pending)
             while pending:
@@ -115,9 +115,9 @@ class Lanes:
                     os.kill(worker.process_id, signal.SIGKILL)
             worker.executor.shutdown()
 
-    def _add(self, lane: _Lane, documents: Sequence[Document], explain: bool) -> _Job:
+    def _add(self, lane: _Lane, documents: Sequence[Document], task: Task) -> _Job:
         rows = asyncio.get_running_loop().create_future()
-        job = _Job(documents, explain, sum(map(_size, documents)), rows)
+        job = _Job(documents, task, sum(map(_size, documents)), rows)
         lane.waiting.append(job)
         self._start()
         return job
@@ -127,11 +127,11 @@ class Lanes:
             while self._idle and lane.waiting and lane.busy_workers < self._cores:
                 worker = self._idle.pop()
                 lane.busy_workers += 1
-                task = asyncio.ensure_future(_run(worker, lane.take_batch(self._budget)))
-                task.add_done_callback(partial(self._finish, lane, worker))
+                running = asyncio.ensure_future(_run(worker, lane.take_batch(self._budget)))
+                running.add_done_callback(partial(self._finish, lane, worker))
 
-    def _finish(self, lane: _Lane, worker: _Worker, task: "asyncio.Future[Any]") -> None:
-        if not task.cancelled():  # or else the loop is closing, and the worker is still at work
+    def _finish(self, lane: _Lane, worker: _Worker, running: "asyncio.Future[Any]") -> None:
+        if not running.cancelled():  # or else the loop is closing, and the worker is still at work
             self._idle.append(worker)
             lane.busy_workers -= 1
             self._start()
@@ -146,7 +146,7 @@ async def _first_rows(pending: deque[_Job]) -> list[str]:
 async def _run(worker: _Worker, jobs: list[_Job]) -> None:
     documents = [document for job in jobs for document in job.documents]
     try:
-        running = worker.executor.submit(worker.answer, documents, jobs[0].explain)
+        running = worker.executor.submit(worker.answer, documents, jobs[0].task)
         rows = iter(await asyncio.wrap_future(running))
     except Exception as error:
         if len(jobs) > 1:  # one request must not fail the others
@@ -183,10 +183,10 @@ def _outlive_sigterm() -> int:
 
 def _seconds(worker: _Worker) -> float:
     started = time.perf_counter()
-    worker.executor.submit(worker.answer, [Document(_SAMPLE)], False).result()
+    worker.executor.submit(worker.answer, [Document(_SAMPLE)], Tagging()).result()
     return time.perf_counter() - started
 
 
-def _answer(tagger: Tagger, documents: Sequence[Document], explain: bool) -> list[str]:
+def _answer(tagger: Tagger, documents: Sequence[Document], task: Task) -> list[str]:
     groups = batches(documents, lambda document: document.text)
-    return [json_line(row) for group in groups for row in answer_documents(tagger, group, explain)]
+    return [json_line(row) for group in groups for row in task(tagger, group)]

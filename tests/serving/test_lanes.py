@@ -21,7 +21,7 @@ class Bench:
     def __init__(self):
         self.batches, self.gates = [], defaultdict(threading.Event)
 
-    def answer(self, _tagger, documents, _explain):
+    def answer(self, _tagger, documents, _task):
         self.batches.append(names := [document.text.split()[0] for document in documents])
         if names[0].isupper() or names[0] == "slow":
             assert self.gates[names[0]].wait(60)
@@ -29,7 +29,7 @@ class Bench:
 
     def ask(self, *names):
         documents = [Document(name + " " * 50_000 * name.isupper()) for name in names]
-        return asyncio.ensure_future(self.lanes.answer(documents, False))
+        return asyncio.ensure_future(self.lanes.answer(documents, None))
 
     def open(self, *names):
         for name in names:

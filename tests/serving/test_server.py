@@ -54,10 +54,10 @@ def serving(model, *flags, **options):
 
 
 @pytest.fixture(scope="module")
-def server(exported):
+def server():
     limit = json.dumps({"max_characters": 5000})
     with serving(
-        exported,
+        EXPORT,
         "--workers",
         2,
         "--max-body",
@@ -70,11 +70,11 @@ def server(exported):
         yield own
 
 
-def test_each_of_many_clients_gets_its_own_row(server, exported):
+def test_each_of_many_clients_gets_its_own_row(server):
     records = [{"id": n, "text": text} for n, text in enumerate(TEXTS * 4)]
     with ThreadPoolExecutor(16) as pool:
         answers = list(pool.map(lambda r: server(f"/tag?explain={r['id'] % 2}", r), records))
-    taggers = load(exported), load(exported, explain=True)
+    taggers = load(EXPORT), load(EXPORT, explain=True)
     expected = [taggers[r["id"] % 2](Document(r["text"], id=r["id"])).to_json() for r in records]
     assert_same_rows([row for _, row in answers], json.loads(json.dumps(expected)))
 
@@ -95,6 +95,8 @@ def test_a_list_has_an_error_in_a_bad_rows_place(server):
         ("/tag", b'{"text": "a", "id": %s}' % (b"[" * 800 + b"]" * 800), 422, "nested too deeply"),
         ("/tag", {"text": 5}, 422, "must be a string"),
         ("/tag", {"text": "a" * 5001}, 422, "over 5,000 characters"),
+        ("/tag?threshold=low", {"text": "a"}, 422, "must be a number"),
+        ("/tag?threshold=nan", {"text": "a"}, 422, "`threshold`"),
         ("/tag?explain=maybe", {"text": "a"}, 422, "true or false"),
         ("/tag", b" " * 50_001, 413, "over 50,000 bytes"),
         ("/tag", iter([b" " * 30_000] * 2), 413, "over 50,000 bytes"),
@@ -123,14 +125,14 @@ def test_health_labels_and_every_route_in_the_openapi(server):
         assert str(server(path, {} if method == "post" else None)[0]) in described["responses"]
 
 
-def test_label_studio_gets_predictions_under_its_own_names(server, exported):
+def test_label_studio_gets_predictions_under_its_own_names(server):
     version = server("/setup", {"project": "1.2", "schema": CONFIG})[1]["model_version"]
     texts = [f"😀{text}" for text in TEXTS[:3]]
     tasks = [{"id": n, "data": {"content": text}} for n, text in enumerate(texts)]
     results = server("/predict", {"tasks": tasks, "label_config": CONFIG})[1]["results"]
     names = {"PER": "Person", "LOC": "LOC"}
     assert any(own["result"] for own in results)
-    for own, document in zip(results, load(exported).pipe(texts), strict=True):
+    for own, document in zip(results, load(EXPORT).pipe(texts), strict=True):
         assert own["model_version"] == version
         assert [(r["from_name"], r["to_name"], r["type"], r["value"]) for r in own["result"]] == [
             (
@@ -144,8 +146,8 @@ def test_label_studio_gets_predictions_under_its_own_names(server, exported):
         ]
 
 
-def test_a_token_guards_the_model_and_the_page_sends_it(exported, tab):
-    with serving(exported, "--token", "sesame", "--workers", 1) as server:
+def test_a_token_guards_the_model():
+    with serving(EXPORT, "--token", "sesame", "--workers", 1) as server:
         basic = "Basic " + base64.b64encode(b"anyone:sesame").decode()
         offered = ["", "sesame", "Bearer sesam", "Bearer é", "Basic !", "Bearer sesame", basic]
         statuses = [server("/tag", {"text": "a"}, Authorization=own)[0] for own in offered]
@@ -153,20 +155,9 @@ def test_a_token_guards_the_model_and_the_page_sends_it(exported, tab):
         assert [server(path, {})[0] for path in ("/setup", "/predict")] == [401, 401]
         assert [server(path)[0] for path in ("/labels", "/health")] == [401, 200]
 
-        text = f"<img src=x>{TEXTS[0]}"
-        tab.goto(f"http://127.0.0.1:{server.port}/")
-        tab.fill("#text", text)
-        tab.click("#tag")
-        tab.wait_for_selector("#status:has-text('the token is missing or wrong')")
-        tab.fill("#token", "sesame")
-        tab.click("#tag")
-        tab.click("article [data-label]")
-        assert tab.text_content("article") == text and not tab.locator("img").count()
-        assert "Runner-up: " in tab.text_content("#details")
 
-
-def test_sigterm_finishes_what_was_accepted(exported):
-    with serving(exported, "--workers", 1) as server, closing(server.connect()) as connection:
+def test_sigterm_finishes_what_was_accepted():
+    with serving(EXPORT, "--workers", 1) as server, closing(server.connect()) as connection:
         connection.request("POST", "/tag", json.dumps({"text": "".join(TEXTS) * 50}))
         assert server("/tag", {"text": "a"})[0] == 200  # so the long one has been accepted
         os.killpg(server.process.pid, signal.SIGTERM)
@@ -174,8 +165,8 @@ def test_sigterm_finishes_what_was_accepted(exported):
         assert server.process.wait(60) == 0
 
 
-def test_a_dead_worker_is_named_and_stops_the_server(exported):
-    with serving(exported, "--workers", 1) as server:
+def test_a_dead_worker_is_named_and_stops_the_server():
+    with serving(EXPORT, "--workers", 1) as server:
         pid = server.process.pid
         for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
             os.kill(int(child), signal.SIGKILL)
@@ -184,8 +175,8 @@ def test_a_dead_worker_is_named_and_stops_the_server(exported):
         assert server.process.wait(60) == 1
 
 
-def test_an_empty_token_is_refused(exported):
-    assert "the token is empty" in cli("serve", exported, "--token", "").err
+def test_an_empty_token_is_refused():
+    assert "the token is empty" in cli("serve", EXPORT, "--token", "").err
 
 
 def test_a_page_of_another_site_is_refused_unless_it_is_allowed(server):

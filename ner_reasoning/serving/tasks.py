@@ -1,0 +1,42 @@
+"""What a request asks a worker to do with its documents."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.tagging.rows import Row, answer_documents
+from ner_reasoning.tagging.tagger import Tagger
+
+# A task is pickled for its worker, and only requests with equal tasks share a batch.
+Task = Callable[[Tagger, Sequence[Document]], list[Row]]
+
+_SWITCHES = ("explain", "spread", "entity_ids")
+_STATES = {"true": True, "1": True, "false": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Tagging:
+    """The task of giving each document's row, with settings in place of the server's own."""
+
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    def __call__(self, tagger: Tagger, documents: Sequence[Document]) -> list[Row]:
+        return answer_documents(tagger.using(**self.settings), documents)
+
+
+def settings_in(query: Mapping[str, str]) -> dict[str, Any]:
+    """The settings that a request's query string gives."""
+    settings: dict[str, Any] = {}
+    for name in _SWITCHES:
+        if name in query:
+            settings[name] = _STATES.get(query[name].lower())
+            if settings[name] is None:
+                raise DataError(f"`{name}` must be true or false")
+    if "threshold" in query:
+        try:
+            settings["threshold"] = float(query["threshold"])
+        except ValueError:
+            raise DataError("`threshold` must be a number") from None
+    return settings
