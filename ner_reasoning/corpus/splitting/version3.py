@@ -48,7 +48,7 @@ _LAST_WORD = re.compile(rf"[\w{MARK}]+(?= ?$)")
 # A word of no more letters than this may be an abbreviation, and such a number an ordinal.
 _SHORT_WORD, _SHORT_CAPITALISED_WORD, _SHORT_NUMBER = 4, 6, 3
 
-_LINE = re.compile(r"([^\r\n\x0b\x0c\u2029]*)(\r*\n|.|$)", re.DOTALL)
+_LINE = re.compile(r"([^\r\n\x0b\x0c\u2029]*)(\r{0,3}\n|.|$)", re.DOTALL)
 _LIST_ITEM = re.compile(r"[-*•·–—|#]|[(（]?(\d{1,2}|[a-z]|[一二三四五六七八九十]+)([.)]\s|[、）])")
 _PROSE = re.compile(rf"[^\W\d]{{4}}[.!?](\s|$)|{FULL_STOP}|{UNSPACED},")
 # In a proportional font, full lines differ this much in their number of characters.
