@@ -17,7 +17,7 @@ from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.fitting.dataset import make_dataset
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.recipe import make_recipe
-from ner_reasoning.fitting.run import Run
+from ner_reasoning.fitting.run import Runs
 
 _STEPS = 10
 
@@ -43,9 +43,7 @@ def main(source: str) -> None:
             started = time.process_time()
             options = Options.of(path, encoder="none")
             dataset = make_dataset(options)
-            config = make_recipe(options, dataset).config(dataset.save(Path(name, "data")))
-            write_file(Path(name, "config"), [config])
-            run = Run(Path(name, "config"), dataset, Path(name))
+            run = Runs(Path(name), device=-1).trial(make_recipe(options, dataset), dataset)
             ready = time.process_time()
             for batch in islice(run.trainer.data_loader, _STEPS):
                 run.model(**batch)["loss"].backward()

@@ -5,10 +5,15 @@ The runs share the frozen encoder's cache, which saves time and changes no score
 
 import argparse
 import os
+import random
+import time
 from pathlib import Path
 from typing import Any
 
 from experiments.shared_cache import shared_cache
+from ner_reasoning import read_documents
+from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.tagging.workers import tune_process
@@ -34,30 +39,46 @@ def files_of(corpus: str) -> dict[str, Any]:
     return {part: Path(os.environ["NER_DATA"], path) for part, path in CORPORA[corpus].items()}
 
 
+def sample(corpus: str, count: int, seed: int, folder: Path) -> Path:
+    """Saves this many random training documents."""
+    documents = random.Random(seed).sample(read_documents(files_of(corpus)["train"]), count)
+    write_file(path := folder / f"{corpus}{count}-{seed}.jsonl", jsonl_lines(documents))
+    return path
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", choices=CORPORA)
     parser.add_argument("output", type=Path)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[13, 14])
-    parser.add_argument("--preset", default="balanced")
-    parser.add_argument("--names", help="also run each seed with this list")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[13, 14, 15])
+    parser.add_argument("--documents", type=int, help="each seed samples this many")
+    for flag in ("preset", "base", "encoder", "names"):
+        parser.add_argument(f"--{flag}", help="as in `fit`")
     args = parser.parse_args()
+    flags = {flag: vars(args)[flag] for flag in ("preset", "base", "encoder", "names")}
+    given = "".join(f"-{flag}={Path(value).name}" for flag, value in flags.items() if value)
     tune_process()
     with shared_cache(args.output):
-        for names in dict.fromkeys([None, args.names]):
-            for seed in args.seeds:
-                run = f"{args.corpus}-{args.preset}{'-names' if names else ''}-{seed}"
-                choices = {"preset": args.preset, "names": names, "seed": seed}
-                scores = fit_folder(
-                    Options.of(**files_of(args.corpus), **choices), args.output / run
-                )
-                print(run, *(_describe(part, scores[part]) for part in ("dev", "test")), flush=True)
+        for seed in args.seeds:
+            files, started = files_of(args.corpus), time.process_time()
+            if args.documents:
+                files["train"] = sample(args.corpus, args.documents, seed, args.output)
+            run = f"{args.corpus}{args.documents or ''}{given}-{seed}"
+            scores = fit_folder(Options.of(**files, **flags, seed=seed), args.output / run)
+            seconds = time.process_time() - started
+            print(f"{run}: {_describe(scores)}; {seconds:.0f} s", flush=True)
 
 
-def _describe(part: str, scores: dict[str, Any]) -> str:
-    first = f", first pass {100 * own:.2f}" if (own := scores["first_pass_f1"]) else ""
-    error = scores["calibration_error"]
-    return f"| {part} {100 * scores['overall']['f1']:.2f}{first}, calibration error {error:.3f}"
+def _describe(scores: dict[str, Any]) -> str:
+    dev, test = scores["dev"], scores["test"]
+    low, high = dev["interval"] or (0, 1)
+    return (
+        f"test {100 * test['overall']['f1']:.2f}"
+        f" (first pass {100 * (test['first_pass_f1'] or test['last_pass_f1']):.2f},"
+        f" covered {test['covered']:.1%}, calibration error {test['calibration_error']:.3f});"
+        f" dev {100 * dev['overall']['f1']:.2f} ({100 * low:.1f} to {100 * high:.1f});"
+        f" base {bool(scores['base'])}, margin {scores['margin']}, spread {scores['spread']}"
+    )
 
 
 if __name__ == "__main__":

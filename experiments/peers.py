@@ -15,9 +15,9 @@ from experiments.few_documents import CORPORA, files_of
 from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.corpus.reading import split_off_dev
 from ner_reasoning.corpus.tags import require_tag, spans_to_tags, tags_to_spans
 from ner_reasoning.decoding.sections import cut_documents
+from ner_reasoning.evaluation.copies import split_off_dev
 from ner_reasoning.evaluation.scoring import SpanCounts
 
 Passage = tuple[list[str], list[TokenSpan]]

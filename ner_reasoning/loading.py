@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Optional, Union
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.languages import LANGUAGES
 from ner_reasoning.corpus.reading import listed
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.registration import include_packages, missing_for_plugin
 from ner_reasoning.runtime.folder import export_files, is_export
+from ner_reasoning.shipped import shipped
 from ner_reasoning.tagging.backend import Backend
 from ner_reasoning.tagging.devices import Device, gpu_named
 from ner_reasoning.tagging.settings import Settings
@@ -19,6 +21,7 @@ from ner_reasoning.tagging.tagger import Tagger
 if TYPE_CHECKING:
     from ner_reasoning.predictors.token_classifier import TokenClassifier
 
+BASES = [language.base for language in LANGUAGES.values() if language.base]
 _ARCHIVE = "model.tar.gz"
 
 
@@ -30,7 +33,7 @@ def load(
     include_package: Union[str, Sequence[str]] = (),
     **predictor_arguments: Any,
 ) -> Tagger:
-    """Load an export, a model.tar.gz, or a training run's folder.
+    """Load an export, a model.tar.gz, a training run's folder, or a base model by its name.
 
     `device` takes the place of `cuda_device`. An archive may use no other code than registered
     parts, and the packages of `include_package`.
@@ -39,7 +42,7 @@ def load(
     device = cuda_device if device is None else device
     include_packages(listed(include_package))
     if not is_export(path):
-        return Tagger(_archive_backend(path, device), settings)
+        return Tagger(_archive_backend(archive, device), settings)
     if gpu_named(device) is not None:
         raise DataError(f"{archive}: an export runs on the CPU; for a GPU, load its archive")
     from ner_reasoning.runtime.backend import ExportBackend
@@ -49,7 +52,7 @@ def load(
 
 def model_path(model: PathOrStr) -> PathOrStr:
     """Where the model is that a user has named: the one place where a name becomes a path."""
-    return model
+    return shipped(f"bases/{model}.tar.gz") if model in BASES else model
 
 
 def load_token_classifier(
@@ -107,7 +110,7 @@ def save_model(content: bytes, folder: Path) -> None:
 
 
 def _archive_backend(archive: PathOrStr, device: Device) -> Backend:
-    if "://" not in str(archive) and not Path(archive).exists():
+    if "://" not in str(archive) and archive not in BASES and not Path(archive).exists():
         raise DataError(f"{archive}: no such file or folder")
     if advice := missing_for_plugin(f"{archive} is no export, and loading an archive"):
         raise DataError(advice)

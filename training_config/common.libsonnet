@@ -51,8 +51,8 @@
       reasoner: { type: 'typed', cosines: false, context_dim: 64, label_noise: 0.1 },
     },
 
-  // The recipe's settings for a corpus whose dev set is large enough to choose the epoch.
-  large_corpus:: { keep_last_epoch: false, reasoner_lr: null },
+  // The recipe's settings for a public corpus whose dev set is large enough to choose the epoch.
+  large_corpus:: { keep_last_epoch: false, reasoner_lr: null, private_words: false },
 
   // Every config that is not made by the recipe starts from this.
   base:: {

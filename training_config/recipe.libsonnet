@@ -3,7 +3,7 @@ function(
   train,  // a file, or a list of them
   language,
   tokens,  // about how many there are to train on, which sets the schedule
-  dev=null,  // by default, a tenth of `train`
+  dev=null,  // by default, a tenth of `train`; with `saved`, none
   test=null,
   saved=false,  // `fit` wrote these files, so the options in `reading` are not for them
   reading={},  // more arguments of the reader
@@ -18,6 +18,8 @@ function(
   names=null,  // { file, encoding }
   reasoner=true,  // a second pass, which consults the rest of the document
   label_groups=null,  // labels that nest in each other need a decoder each
+  base=null,  // { model, labels }: a trained model to start from, as the callback `base_model` takes it
+  margin=0,  // against missed entities, as `crf` takes it
   seed=13,
   settings={},  // to change any of the numbers below
 )
@@ -40,6 +42,8 @@ function(
     // Copies in capitals and in lower case. An encoder's indexer restores the case instead.
     case_copies: if !is_chinese && !is_deep then 0.4 else 0,
     simplify_chinese: is_chinese,
+    // A word that only one document has stays out of the archive, since it may be a name.
+    private_words: true,
     // Some sentences are run together or cut, as they will be in raw text.
     vary_splitting: true,
     // The rate falls to zero, and a small dev set would choose an epoch by luck.
@@ -105,9 +109,9 @@ function(
   };
   local each(key) = std.mapWithKey(function(name, input) input[key], inputs);
 
-  local split(name, path) = if dev == null && name != 'test' then { path: train, part: name }
+  local split(name, path) = if dev == null && !saved && name != 'test' then { path: train, part: name }
   else { path: path } + given('saved', if saved then true);
-  local crf = { type: 'crf', temperature: s.temperature };
+  local crf = { type: 'crf', temperature: s.temperature } + given('margin', if margin > 0 then margin);
   local own_rate(pattern, lr, is_used) = if is_used && lr != null then [[[pattern], { lr: lr }]] else [];
 
   {
@@ -116,7 +120,7 @@ function(
     pytorch_seed: self.random_seed,
     train_data_path: split('train', train)
                      + { section_tokens: s.section_tokens, case_copies: s.case_copies, vary_splitting: s.vary_splitting },
-    validation_data_path: split('dev', dev),
+    [if dev != null || !saved then 'validation_data_path']: split('dev', dev),
     [if test != null then 'test_data_path']: split('test', test),
     evaluate_on_test: test != null,
     dataset_reader: { type: 'ner_documents', language: language, token_indexers: each('indexer') }
@@ -124,7 +128,7 @@ function(
                     + given('passage_tokens', if is_deep then 200) + reading,
     // Dev and test must add no word and no label.
     datasets_for_vocab_creation: ['train'],
-    vocabulary: { type: 'ner_vocabulary' }
+    vocabulary: { type: 'ner_vocabulary' } + given('private', if s.private_words then ['tokens'])
                 + if vectors == null then {} else { vector_files: { tokens: vectors.file } } + encoding(vectors),
     model: {
       type: 'entity_tagger',
@@ -152,7 +156,9 @@ function(
       grad_norm: 5,
       validation_metric: '+f1-measure-overall',
       checkpointer: { type: 'kill_safe', keep_most_recent_by_count: 1 },
-      callbacks: (if s.keep_last_epoch then [{ type: 'last_epoch' }] else []) + (if is_deep then [{ type: 'frozen_weights' }] else []),
+      callbacks: (if s.keep_last_epoch then [{ type: 'last_epoch' }] else [])
+                 + (if is_deep then [{ type: 'frozen_weights' }] else [])
+                 + (if base != null then [{ type: 'base_model' } + base] else []),
       // The stock check looks for a bias before a normalisation layer, and there is none.
       run_confidence_checks: false,
     },

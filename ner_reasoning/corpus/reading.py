@@ -2,9 +2,8 @@
 
 import logging
 import os
-import random
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -97,20 +96,6 @@ def files_read(path: PathOrStr) -> list[Path]:
     return files + [
         file.with_suffix(".txt") for file in map(_annotations_of, files) if file.suffix == ".ann"
     ]
-
-
-def split_off_dev(
-    documents: Sequence[Document], fraction: float, seed: int
-) -> tuple[list[Document], list[Document]]:
-    """A train and a dev split, of whole documents in their order, the same for the same seed."""
-    size = max(1, round(len(documents) * fraction))
-    if not 0 < fraction < 1 or size >= len(documents):
-        raise DataError(f"cannot hold out {fraction} of {len(documents)} documents as dev")
-    dev = set(random.Random(seed).sample(range(len(documents)), size))
-    return (
-        [document for index, document in enumerate(documents) if index not in dev],
-        [document for index, document in enumerate(documents) if index in dev],
-    )
 
 
 def _annotations_of(file: Path) -> Path:

@@ -9,7 +9,8 @@ breaks the seal, and the file is then refused like any other.
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator
+import tarfile
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -92,6 +93,19 @@ def write_file(path: PathOrStr, lines: Iterable[str]) -> None:
                 packed.writelines(map(str.encode, lines))
         else:
             file.writelines(map(str.encode, lines))
+
+
+def write_tar(path: PathOrStr, members: Mapping[str, Path]) -> None:
+    """Write files and folders under these names, gzipped, with no sign of their owner."""
+
+    def anonymous(header: tarfile.TarInfo) -> tarfile.TarInfo:
+        header.uid = header.gid = header.mtime = 0
+        header.uname = header.gname = ""
+        return header
+
+    with replacing(path) as file, tarfile.open("", "w:gz", file, compresslevel=1) as tar:
+        for name, member in members.items():
+            tar.add(member, name, filter=anonymous)
 
 
 @contextmanager

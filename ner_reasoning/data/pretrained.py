@@ -37,14 +37,21 @@ class EncoderSpec(NamedTuple):
         limit = min(tokenizer.model_max_length, positions, _LONGEST_WINDOW)
         tokenizer.backend_tokenizer.no_truncation()
         tokenizer.backend_tokenizer.no_padding()
+        settings = json.loads(config.to_json_string(use_diff=False))
+        del settings["_name_or_path"]  # It would tell whoever gets the archive where the folder is.
         return cls(
-            json.loads(config.to_json_string(use_diff=False)),
+            settings,
             tokenizer.backend_tokenizer.to_str(),
             before,
             after,
             tokenizer.unk_token_id or 0,
             limit - len(before + after),
         )
+
+    def is_like(self, other: "EncoderSpec") -> bool:
+        """Whether the two have the same pieces and the same shape."""
+        keys = ("model_type", "vocab_size", "hidden_size", "num_hidden_layers")
+        return all(self.config.get(key) == other.config.get(key) for key in keys)
 
     @classmethod
     def saved_in(cls, vocab: Vocabulary, namespace: str) -> "EncoderSpec":

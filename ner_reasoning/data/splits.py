@@ -9,9 +9,10 @@ from allennlp.common.checks import ConfigurationError
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import PathOrStr, located
 from ner_reasoning.corpus.forms import recased
-from ner_reasoning.corpus.reading import listed, split_off_dev
+from ner_reasoning.corpus.reading import listed
 from ner_reasoning.corpus.splitting.varying import varied
 from ner_reasoning.decoding.sections import cut_documents
+from ner_reasoning.evaluation.copies import split_off_dev
 
 DataPath = Union[PathOrStr, Sequence[PathOrStr], Mapping[str, Any]]
 

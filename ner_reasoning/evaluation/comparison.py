@@ -80,8 +80,11 @@ def score_unseen(
 
     seen = {name(entity) for document in training for entity in document.entities}
     counts = SpanCounts()
-    for pair in zip(gold, predicted, strict=True):
-        counts.add(*([e.span for e in side.entities if name(e) not in seen] for side in pair))
+    for right, found in zip(gold, predicted, strict=True):
+        expected, given = (
+            [e.span for e in d.entities if name(e) not in seen] for d in (right, found)
+        )
+        counts.add(expected, right.can_judge(given))
     return {**counts.score()._asdict(), "gold": counts.gold.total()}
 
 
@@ -110,12 +113,8 @@ def paired_bootstrap(
     seed: int,
 ) -> dict[str, Any]:
     """The second's F1 less the first's, over resamplings of the documents."""
-
-    def counts(system: Sequence[Document]) -> list[tuple[int, int]]:
-        pairs = ((set(a.spans()), set(b.spans())) for a, b in zip(gold, system, strict=True))
-        return [(2 * len(right & found), len(right) + len(found)) for right, found in pairs]
-
-    table = np.array([counts(first), counts(second)])  # shape: (system, document, F1's fraction)
+    # shape: (system, document, F1's fraction)
+    table = np.array([_f1_fractions(gold, first), _f1_fractions(gold, second)])
 
     def difference(documents: np.ndarray) -> float:
         above, below = table[:, documents].sum(1).T
@@ -130,3 +129,22 @@ def paired_bootstrap(
         "interval": np.percentile(drawn, [2.5, 97.5]).tolist(),
         "p": min(1.0, 2 * (int(rarer) + 1) / (samples + 1)),
     }
+
+
+def _f1_fractions(gold: Sequence[Document], predicted: Sequence[Document]) -> np.ndarray:
+    """Gives what each document adds above and below the line of F1. Shape: (documents, 2)."""
+    rows = []
+    for right, found in zip(gold, predicted, strict=True):
+        expected, judged = set(right.spans()), set(right.can_judge(found.spans()))
+        rows.append((2 * len(expected & judged), len(expected) + len(judged)))
+    return np.array(rows)
+
+
+def f1_error(
+    gold: Sequence[Document], predicted: Sequence[Document], groups: Sequence[int]
+) -> float:
+    """Gives the standard error of F1, by the jackknife over two or more groups of documents."""
+    by_group = np.zeros((max(groups) + 1, 2))
+    np.add.at(by_group, list(groups), _f1_fractions(gold, predicted))
+    above, below = (by_group.sum(0) - by_group).T  # with each group left out in turn
+    return float(np.sqrt((len(by_group) - 1) * np.var(above / np.maximum(below, 1))))

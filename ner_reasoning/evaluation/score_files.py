@@ -1,6 +1,8 @@
 """Files of predictions against a gold corpus."""
 
+import logging
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any, Optional
 
 from ner_reasoning.corpus.characters import visible_offsets
@@ -15,7 +17,10 @@ from ner_reasoning.evaluation.comparison import (
     paired_bootstrap,
     score_unseen,
 )
+from ner_reasoning.evaluation.copies import digest
 from ner_reasoning.evaluation.survey import name_of
+
+logger = logging.getLogger(__name__)
 
 
 def score(
@@ -29,18 +34,31 @@ def score(
     **options: Any,
 ) -> dict[str, Any]:
     """docs/commands.md has the keys. The `options` are for reading `gold` and `train`."""
-    right = read_source(gold, source := Source(ReadOptions(**options)))
-    training = read_documents(train, **options) if train else None
+    whole = read_source(gold, source := Source(ReadOptions(**options)))
+    training = read_documents(train, **options) if train else []
+    trained_on = {digest(document.text) for document in training}
+    is_fair = [digest(document.text) not in trained_on for document in whole]
+    right = list(compress(whole, is_fair))
+    if not right:
+        raise DataError(f"{gold}: each of its texts is also in {train}, so none can be scored")
+    if len(right) < len(whole):
+        logger.warning(
+            "%s: %d of its %d documents are also in %s, and are left out of the scores",
+            *(gold, len(whole) - len(right), len(whole), train),
+        )
+
+    def read(path: PathOrStr) -> list[Document]:
+        return list(compress(_read_predictions(path, whole, source.scheme, options), is_fair))
 
     def measure(found: Sequence[Document]) -> dict[str, Any]:
         unseen = {"unseen": score_unseen(right, found, training)} if training else {}
         error = calibration_error(right, found)
         return {**compare(right, found), "calibration_error": error, **unseen}
 
-    first = _read_predictions(predicted, right, source.scheme, options)
+    first = read(predicted)
     result = measure(first)
     if other:
-        second = _read_predictions(other, right, source.scheme, options)
+        second = read(other)
         test = paired_bootstrap(right, first, second, samples, seed)
         result.update(other=measure(second), bootstrap=test)
     return result
@@ -60,17 +78,19 @@ def _read_predictions(
     if len(predicted) != len(gold):
         raise DataError(f"{path}: it has {len(predicted)} documents, and the gold {len(gold)}")
     aligned = []
-    for number, (own, right) in enumerate(zip(predicted, gold, strict=True), start=1):
-        if own.text != right.text:
-            ours, theirs = visible_offsets(own.text), visible_offsets(right.text)
-            if [own.text[i] for i in ours] != [right.text[i] for i in theirs]:
-                raise DataError(f"{path}: {name_of(own, number)} has another text than the gold's")
+    for number, (found, right) in enumerate(zip(predicted, gold, strict=True), start=1):
+        if found.text != right.text:
+            ours, theirs = visible_offsets(found.text), visible_offsets(right.text)
+            if [found.text[i] for i in ours] != [right.text[i] for i in theirs]:
+                raise DataError(
+                    f"{path}: {name_of(found, number)} has another text than the gold's"
+                )
             moved = dict(zip(ours, theirs, strict=True))
             spans = {
                 Span(moved[e.start], moved[e.end - 1] + 1, e.label): e.confidence
-                for e in own.entities
+                for e in found.entities
             }
-            own = Document(right.text)
-            own.add_entities(spans, spans)
-        aligned.append(own)
+            found = Document(right.text)
+            found.add_entities(spans, spans)
+        aligned.append(found)
     return aligned

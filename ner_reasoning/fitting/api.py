@@ -9,6 +9,7 @@ from ner_reasoning.corpus.options import Column
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.loading import load
+from ner_reasoning.tagging.devices import Device
 from ner_reasoning.tagging.tagger import Tagger
 
 
@@ -21,6 +22,8 @@ def fit(
     partial: Optional[Paths] = None,
     unlabelled: Optional[Paths] = None,
     from_model: Optional[PathOrStr] = None,
+    base: Optional[PathOrStr] = None,
+    teacher: Optional[PathOrStr] = None,
     preset: Optional[str] = None,
     encoder: Optional[PathOrStr] = None,
     names: Optional[PathOrStr] = None,
@@ -44,11 +47,16 @@ def fit(
     inclusive_ends: bool = False,
     strict: bool = False,
     skip_bad_records: bool = False,
+    reviewed: bool = False,
+    last_annotation: bool = False,
+    device: Device = "auto",
+    force: bool = False,
 ) -> Tagger:
     """Trains a model into the folder `output`. The keywords are the flags of the command `fit`,
     with `from_model` for `--from`.
     """
     keywords = dict(locals())
-    del keywords["output"]
-    fit_folder(Options.of(**keywords), Path(output))
+    for name in ("output", "device", "force"):
+        del keywords[name]
+    fit_folder(Options.of(**keywords), Path(output), device, force)
     return load(output)

@@ -1,6 +1,5 @@
 """`check-data --model`: the gold labels that a model which never saw them disputes."""
 
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,22 +10,22 @@ from allennlp.models.archival import CONFIG_NAME
 
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.decoding.doubts import Dispute, disputes
 from ner_reasoning.decoding.sections import cut_documents
 from ner_reasoning.evaluation.survey import name_of
-from ner_reasoning.fitting.dataset import Dataset, read_corpora, section_size
-from ner_reasoning.fitting.folder import CONFIG, LOG
+from ner_reasoning.fitting.base import find_base
+from ner_reasoning.fitting.choosing import Choice, train_fold
+from ner_reasoning.fitting.dataset import Dataset, read_corpora
+from ner_reasoning.fitting.folder import LOG
+from ner_reasoning.fitting.folds import FOLDS, folds_of, section_size
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.progress import logging_to
 from ner_reasoning.fitting.recipe import make_recipe
-from ner_reasoning.fitting.run import Run
+from ner_reasoning.fitting.run import Runs
 from ner_reasoning.loading import is_our_model
-from ner_reasoning.modules.token_embedders.disk_cache import DiskCache
-from ner_reasoning.modules.token_embedders.pretrained_encoder import encoder_of
 from ner_reasoning.predictors.archive import unpacked
+from ner_reasoning.predictors.devices import choose_device
 
-_FOLDS = 3
 _CONTEXT_CHARACTERS = 40
 
 
@@ -49,25 +48,22 @@ def cross_check(
     corpora = read_corpora(options)
     size = section_size(corpora.documents(files))
     excerpts = [each for file in files for each in _excerpts(file, corpora.by_path[file], size)]
-    if len(excerpts) < _FOLDS:
+    documents = [excerpt.document for excerpt in excerpts]
+    dataset = Dataset(documents, [], [], corpora.splitter, corpora.keeps_tokens)
+    folds = folds_of(dataset, [], documents, [n % FOLDS for n in range(len(documents))])
+    if not folds:
         raise DataError(f"{files[0]}: there is too little text to cross-validate")
+    base = find_base(options, dataset)
+    recipe = make_recipe(options, dataset, base=base)
+    by_document = {id(excerpt.document): excerpt for excerpt in excerpts}
     found: list[tuple[Dispute, _Excerpt]] = []
-    cache = DiskCache(None)
-    for fold in range(_FOLDS):
-        print(f"Model {fold + 1} of {_FOLDS}.", file=sys.stderr)
-        held = excerpts[fold::_FOLDS]
-        train = [each.document for number, each in enumerate(excerpts) if number % _FOLDS != fold]
-        dev = [each.document for each in held]
-        dataset = Dataset(train, dev, [], corpora.splitter, corpora.keeps_tokens, [])
-        with tempfile.TemporaryDirectory() as name, logging_to(Path(name, LOG)) as screen:
-            config = make_recipe(options, dataset).config(dataset.save(Path(name)))
-            write_file(Path(name, CONFIG), [config])
-            run = Run(Path(name, CONFIG), dataset, Path(name))
-            if (encoder := encoder_of(run.model)) and encoder.cache is None:
-                encoder.cache = cache
-            run.train(screen)
-            for dispute in disputes(run.backend(), dev):
-                found.append((dispute, held[dispute.document]))
+    with tempfile.TemporaryDirectory() as work, logging_to(Path(work, LOG)) as screen:
+        runs = Runs(Path(work), choose_device("auto"), base=base)
+        choice = Choice(base.argument(documents) if base else None)
+        for number, fold in enumerate(folds, start=1):
+            print(f"Model {number} of {len(folds)}.", file=screen)
+            for dispute in disputes(train_fold(runs, recipe, choice, fold).backend, fold.dev):
+                found.append((dispute, by_document[id(fold.dev[dispute.document])]))
     rows: dict[str, list[dict[str, Any]]] = {file: [] for file in files}
     for dispute, excerpt in sorted(found, key=lambda pair: -pair[0].confidence):
         spans = [span for span in dispute.mistake[1:] if span]
@@ -79,7 +75,7 @@ def cross_check(
 def _encoder(model: Union[bool, PathOrStr]) -> Optional[str]:
     if isinstance(model, bool):
         return None
-    if not is_our_model(Path(model)):
+    if not is_our_model(model):
         return str(model)
     # The model itself may have seen the documents, so only its encoder is of use.
     with unpacked(model) as folder:

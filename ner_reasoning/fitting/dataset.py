@@ -3,29 +3,31 @@
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Optional
 
 from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, located
-from ner_reasoning.corpus.reading import read_documents, split_off_dev
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.languages import detect_language
+from ner_reasoning.corpus.reading import read_documents, refuse_respelled_labels
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.splitting.adapting import splitter_for
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.data.reader import report_corpus
-from ner_reasoning.decoding.sections import cut_documents
-from ner_reasoning.evaluation.likeness import SeenTexts
+from ner_reasoning.evaluation.copies import copy_groups, split_off_dev, without_copies
 from ner_reasoning.fitting.earlier import EarlierModel
 from ner_reasoning.fitting.options import Options
+from ner_reasoning.labelling.seen import Seen
 
 logger = logging.getLogger(__name__)
 
 _DEV_FRACTION, _DEV_SEED = 0.1, 13
 # Beside model-labelled documents the gold ones are few, so dev takes more of them.
 _GOLD_DEV_FRACTION = 0.2
-# A tenth of fewer documents is too few to be like the rest, so sections are held out instead.
-_LEAST_DOCUMENTS, _LEAST_SECTIONS, _LONGEST_SECTION = 20, 20, 1000
+# With no more tokens, or no more documents, a tenth of a corpus is too little to score.
+_SMALL_TOKENS, _SMALL_DOCUMENTS = 50_000, 50
 
 
 @dataclass(frozen=True)
@@ -42,33 +44,70 @@ class Corpora:
 
 @dataclass(frozen=True)
 class Dataset:
+    """With no `dev`, it is scored by cross-validation."""
+
     train: list[Document]
     dev: list[Document]
     test: list[Document]
     splitter: Splitter
     keeps_tokens: bool
-    gold_texts: list[str]  # of train and dev, before any was cut into sections
+    seen: Seen = Seen()  # what an earlier model or a base has met
 
-    def splits(self) -> dict[str, list[Document]]:
-        """Gives those of train, dev and test that have documents."""
-        named = {"train": self.train, "dev": self.dev, "test": self.test}
-        return {name: documents for name, documents in named.items() if documents}
+    @property
+    def language(self) -> str:
+        """Its code. The splitter of an earlier model may decide for each document."""
+        return self.splitter.language or detect_language(self.train[0].text).code
+
+    @property
+    def is_small(self) -> bool:
+        return count_tokens(self.train) <= _SMALL_TOKENS or len(self.train) <= _SMALL_DOCUMENTS
 
     def summary(self) -> str:
         entities = sum(len(document.entities) for document in self.train)
-        return f"{count_tokens(self.train):,} tokens with {entities:,} entities"
+        documents, tokens = len(self.train), count_tokens(self.train)
+        return f"{documents:,} documents of {tokens:,} tokens, with {entities:,} entities"
 
-    def save(self, folder: Path) -> dict[str, Path]:
-        """Writes a file for each split, which is what AllenNLP's trainer reads."""
-        paths = {name: folder.absolute() / f"{name}.jsonl" for name in self.splits()}
-        for name, documents in self.splits().items():
-            write_file(paths[name], jsonl_lines(documents))
+    def save(
+        self, folder: Path, splits: Iterable[str] = ("train", "dev", "test")
+    ) -> dict[str, Path]:
+        """Writes a file for each split that has documents. AllenNLP's trainer reads these."""
+        paths = {}
+        for split in splits:
+            if documents := getattr(self, split):
+                paths[split] = folder.absolute() / f"{split}.jsonl"
+                write_file(paths[split], jsonl_lines(documents))
         return paths
+
+    def fixed_and_free(self) -> tuple[list[Document], list[Document]]:
+        """Parts train into what must stay in it, and what would give a fair score.
+
+        That is gold, if there is any, on which no earlier model has trained.
+        """
+        has_gold = not all(document.model_labelled for document in self.train)
+        fixed, free = [], []
+        for document in self.train:
+            is_guess = has_gold and document.model_labelled
+            (fixed if is_guess or self.seen.was_trained_on(document) else free).append(document)
+        return fixed, free
+
+    def with_dev(self, is_taught: bool = False) -> "Dataset":
+        """Holds out a share of train as dev, unless there is a dev or too little to hold out."""
+        fixed, free = self.fixed_and_free()
+        if self.dev or len(set(copy_groups(free))) < 2:
+            return self
+        has_guesses = is_taught or any(document.model_labelled for document in fixed)
+        fraction = _GOLD_DEV_FRACTION if has_guesses else _DEV_FRACTION
+        train, dev = split_off_dev(free, fraction, _DEV_SEED)
+        return replace(self, train=train + fixed, dev=dev)
 
     def with_guesses(self, guessed: list[Document]) -> "Dataset":
         """Adds model-labelled documents to train, less any whose text has gold labels."""
-        known = SeenTexts([*self.gold_texts, *(document.text for document in self.test)])
-        new = [document for document in guessed if document.text not in known]
+        new = without_copies(guessed, of=self.train + self.dev + self.test)
+        if len(new) < len(guessed):
+            logger.warning(
+                "%d model-labelled documents are left out, since their texts have gold labels",
+                len(guessed) - len(new),
+            )
         return replace(self, train=self.train + new)
 
 
@@ -76,6 +115,7 @@ def read_corpora(options: Options, earlier: Optional[EarlierModel] = None) -> Co
     """Reads every file, so that a bad one is found before any download or training."""
     paths = dict.fromkeys(options.train + options.partial + options.dev + options.test)
     as_read = {path: read_documents(path, **options.reading.given()) for path in paths}
+    refuse_respelled_labels(list(chain(*as_read.values())), options.reading.labels)
     training = [document for path in options.train + options.partial for document in as_read[path]]
     if not any(document.entities for document in training):
         raise DataError(f"{', '.join(options.train)}: it has no entities to learn from")
@@ -96,8 +136,9 @@ def read_corpora(options: Options, earlier: Optional[EarlierModel] = None) -> Co
     for path, documents in by_path.items():
         report_corpus(documents, path)
 
-    labels = _labels_in(d for documents in by_path.values() for d in documents)
-    for path in paths if earlier else options.partial:
+    # Dev and test are never partial by this rule, which would hide their false entities.
+    labels = _labels_in(training)
+    for path in dict.fromkeys(options.partial + (options.train if earlier else ())):
         by_path[path] = _as_partial(by_path[path], path, labels, earlier)
     return Corpora(by_path, splitter, keeps_tokens)
 
@@ -105,43 +146,42 @@ def read_corpora(options: Options, earlier: Optional[EarlierModel] = None) -> Co
 def make_dataset(options: Options, earlier: Optional[EarlierModel] = None) -> Dataset:
     corpora = read_corpora(options, earlier)
     pool = corpora.documents(options.train + options.partial)
-    dev, test = corpora.documents(options.dev), corpora.documents(options.test)
-    gold_texts = [document.text for document in pool + dev if not document.model_labelled]
-
-    train = [document for document in pool if not document.model_labelled] or pool
-    guessed = [document for document in pool if document.model_labelled and train is not pool]
-    if not dev:
-        with located(", ".join(options.train)):
-            fraction = _GOLD_DEV_FRACTION if guessed or options.unlabelled else _DEV_FRACTION
-            train, dev = _hold_out(train, fraction, earlier)
-    dataset = Dataset(train, dev, test, corpora.splitter, corpora.keeps_tokens, gold_texts)
-    return dataset.with_guesses(guessed)
+    gold = [document for document in pool if not document.model_labelled]
+    guessed = [document for document in pool if document.model_labelled]
+    train, seen = gold or guessed, _seen_before(options, earlier)
+    dev = _unseen(corpora.documents(options.dev), "dev", train, seen)
+    test = _unseen(corpora.documents(options.test), "test", train + dev, seen)
+    dataset = Dataset(train, dev, test, corpora.splitter, corpora.keeps_tokens, seen)
+    if gold:
+        dataset = dataset.with_guesses(guessed)
+    # Folds train a model several times, which fine-tuning and teaching make too slow.
+    is_tuned = options.build == "accurate" or (earlier and earlier.tuning in ("top", "all"))
+    if options.unlabelled or is_tuned or not dataset.is_small:
+        return dataset.with_dev(is_taught=bool(options.unlabelled))
+    return dataset
 
 
 def count_tokens(documents: Iterable[Document]) -> int:
     return sum(len(sentence) for document in documents for sentence in document.sentences or [])
 
 
-def section_size(documents: list[Document]) -> Optional[int]:
-    """Gives the size to cut a few long documents to, so that some can be held out."""
-    if len(documents) >= _LEAST_DOCUMENTS:
-        return None
-    return max(1, min(_LONGEST_SECTION, count_tokens(documents) // _LEAST_SECTIONS))
-
-
-def _hold_out(
-    documents: list[Document], fraction: float, earlier: Optional[EarlierModel]
-) -> tuple[list[Document], list[Document]]:
+def _seen_before(options: Options, earlier: Optional[EarlierModel]) -> Seen:
     if earlier:
-        # Its own dev and a tenth of what is new, so that neither model has trained on any of it.
-        known = [document for document in documents if earlier.knows(document)]
-        new = [document for document in documents if not earlier.knows(document)]
-        train, dev = split_off_dev(new, _DEV_FRACTION, _DEV_SEED) if len(new) > 1 else (new, [])
-        train = [d for d in known if d.text not in earlier.seen.dev] + train
-        dev = [d for d in known if d.text in earlier.seen.dev] + dev
-        if train and dev:
-            return train, dev
-    return split_off_dev(cut_documents(documents, section_size(documents)), fraction, _DEV_SEED)
+        return earlier.seen
+    return (Seen.of(options.base) if options.base else None) or Seen()
+
+
+def _unseen(
+    documents: list[Document], split: str, used: list[Document], seen: Seen
+) -> list[Document]:
+    """Leaves out, and counts, the documents whose score would flatter the model."""
+    unseen = [d for d in without_copies(documents, of=used) if not seen.was_trained_on(d)]
+    if len(unseen) < len(documents):
+        logger.warning(
+            "%d of the %d %s documents are not scored, since the model has met the same text",
+            *(len(documents) - len(unseen), len(documents), split),
+        )
+    return unseen
 
 
 def _as_partial(
@@ -156,7 +196,7 @@ def _as_partial(
     marked = []
     for document in documents:
         unknown = set(lacked)
-        if earlier and earlier.knows(document):
+        if earlier and earlier.seen.labelled.has(document):
             unknown |= labels - old_labels - _labels_in([document])
         shares = {**dict.fromkeys(sorted(unknown), 0), **document.partial}
         marked.append(replace(document, partial=shares))

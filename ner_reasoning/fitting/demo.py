@@ -13,20 +13,20 @@ import torch
 
 from ner_reasoning.corpus.languages import LANGUAGES
 from ner_reasoning.corpus.reading import read_documents
-from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.corpus.saving import claimed, write_file
 from ner_reasoning.corpus.writing import json_line
-from ner_reasoning.fitting.folder import ARCHIVE, REPORT
+from ner_reasoning.fitting.folder import ARCHIVE, REPORT, private_folder
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.loading import load
 from ner_reasoning.shipped import shipped
 
 
-def demo(output: Path) -> Iterator[str]:
+def demo(output: Path, force: bool = False) -> Iterator[str]:
     """Says what each language's model makes of new text. They train side by side."""
     names = [language.demo for language in LANGUAGES.values() if language.demo]
     with ProcessPoolExecutor(len(names), multiprocessing.get_context("spawn")) as pool:
-        yield from pool.map(_demo, names, repeat(output))
+        yield from pool.map(_demo, names, repeat(output), repeat(force))
 
 
 def demo_options(name: str) -> Options:
@@ -36,18 +36,19 @@ def demo_options(name: str) -> Options:
     return Options.of(encoder="none", lexicon=lexicon if lexicon.exists() else None, **splits)
 
 
-def _demo(name: str, output: Path) -> str:
+def _demo(name: str, output: Path, force: bool) -> str:
     torch.set_num_threads(1)
     folder = output / name
     with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stderr(nowhere):
-        scores = fit_folder(demo_options(name), folder)["test"]
+        scores = fit_folder(demo_options(name), folder, "cpu", force)["test"]
 
     texts = read_documents(shipped(f"fixtures/demo/{name}/input.jsonl"))
     rows = [document.to_json() for document in load(folder / ARCHIVE, explain=True).pipe(texts)]
-    write_file(folder / "predictions.jsonl", map(json_line, rows))
+    with claimed(predictions := folder / "predictions.jsonl", "demo", force=force):
+        write_file(predictions, map(json_line, rows))
     heading = (
         f"\n{folder / ARCHIVE}: held-out F1 {100 * scores['overall']['f1']:.1f}"
-        f" (first pass {100 * scores['first_pass_f1']:.1f}); see {folder / REPORT}"
+        f" (first pass {100 * scores['first_pass_f1']:.1f}); see {private_folder(folder) / REPORT}"
     )
     return "\n".join([heading, *(line for row in rows for line in _describe(row))])
 

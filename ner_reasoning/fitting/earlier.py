@@ -2,7 +2,6 @@
 
 import copy
 from collections import defaultdict
-from pathlib import Path
 from typing import Any, Optional
 
 from allennlp.common.params import Params, remove_keys_from_params
@@ -12,16 +11,18 @@ from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.options import OPTIONS
 from ner_reasoning.data.document_field import DocumentField
+from ner_reasoning.data.vocabulary import count_instances
 from ner_reasoning.evaluation.label_groups import TOLERATED_LOSS, overlap_losses, with_inner_groups
-from ner_reasoning.labelling.seen import Seen
-from ner_reasoning.loading import archive_file
-from ner_reasoning.models.growing import can_grow
+from ner_reasoning.labelling.seen import SEEN, Seen
+from ner_reasoning.loading import BASES, archive_file
+from ner_reasoning.models.transfer import can_transfer
 from ner_reasoning.modules.token_embedders.pretrained_encoder import encoder_of
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.backend import ModelBackend
 
 # The recipe's learning rates suit these alone.
 _EMBEDDERS = {
+    "joints",
     "pretrained_encoder",
     "piece_vectors",
     "word_vectors",
@@ -32,8 +33,8 @@ _EMBEDDERS = {
 
 
 class EarlierModel:
-    def __init__(self, name: str) -> None:
-        archive, self.seen = open_archive(archive_file(Path(name))), Seen.of(name)
+    def __init__(self, name: str, has_dev: bool) -> None:
+        archive, seen = open_archive(archive_file(name)), Seen.of(name)
         self._config = archive.config.as_dict(quiet=True)
         self.model = archive.model.eval()
         if not self._is_of_the_recipe():
@@ -41,6 +42,12 @@ class EarlierModel:
                 f"{name}: --from takes a model made of the parts that `fit` uses: a `crf`, alone"
                 f" or with `typed`, no policy, and embedders among {sorted(_EMBEDDERS)}"
             )
+        if seen is None and not (has_dev or name in BASES):
+            raise DataError(
+                f"{name}: with no {SEEN} beside it, nothing says which documents it was trained on,"
+                " and scoring those would flatter. Give --dev, with documents that it never saw"
+            )
+        self.seen = seen or Seen()
         self.backend = ModelBackend(self.model, archive.dataset_reader)
         self.keeps_tokens = bool(self._config["dataset_reader"].get("keep_tokens"))
         self.labels = {label for group in self.backend.label_groups for label in group}
@@ -56,9 +63,6 @@ class EarlierModel:
             return "all"
         return "top" if encoder.transformer.upper else "frozen"
 
-    def knows(self, document: Document) -> bool:
-        return document.text in self.seen.labelled
-
     def reader_config(self, reading: dict[str, Any]) -> dict[str, Any]:
         """Gives its reader, with the new run's options in place of those for the old files."""
         reader = self._config["dataset_reader"]
@@ -67,7 +71,7 @@ class EarlierModel:
     def model_config(self, documents: list[Document]) -> dict[str, Any]:
         """Gives its model, with room for the documents' new labels, and with no file to read."""
         model = Params(copy.deepcopy(self._config["model"]))
-        remove_keys_from_params(model)
+        remove_keys_from_params(model, ["pretrained_file", "initializer", "fetched_from", "tuning"])
         model["label_groups"] = self._label_groups(documents)
         return model.as_dict(quiet=True)
 
@@ -78,10 +82,10 @@ class EarlierModel:
         counts: dict[str, Any] = defaultdict(lambda: defaultdict(int))
         for namespace in vocab.get_namespaces():
             counts[namespace].update(vocab.get_token_to_index_vocabulary(namespace))
-        for document in documents:
-            field = DocumentField(document, has_gold=True)
+        fields = [DocumentField(document, has_gold=True) for document in documents]
+        for field in fields:
             field.token_indexers = self.backend.indexers
-            Instance({"documents": field}).count_vocab_items(counts)
+        count_instances((Instance({"documents": field}) for field in fields), counts, ["tokens"])
         for namespace, entries in counts.items():
             vocab.add_tokens_to_namespace(sorted(entries), namespace)
         self.model.extend_embedder_vocab()
@@ -93,7 +97,7 @@ class EarlierModel:
         for embedder in model["text_field_embedder"]["token_embedders"].values():
             if embedder.get("type") not in _EMBEDDERS or "policy" in embedder:
                 return False
-        return reader.get("unit", "document") == "document" and can_grow(self.model)
+        return reader.get("unit", "document") == "document" and can_transfer(self.model)
 
     def _label_groups(self, documents: list[Document]) -> list[list[str]]:
         """A new label joins the first group in which it hides, and loses, hardly any entity."""

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Optional
 
-import pooch
-
 from ner_reasoning.corpus.errors import DataError, Paths
 from ner_reasoning.corpus.options import OPTIONS, ReadOptions
 from ner_reasoning.corpus.reading import files_read, listed
+from ner_reasoning.corpus.saving import checksum
 from ner_reasoning.loading import model_files
 
 PRESETS = ("balanced", "fast", "accurate")
@@ -20,6 +19,7 @@ _CORPORA = ("train", "dev", "test", "partial", "unlabelled")
 _LISTS = ("names", "lexicon", "vectors")
 # These say how a model is built, which `--from` leaves as it is.
 _OF_THE_BUILD = (
+    "base",
     "preset",
     "encoder",
     *_LISTS,
@@ -38,6 +38,8 @@ class Options:
     partial: tuple[str, ...] = ()
     unlabelled: tuple[str, ...] = ()
     from_model: Optional[str] = None
+    base: Optional[str] = None
+    teacher: Optional[str] = None
     preset: Optional[str] = None
     encoder: Optional[str] = None
     names: Optional[str] = None
@@ -60,8 +62,13 @@ class Options:
             raise DataError(f"`epochs` must be 1 or more, not {self.epochs}")
         if self.encoder == "none" and self.preset == "accurate":
             raise DataError("the preset `accurate` fine-tunes an encoder, so it needs one")
-        if self.encoder == "none" and self.unlabelled:
-            raise DataError("--unlabelled needs an encoder for the teacher")
+        if self.encoder == "none" and self.unlabelled and not self.teacher:
+            raise DataError("--unlabelled needs an encoder for the teacher, or a --teacher")
+        if self.teacher and not self.unlabelled:
+            raise DataError("--teacher needs texts to label: give them to --unlabelled")
+        is_frozen = self.build == "balanced" and self.encoder != "none"
+        if self.base not in (None, "none") and not is_frozen:
+            raise DataError("--base needs the preset `balanced`, with the base's encoder")
         given = [name for name in _OF_THE_BUILD if getattr(self, name)]
         if self.from_model and given:
             raise DataError(f"--from keeps the model as it is built, so it cannot take {given}")
@@ -79,20 +86,32 @@ class Options:
                 given[name] = os.fspath(given[name])
         return cls(reading=reading, **given)
 
+    @property
+    def build(self) -> str:
+        """The preset, given or not."""
+        return self.preset or ("fast" if self.unlabelled else "balanced")
+
+    def files(self) -> list[Path]:
+        """Gives every file that the run reads."""
+        return [file for files in self._files_by_option().values() for file in files]
+
     def identity(self) -> str:
         """Gives a run's name, in which a file counts by its contents and not by its place."""
         described = {**vars(self), "reading": self.reading.given()}
-        for name in _CORPORA:
-            described[name] = [_checksums(files_read(path)) for path in getattr(self, name)]
-        for name in _LISTS:
-            if path := getattr(self, name):
-                described[name] = _checksums([Path(path)])
-        if self.from_model:
-            described["from_model"] = _checksums(model_files(self.from_model))
-        if self.encoder and os.path.isdir(self.encoder):
-            described["encoder"] = _checksums(sorted(Path(self.encoder).iterdir()))
+        for name, files in self._files_by_option().items():
+            described[name] = [checksum(file) for file in files if file.is_file()]
         return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()
 
-
-def _checksums(files: list[Path]) -> list[str]:
-    return [pooch.file_hash(file) for file in files if file.is_file()]
+    def _files_by_option(self) -> dict[str, list[Path]]:
+        found = {}
+        for name in _CORPORA:
+            found[name] = [file for path in getattr(self, name) for file in files_read(path)]
+        for name in _LISTS:
+            if path := getattr(self, name):
+                found[name] = [Path(path)]
+        for name in ("from_model", "base", "teacher"):
+            if (model := getattr(self, name)) and os.path.exists(model):
+                found[name] = model_files(model)
+        if self.encoder and os.path.isdir(self.encoder):
+            found["encoder"] = sorted(Path(self.encoder).iterdir())
+        return found

@@ -7,74 +7,114 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Optional, TextIO
 
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.saving import write_file
-from ner_reasoning.decoding.calibration import best_temperature, temperature_losses
-from ner_reasoning.evaluation.likeness import SeenTexts
+from ner_reasoning.corpus.languages import language_of
+from ner_reasoning.corpus.saving import claimed, write_file
+from ner_reasoning.corpus.splitting.choices import FINER
 from ner_reasoning.fitting import folder as files
+from ner_reasoning.fitting.base import find_base
+from ner_reasoning.fitting.choosing import first_choice
 from ner_reasoning.fitting.dataset import Dataset, make_dataset
 from ner_reasoning.fitting.earlier import EarlierModel
+from ner_reasoning.fitting.findings import Findings, run_trials
 from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.packing import pack
 from ner_reasoning.fitting.progress import logging_to
-from ner_reasoning.fitting.recipe import make_recipe
-from ner_reasoning.fitting.run import Run
-from ner_reasoning.fitting.scores import score_splits
+from ner_reasoning.fitting.recipe import Recipe, make_recipe
+from ner_reasoning.fitting.run import Runs
 from ner_reasoning.fitting.teacher import check_texts, taught, teacher_options
 from ner_reasoning.labelling.seen import Seen
-from ner_reasoning.modules.token_embedders.pretrained_encoder import encoder_of
+from ner_reasoning.predictors.devices import choose_device
+from ner_reasoning.tagging.devices import Device
 
 
-def fit_folder(options: Options, folder: Path) -> dict[str, Any]:
+def fit_folder(
+    options: Options,
+    folder: Path,
+    device: Device = "auto",
+    force: bool = False,
+    private: Optional[Path] = None,
+) -> dict[str, Any]:
     """Does whatever an earlier run has left undone. Returns what scores.json holds."""
-    earlier = EarlierModel(options.from_model) if options.from_model else None
+    private = private or files.private_folder(folder)
+    device_number = choose_device(device)
+    earlier = EarlierModel(options.from_model, bool(options.dev)) if options.from_model else None
     dataset = make_dataset(options, earlier)
-    recipe = make_recipe(options, dataset, earlier)
     check_texts(options.unlabelled)
+    base = find_base(options, dataset)
+    recipe = make_recipe(options, dataset, earlier, base)
 
-    with files.claimed(folder, options.identity()):
+    with files.held(folder, private, options, force):
         if not (folder / files.ARCHIVE).exists():
             if options.unlabelled:
-                fit_folder(teacher_options(options), folder / files.TEACHER)
-                dataset = taught(dataset, options.unlabelled, folder)
-                recipe = make_recipe(options, dataset)
-            write_file(folder / files.CONFIG, [recipe.config(dataset.save(folder / files.DATA))])
-            print(f"Learning from {dataset.summary()}.", file=sys.stderr)
+                teacher = options.teacher or folder / files.TEACHER
+                if not options.teacher:
+                    places = folder / files.TEACHER, device, force, private / files.TEACHER
+                    fit_folder(teacher_options(options), *places)
+                dataset = taught(dataset, options, teacher, folder / files.WORK / "taught.jsonl")
+                recipe = make_recipe(options, dataset)  # There is more to learn from now.
+            print(_describe(dataset, recipe), file=sys.stderr)
             with logging_to(folder / files.LOG) as screen:
-                _train(dataset, earlier, folder, screen)
+                runs = Runs(folder / files.WORK, device_number, earlier, base)
+                _train(options, dataset, recipe, runs, folder, private, screen)
         shutil.rmtree(folder / files.WORK, ignore_errors=True)
     return json.loads((folder / files.SCORES).read_bytes())
 
 
-def init_config(options: Options, output: Path) -> Path:
-    """Writes the config that `fit` would train. Returns the folder of its documents."""
-    data = output.with_suffix(".data")
-    for path in (output, data):
-        if path.exists():
-            raise DataError(f"{path}: it exists, and may hold your edits; choose another name")
-    if not (options.preset or options.encoder):
-        options = replace(options, encoder="none")
-    dataset = make_dataset(options)
-    recipe = make_recipe(options, dataset)
-    write_file(output, [recipe.config(dataset.save(data))])
-    return data
+def _train(
+    options: Options,
+    dataset: Dataset,
+    recipe: Recipe,
+    runs: Runs,
+    folder: Path,
+    private: Path,
+    screen: TextIO,
+) -> None:
+    report, saved = private / files.REPORT, folder / files.WORK / "findings.json"
+    runs.encode(recipe, dataset, screen)
+    if not saved.exists():
+        run_trials(options, dataset, recipe, runs, report, screen).write(saved)
+    findings = Findings.read(saved)
 
-
-def _train(dataset: Dataset, earlier: Optional[EarlierModel], folder: Path, screen: TextIO) -> None:
-    run = Run(folder / files.CONFIG, dataset, folder / files.WORK, earlier)
+    data = dataset.save(private / files.DATA, ["train", "dev"])
+    write_file(folder / files.CONFIG, [recipe.using(**findings.choice._asdict()).config(data)])
+    run = runs.final(folder / files.CONFIG, dataset)
     metrics = run.train(screen)
 
     print("Scoring and saving.", file=screen)
-    backend = run.backend()
-    if earlier and (encoder := encoder_of(earlier.model)):
-        encoder.cache = encoder_of(run.model).cache  # The frozen layers are the same.
-    temperature = best_temperature(temperature_losses(backend, dataset.dev))
-    backend.set_temperature(temperature)
-    scores = score_splits(backend, dataset, metrics, earlier, folder / files.REPORT)
-    scores["temperature"] = temperature
-    write_file(folder / files.SCORES, [json.dumps(scores, indent=2)])
+    findings = findings.completed(run.backend(), dataset, runs.earlier, report)
+    write_file(folder / files.SCORES, [json.dumps(findings.to_json(), indent=2)])
     write_file(folder / files.METRICS, [json.dumps(metrics, indent=2)])
+    _seen(dataset).write(folder)
+    # This comes last, since it marks the run as finished.
+    pack(folder / files.CONFIG, findings.calibration, run.work, folder / files.ARCHIVE)
 
-    labelled = SeenTexts(dataset.gold_texts, earlier.seen.labelled.hashes if earlier else ())
-    dev = SeenTexts(document.text for document in dataset.dev if not document.model_labelled)
-    Seen(labelled, dev).write(folder / files.WORK)
-    run.archive(folder / files.ARCHIVE, temperature)  # Last, since it marks the run as finished.
+
+def _describe(dataset: Dataset, recipe: Recipe) -> str:
+    lines = [f"Learning from {dataset.summary()}."]
+    if "encoder" in recipe.arguments:  # An earlier model brings its own, and its own splitting.
+        language, encoder = language_of(dataset.language), recipe.arguments["encoder"]
+        name = encoder["name"] if encoder else "none"
+        lines.append(f"The text is in {language.name}, and the encoder is {name}.")
+        lines += [f"So that entities are in reach, {FINER[way]}." for way in dataset.splitter.finer]
+    return "\n".join(lines)
+
+
+def _seen(dataset: Dataset) -> Seen:
+    train, dev = (
+        [d for d in split if not d.model_labelled] for split in (dataset.train, dataset.dev)
+    )
+    return Seen(dataset.seen.labelled.adding(train + dev), Seen().dev.adding(dev))
+
+
+def init_config(options: Options, output: Path, force: bool = False) -> Path:
+    """Writes the config that `fit` would try first. Returns the folder of its documents."""
+    if not (options.preset or options.encoder or options.base):
+        options = replace(options, encoder="none")
+    data, inputs = output.with_suffix(".data"), options.files()
+    with claimed(output, "init-config", inputs, force), claimed(data, "init-config", inputs, force):
+        dataset = make_dataset(options).with_dev()
+        base = find_base(options, dataset)
+        recipe = make_recipe(options, dataset, base=base)
+        choice = first_choice(options, dataset, recipe, base)
+        write_file(output, [recipe.using(**choice._asdict()).config(dataset.save(data))])
+    return data

@@ -25,6 +25,7 @@ def logging_to(path: Path) -> Iterator[TextIO]:
     with open(path, "a", encoding="utf-8", errors="backslashreplace") as log:
         handler = logging.StreamHandler(log)
         handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+        handler.addFilter(logging.Filter("allennlp"))  # Ours were shown before, and quote the text.
         root.handlers = [handler]
         root.setLevel(logging.INFO)
         try:

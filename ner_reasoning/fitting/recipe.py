@@ -1,10 +1,11 @@
 """From the options and the dataset to the arguments of recipe.libsonnet, and to a config."""
 
 import json
+import logging
 import os
 import textwrap
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Optional
 
@@ -13,14 +14,17 @@ from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.forms import simplified
 from ner_reasoning.corpus.languages import language_of
 from ner_reasoning.data.pretrained import EncoderSpec
-from ner_reasoning.evaluation.label_groups import choose_label_groups
+from ner_reasoning.evaluation.label_groups import choose_label_groups, overlap_losses
 from ner_reasoning.evaluation.survey import short_form_share
+from ner_reasoning.fitting.base import Base
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
 from ner_reasoning.fitting.earlier import EarlierModel
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.lexicon.files import encoding_if_needed, read_entries
 from ner_reasoning.lexicon.name_list import read_names
 from ner_reasoning.shipped import shipped
+
+logger = logging.getLogger(__name__)
 
 _BALANCED_LAYERS = 12
 # Below this share of repeated mentions, a second pass has too little to work with.
@@ -33,6 +37,14 @@ _TRADITIONAL = 0.02
 class Recipe:
     arguments: Mapping[str, Any]  # of recipe.libsonnet, but for the data's files
     replaced: Mapping[str, Any] = field(default_factory=dict)  # top-level keys of what it gives
+
+    @property
+    def has_frozen_encoder(self) -> bool:
+        encoder = self.arguments.get("encoder")
+        return bool(encoder and encoder["layers"] and not encoder["tuned_layers"])
+
+    def using(self, **arguments: Any) -> "Recipe":
+        return replace(self, arguments={**self.arguments, **arguments})
 
     def config(self, files: Mapping[str, Path]) -> str:
         """Gives jsonnet that needs no other jsonnet file. `files` are those of `Dataset.save`."""
@@ -48,7 +60,10 @@ class Recipe:
 
 
 def make_recipe(
-    options: Options, dataset: Dataset, earlier: Optional[EarlierModel] = None
+    options: Options,
+    dataset: Dataset,
+    earlier: Optional[EarlierModel] = None,
+    base: Optional[Base] = None,
 ) -> Recipe:
     reading = {
         **dataset.splitter.reader_arguments(),
@@ -57,7 +72,7 @@ def make_recipe(
     }
     settings: dict[str, Any] = {"epochs": options.epochs} if options.epochs else {}
     schedule = {
-        "language": dataset.splitter.language,
+        "language": dataset.language,
         "tokens": count_tokens(dataset.train),
         "seed": options.seed,
     }
@@ -73,13 +88,23 @@ def make_recipe(
     if any("dim" in source for source in lists.values()) and _is_traditional(dataset.train):
         settings["simplify_chinese"] = False  # The vectors will be traditional too.
     groups = choose_label_groups(dataset.train)
+    _report_losses(dataset.train, groups)
     build = {
         "reading": reading,
-        "encoder": _encoder(options, dataset),
+        "encoder": _encoder(options, dataset, base),
         "reasoner": _needs_reasoner(dataset.train),
         "label_groups": groups if len(groups) > 1 else None,
     }
     return Recipe({**schedule, **build, **lists, "settings": settings})
+
+
+def _report_losses(documents: list[Document], groups: list[list[str]]) -> None:
+    if lost := overlap_losses(documents, groups):
+        logger.warning(
+            "%d entities overlap a longer one, and are too few for a decoder of their own. They"
+            " cannot be learned, and are scored as missed: %s",
+            *(lost.total(), dict(lost)),
+        )
 
 
 def _needs_reasoner(documents: list[Document]) -> bool:
@@ -93,13 +118,16 @@ def _is_traditional(documents: list[Document]) -> bool:
     return changed > _TRADITIONAL * len(text)
 
 
-def _encoder(options: Options, dataset: Dataset) -> Optional[dict[str, Any]]:
-    preset = options.preset or ("fast" if options.unlabelled else "balanced")
+def _encoder(options: Options, dataset: Dataset, base: Optional[Base]) -> Optional[dict[str, Any]]:
+    preset = options.build
     has_vectors_instead = preset == "fast" and options.vectors and not options.encoder
     if options.encoder == "none" or has_vectors_instead:
         return None
-    name = options.encoder or language_of(dataset.splitter.language).encoder
-    config = EncoderSpec.of(name).make_config()
+    name = options.encoder or (base.encoder if base else language_of(dataset.language).encoder)
+    spec = EncoderSpec.of(name)
+    if base and not spec.is_like(EncoderSpec.saved_in(base.model.vocab, "encoder")):
+        raise DataError(f"{base.name} was trained over another encoder than {name}")
+    config = spec.make_config()
     depth = config.num_hidden_layers
     layers = {"fast": 0, "balanced": min(depth, _BALANCED_LAYERS), "accurate": depth}[preset]
     return {

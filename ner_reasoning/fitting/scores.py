@@ -1,50 +1,142 @@
-"""The scores of a model that `fit` has trained, and its report."""
+"""What models make of documents that they never saw: their scores, and how to tune them."""
 
-from pathlib import Path
-from typing import Any, Optional
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, Optional
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.evaluation.comparison import calibration_error, compare
-from ner_reasoning.fitting.dataset import Dataset
+from scipy import stats
+
+from ner_reasoning.corpus.document import Document, Span
+from ner_reasoning.decoding.calibration import best_temperature, temperature_losses
+from ner_reasoning.decoding.tag_ids import spans_of
+from ner_reasoning.evaluation.comparison import calibration_error, compare, f1_error
+from ner_reasoning.evaluation.copies import copy_groups
+from ner_reasoning.evaluation.coverage import covered_share, hidden_ratio
+from ner_reasoning.evaluation.scoring import SpanCounts
 from ner_reasoning.fitting.earlier import EarlierModel
 from ner_reasoning.predictors.backend import ModelBackend
-from ner_reasoning.report.building import MOST_DOCUMENTS, Subject, write_page
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.tagger import Tagger
+from ner_reasoning.tagging.tuning import Coverage, Tuning
 
-_METRIC_PREFIXES = {"dev": "best_validation", "test": "test"}
-
-
-def score_splits(
-    backend: ModelBackend,
-    dataset: Dataset,
-    metrics: dict[str, Any],
-    earlier: Optional[EarlierModel],
-    report: Path,
-) -> dict[str, Any]:
-    """Scores dev and test. The report shows test if there is one, and else dev."""
-    held_out = {name: gold for name, gold in dataset.splits().items() if name != "train"}
-    scores = {}
-    for split, gold in held_out.items():
-        predicted = list(Tagger(backend, Settings(explain=True)).pipe(gold))
-        prefix = _METRIC_PREFIXES[split]
-        scores[split] = {
-            **compare(gold, predicted),
-            "calibration_error": calibration_error(gold, predicted),
-            "first_pass_f1": metrics.get(f"{prefix}_f1-measure-pass1"),
-            "last_pass_f1": metrics.get(f"{prefix}_f1-measure-overall"),  # with no corrections
-            "is_model_labelled": any(document.model_labelled for document in gold),
-        }
-        if earlier:
-            scores[split]["old"] = _compare(earlier.backend, gold)
-    subject = Subject(report.resolve().parent.name, f"its {split} documents")
-    write_page(gold[:MOST_DOCUMENTS], predicted[:MOST_DOCUMENTS], report, subject)
-    if backend.name_indexer:
-        backend.change_names({})
-        for split, gold in held_out.items():
-            scores[split]["f1_without_names"] = _compare(backend, gold)["overall"]["f1"]
-    return scores
+_THRESHOLDS = (0.5, 0.3, 0.2, 0.15, 0.1, 0.07, 0.05, 0.03, 0.02, 0.01)
 
 
-def _compare(backend: ModelBackend, gold: list[Document]) -> dict[str, Any]:
-    return compare(gold, list(Tagger(backend, Settings()).pipe(gold)))
+class HeldOut:
+    """A model, and gold documents that it was not trained on."""
+
+    def __init__(self, backend: ModelBackend, gold: list[Document]) -> None:
+        self.backend, self.gold = backend, gold
+
+    def predict(self, **settings: Any) -> list[Document]:
+        return list(Tagger(self.backend, Settings(**settings)).pipe(self.gold))
+
+    @cached_property
+    def passes(self) -> list[list[list[Span]]]:
+        """The spans that the network itself finds, by pass and then by document."""
+        found: dict[int, list[list[Span]]] = {0: [[] for _ in self.gold]}
+        for analysis in self.backend.analyse(self.gold):
+            for group in analysis.groups:
+                for number, tags in enumerate(group.tags):
+                    by_document = found.setdefault(number, [[] for _ in self.gold])
+                    for span in spans_of(tags, group.labels):
+                        document, in_text = analysis.tokens.in_text(span)
+                        by_document[document].append(in_text)
+        return list(found.values())
+
+
+class Calibration(NamedTuple):
+    """The defaults are for a model that had nothing held out."""
+
+    temperature: float = 1.5
+    tuning: Tuning = Tuning()
+
+    def apply(self, backend: ModelBackend) -> None:
+        backend.set_temperature(self.temperature)
+        backend.tuning = self.tuning
+
+
+def pooled_f1(held_out: Sequence[HeldOut], number: int = -1) -> float:
+    """Gives the F1 of one pass, by default the last, with no spreading and no corrections."""
+    counts = SpanCounts()
+    for each in held_out:
+        for gold, spans in zip(each.gold, each.passes[number], strict=True):
+            counts.add(gold.spans(), gold.can_judge(spans))
+    return counts.score().f1
+
+
+def calibrate(held_out: Sequence[HeldOut]) -> Calibration:
+    """Chooses the temperature and whether to spread, and measures what each threshold hides."""
+    losses = sum(temperature_losses(each.backend, each.gold) for each in held_out)
+    temperature, gold = best_temperature(losses), _gold(held_out)
+    sweeps = []
+    for each in held_out:
+        each.backend.set_temperature(temperature)
+        sweeps.append(Tagger(each.backend, Settings(spread=True)).sweep(each.gold, _THRESHOLDS))
+    coverage = []
+    for threshold, *by_fold in zip(_THRESHOLDS, *sweeps, strict=True):
+        found = [document for documents in by_fold for document in documents]
+        shares = covered_share(gold, found), hidden_ratio(gold, found)
+        coverage.append(Coverage(threshold, *(round(share, 4) for share in shares)))
+    gains = _f1(held_out, spread=True) > _f1(held_out, spread=False)
+    calibration = Calibration(temperature, Tuning(gains, tuple(coverage)))
+    for each in held_out:
+        calibration.apply(each.backend)
+    return calibration
+
+
+def score(
+    held_out: Sequence[HeldOut], earlier: Optional[EarlierModel] = None
+) -> tuple[dict[str, Any], list[Document]]:
+    """Gives a split's entry of scores.json, and the explained predictions behind it."""
+    gold, predicted = _gold(held_out), _predicted(held_out, explain=True)
+    has_two_passes = len(held_out[0].passes) > 1
+    scores = compare(gold, predicted)
+    scores.update(
+        documents=len(gold),
+        folds=len(held_out),
+        interval=_interval(scores["overall"]["f1"], gold, predicted),
+        covered=covered_share(gold, predicted),
+        calibration_error=calibration_error(gold, predicted),
+        first_pass_f1=pooled_f1(held_out, 0) if has_two_passes else None,
+        last_pass_f1=pooled_f1(held_out),
+        is_model_labelled=any(document.model_labelled for document in gold),
+    )
+    if earlier:
+        scores["old"] = compare(gold, HeldOut(earlier.backend, gold).predict())
+    if held_out[0].backend.name_indexer:
+        scores["f1_without_names"] = _f1_without_names(held_out)
+    return scores, predicted
+
+
+def _interval(f1: float, gold: list[Document], predicted: list[Document]) -> Optional[list[float]]:
+    """Gives the range that should hold, 19 times in 20, the F1 on as many new documents.
+
+    Both that score and this one vary with their documents, hence the root of two.
+    """
+    groups = copy_groups(gold)
+    if max(groups) < 1:
+        return None
+    reach = stats.t.ppf(0.975, max(groups)) * math.sqrt(2) * f1_error(gold, predicted, groups)
+    return [max(0.0, f1 - reach), min(1.0, f1 + reach)]
+
+
+def _f1_without_names(held_out: Sequence[HeldOut]) -> float:
+    lists = [(each.backend.name_indexer, each.backend.names) for each in held_out]
+    f1 = _f1(held_out, names={})
+    for indexer, names in lists:
+        indexer.use(names)
+    return f1
+
+
+def _f1(held_out: Sequence[HeldOut], **settings: Any) -> float:
+    return compare(_gold(held_out), _predicted(held_out, **settings))["overall"]["f1"]
+
+
+def _gold(held_out: Sequence[HeldOut]) -> list[Document]:
+    return [document for each in held_out for document in each.gold]
+
+
+def _predicted(held_out: Sequence[HeldOut], **settings: Any) -> list[Document]:
+    return [document for each in held_out for document in each.predict(**settings)]

@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.reading import read_documents
 from ner_reasoning.fitting.dataset import Dataset
-from ner_reasoning.fitting.folder import TEACHER, WORK
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.labelling.first_labels import label
+from ner_reasoning.loading import load
 from ner_reasoning.tagging.rows import read_record
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.texts import Texts
@@ -31,10 +31,17 @@ def teacher_options(student: Options) -> Options:
     return replace(student, preset="balanced", unlabelled=(), test=(), vectors=None)
 
 
-def taught(dataset: Dataset, unlabelled: Sequence[str], folder: Path) -> Dataset:
-    """Adds the texts to the dataset, with the labels of the folder's teacher."""
-    saved = folder / WORK / "taught.jsonl"
+def taught(dataset: Dataset, options: Options, teacher: PathOrStr, saved: Path) -> Dataset:
+    """Adds the unlabelled texts to the dataset, with those of the teacher's labels that it has."""
+    labels = {entity.label for document in dataset.train for entity in document.entities}
     if not saved.exists():
-        label(unlabelled, saved, model=folder / TEACHER)
+        offered = set(load(teacher).labels) if options.teacher else labels
+        if not labels & offered:
+            raise DataError(f"{teacher} gives {sorted(offered)}, and the gold has {sorted(labels)}")
+        label(options.unlabelled, saved, model=teacher, labels=sorted(labels & offered))
+    guessed = read_documents(saved)
+    # A teacher says nothing of a label that it lacks.
+    lacked = labels - {entity.label for document in guessed for entity in document.entities}
     cut = dataset.splitter if dataset.keeps_tokens else dataset.splitter.as_raw
-    return dataset.with_guesses(list(map(cut, read_documents(saved))))
+    partial = dict.fromkeys(sorted(lacked), 0)
+    return dataset.with_guesses([replace(cut(document), partial=partial) for document in guessed])

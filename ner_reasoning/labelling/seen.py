@@ -1,32 +1,52 @@
-"""The gold texts that a model from `fit` has met, as hashes in its archive."""
+"""The gold texts that a model from `fit` has met. Their checksums stay in the run's folder."""
 
 import json
 import tarfile
+from collections.abc import Iterable
 from pathlib import Path
-from typing import IO, NamedTuple, cast
+from typing import IO, NamedTuple, Optional, cast
 
+from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import PathOrStr
 from ner_reasoning.corpus.saving import write_file
-from ner_reasoning.evaluation.likeness import SeenTexts
+from ner_reasoning.evaluation.copies import digest, sketch
 from ner_reasoning.loading import archive_file
 
 SEEN = "seen.json"
 
 
+class Checksums(frozenset[int]):
+    def has(self, document: Document) -> bool:
+        # An archive of format 2 holds its texts' sketches, where a later run has their digests.
+        return digest(document.text) in self or sketch(document.text) <= self
+
+    def adding(self, documents: Iterable[Document]) -> "Checksums":
+        return Checksums(self | {digest(document.text) for document in documents})
+
+
 class Seen(NamedTuple):
-    labelled: SeenTexts  # in train or dev
-    dev: SeenTexts
+    labelled: Checksums = Checksums()  # in train or dev
+    dev: Checksums = Checksums()
 
     @classmethod
-    def of(cls, model: PathOrStr) -> "Seen":
-        """A model that `fit` did not write knows of no text."""
-        saved, archive = {}, archive_file(Path(model))
-        if archive.is_file():
+    def of(cls, model: PathOrStr) -> Optional["Seen"]:
+        """Gives None for a model that is not from `fit`, or that has left its run's folder."""
+        archive = archive_file(model)
+        if not archive.is_file():
+            return None
+        beside = archive.with_name(SEEN)
+        if beside.exists():
+            saved = json.loads(beside.read_bytes())
+        else:
             with tarfile.open(archive) as tar:
-                if SEEN in tar.getnames():
-                    saved = json.load(cast(IO[bytes], tar.extractfile(SEEN)))
-        return cls(*(SeenTexts(hashes=saved.get(name, ())) for name in cls._fields))
+                if SEEN not in tar.getnames():
+                    return None
+                saved = json.load(cast(IO[bytes], tar.extractfile(SEEN)))
+        return cls(*(Checksums(saved[name]) for name in cls._fields))
+
+    def was_trained_on(self, document: Document) -> bool:
+        return self.labelled.has(document) and not self.dev.has(document)
 
     def write(self, folder: Path) -> None:
-        hashes = {name: sorted(texts.hashes) for name, texts in self._asdict().items()}
-        write_file(folder / SEEN, [json.dumps(hashes)])
+        lists = {name: sorted(checksums) for name, checksums in self._asdict().items()}
+        write_file(folder / SEEN, [json.dumps(lists)])

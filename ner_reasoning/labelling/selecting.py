@@ -14,7 +14,7 @@ from ner_reasoning.corpus.saving import claimed, refuse_other_format, write_file
 from ner_reasoning.corpus.writing import training_row
 from ner_reasoning.decoding.budget import batches
 from ner_reasoning.decoding.doubts import doubts
-from ner_reasoning.evaluation.likeness import SeenTexts
+from ner_reasoning.evaluation.copies import copy_groups
 from ner_reasoning.labelling.seen import Seen
 from ner_reasoning.labelling.sources import public_name
 from ner_reasoning.loading import load, model_files
@@ -59,17 +59,19 @@ def select(
 def _choose(
     model: PathOrStr, given: Texts, count: int, excluded: list[str], device: Device
 ) -> tuple[list[Line], list[Document]]:
-    labelled = [document.text for path in excluded for document in read_documents(path)]
-    tagger, known = load(model, device=device), Seen.of(model)
-    seen = SeenTexts(labelled, known.labelled.hashes)
+    labelled = [document for path in excluded for document in read_documents(path)]
+    tagger, known = load(model, device=device), (Seen.of(model) or Seen()).labelled.adding(labelled)
     read = readable(over_lines("Reading", given), tagger.settings)
-    fresh = ((line, d) for line, d in read if d.text.strip() and d.text not in seen)
+    fresh = ((line, d) for line, d in read if d.text.strip() and not known.has(d))
+    candidates = heapq.nlargest(_SPARE * count, _scored(fresh, tagger), itemgetter(0))
+    groups = copy_groups([*labelled, *(document for _, _, document in candidates)])
+    taken = set(groups[: len(labelled)])
     lines, chosen = list[Line](), list[Document]()
-    for _, line, document in heapq.nlargest(_SPARE * count, _scored(fresh, tagger), itemgetter(0)):
-        if len(chosen) < count and document.text not in seen:
+    for (_, line, document), group in zip(candidates, groups[len(labelled) :], strict=True):
+        if len(chosen) < count and group not in taken:
             lines.append(line)
             chosen.append(document)
-            seen.add(document.text)
+            taken.add(group)
     if not chosen:
         raise DataError("every text is empty, or labelled already")
     pairs = zip(chosen, tagger.pipe(chosen), strict=True)

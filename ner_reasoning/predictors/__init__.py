@@ -4,4 +4,4 @@ An archive may name any of our components, so importing this registers them all.
 """
 
 from ner_reasoning import data, models, modules, training  # noqa: F401
-from ner_reasoning.predictors import entity_tagger  # noqa: F401
+from ner_reasoning.predictors import base_model, entity_tagger  # noqa: F401

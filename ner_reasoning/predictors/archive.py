@@ -16,6 +16,7 @@ from allennlp.models.archival import CONFIG_NAME, Archive, get_weights_path, loa
 from backports import tarfile
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr, located
+from ner_reasoning.loading import model_path
 from ner_reasoning.predictors.plugins import import_named_parts
 from ner_reasoning.predictors.vetting import check_config, check_weights
 from ner_reasoning.runtime.folder import is_export
@@ -28,6 +29,7 @@ def unpacked(archive: PathOrStr) -> Iterator[Path]:
     """A folder with the archive's files, which are safe to load. A training run's folder is used
     as it is.
     """
+    archive = model_path(archive)
     if "://" not in str(archive) and not Path(archive).exists():
         raise DataError(f"{archive}: no such file or folder")
     if is_export(archive):

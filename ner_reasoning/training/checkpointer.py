@@ -39,6 +39,12 @@ class KillSafeCheckpointer(Checkpointer):
             self._restore_best(checkpoint)
         return checkpoint
 
+    def _find_all_checkpoints(self) -> set[tuple[int, int]]:
+        """The stock search takes a folder's name, such as "run [2]", for a pattern."""
+        shard = f"_w{self._rank}" if self.state_is_sharded else ""
+        files = Path(self._serialization_dir).glob(f"model_state_e*_b*{shard}.th")
+        return {found for file in files if (found := self._parse_model_state_path(file))}
+
     def _restore_best(self, checkpoint: TrainerCheckpoint) -> None:
         """The trainer writes best.th after the checkpoint, so the checkpoint may be ahead of it."""
         state, best = checkpoint.trainer_state, os.path.join(self._serialization_dir, "best.th")

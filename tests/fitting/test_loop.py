@@ -6,26 +6,27 @@ from allennlp.models import Model
 
 import ner_reasoning
 from ner_reasoning import load, read_documents
-from ner_reasoning.corpus.reading import split_off_dev
 from ner_reasoning.evaluation.comparison import compare
-from ner_reasoning.evaluation.likeness import SeenTexts
+from ner_reasoning.fitting.dataset import make_dataset
 from ner_reasoning.fitting.earlier import EarlierModel
-from ner_reasoning.models.growing import grow_into
+from ner_reasoning.fitting.options import Options
+from ner_reasoning.models.transfer import grow_into
 from ner_reasoning.predictors.archive import open_archive
 from tests.helpers import (
     DEMO,
     assert_same_entities,
     cli,
+    config,
     demo_texts,
     named,
     read_jsonl,
-    tiny_config,
     train,
     write,
     write_jsonl,
 )
 
 ENGLISH = DEMO / "english"
+DEV = ENGLISH / "dev.jsonl"
 
 
 def texts_file(path, texts):
@@ -38,19 +39,14 @@ def first_fit(tmp_path_factory):
     folder = tmp_path_factory.mktemp("first")
     rows = read_jsonl(ENGLISH / "train.jsonl")[:60]
     rows = [{**r, "entities": [e for e in r["entities"] if e["label"] != "ORG"]} for r in rows]
-    ner_reasoning.fit(write_jsonl(folder / "old.jsonl", rows), folder / "run", encoder="none")
+    ner_reasoning.fit(
+        write_jsonl(folder / "old.jsonl", rows), folder / "run", dev=DEV, encoder="none", epochs=15
+    )
     return folder
 
 
-def test_near_duplicates():
-    texts = demo_texts("english", "train")
-    seen = SeenTexts(texts[:50])
-    assert all(f"{text.upper()} Ends.".replace(" ", "\n") in seen for text in texts[:50])
-    assert not any(text in seen for text in texts[50:])
-
-
 def test_a_grown_model_starts_out_as_the_old_one(first_fit):
-    old = EarlierModel(first_fit / "run")
+    old = EarlierModel(first_fit / "run", has_dev=False)
     gold = read_documents(ENGLISH / "test.jsonl")
     before = list(load(first_fit / "run").pipe(gold))
     old.model.vocab.add_token_to_namespace("ORG", "entity_labels")
@@ -68,7 +64,7 @@ def test_a_new_label_is_learned_though_the_old_documents_lack_it(tmp_path, first
     new = write_jsonl(tmp_path / "new.jsonl", read_jsonl(ENGLISH / "train.jsonl")[60:])
     files = ("--train", first_fit / "old.jsonl", new, "--test", ENGLISH / "test.jsonl")
 
-    outcome = cli("fit", "--from", first_fit / "run", *files, "-o", tmp_path / "run")
+    outcome = cli("fit", "--from", first_fit / "run", *files, "--epochs", 5, "-o", tmp_path / "run")
 
     assert "old F1" in outcome.out and "has no ['ORG']" in outcome.err
     # These have an unmarked ORG, and were trained on.
@@ -76,21 +72,27 @@ def test_a_new_label_is_learned_though_the_old_documents_lack_it(tmp_path, first
     assert compare(old, list(load(tmp_path / "run").pipe(old)))["labels"]["ORG"]["recall"] > 0.5
     scores = json.loads((tmp_path / "run" / "scores.json").read_text())["test"]
     assert scores["old"]["labels"]["ORG"]["f1"] == 0 < 0.6 < scores["labels"]["ORG"]["f1"]
-    (dev,) = map(read_documents, (tmp_path / "run" / "data").glob("dev.*"))
-    assert len(dev) == 6 + 5
-    trained_on, _ = split_off_dev(old, 0.1, 13)
-    assert {d.text for d in dev}.isdisjoint(d.text for d in trained_on)
+    # The folds hold only the new documents, since the old model has learned the others.
+    assert json.loads((tmp_path / "run" / "scores.json").read_text())["dev"]["documents"] == 50
 
 
-def test_going_on_needs_no_encoder_folder_and_warns_of_a_loss(tmp_path, tiny_roberta):
-    encoder, dev = shutil.copytree(tiny_roberta, tmp_path / "encoder"), ENGLISH / "dev.jsonl"
-    ner_reasoning.fit(dev, tmp_path / "a", dev=dev, encoder=encoder)
-    shutil.rmtree(encoder)
+def test_going_on_hides_no_false_entity_of_the_test(tmp_path, first_fit):
+    test = write_jsonl(tmp_path / "t.jsonl", [{"text": "Li in Rome", "entities": [[0, 2, "PER"]]}])
+    options = Options.of(DEV, test=test, from_model=first_fit / "run")
+    (document,) = make_dataset(options, EarlierModel(options.from_model, has_dev=False)).test
+    assert not document.partial
+
+
+def test_an_archive_that_has_left_its_run_needs_a_dev(tmp_path, first_fit):
+    archive = shutil.copy(first_fit / "run" / "model.tar.gz", tmp_path)
+    assert "Give --dev" in cli("fit", "--from", archive, "--train", DEV, "-o", tmp_path / "a").err
+
+
+def test_going_on_needs_no_encoder_folder_and_warns_of_a_loss(tmp_path, frozen_fit):
     swap = {"PER": "LOC", "LOC": "PER", "ORG": "ORG"}
-    ner_reasoning.convert(dev, swapped := tmp_path / "swapped.jsonl", labels=swap)
-    outcome = cli(
-        "fit", "--from", tmp_path / "a", "--train", swapped, "--dev", dev, "-o", tmp_path / "b"
-    )
+    ner_reasoning.convert(DEV, swapped := tmp_path / "swapped.jsonl", labels=swap)
+    flags = ("--train", swapped, "--dev", ENGLISH / "test.jsonl", "--epochs", 15)
+    outcome = cli("fit", "--from", frozen_fit, *flags, "-o", tmp_path / "b")
     assert "worse than the old model on LOC" in outcome.out
     gold = read_documents(swapped)
     assert compare(gold, list(load(tmp_path / "b").pipe(gold)))["overall"]["f1"] > 0.5
@@ -103,7 +105,7 @@ def test_what_cannot_be_continued_is_refused(tmp_path, first_fit, chinese_run):
         "cannot take ['preset']"
         in cli("fit", "--from", first_fit / "run", "--preset", "fast", *flags).err
     )
-    settings = tiny_config("english", train_data_path=ENGLISH / "dev.jsonl")
+    settings = config(first_fit / "run" / "config.jsonnet", train_data_path=DEV)
     archive = str(first_fit / "run" / "model.tar.gz")
     settings.update(model={"type": "from_archive", "archive_file": archive})
     settings.update(vocabulary={"type": "extend", "directory": archive})
@@ -113,12 +115,22 @@ def test_what_cannot_be_continued_is_refused(tmp_path, first_fit, chinese_run):
 
 def test_a_student_learns_from_its_teacher_and_is_scored_on_gold(tmp_path, tiny_roberta):
     texts = texts_file(tmp_path / "in.jsonl", demo_texts("english") + demo_texts("english", "dev"))
-    flags = ("--train", ENGLISH / "dev.jsonl", "--unlabelled", texts, "--encoder", tiny_roberta)
+    flags = (
+        "--train",
+        ENGLISH / "dev.jsonl",
+        "--unlabelled",
+        texts,
+        "--encoder",
+        tiny_roberta,
+        "--epochs",
+        3,
+    )
 
     outcome = cli("fit", *flags, "-o", tmp_path / "run")
 
     (taught,), (dev,) = (
-        map(read_documents, (tmp_path / "run/data").glob(f"{p}.*")) for p in ("train", "dev")
+        map(read_documents, (tmp_path / "run.private/data").glob(f"{p}.*"))
+        for p in ("train", "dev")
     )
     guessed = [document for document in taught if document.model_labelled]
     assert [document.text for document in guessed] == demo_texts("english")
@@ -130,6 +142,16 @@ def test_a_student_learns_from_its_teacher_and_is_scored_on_gold(tmp_path, tiny_
         "Roberta" in type(m).__name__ for m in load(tmp_path / "run").backend.model.modules()
     )
     assert cli("fit", *flags, "-o", tmp_path / "run").out == outcome.out
+
+
+def test_any_model_can_teach_and_says_nothing_of_a_label_that_it_lacks(tmp_path, first_fit):
+    texts = texts_file(tmp_path / "in.jsonl", demo_texts("english"))
+    teaching = {"unlabelled": texts, "teacher": first_fit / "run"}
+    ner_reasoning.fit(DEV, tmp_path / "run", encoder="none", epochs=1, **teaching)
+    saved = read_documents(tmp_path / "run.private" / "data" / "train.jsonl")
+    guessed = [document for document in saved if document.model_labelled]
+    assert list(map(named, guessed)) == list(map(named, load(first_fit / "run").pipe(guessed)))
+    assert [document.partial for document in guessed] == [{"ORG": 0}] * 15
 
 
 def test_a_planted_error_is_disputed_first(tmp_path):
@@ -155,9 +177,9 @@ def test_going_on_with_a_lexicon_of_vectors_and_a_nested_label(tmp_path):
     ]
     vectors = write(tmp_path / "v.txt", "北京 1 2\n大学 3 4\n")
     old = write_jsonl(tmp_path / "old.jsonl", rows)
-    ner_reasoning.fit(old, tmp_path / "a", dev=old, lexicon=vectors, encoder="none")
+    ner_reasoning.fit(old, tmp_path / "a", lexicon=vectors, encoder="none")
     vectors.unlink()
     row = {"text": "赵六在南京大学。", "entities": [[3, 7, "ORG"], [3, 5, "LOC"]]}
     new = write_jsonl(tmp_path / "new.jsonl", [row])
-    tagger = ner_reasoning.fit([old, new], tmp_path / "b", dev=new, from_model=tmp_path / "a")
+    tagger = ner_reasoning.fit([old, new], tmp_path / "b", from_model=tmp_path / "a")
     assert named(tagger(row["text"])) == [("南京", "LOC"), ("南京大学", "ORG")]

@@ -4,6 +4,7 @@ import ner_reasoning
 from ner_reasoning import load, read_documents
 from tests.helpers import (
     DEMO,
+    INPUTS,
     cli,
     demo_texts,
     named,
@@ -24,7 +25,13 @@ def first_fit(tmp_path_factory):
     folder = tmp_path_factory.mktemp("first")
     rows = read_jsonl(ENGLISH / "train.jsonl")[:60]
     rows = [{**r, "entities": [e for e in r["entities"] if e["label"] != "ORG"]} for r in rows]
-    ner_reasoning.fit(write_jsonl(folder / "old.jsonl", rows), folder / "run", encoder="none")
+    ner_reasoning.fit(
+        write_jsonl(folder / "old.jsonl", rows),
+        folder / "run",
+        dev=ENGLISH / "dev.jsonl",
+        encoder="none",
+        epochs=10,
+    )
     return folder
 
 
@@ -42,3 +49,8 @@ def test_select_takes_the_doubtful_once_and_nothing_that_is_labelled(tmp_path, f
     assert sorted(d.text.removesuffix(" Ends.") for d in chosen) == sorted([easy, *new[5:]])
     assert easy in [d.text for d in chosen[-3:]] and all(d.model_labelled for d in chosen)
     assert list(map(named, chosen)) == list(map(named, load(first_fit / "run").pipe(chosen)))
+
+
+def test_select_tells_mails_with_one_footer_apart(first_fit):
+    mails, labelled = (INPUTS / "stress" / f"mail_{name}.jsonl" for name in ("raw", "old"))
+    assert len(ner_reasoning.select(first_fit / "run", mails, 20, exclude=labelled)) == 20

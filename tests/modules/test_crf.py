@@ -96,3 +96,16 @@ def test_hierarchical_emissions_are_eq_11_on_each_sentence_alone(attention):
     leaves = [encoded, *decoder.tag_lstm.parameters(), *decoder.emission.parameters()]
     actual = decoder.prepare(encoded, layout_of(lengths))
     assert_same_values_and_gradients(actual, decoder.emission(joined), leaves)
+
+
+def test_the_margin_is_a_cost_on_each_missed_token_in_training_alone():
+    crf, layout = randomised(CrfDecoder(TAGS, 5, margin=2)), layout_of([3])
+    encoded, gold = torch.randn(3, 5).double().requires_grad_(), (1, 3, 0)
+    scores = path_scores(crf, crf.emission(encoded))
+    right = scores[PATHS[3].index(gold)]
+    misses = torch.tensor([path[:2].count(0) for path in PATHS[3]])
+    loss = crf(encoded, layout, torch.tensor(gold))[0].loss
+    expected = (scores + 2 * misses).logsumexp(0) - right
+    assert_same_values_and_gradients(loss, expected, [encoded, crf.transitions])
+    plain = crf.eval()(encoded, layout, torch.tensor(gold))[0].loss
+    torch.testing.assert_close(plain, scores.logsumexp(0) - right)

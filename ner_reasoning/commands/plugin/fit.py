@@ -4,17 +4,24 @@ import argparse
 import json
 import shlex
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 
-from ner_reasoning.commands.options import keywords
+from ner_reasoning.commands.options import add_device_option, keywords
 from ner_reasoning.commands.plugin.recipe_options import add_recipe_options
 from ner_reasoning.commands.printing import score_table
-from ner_reasoning.fitting.folder import ARCHIVE, CONFIG, LOG, REPORT, SCORES, TEACHER
+from ner_reasoning.fitting.folder import (
+    ARCHIVE,
+    REPORT,
+    SCORES,
+    TEACHER,
+    private_folder,
+)
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.tagging.workers import tune_process
 
-_FEW_ENTITIES = 500
+# With fewer entities than this, one mistake moves a label's score by several points.
+_FEW_EXAMPLES = 20
 _NOTABLE_DROP = 0.005
 
 
@@ -37,28 +44,63 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--unlabelled", metavar="TEXTS", help="a teacher labels these for a `fast` student", **files
     )
+    add("--teacher", metavar="MODEL", help="for --unlabelled; by default one is trained first")
+    add_device_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     tune_process()
-    scores = fit_folder(Options.of(**keywords(args, "output")), args.output)
+    options = Options.of(**keywords(args, "output", "device", "force"))
+    scores = fit_folder(options, args.output, args.device, args.force)
+    print(f"\n{_describe_choices(scores, args.from_model)}")
     for split in ("dev", "test"):
         if split in scores:
             print(f"\n{_describe(split, scores[split])}")
-    if args.unlabelled:
-        teacher = json.loads((args.output / TEACHER / SCORES).read_bytes())["dev"]["overall"]["f1"]
-        print(f"\nThe teacher, in {args.output / TEACHER}, has {100 * teacher:.2f} on dev.")
-    archive = shlex.quote(str(args.output / ARCHIVE))
-    print(
-        f"\nThe model is {archive}. Beside it are {REPORT}, {CONFIG} and {LOG}."
-        f"\nNext: ner-reasoning tag {archive} YOUR_TEXTS -o tagged.jsonl"
-    )
+    if "dev" not in scores:
+        print("\nToo little could be held out, so there is no fair score of your documents.")
+    saved = args.output / TEACHER / SCORES
+    if saved.exists() and (teacher := json.loads(saved.read_bytes()).get("dev")):
+        print(
+            f"\nThe teacher, in {saved.parent}, has an F1 of {100 * teacher['overall']['f1']:.2f}."
+        )
+    archive, private = shlex.quote(str(args.output / ARCHIVE)), private_folder(args.output)
+    print(f"\nThe model is {archive}, which is the one file to pass on.")
+    if (private / REPORT).exists():
+        print(f"The mistakes are in {private / REPORT}. That folder quotes your documents.")
+    print(f"Next: ner-reasoning tag {archive} YOUR_TEXTS -o tagged.jsonl")
+
+
+def _describe_choices(scores: dict[str, Any], earlier: Optional[str]) -> str:
+    start = f"The model went on from {earlier}." if earlier else "The model started from no base."
+    if base := scores["base"]:
+        pairs = ", ".join(f"{label} from {source}" for label, source in base["labels"].items())
+        start = f"The model started from {base['model']}: {pairs or 'all its labels are new'}."
+    margin = "a margin" if scores["margin"] else "no margin"
+    spread = "spreads" if scores["spread"] else "does not spread"
+    return f"{start}\nIt has {margin} against misses, and {spread} a name to its other mentions."
 
 
 def _describe(split: str, scores: dict[str, Any]) -> str:
-    f1, entities = scores["overall"]["f1"], scores["overall"]["gold"]
-    caution = ", which is few, so the scores are rough" if entities < _FEW_ENTITIES else ""
-    lines = [f"On {split}, with {entities:,} entities{caution}:", score_table(scores)]
+    f1, size = scores["overall"]["f1"], scores["documents"]
+    unit = "sections" if scores.get("by_section") else "documents"
+    heading = f"On {size:,} {split} {unit}:"
+    if scores["folds"] > 1:
+        heading = f"On your {size:,} {unit}, each scored by a model that never saw it:"
+    lines = [heading, score_table(scores)]
+    if scores.get("by_section"):
+        lines.append("Sections of one document share its names, so new documents will score lower.")
+    elif scores["interval"]:
+        low, high = (100 * bound for bound in scores["interval"])
+        lines.append(
+            f"On as many new documents of this kind, expect an F1 of {low:.0f} to {high:.0f}."
+        )
+    lines.append(f"{scores['covered']:.1%} of the entities are wholly covered, under any label.")
+    if rare := [name for name, row in scores["labels"].items() if row["gold"] < _FEW_EXAMPLES]:
+        lines.append(f"There are too few examples to judge {', '.join(rare)}.")
+    if "half_f1" in scores:
+        half, whole = 100 * scores["half_f1"], 100 * scores["last_pass_f1"]
+        verdict = "should help" if whole - half >= 1 else "may not help much"
+        lines.append(f"Half as many documents give {half:.1f}, not {whole:.1f}: more {verdict}.")
     if scores["is_model_labelled"]:
         lines.append("These are model-labelled, so the scores show agreement and not accuracy.")
     if "old" in scores and (worse := _worse(scores, scores["old"])):

@@ -17,8 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    data = init_config(Options.of(**keywords(args, "output")), args.output)
+    data = init_config(Options.of(**keywords(args, "output", "force")), args.output, args.force)
     print(f"Wrote {args.output}, which trains on the copies of your documents in {data}.")
     print(f"Next: ner-reasoning train {args.output} -s runs/{args.output.stem}")
-    if not (args.preset or args.encoder):
+    if not (args.preset or args.encoder or args.base):
         print("It uses no encoder. On a small corpus, --preset balanced is far more accurate.")

@@ -42,15 +42,26 @@ class CrfDecoder(OnePassDecoder):
 
     A CRF that fits its training data is too sure of new text. For the confidences alone, the
     paths' scores are divided by `temperature`.
+
+    From few documents it learns to lean towards O. In training, the gold path must therefore beat
+    each other path by `margin` for each token of an entity that the other one tags as O.
     """
 
     def __init__(
-        self, tag_set: TagSet, input_dim: int, reference_dim: int = 0, temperature: float = 1.0
+        self,
+        tag_set: TagSet,
+        input_dim: int,
+        reference_dim: int = 0,
+        temperature: float = 1.0,
+        margin: float = 0.0,
     ) -> None:
         super().__init__(tag_set, input_dim)
         if not 0 < temperature < math.inf:
             raise ConfigurationError(f"temperature must be above 0, not {temperature}")
+        if not 0 <= margin < math.inf:
+            raise ConfigurationError(f"margin must be 0 or more, not {margin}")
         self.temperature = temperature
+        self._margin = margin
         size = len(tag_set)
         self.emission = torch.nn.Linear(input_dim, size)
         self.transitions = torch.nn.Parameter(torch.zeros(size, size))
@@ -84,7 +95,11 @@ class CrfDecoder(OnePassDecoder):
         if gold is None:
             return Decoding(tags, None, confidences)
         # Minus eq. 13 or, with partial labels, the same with a sum over the paths that agree.
-        loss = self._log_partition(scores, Posterior.of(*allowed, layout), layout)
+        rivals = allowed[0]
+        if self.training and self._margin:
+            rivals = rivals.clone()
+            rivals[gold > 0, 0] += self._margin
+        loss = self._log_partition(scores, Posterior.of(rivals, allowed[1], layout), layout)
         if (agrees := agreement(gold, self.tag_set, layout)) is None:
             loss = loss - self._path_score(scores, gold, layout)
         else:

@@ -1,5 +1,6 @@
 """A word's vector from a Hugging Face encoder."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, Optional
 
@@ -18,6 +19,8 @@ from ner_reasoning.modules.token_embedders.standardiser import Standardiser
 
 Ids = list[int]
 
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+
 
 @TokenEmbedder.register("pretrained_encoder")
 class PretrainedEncoder(TokenEmbedder):
@@ -25,6 +28,9 @@ class PretrainedEncoder(TokenEmbedder):
 
     It keeps the first `layers` of `pretrained_file`, and tunes the last `tuned_layers` of those.
     From the first training step on, the frozen ones read each passage only once.
+
+    Loading an archive drops `pretrained_file`. One that is to be small leaves out the frozen
+    weights, and names their Hugging Face model as `fetched_from`.
     """
 
     def __init__(
@@ -35,17 +41,21 @@ class PretrainedEncoder(TokenEmbedder):
         tuned_layers: int = 0,
         vocab_namespace: str = "encoder",
         serialization_dir: Optional[str] = None,
+        fetched_from: Optional[str] = None,
     ) -> None:
         super().__init__()
+        if fetched_from and not _HUB_NAME.fullmatch(fetched_from):
+            raise ConfigurationError(f"fetched_from must be like owner/name, not {fetched_from!r}")
+        source = pretrained_file or fetched_from
         spec = EncoderSpec.saved_in(vocab, vocab_namespace)
         self._before, self._after, self._window = spec.before, spec.after, spec.window
-        self.transformer = SplitTransformer(spec, pretrained_file, layers, tuned_layers)
+        self.transformer = SplitTransformer(spec, source, layers, tuned_layers)
         self.standardiser = Standardiser(self.transformer.width)
         self.saves_frozen_weights = True
         self.cache: Optional[DiskCache] = None
         # /tmp may be memory, but a loaded archive's own folder is gone by now.
         self._cache_folder = serialization_dir if pretrained_file else None
-        self._has_weights = pretrained_file is not None
+        self._has_weights = source is not None
         self._register_state_dict_hook(_save_compactly)
 
     def get_output_dim(self) -> int:
@@ -55,7 +65,7 @@ class PretrainedEncoder(TokenEmbedder):
         if not self._has_weights:
             raise ConfigurationError("`pretrained_encoder` needs a `pretrained_file`")
         if self.training:
-            self._open_cache()
+            self.open_cache(self._cache_folder)
         inputs, kept = self._windows(pieces)
         states = {}
         for rows, mask in self._groups(inputs):
@@ -74,14 +84,22 @@ class PretrainedEncoder(TokenEmbedder):
 
     def read_ahead(self, pieces: torch.Tensor) -> None:
         """Put these passages into the cache now."""
-        self._open_cache()
+        self.open_cache(self._cache_folder)
         inputs, _ = self._windows(pieces)
         for rows, mask in self._groups(inputs):
             self._read([inputs[row] for row in rows], mask)
 
-    def _open_cache(self) -> None:
+    def open_cache(self, folder: Optional[str]) -> None:
         if self.cache is None and not self.transformer.is_all_tuned:
-            self.cache = DiskCache(self._cache_folder)
+            self.cache = DiskCache(folder)
+
+    @property
+    def is_frozen(self) -> bool:
+        return not (self.transformer.is_all_tuned or self.transformer.upper)
+
+    def share(self, other: "PretrainedEncoder") -> None:
+        """Take the layers and the cache of a frozen encoder like this one."""
+        self.transformer, self.cache, self._has_weights = other.transformer, other.cache, True
 
     def _windows(self, pieces: torch.Tensor) -> tuple[list[Ids], list[slice]]:
         """The encoder's inputs, in reading order, and which part of each output to keep."""

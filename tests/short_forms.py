@@ -1,13 +1,11 @@
-"""Whether the English demo's model reads the document: python -m experiments.short_forms MODEL.
+"""Whether the English demo's model reads the document.
 
 Each document gives an invented full name, and then its short form in a sentence that would fit a
 person and a company alike.
 """
 
-import sys
 from itertools import cycle, product
 
-import ner_reasoning
 from ner_reasoning import Tagger
 
 _NAMES = [
@@ -46,8 +44,3 @@ def count_right(tagger: Tagger) -> tuple[int, int, int]:
         first += any(e.get("first_pass_label", e["label"]) == label for e in at_name)
         last += any(e["label"] == label and "confidence" in e for e in at_name)
     return first, last, len(cases)
-
-
-if __name__ == "__main__":
-    first, last, total = count_right(ner_reasoning.load(sys.argv[1], explain=True))
-    print(f"{last} of {total} short forms are right; {first} after the first pass")

@@ -1,0 +1,65 @@
+"""The base model that a run may start from, and which of its labels the user's are like."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, Optional
+
+import numpy as np
+
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.corpus.languages import language_of
+from ner_reasoning.fitting.dataset import Dataset
+from ner_reasoning.fitting.options import Options
+from ner_reasoning.predictors.archive import open_archive
+from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.predictors.base_model import can_be_base
+
+# A label is like one of the base's if that has this much of the probability of its gold tokens.
+_LEAST_PROBABILITY = 0.4
+# This many tokens tell what each label is like, and a large corpus need not be read to its end.
+_SAMPLE_TOKENS = 30_000
+
+
+class Base:
+    def __init__(self, name: str) -> None:
+        archive = open_archive(name)
+        if not can_be_base(archive.model):
+            raise DataError(
+                f"{name}: --base takes a model with a frozen encoder, as the preset `balanced`"
+                " makes. To go on from any other, give it to --from"
+            )
+        self.name = name
+        self.model = archive.model.eval()
+        self.backend = ModelBackend(self.model, archive.dataset_reader)
+        indexers = archive.config["dataset_reader"]["token_indexers"].as_dict(quiet=True)
+        self.encoder: str = indexers["encoder"]["model_name"]
+
+    def argument(self, documents: Sequence[Document]) -> dict[str, Any]:
+        """Gives the recipe's `base`: each label with the base's that its gold looks most like."""
+        sums: dict[str, Any] = defaultdict(float)  # by label, shape: (1 + the base's labels,)
+        seen = 0
+        for analysis in self.backend.analyse(documents):
+            group = analysis.groups[0]
+            assert group.posterior is not None
+            tags = group.posterior.tag_marginals()  # shape: (tokens, tags)
+            by_label = np.hstack([tags[:, :1], tags[:, 1:].reshape(len(tags), -1, 4).sum(2)])
+            for start, end, label in analysis.tokens.gold:
+                sums[label] += by_label[start:end].sum(0)
+            if (seen := seen + len(tags)) > _SAMPLE_TOKENS:
+                break
+        labels = {}
+        for label, total in sorted(sums.items()):
+            shares = total[1:] / total.sum()
+            if shares.max() > _LEAST_PROBABILITY:
+                labels[label] = self.backend.label_groups[0][shares.argmax()]
+        return {"model": self.name, "labels": labels}
+
+
+def find_base(options: Options, dataset: Dataset) -> Optional[Base]:
+    """Gives the one that the user named, or else the language's, if it suits the other options."""
+    if options.base:
+        return None if options.base == "none" else Base(options.base)
+    language = language_of(dataset.language)
+    is_default = options.encoder in (None, language.encoder) and options.build == "balanced"
+    return Base(language.base) if language.base and is_default and not options.from_model else None

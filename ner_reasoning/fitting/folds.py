@@ -1,0 +1,66 @@
+"""Cross-validation, which scores every document of a small corpus and holds none back."""
+
+import random
+from dataclasses import replace
+from typing import Optional
+
+from more_itertools import map_reduce
+
+from ner_reasoning.corpus.document import Document
+from ner_reasoning.decoding.sections import cut_documents
+from ner_reasoning.evaluation.copies import copy_groups
+from ner_reasoning.fitting.dataset import Dataset, count_tokens
+
+FOLDS = 3
+_LEAST_SECTIONS, _LONGEST_SECTION = 12, 1000
+_SEED = 13
+
+
+def make_folds(dataset: Dataset) -> list[Dataset]:
+    """Gives datasets whose dev splits share out what can be held out, with copies kept together.
+
+    There are none if there is too little of it.
+    """
+    fixed, free = dataset.fixed_and_free()
+    documents = cut_documents(free, section_size(free))
+    return folds_of(dataset, fixed, documents, fold_numbers(documents))
+
+
+def folds_of(
+    dataset: Dataset, fixed: list[Document], documents: list[Document], numbers: list[int]
+) -> list[Dataset]:
+    """Each fold trains on all that is `fixed`, and holds out the `documents` of its number."""
+    if len(set(numbers)) < 2:
+        return []
+    folds = []
+    for fold in sorted(set(numbers)):
+        dev = [d for d, number in zip(documents, numbers, strict=True) if number == fold]
+        train = [d for d, number in zip(documents, numbers, strict=True) if number != fold]
+        folds.append(replace(dataset, train=fixed + train, dev=dev, test=[]))
+    can_learn = all(any(document.entities for document in fold.train) for fold in folds)
+    return folds if can_learn else []
+
+
+def section_size(documents: list[Document]) -> Optional[int]:
+    """Gives the size to cut the documents to, if there are too few for each fold to have one."""
+    if len(set(copy_groups(documents))) >= FOLDS:
+        return None
+    return max(1, min(_LONGEST_SECTION, count_tokens(documents) // _LEAST_SECTIONS))
+
+
+def fold_numbers(documents: list[Document], folds: int = FOLDS) -> list[int]:
+    """Gives each document a fold, so that the folds have about as many tokens each."""
+    groups = copy_groups(documents)
+    members = map_reduce(zip(groups, documents, strict=True), lambda p: p[0], lambda p: p[1])
+    sizes, fold_of = [0] * folds, {}
+    for group in random.Random(_SEED).sample(sorted(members), len(members)):
+        fold_of[group] = sizes.index(min(sizes))
+        sizes[fold_of[group]] += count_tokens(members[group])
+    return [fold_of[group] for group in groups]
+
+
+def halved(fold: Dataset) -> Dataset:
+    """Gives the fold with half of its training documents."""
+    numbers = fold_numbers(fold.train, folds=2)
+    half = [d for d, number in zip(fold.train, numbers, strict=True) if number == 0]
+    return replace(fold, train=half)

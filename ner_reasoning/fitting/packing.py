@@ -1,0 +1,60 @@
+"""The archive of a run, with nothing in it that says where or by whom it was made."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import torch
+from allennlp.common import Params
+from allennlp.common.meta import META_NAME, Meta
+from allennlp.models.archival import CONFIG_NAME
+
+from ner_reasoning.corpus.saving import write_file, write_tar
+from ner_reasoning.fitting.scores import Calibration
+from ner_reasoning.predictors.archive import unpacked
+
+_PATH = "(a local path)"
+
+
+def pack(config: Path, calibration: Calibration, work: Path, archive: Path) -> None:
+    """`work` is the trainer's folder, and `config` what it was given."""
+    settings = _without_paths(Params.from_file(config).as_dict(quiet=True))
+    model = settings["model"]
+    model["decoder"] = _with_temperature(model.get("decoder", "crf"), calibration.temperature)
+    model["tuning"] = calibration.tuning.to_json()
+    write_file(work / CONFIG_NAME, [json.dumps(settings, indent=2)])
+    Meta.new().to_file(work / META_NAME)
+    members = {name: work / name for name in (CONFIG_NAME, META_NAME, "vocabulary")}
+    write_tar(archive, {**members, "weights.th": work / "best.th"})
+
+
+def pack_without_encoder(run: Path, encoder: str, target: Path) -> None:
+    """Writes a small copy of a run's archive, which fetches its frozen encoder by name."""
+    with unpacked(run) as folder:
+        config = json.loads((folder / CONFIG_NAME).read_bytes())
+        embedder = config["model"]["text_field_embedder"]["token_embedders"]["encoder"]
+        embedder["fetched_from"] = encoder
+        write_file(folder / CONFIG_NAME, [json.dumps(config, indent=2)])
+        weights = torch.load(folder / "weights.th", map_location="cpu")
+        ours = {key: value for key, value in weights.items() if ".transformer." not in key}
+        torch.save(ours, folder / "weights.th")
+        write_tar(target, {file.name: file for file in folder.iterdir() if file.name[0] != "."})
+
+
+def _without_paths(settings: Any) -> Any:
+    """Loading opens none of a config's files, and their paths may name the owner or a client."""
+    if isinstance(settings, dict):
+        return {
+            key: v if key == "corrections" else _without_paths(v) for key, v in settings.items()
+        }
+    if isinstance(settings, list):
+        return list(map(_without_paths, settings))
+    return _PATH if isinstance(settings, str) and os.path.isabs(settings) else settings
+
+
+def _with_temperature(decoder: Any, temperature: float) -> dict[str, Any]:
+    settings = decoder if isinstance(decoder, dict) else {"type": decoder}
+    if settings["type"] == "reasoning":
+        return {**settings, "decoder": _with_temperature(settings["decoder"], temperature)}
+    return {**settings, "temperature": temperature}

@@ -1,0 +1,130 @@
+"""Starting from a base model, and the choices that the folds make."""
+
+import json
+import os
+import shutil
+from dataclasses import replace
+
+import pytest
+
+import ner_reasoning
+from ner_reasoning import DataError, load, read_documents
+from ner_reasoning.fitting import choosing
+from ner_reasoning.fitting.base import Base
+from ner_reasoning.fitting.dataset import make_dataset
+from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.packing import pack_without_encoder
+from ner_reasoning.fitting.recipe import make_recipe
+from ner_reasoning.fitting.run import Runs
+from ner_reasoning.loading import BASES, model_path
+from ner_reasoning.predictors.archive import unpacked
+from ner_reasoning.tagging.settings import Settings
+from ner_reasoning.tagging.tagger import Tagger
+from tests.helpers import DEMO, assert_same_entities, cli, demo_texts, write
+
+ENGLISH = DEMO / "english"
+RENAMED = {"PER": "a", "ORG": "b", "LOC": "c"}  # in the reverse order
+
+
+@pytest.fixture(scope="module")
+def renamed(tmp_path_factory):
+    path = tmp_path_factory.mktemp("renamed") / "dev.jsonl"
+    ner_reasoning.convert(ENGLISH / "dev.jsonl", path, labels=RENAMED)
+    return path
+
+
+def test_a_new_model_starts_out_as_its_base_under_other_labels(
+    tmp_path, frozen_fit, tiny_roberta, renamed
+):
+    names = write(tmp_path / "names.tsv", "Leeds\ttown\n")  # an input that the base lacks
+    options = Options.of(renamed, encoder=tiny_roberta, base=frozen_fit, names=names)
+    dataset, base = make_dataset(options), Base(str(frozen_fit))
+    argument = base.argument(dataset.train)
+    assert argument["labels"] == {new: old for old, new in RENAMED.items()}
+
+    recipe = make_recipe(options, dataset, base=base).using(base=argument, reasoner=True)
+    run = Runs(tmp_path, -1, base=base).trial(recipe, dataset)
+    for callback in run.trainer._callbacks:
+        callback.on_start(run.trainer)
+
+    new = run.backend()
+    new.set_temperature(1)
+    base.backend.set_temperature(1)
+    found, expected = (
+        list(Tagger(backend, Settings(spread=False)).pipe(demo_texts("english")))
+        for backend in (new, base.backend)
+    )
+    for document in expected:
+        document.entities = [replace(e, label=RENAMED[e.label]) for e in document.entities]
+    assert_same_entities(found, expected)
+
+
+def test_fit_says_what_it_started_from_and_scores_every_new_document(
+    tmp_path, frozen_fit, tiny_roberta, renamed
+):
+    ner_reasoning.convert(ENGLISH / "test.jsonl", new := tmp_path / "new.jsonl", labels=RENAMED)
+    flags = ("--encoder", tiny_roberta, "--base", frozen_fit, "--epochs", 2)
+    outcome = cli("fit", "--train", renamed, new, *flags, "-o", tmp_path / "run")
+    assert "a from PER, b from ORG, c from LOC" in outcome.out
+    assert "Half as many documents" in outcome.out and "too few examples to judge c" in outcome.out
+    scores = json.loads((tmp_path / "run" / "scores.json").read_text())
+    dev, gold = scores["dev"], read_documents(new)  # The base has learned the others.
+    assert dev["overall"]["gold"] == sum(len(document.entities) for document in gold)
+    assert dev["interval"][0] < dev["overall"]["f1"] < dev["interval"][1]
+    assert len(read_documents(tmp_path / "run.private" / "data" / "train.jsonl")) == 30
+    coverage = load(tmp_path / "run").backend.tuning.coverage
+    assert [row._asdict() for row in coverage] == scores["coverage"]
+    assert coverage[0].covered < coverage[-1].covered and coverage[0].hidden < coverage[-1].hidden
+
+
+@pytest.mark.parametrize(
+    ("f1s", "expected", "runs"),
+    [
+        ({(True, 2): 0.8, (False, 2): 0.7, (True, 0): 0.803}, (True, 2), 7),
+        ({(True, 2): 0.8, (False, 2): 0.82, (False, 0): 0.83}, (False, 0), 9),
+    ],
+)
+def test_a_change_is_kept_only_for_a_clear_gain(monkeypatch, f1s, expected, runs):
+    trained = []
+
+    def train_fold(_, __, choice, fold):
+        trained.append(fold)
+        return f1s[bool(choice.base), choice.margin]
+
+    monkeypatch.setattr(choosing, "train_fold", train_fold)
+    monkeypatch.setattr(choosing, "pooled_f1", min)
+    first = choosing.Choice({"model": "m"}, 2)
+    changes = choosing.challengers(first, Options.of("a"))
+    with open(os.devnull, "w") as screen:
+        choice, _ = choosing.choose(None, None, [0, 1, 2], first, changes, screen)
+    assert ((bool(choice.base), choice.margin), len(trained)) == (expected, runs)
+
+
+def test_what_cannot_be_a_base_is_refused(tmp_path, frozen_fit, english_run, tiny_bert):
+    with pytest.raises(DataError, match="takes a model with a frozen encoder"):
+        ner_reasoning.fit(ENGLISH / "dev.jsonl", tmp_path / "a", base=english_run.archive)
+    with pytest.raises(DataError, match="trained over another encoder"):
+        ner_reasoning.fit(ENGLISH / "dev.jsonl", tmp_path / "a", base=frozen_fit, encoder=tiny_bert)
+
+
+def test_an_archive_may_fetch_its_frozen_encoder_by_name(
+    tmp_path, monkeypatch, frozen_fit, tiny_roberta
+):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(tiny_roberta, "owner/encoder")
+    pack_without_encoder(frozen_fit, "owner/encoder", tmp_path / "small.tar.gz")
+    texts = demo_texts("english")
+    assert_same_entities(list(load("small.tar.gz").pipe(texts)), list(load(frozen_fit).pipe(texts)))
+    pack_without_encoder(frozen_fit, str(tiny_roberta), tmp_path / "prying.tar.gz")
+    with pytest.raises(Exception, match="must be like owner/name"):
+        load("prying.tar.gz")
+
+
+@pytest.mark.parametrize("name", BASES)
+def test_a_shipped_base_is_small_and_holds_no_path(name):
+    assert model_path(name).stat().st_size < 6_000_000
+    with unpacked(name) as folder:
+        text = (folder / "config.json").read_text()
+    model = json.loads(text)["model"]
+    assert '"/' not in text and model["tuning"]["coverage"]
+    assert model["text_field_embedder"]["token_embedders"]["encoder"]["fetched_from"]
