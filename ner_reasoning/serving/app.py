@@ -13,12 +13,12 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, located
+from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.records import require_record
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.report.building import live_page
 from ner_reasoning.serving.guards import read_json, require_token, while_connected
-from ner_reasoning.serving.label_studio import Project
+from ner_reasoning.serving.label_studio import Project, Task, check_config, logged
 from ner_reasoning.serving.lanes import Lanes, QueueFull
 from ner_reasoning.serving.tasks import Tagging, Task, settings_in
 from ner_reasoning.tagging.rows import Row, read_record
@@ -79,15 +79,18 @@ class Service:
 
     async def setup(self, request: Request) -> Response:
         require_token(request, self.token)
-        await read_json(request, self.most_bytes, require_record)
-        # A project may be connected before its labels are chosen, so its config is not checked.
+        body = await read_json(request, self.most_bytes, require_record)
+        with logged():
+            check_config(body.get("schema"), self.tagger.labels)
         return _json({"model_version": self.version})
 
     async def predict(self, request: Request) -> Response:
         require_token(request, self.token)
-        project, documents = await read_json(request, self.most_bytes, self._read_tasks)
+        with logged():
+            project, tasks = await read_json(request, self.most_bytes, self._read_tasks)
+        documents = [document for task in tasks if isinstance(task, list) for document in task]
         rows = map(json.loads, await self._answer(request, documents, Tagging()))
-        results = [project.prediction(row, self.version) for row in rows]
+        results = [project.prediction(task, rows, self.version) for task in tasks]
         return _json({"results": results, "model_version": self.version})
 
     async def _answer(self, request: Request, documents: list[Document], task: Task) -> list[str]:
@@ -98,18 +101,13 @@ class Service:
             return read_record(body, self.tagger.settings)
         return [read_record(record, self.tagger.settings) for record in _bounded(body)]
 
-    def _read_tasks(self, body: Any) -> tuple[Project, list[Document]]:
-        project = Project.of(require_record(body).get("label_config"), self.tagger.labels)
+    def _read_tasks(self, body: Any) -> tuple[Project, list[Task]]:
+        project = Project(require_record(body).get("label_config"), self.tagger.labels)
         if not isinstance(body.get("tasks"), list):
             raise DataError("`tasks` must be a list")
-        documents = []
-        for number, task in enumerate(_bounded(body["tasks"]), start=1):
-            with located(f"task {number}"):
-                read = read_record(project.record(task), self.tagger.settings)
-                if not isinstance(read, Document):
-                    raise DataError(read["error"])
-            documents.append(read)
-        return project, documents
+        return project, [
+            project.read(task, self.tagger.settings) for task in _bounded(body["tasks"])
+        ]
 
 
 def _bounded(rows: list[Any]) -> list[Any]:

@@ -103,12 +103,7 @@ def test_a_list_has_an_error_in_a_bad_rows_place(server):
         ("/tag", [0] * 10_001, 413, "over 10,000 rows"),
         ("/tag", None, 405, "Method Not Allowed"),
         ("/predict", {"tasks": [], "label_config": "<View/>"}, 422, "needs a Labels tag"),
-        (
-            "/predict",
-            {"tasks": [{"data": {}}], "label_config": CONFIG},
-            422,
-            "task 1: a task has no",
-        ),
+        ("/setup", {"schema": CONFIG.replace("PER", "A").replace("LOC", "B")}, 422, "a Labels tag"),
     ],
     ids=lambda value: str(value)[:20] if isinstance(value, (str, int)) else "",
 )
