@@ -70,7 +70,8 @@ async def _run(port: int, cases: list[Case]) -> tuple[float, list[float], Counte
         for case in waiting:
             started = time.perf_counter()
             head = (
-                f"POST {case.path} HTTP/1.1\r\nHost: a\r\nContent-Length: {len(case.body)}\r\n\r\n"
+                f"POST {case.path} HTTP/1.1\r\nHost: localhost\r\n"
+                f"Content-Length: {len(case.body)}\r\n\r\n"
             )
             writer.write(head.encode() + case.body)
             head = (await reader.readuntil(b"\r\n\r\n")).decode()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Optional, Union
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr
+from ner_reasoning.corpus.errors import DataError, PathOrStr, located
 from ner_reasoning.corpus.languages import LANGUAGES
 from ner_reasoning.corpus.reading import listed
 from ner_reasoning.corpus.splitting import Splitter
@@ -115,12 +115,9 @@ def _archive_backend(archive: PathOrStr, device: Device) -> Backend:
     if advice := missing_for_plugin(f"{archive} is no export, and loading an archive"):
         raise DataError(advice)
     from ner_reasoning.predictors.archive import open_archive
-    from ner_reasoning.predictors.backend import ModelBackend
     from ner_reasoning.predictors.devices import choose_device
+    from ner_reasoning.predictors.stock import backend_of
 
     loaded = open_archive(archive, cuda_device=choose_device(device))
-    if loaded.model.default_predictor != "entity_tagger":
-        raise DataError(
-            f"{archive}: its model is a {type(loaded.model).__name__}, not entity_tagger"
-        )
-    return ModelBackend(loaded.model.eval(), loaded.validation_dataset_reader)
+    with located(str(archive)):
+        return backend_of(loaded.model.eval(), loaded.validation_dataset_reader)

@@ -1,5 +1,6 @@
 """An export gives its archive's rows."""
 
+import getpass
 import json
 import shutil
 import subprocess
@@ -93,6 +94,9 @@ def test_each_preset(tmp_path, tiny_roberta, preset):
         assert agreement.same_tags > 0.9 and agreement.greatest_difference > 1e-4
         tagger = load(tmp_path / "out")
         assert_same_entities(tagger.pipe(texts), map(tagger, texts))
+    content = b"".join(file.read_bytes() for file in (tmp_path / "out").iterdir())
+    for private in (tmp_path.parent, DEMO.parents[1], sys.prefix, f"-of-{getpass.getuser()}"):
+        assert str(private).encode() not in content
 
 
 @pytest.mark.parametrize("preset", ["fast", "balanced"])
@@ -144,11 +148,13 @@ def test_an_export_that_would_differ_is_not_written(tmp_path, monkeypatch, expor
 def test_only_an_earlier_export_is_replaced(tmp_path, exportable_run, exported):
     folder = shutil.copytree(exported, tmp_path / "out")
     write(folder / "graph7.onnx", "stale")
-    export(exportable_run.archive, folder)
-    assert {file.name for file in folder.iterdir()} == {"arrays.npz", "export.json", "graph0.onnx"}
     write(folder / "notes.txt", "mine")
-    with pytest.raises(DataError, match="holds other files"):
+    with pytest.raises(DataError, match="--force"):
         export(exportable_run.archive, folder)
+    outcome = cli("export", exportable_run.archive, "-o", folder, "--force")
+    assert "can read: names of the name list (4); corrections (1); words of the" in outcome.out
+    names = {file.name for file in folder.iterdir()}
+    assert names == {"arrays.npz", "export.json", "graph0.onnx", "notes.txt"}
     assert (
         "also an input"
         in cli("tag", folder, folder / "notes.txt", "-o", folder / "export.json").err
