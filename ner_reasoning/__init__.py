@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ner_reasoning.labelling.first_labels import label
     from ner_reasoning.labelling.selecting import select
     from ner_reasoning.loading import load
+    from ner_reasoning.redaction.job import redact
 
 __version__ = "0.2.0"
 
@@ -41,6 +42,7 @@ __all__ = [
     "label",
     "load",
     "read_documents",
+    "redact",
     "score",
     "select",
 ]
@@ -54,6 +56,7 @@ _MODULES = {
     "fit": "fitting.api",
     "label": "labelling.first_labels",
     "load": "loading",
+    "redact": "redaction.job",
     "score": "evaluation.score_files",
     "select": "labelling.selecting",
 }

@@ -71,6 +71,11 @@ COMMANDS = {
         "Tag many documents. Killed and started again, it goes on from where it was.",
         "model.tar.gz news/ more.jsonl.gz -o out.jsonl",
     ),
+    "redact": Command(
+        "redact",
+        "Write copies of documents with their names hidden. A Word file stays a Word file.",
+        "runs/mine judgments/ -o redacted/ --key key.jsonl",
+    ),
     "export": Command(
         "plugin.export",
         "Write a model as a folder that runs with no torch, sooner and faster.",

@@ -29,13 +29,14 @@ def add_corpus_options(parser: argparse.ArgumentParser, splits: bool = True) -> 
         add(f"--{name.replace('_', '-')}", help=option.metadata["help"], **how)
 
 
-def add_text_options(parser: argparse.ArgumentParser) -> None:
+def add_text_options(parser: argparse.ArgumentParser, keeps: bool = True) -> None:
     """The options of `Texts`, under the same names."""
     add = parser.add_argument_group("reading the texts").add_argument
     add("--encoding", help=OPTIONS["encoding"].metadata["help"])
     add("--fields", type=json_object, help=OPTIONS["fields"].metadata["help"])
     add("--column", metavar="NAME", help="of a CSV file or a spreadsheet, if it is not `text`")
-    add("--keep", type=names, help="other keys or columns to pass on: author,date; or '*' for all")
+    if keeps:
+        add("--keep", type=names, help="keys or columns to pass on: author,date; or '*' for all")
 
 
 def add_tagging_options(parser: argparse.ArgumentParser) -> None:

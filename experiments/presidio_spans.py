@@ -1,0 +1,43 @@
+"""Presidio's finds in a JSONL corpus, as a labelled file for `experiments.redaction`.
+
+It imports nothing of ours, so that it runs in an environment of its own:
+
+    python experiments/presidio_spans.py tab_test.jsonl.gz presidio.jsonl [--organisations]
+"""
+
+import argparse
+import gzip
+import json
+import os
+
+# Otherwise checking an e-mail address downloads the list of public suffixes.
+os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
+
+from presidio_analyzer import AnalyzerEngine
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus")
+    parser.add_argument("output")
+    parser.add_argument(
+        "--organisations", action="store_true", help="which Presidio leaves out by default"
+    )
+    args = parser.parse_args()
+    analyzer = AnalyzerEngine()
+    if args.organisations:
+        analyzer.nlp_engine.ner_model_configuration.labels_to_ignore.remove("ORGANIZATION")
+    with gzip.open(args.corpus, "rt", encoding="utf-8") as lines, open(args.output, "w") as output:
+        for row in map(json.loads, lines):
+            entities = [
+                {"start": found.start, "end": found.end, "label": found.entity_type}
+                for found in analyzer.analyze(row["text"], language="en")
+            ]
+            print(
+                json.dumps({"id": row["id"], "text": row["text"], "entities": entities}),
+                file=output,
+            )
+
+
+if __name__ == "__main__":
+    main()
