@@ -26,7 +26,7 @@ class Jobs:
 
     def tag(self, text: str, explain: bool = False) -> int:
         """Gives the number of entities."""
-        (document,) = self._tagger.tag_batch([ner_reasoning.Document(text)], explain)
+        (document,) = self._tagger.using(explain=explain).pipe([text])
         return len(document.to_json()["entities"])
 
     def long_entities(self, count: int) -> int:

@@ -36,7 +36,7 @@ def pytest_configure(config):
     # spaCy's thinc imports torch if it can, and no test needs it to.
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(sys.modules, "torch", None)
-        importlib.import_module("thinc.compat")
+        importlib.import_module("thinc.util")
 
 
 def pytest_collection_finish():
@@ -107,7 +107,9 @@ def demo_folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser_page():
     playwright = pytest.importorskip("playwright.sync_api")
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    # The headless shell does the same work in much less time.
+    paths = map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"])
+    path = next(filter(None, paths), None)
     if not path and "CI" not in os.environ:
         pytest.skip("needs Chromium")
     with playwright.sync_playwright() as driver:

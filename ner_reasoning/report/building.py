@@ -4,19 +4,23 @@ import base64
 import hashlib
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import resources
 from string import Template
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from tqdm import tqdm
 
-from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.errors import PathOrStr
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.evaluation.comparison import compare, find_mistakes
 from ner_reasoning.tagging.tagger import Tagger
 
-MOST_DOCUMENTS = 2000  # more would make a very large page
+MOST_DOCUMENTS = 2000  # More would make a very large page.
+# A page's script is these files joined, in this order.
+_SHARED_SCRIPTS = ("elements", "findings", "text", "mentions", "panel", "state", "selection")
+_SCRIPTS = {"report": ("overview", "report"), "live": ("client", "live")}
 
 
 class Subject(NamedTuple):
@@ -37,30 +41,52 @@ def write_report(
 def write_page(
     documents: Sequence[Document], predicted: Sequence[Document], path: PathOrStr, subject: Subject
 ) -> None:
+    """`predicted` has the explained prediction for each of `documents`."""
     rows = [document.to_json() for document in predicted]
-    scores = None
+    labels = {entity.label for document in (*documents, *predicted) for entity in document.entities}
+    data: dict[str, Any] = {"documents": rows, "labels": sorted(labels), **subject._asdict()}
     if any(document.entities for document in documents):
         for gold, found, row in zip(documents, predicted, rows, strict=True):
-            mistakes = find_mistakes(gold.spans(), gold.can_judge(found.spans()))
-            row["mistakes"] = [mistake._asdict() for mistake in mistakes]
-        scores = compare(documents, predicted)
-    labels = sorted({entity.label for own in (*documents, *predicted) for entity in own.entities})
-    data = {"documents": rows, "scores": scores, "labels": labels, **subject._asdict()}
+            row.update(_judgement(gold, found))
+        data["scores"] = compare(documents, predicted)
+        data["model_labelled"] = sum(bool(document.model_labelled) for document in documents)
+        uncorrected = list(map(_before_corrections, predicted))
+        if any(a.entities != b.entities for a, b in zip(uncorrected, predicted, strict=True)):
+            data["scores_of_model"] = compare(documents, uncorrected)
     write_file(path, [_page("report", "Entity report", data)])
 
 
 def live_page(needs_token: bool) -> str:
-    """The server's, which asks it for each text's entities."""
-    data = {"labels": [], "needs_token": needs_token}
+    """The server's page, which asks it for each text's entities."""
+    data = {"needs_token": needs_token}
     return _page("live", "Find entities", data, connections="; connect-src 'self'")
 
 
+def _judgement(gold: Document, found: Document) -> dict[str, Any]:
+    """The keys that a row gains from its gold."""
+
+    def as_json(span: Optional[Span]) -> Optional[dict[str, Any]]:
+        return span._asdict() if span else None
+
+    mistakes = [
+        {"kind": kind, "gold": as_json(right), "predicted": as_json(wrong)}
+        for kind, right, wrong in find_mistakes(gold.spans(), gold.can_judge(found.spans()))
+    ]
+    spans = list(map(as_json, gold.spans()))
+    return {"gold": spans, "partial": dict(gold.partial), "mistakes": mistakes}
+
+
+def _before_corrections(document: Document) -> Document:
+    kept = [entity for entity in document.entities if not entity.correction]
+    return replace(document, entities=[*kept, *document.removed])
+
+
 def _page(kind: str, title: str, data: dict[str, Any], connections: str = "") -> str:
-    script = "\n".join(map(_read, ("view.js", "why.js", f"{kind}.js")))
+    script = "\n".join(_read(f"{name}.js") for name in (*_SHARED_SCRIPTS, *_SCRIPTS[kind]))
     return Template(_read("page.html")).substitute(
         title=title,
         style=_read("page.css"),
-        controls=_read(f"{kind}.html"),
+        body=Template(_read(f"{kind}.html")).substitute(terms=_read("terms.html")),
         script=script,
         # The page's policy lets this one script run, and a report fetch nothing.
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

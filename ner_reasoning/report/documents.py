@@ -18,12 +18,12 @@ from ner_reasoning.tagging.texts import Texts
 def documents_to_review(
     path: PathOrStr, most: int, column: Optional[str] = None, **options: Any
 ) -> list[Document]:
-    reading = ReadOptions(**options)
-    kinds = {_kind(file, reading) for file in corpus_files(path)}
-    if column is None and ("corpus" in kinds or kinds == {"json"} or reading.tag_column):
+    read_options = ReadOptions(**options)
+    kinds = {_kind(file, read_options) for file in corpus_files(path)}
+    if column is None and ("corpus" in kinds or kinds == {"json"} or read_options.tag_column):
         documents = read_documents(path, **options)
     else:
-        lines = Texts(path, reading.encoding, reading.fields, column).lines()
+        lines = Texts(path, read_options.encoding, read_options.fields, column).lines()
         documents = [document for _, document in islice(readable(lines, Settings()), most + 1)]
     if not documents:
         raise DataError(f"{path}: none of it could be read")
@@ -36,7 +36,7 @@ def documents_to_review(
 
 
 def _kind(file: Path, options: ReadOptions) -> str:
-    with suppress(DataError):  # not text at all, which reading it as one will say
+    with suppress(DataError):  # If it is not text at all, reading it as one will say so.
         if not file.is_file() or file.with_suffix(".ann").exists():
             return "corpus"
         found = format_of(file, options)

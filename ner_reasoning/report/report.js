@@ -1,110 +1,159 @@
-// The report: scores, filters, search and pages. The address holds the choices, so Back restores them.
-const { documents, scores } = data;
-const PAGE_SIZE = 20;
-const CONTROLS = ["filter", "label", "below", "search"];
-const percent = (share) => (100 * share).toFixed(1);
-const entries = documents.map((doc, number) => ({
-  doc,
-  name: typeof doc.id === "string" ? doc.id : JSON.stringify(doc.id ?? number + 1),
-  findings: findingsOf(doc),
-}));
-const everyFinding = entries.flatMap((entry) => entry.findings);
-const isCorrected = (own) => own.kind === "removed" || Boolean(own.correction);
-const hasLabel = (own, label) => own.label === label || own.mistake?.gold?.[2] === label;
-const filters = new Map([
-  ["all documents", () => true],
-  ["changed by the reasoner", (own) => own.kind === "withdrawn" || (own.kind === "entity" && isChanged(own))],
-  ...(everyFinding.some(isCorrected) ? [["changed by a correction", isCorrected]] : []),
-  ...(scores ? [["all errors", (own) => Boolean(own.mistake)]] : []),
-  ...Object.keys(scores?.errors ?? {}).map((kind) => [`${kind} errors`, (own) => own.mistake?.kind === kind]),
+// The report's documents: its filters, its search, and its pages.
+const PAGE_DOCUMENTS = 20;
+const PAGE_CHARACTERS = 15000;
+const CONTROLS = ["show", "label", "below", "search"];
+const FIELDS = [...CONTROLS, "name", "page"];
+const NO_FILTERS = { show: "", label: "", below: "", search: "", name: "" };
+const documents = data.documents.map(readRow);
+// The gold side of a boundary error is a finding too, but the error is counted once.
+const isCounted = (finding) => isMarked(finding) && finding.kind !== "gold";
+const allFindings = documents.flatMap((doc) => doc.findings.filter(isCounted));
+
+const isError = (...kinds) => (finding) => kinds.includes(finding.mistake?.kind);
+const isCorrected = (finding) => finding.kind === "removed" || Boolean(finding.correction);
+const hasLabel = (finding, label) => [finding, finding.mistake?.gold, finding.mistake?.predicted].some((span) => span?.label === label);
+const GOLD_FILTERS = [
+  ["all errors", (finding) => Boolean(finding.mistake)],
+  ...["missed", "spurious", "label", "boundary"].map((kind) => [`${kind} errors`, isError(kind)]),
+  ["label or boundary errors", isError("label", "boundary")],
+  ["right entities", (finding) => finding.kind === "entity" && !finding.mistake && finding.doc.partial?.[finding.label] !== 0],
+];
+const FILTERS = new Map([
+  ...(data.scores ? GOLD_FILTERS : []),
+  ["changed by the reasoner", (finding) => finding.kind === "withdrawn" || (finding.kind === "entity" && isChanged(finding))],
+  ...(allFindings.some(isCorrected) ? [["changed by a correction", isCorrected]] : []),
 ]);
-let page = 0;
 
-function showScores() {
-  const count = (pick) => documents.reduce((sum, d) => sum + pick(d).length, 0);
-  byId("subject").textContent = `The model ${data.model}, on ${data.input}`;
-  byId("totals").textContent =
-    `${counted(documents.length, "document")}, ${counted(count((d) => d.entities), "entity", "entities")}, ` +
-    `${count((d) => d.entities.filter(isChanged))} changed and ` +
-    `${count((d) => d.withdrawn)} withdrawn by the reasoner`;
-  if (!scores) return;
-  document.body.classList.add("has-gold");
-  const rows = [...Object.entries(scores.labels), ["overall", scores.overall]].map(
-    ([name, s]) => [name, percent(s.precision), percent(s.recall), percent(s.f1), s.gold]);
-  const names = Object.keys(scores.labels);
-  const columns = [...names, "(boundary)", "(none)"];
-  const confusion = [...names, "(none)"].map((gold) => {
-    const counts = new Map(Object.entries(scores.confusion[gold] ?? {}));
-    return [gold, ...columns.map((found) => counts.get(found) ?? "")];
-  });
-  byId("scores").append(
-    element("div", element("h2", "Scores"), table(["", "P", "R", "F1", "gold"], rows)),
-    element("div", element("h2", "Gold (rows) against predicted"), table(["", ...columns], confusion)));
+// What the filters and the search keep: the pages of documents, and the matches to step through.
+function makeListing({ show, label, below, name, search }) {
+  const tests = [
+    FILTERS.get(show),
+    label && ((finding) => hasLabel(finding, label)),
+    below && ((finding) => finding.confidence < Number(below)),
+    name && ((finding) => nameOf(finding) === name),
+  ].filter(Boolean);
+  const isWanted = (finding) => tests.every((test) => test(finding));
+  const wantedIn = (doc) => doc.findings.filter((finding) => isCounted(finding) && isWanted(finding));
+  const pattern = search.trim() && patternOf(search.trim());
+  // A hit in a document's id is the empty place at its start.
+  const hitsIn = (doc) => [...placesOf(pattern, doc.title).slice(0, 1).map(() => ({ start: 0, end: 0 })), ...placesOf(pattern, doc.text)];
+
+  const filtered = tests.length ? documents.filter((doc) => wantedIn(doc).length) : documents;
+  let matches = tests.length ? filtered.flatMap(wantedIn) : [];
+  if (pattern) matches = filtered.flatMap((doc) => hitsIn(doc).map((hit) => ({ ...hit, doc })));
+  const kept = pattern ? [...new Set(matches.map((match) => match.doc))] : filtered;
+  return { isWanted, matches, kept, pages: paginate(kept), isSearch: Boolean(pattern), isNarrowed: Boolean(pattern || tests.length) };
 }
 
-function addOptions() {
-  const option = (value, keep) => new Option(`${value} (${everyFinding.filter(keep).length})`, value);
-  const [[everything], ...others] = filters;
-  byId("filter").append(new Option(`${everything} (${documents.length})`, everything), ...others.map((own) => option(...own)));
-  const labels = data.labels.map((label) => option(label, (own) => hasLabel(own, label)));
-  byId("label").append(new Option("any", ""), ...labels);
-}
-
-function hitsIn(text, pattern) {
-  let [units, points] = [0, 0];
-  const inCodePoints = (offset) => {
-    points += Array.from(text.slice(units, offset)).length;
-    units = offset;
-    return points;
-  };
-  return [...text.matchAll(pattern)].map((hit) => ({ start: inCodePoints(hit.index), end: inCodePoints(hit.index + hit[0].length) }));
-}
-
-function showPage(wanted) {
-  const [filter, label, below, query] = CONTROLS.map((id) => byId(id).value.trim());
-  const isWanted = (own) => filters.get(filter)(own) && (!label || hasLabel(own, label)) && (!below || own.confidence < below);
-  const isFiltered = byId("filter").selectedIndex > 0 || label || below;
-  const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+"), "giu");
-  const has = (text) => text.search(pattern) >= 0;
-  const chosen = entries.filter((e) => (!isFiltered || e.findings.some(isWanted)) && (has(e.name) || has(e.doc.text)));
-  const last = Math.max(0, Math.ceil(chosen.length / PAGE_SIZE) - 1);
-  page = Math.min(Math.max(wanted, 0), last);
-  const from = page * PAGE_SIZE;
-  const shown = chosen.slice(from, from + PAGE_SIZE);
-  byId("documents").replaceChildren(...shown.map(({ doc, name, findings }) => {
-    const heading = element("h2", name);
-    heading.classList.toggle("hit", Boolean(query) && has(name));
-    return element("article", heading, renderText(doc, findings, isWanted, query ? hitsIn(doc.text, pattern) : []));
-  }));
-  clearSelection();
-  const matching = chosen.reduce((sum, entry) => sum + entry.findings.filter(isWanted).length, 0);
-  byId("count").textContent = isFiltered ? `${counted(matching, "match", "matches")} in ${counted(chosen.length, "document")}` : "";
-  byId("position").textContent = shown.length ? `${from + 1} to ${from + shown.length} of ${chosen.length}` : "none";
-  byId("previous").disabled = page === 0;
-  byId("next").disabled = page === last;
-  if (scrollY > byId("documents").offsetTop) byId("scores").scrollIntoView();
-}
-
-function go(wanted, isStep = true) {
-  showPage(wanted);
-  const choices = new URLSearchParams([...CONTROLS.map((id) => [id, byId(id).value]), ["page", page]]);
-  history[isStep ? "pushState" : "replaceState"](null, "", `#${choices}`);
-}
-
-function restore() {
-  const choices = new URLSearchParams(location.hash.slice(1));
-  for (const id of CONTROLS) {
-    byId(id).value = choices.get(id) ?? "";
-    if (byId(id).selectedIndex < 0) byId(id).selectedIndex = 0;
+function paginate(kept) {
+  const pages = [[]];
+  let characters = 0;
+  for (const doc of kept) {
+    characters += doc.text.length;
+    const count = pages.at(-1).length;
+    if (count === PAGE_DOCUMENTS || (count > 0 && characters > PAGE_CHARACTERS)) {
+      pages.push([]);
+      characters = doc.text.length;
+    }
+    pages.at(-1).push(doc);
   }
-  showPage(Number.parseInt(choices.get("page")) || 0);
+  return pages;
 }
 
-for (const id of ["filter", "label"]) byId(id).addEventListener("change", () => go(0));
-for (const id of ["below", "search"]) byId(id).addEventListener("input", () => go(0, false));
-byId("previous").addEventListener("click", () => go(page - 1));
-byId("next").addEventListener("click", () => go(page + 1));
-addEventListener("popstate", restore);
-showScores();
-addOptions();
-restore();
+let listing = null;
+function listingOf(choices) {
+  const key = JSON.stringify(Object.keys(NO_FILTERS).map((field) => choices[field]));
+  if (listing?.key !== key) listing = { ...makeListing(choices), key };
+  return listing;
+}
+
+const pageNumber = () => Math.min(Math.max(Number.parseInt(state.page) || 1, 1), listing.pages.length);
+const isCurrent = (match) => (listing.isSearch ? placeKey(match.doc, match) === state.place : match.key === state.selected);
+
+let drawnPage = null;
+function drawPage() {
+  const shown = listingOf(state).pages[pageNumber() - 1];
+  // A selection must not draw the documents again, or the tag that has the focus would be lost.
+  if (shown !== drawnPage) byId("documents").replaceChildren(...(shown.length ? shown.map(drawArticle) : [paragraph("Nothing matches.")]));
+  drawnPage = shown;
+  drawControls(shown);
+  return shown;
+}
+
+function drawArticle(doc) {
+  const hits = listing.isSearch ? listing.matches.filter((match) => match.doc === doc) : [];
+  doc.heading = element("h2", doc.title);
+  doc.heading.classList.toggle("hit", hits.some((hit) => hit.end === 0));
+  return element("article", doc.heading, drawText(doc, listing.isWanted, hits.filter(length)));
+}
+
+function drawControls(shown) {
+  const { kept, matches, pages, isSearch } = listing;
+  // A box that is being typed into may hold a half-made number or syllable, and is left alone.
+  for (const id of CONTROLS) if (byId(id) !== typedControl) byId(id).value = state[id];
+  byId("name").hidden = !state.name;
+  byId("name").textContent = `Only “${state.name}” ✕`;
+
+  const first = kept.indexOf(shown[0]) + 1;
+  const range = shown.length > 1 ? `${first} to ${first + shown.length - 1}` : first;
+  for (const pager of document.querySelectorAll(".pager")) {
+    const [previous, position, next] = pager.children;
+    position.textContent = (pages.length > 1 ? `${range} of ` : "") + counted(kept.length, "document");
+    previous.disabled = pageNumber() === 1;
+    next.disabled = pageNumber() === pages.length;
+  }
+  const current = matches.findIndex(isCurrent) + 1;
+  const total = isSearch ? counted(matches.length, "hit") : counted(matches.length, "match", "matches");
+  byId("count").textContent = current ? `${current} of ${total}` : total;
+  byId("stepper").hidden = !listing.isNarrowed;
+  byId("previous-match").disabled = byId("next-match").disabled = !matches.length;
+}
+
+function goToMatch(choices, match) {
+  const { pages, matches, isSearch } = listingOf({ ...state, ...choices });
+  match ??= matches[0];
+  const page = String(pages.findIndex((shown) => shown.includes(match.doc)) + 1);
+  goTo({ ...choices, page, selected: isSearch ? "" : match.key, place: isSearch ? placeKey(match.doc, match) : "" });
+}
+
+// With no current match, the steps start from the top of the page. They go round at the ends.
+function step(direction) {
+  const { matches } = listing;
+  if (!matches.length) return;
+  let index = matches.findIndex(isCurrent);
+  if (index < 0) index = matches.findIndex((match) => drawnPage.includes(match.doc)) - (direction > 0 ? 1 : 0);
+  goToMatch({}, matches.at((index + direction) % matches.length));
+}
+
+// Other documents are shown from their top, unless the reader is still above them.
+function showDocuments(changes, control) {
+  go({ page: "", selected: "", place: "", ...changes }, control);
+  if (byId("listing").getBoundingClientRect().top < 0) byId("listing").scrollIntoView();
+}
+
+function addControls() {
+  const option = (value, keep) => new Option(`${value} (${allFindings.filter(keep).length})`, value);
+  byId("show").append(new Option("everything", ""), ...[...FILTERS].map(([name, keep]) => option(name, keep)));
+  byId("label").append(new Option("any", ""), ...data.labels.map((label) => option(label, (finding) => hasLabel(finding, label))));
+  for (const id of CONTROLS) {
+    const control = byId(id);
+    const isTyped = control.matches("input");
+    control.addEventListener(isTyped ? "input" : "change", () => showDocuments({ [id]: control.value }, isTyped ? control : null));
+  }
+  byId("name").addEventListener("click", () => showDocuments({ name: "" }));
+  byId("search").addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && step(event.shiftKey ? -1 : 1));
+  byId("previous-match").addEventListener("click", () => step(-1));
+  byId("next-match").addEventListener("click", () => step(1));
+  for (const pager of document.querySelectorAll(".pager")) {
+    const [previous, , next] = pager.children;
+    previous.addEventListener("click", () => showDocuments({ page: String(pageNumber() - 1) }));
+    next.addEventListener("click", () => showDocuments({ page: String(pageNumber() + 1) }));
+  }
+}
+
+document.body.classList.toggle("has-gold", Boolean(data.scores));
+drawSubject(documents);
+drawAdvice(documents, allFindings);
+if (data.scores) drawScores();
+addControls();
+start();

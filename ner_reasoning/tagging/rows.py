@@ -52,15 +52,13 @@ def answer_records(tagger: Tagger, records: Sequence[Any]) -> list[Row]:
     return [next(rows) if isinstance(item, Document) else item for item in read]
 
 
-def answer_documents(
-    tagger: Tagger, documents: Sequence[Document], explain: bool = False
-) -> list[Row]:
+def answer_documents(tagger: Tagger, documents: Sequence[Document]) -> list[Row]:
     try:
-        tagged = tagger.tag_batch(documents, explain)
+        tagged = tagger.tag_batch(documents)
     except SlowPatternError as error:
         if len(documents) == 1:
             return [{"id": documents[0].id, "error": str(error)}]
-        return [answer_documents(tagger, [document], explain)[0] for document in documents]
+        return [answer_documents(tagger, [document])[0] for document in documents]
     rows = []
     for document in tagged:
         rows.append(document.to_json())

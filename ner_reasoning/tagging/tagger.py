@@ -71,9 +71,9 @@ class Tagger:
         for batch in batches(map(_as_document, texts), lambda document: document.text):
             yield from self.tag_batch(batch)
 
-    def tag_batch(self, documents: Sequence[Document], explain: bool = False) -> list[Document]:
+    def tag_batch(self, documents: Sequence[Document]) -> list[Document]:
         """The documents, split, with the entities that the model finds in place of their own."""
-        return list(map(self._resolve, self._find(documents, explain or self.settings.explain)))
+        return list(map(self._resolve, self._find(documents, self.settings.explain)))
 
     def sweep(
         self, documents: Sequence[Document], thresholds: Sequence[float]

@@ -1,0 +1,71 @@
+// The top of the report: what to do next, and the scores.
+const MOST_NAMES = 8;
+const percent = (share) => (100 * share).toFixed(1);
+const nameIn = (doc, span) => quote(doc, span).replace(/\s+/g, " ");
+// An error goes under its gold name, if it has one.
+const nameOf = (finding) => nameIn(finding.doc, finding.mistake?.gold ?? finding);
+
+function drawSubject(documents) {
+  const total = (pick) => documents.reduce((sum, doc) => sum + pick(doc).length, 0);
+  const changed = total((doc) => doc.entities.filter(isChanged));
+  const withdrawn = total((doc) => doc.findings.filter((finding) => finding.kind === "withdrawn"));
+  const lines = [
+    `The model ${data.model}, on ${data.input}`,
+    `${counted(documents.length, "document")}, ${counted(total((doc) => doc.entities), "entity", "entities")}, ` +
+      `${changed.toLocaleString("en")} changed and ${withdrawn.toLocaleString("en")} withdrawn by the reasoner`,
+  ];
+  if (data.model_labelled) lines.push(`The gold of ${counted(data.model_labelled, "document")} is a model's, so the scores there measure only agreement with it.`);
+  byId("subject").append(...lines.map((line) => paragraph(line)));
+}
+
+function drawAdvice(documents, findings) {
+  if (!data.scores) return byId("advice").append(leastSureNames(findings));
+  const mentions = (side) => groupBy(documents.flatMap((doc) => doc[side].map((span) => nameIn(doc, span))), (name) => name);
+  const [inGold, found] = [mentions("gold"), mentions("entities")];
+  const lists = [
+    ["Most often missed", "missed errors", inGold, "Label more documents that have these, or add an “always” correction."],
+    ["Most often false", "spurious errors", found, "Check whether the gold lacks them. If not, add a “never” correction."],
+    ["Most often mislabelled or miscut", "label or boundary errors", inGold, "Check that the training data labels these in one way."],
+  ];
+  for (const [title, show, all, advice] of lists) {
+    const errors = [...groupBy(findings.filter(FILTERS.get(show)), nameOf)].sort(([, a], [, b]) => b.length - a.length);
+    const items = errors.map(([name, places]) => ({ name, places, note: `${places.length} of ${all.get(name).length}` }));
+    byId("advice").append(nameList(title, show, items, advice));
+  }
+}
+
+function leastSureNames(findings) {
+  const doubtful = findings.filter((finding) => finding.kind === "entity" && finding.confidence < 0.9);
+  const names = groupBy(doubtful.sort((a, b) => a.confidence - b.confidence), nameOf);
+  const items = [...names].map(([name, places]) => ({ name, places, note: places[0].confidence.toFixed(2) }));
+  return nameList("Least sure", "", items, "The input has no gold labels, so errors cannot be counted. Check these first.");
+}
+
+function nameList(title, show, items, advice) {
+  const links = items.slice(0, MOST_NAMES).map(({ name, places, note }) => {
+    const visit = () => goToMatch({ ...NO_FILTERS, show, name }, places[0]);
+    return element("li", link(visit, name, " ", element("small", note)));
+  });
+  const all = link(() => goToMatch({ ...NO_FILTERS, show }), `all ${items.length.toLocaleString("en")} names`);
+  if (show && items.length > MOST_NAMES) links.push(element("li", all));
+  return element("div", element("h2", title), ...(links.length ? [element("ul", ...links), paragraph(advice)] : [paragraph("None.")]));
+}
+
+function drawScores() {
+  const { scores, scores_of_model: ofModel } = data;
+  const section = (title, ...content) => byId("scores").append(element("div", element("h2", title), ...content));
+  const scoreTable = ({ labels, overall }) => table(["", "P", "R", "F1", "gold"],
+    [...Object.entries(labels), ["overall", overall]].map(([label, score]) =>
+      [label, percent(score.precision), percent(score.recall), percent(score.f1), score.gold]));
+  section(ofModel ? "Scores of the model alone" : "Scores", scoreTable(ofModel ?? scores));
+  if (ofModel) section("Scores with the corrections", scoreTable(scores), paragraph("Rules that were written from these documents flatter this table."));
+
+  // The misses come first, so that a narrow screen shows them however many labels follow.
+  const labels = Object.keys(scores.labels);
+  const confusion = new Map(Object.entries(scores.confusion));
+  const rows = [...labels, "(none)"].map((gold) => {
+    const counts = new Map(Object.entries(confusion.get(gold) ?? {}));
+    return [gold === "(none)" ? "spurious" : gold, ...["(none)", "(boundary)", ...labels].map((found) => counts.get(found) ?? "")];
+  });
+  section(`Gold (rows) against found${ofModel ? ", with the corrections" : ""}`, table(["", "missed", "boundary", ...labels], rows));
+}
