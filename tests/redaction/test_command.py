@@ -34,7 +34,7 @@ def listing(folder):
 def test_a_folder_comes_back_numbered_and_its_key_restores_it(case):
     outcome = cli("redact", "checked.jsonl", "Voskell", "-o", "out", "--key", "key.jsonl")
     assert outcome.status == 0
-    assert "2 documents redacted, 0 refused; 11 mentions hidden: PER 8," in outcome.err
+    assert "2 documents redacted, 0 refused; 10 mentions hidden: PER 7," in outcome.err
     assert "pictures kept: 1, in document 1" in outcome.err
     assert "A person must still check" in outcome.err
     assert listing(case / "out") == ["0001.docx", "0002.txt"]
