@@ -5,7 +5,12 @@ import json
 from itertools import zip_longest
 from typing import Any
 
-from ner_reasoning.commands.options import add_corpus_options, add_token_options, keywords
+from ner_reasoning.commands.options import (
+    add_corpus_options,
+    add_device_option,
+    add_token_options,
+    keywords,
+)
 from ner_reasoning.corpus.splitting.choices import FINER
 from ner_reasoning.evaluation.check_data import check_data
 
@@ -37,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print a list with one object a file")
     add_token_options(parser.add_argument)
+    add_device_option(parser)
     add_corpus_options(parser)
 
 

@@ -92,6 +92,8 @@ class _StoreOnce(argparse.Action):
         if self._is_given and values != getattr(namespace, self.dest):
             if self.metavar == "FILE":
                 raise argparse.ArgumentError(self, "it takes one file, and is given two")
+            if isinstance(values, (list, dict)):
+                raise argparse.ArgumentError(self, "it is given twice; put all its values in one")
             logging.warning("%s is given twice, and only its last value is used", flag)
         self._is_given = True
         setattr(namespace, self.dest, values)

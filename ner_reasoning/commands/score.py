@@ -23,6 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     result = score(**keywords(args, "json"))
     parts = [_describe(args.predicted, result)]
+    if result["is_model_labelled"]:
+        parts.append(f"{args.gold} is model-labelled, so this is agreement and not accuracy.")
     if args.other:
         test = result["bootstrap"]
         low, high = (100 * bound for bound in test["interval"])

@@ -21,6 +21,7 @@ def check_data(
     lexicon: Optional[PathOrStr] = None,
     vectors: Optional[PathOrStr] = None,
     model: Union[bool, PathOrStr, None] = None,
+    device: Union[str, int] = "auto",
     language: Optional[str] = None,
     split_on_newline: bool = False,
     abbreviations: Optional[Sequence[str]] = None,
@@ -75,6 +76,6 @@ def check_data(
 
         options.update(language=language, split_on_newline=split_on_newline)
         options.update(abbreviations=abbreviations, keep_tokens=keep_tokens)
-        disputed = cross_check(files, model, **options)
+        disputed = cross_check(files, model, device=device, **options)
         reports = [{**report, "disputed": disputed[report["file"]]} for report in reports]
     return reports

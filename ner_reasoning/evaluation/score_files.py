@@ -57,6 +57,7 @@ def score(
 
     first = read(predicted)
     result = measure(first)
+    result["is_model_labelled"] = any(document.model_labelled for document in right)
     if other:
         second = read(other)
         test = paired_bootstrap(right, first, second, samples, seed)

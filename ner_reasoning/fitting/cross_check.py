@@ -25,6 +25,7 @@ from ner_reasoning.fitting.run import Runs
 from ner_reasoning.loading import is_our_model
 from ner_reasoning.predictors.archive import unpacked
 from ner_reasoning.predictors.devices import choose_device
+from ner_reasoning.tagging.devices import Device
 
 _CONTEXT_CHARACTERS = 40
 
@@ -39,7 +40,7 @@ class _Excerpt(NamedTuple):
 
 
 def cross_check(
-    files: list[str], model: Union[bool, PathOrStr], **keywords: Any
+    files: list[str], model: Union[bool, PathOrStr], device: Device = "auto", **keywords: Any
 ) -> dict[str, list[dict[str, Any]]]:
     """Gives each file's disputes, the surest first. `model` is True, an encoder, "none" or one of
     our models.
@@ -58,7 +59,7 @@ def cross_check(
     by_document = {id(excerpt.document): excerpt for excerpt in excerpts}
     found: list[tuple[Dispute, _Excerpt]] = []
     with tempfile.TemporaryDirectory() as work, logging_to(Path(work, LOG)) as screen:
-        runs = Runs(Path(work), choose_device("auto"), base=base)
+        runs = Runs(Path(work), choose_device(device), base=base)
         choice = Choice(base.argument(documents) if base else None)
         for number, fold in enumerate(folds, start=1):
             print(f"Model {number} of {len(folds)}.", file=screen)

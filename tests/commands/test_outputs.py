@@ -95,3 +95,15 @@ def test_a_corrected_archive_does_not_name_an_owner(tmp_path):
     with tarfile.open(ARCHIVE) as original, tarfile.open(tmp_path / "copy.tar.gz") as copy:
         assert all(member.uname for member in original)
         assert {(member.uname, member.gname, member.uid) for member in copy} == {("", "", 0)}
+
+
+def test_a_second_list_does_not_silently_take_the_place_of_the_first(tmp_path):
+    with pytest.raises(SystemExit):
+        cli("convert", CORPUS, tmp_path / "out", "--labels", "PER", "--labels", "ORG")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_score_against_a_models_labels_is_called_agreement(tmp_path):
+    cli("tag", EXPORT, CORPUS, "-o", tagged := tmp_path / "tagged.jsonl")
+    assert "agreement and not accuracy" in cli("score", tagged, tagged).out
+    assert "agreement" not in cli("score", CORPUS, tagged).out
