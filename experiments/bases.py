@@ -18,7 +18,7 @@ from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.packing import pack_without_encoder
 from ner_reasoning.fitting.pipeline import fit_folder
-from ner_reasoning.loading import model_path
+from ner_reasoning.shipped import shipped
 from ner_reasoning.tagging.workers import tune_process
 
 # Re-DocRED calls these places. Most corpora do not, and nobody would look for them in an index of
@@ -39,6 +39,7 @@ _NATIONALITIES = """
 """
 _WEIBO_LABELS = {"PER.NAM": "PER", "ORG.NAM": "ORG", "LOC.NAM": "LOC", "GPE.NAM": "LOC"}
 _HELD_OUT = 100  # of Re-DocRED's documents, for the temperature and the coverage
+_EPOCHS = 6
 
 Splits = tuple[list[Document], list[Document]]
 
@@ -62,7 +63,8 @@ def english(data: Path) -> Splits:
 def chinese(data: Path) -> Splits:
     def read(split: str) -> list[Document]:
         posts = read_documents(data / "weibo" / f"{split}.txt.gz", labels=_WEIBO_LABELS)
-        return read_documents(data / "uner_zh" / f"{split}.txt.gz") + posts
+        with_names = [post for post in posts if post.entities]
+        return read_documents(data / "uner_zh" / f"{split}.txt.gz") + with_names
 
     return read("train"), read("dev")
 
@@ -71,7 +73,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", choices=["base-en", "base-zh"])
     parser.add_argument("output", type=Path)
-    parser.add_argument("--epochs", type=int, default=8)
     args = parser.parse_args()
     language = next(each for each in LANGUAGES.values() if each.base == args.name)
     train, dev = {"en": english, "zh": chinese}[language.code](Path(os.environ["NER_DATA"]))
@@ -84,11 +85,15 @@ def main() -> None:
             dev=Path(folder, "dev.jsonl"),
             base="none",
             language=language.code,
-            epochs=args.epochs,
+            epochs=_EPOCHS,
         )
         scores = fit_folder(options, args.output / args.name)["dev"]
-    print(f"F1 {100 * scores['overall']['f1']:.2f}, first pass {100 * scores['first_pass_f1']:.2f}")
-    pack_without_encoder(args.output / args.name, language.encoder, model_path(args.name))
+    print(
+        f"F1 {100 * scores['overall']['f1']:.2f}, first pass {100 * (scores['first_pass_f1'] or 0):.2f}"
+    )
+    pack_without_encoder(
+        args.output / args.name, language.encoder, shipped("bases") / f"{args.name}.tar.gz"
+    )
 
 
 if __name__ == "__main__":
