@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.saving import claimed, replacing, write_file
-from ner_reasoning.lexicon.corrections import Rule, Rules, read_rules
+from ner_reasoning.lexicon.rules import Rule, Rules, read_rules
 from ner_reasoning.loading import archive_file
 from ner_reasoning.runtime.folder import DESCRIPTION, copy_export, is_export, read_export
 

@@ -9,10 +9,8 @@ from ner_reasoning.corpus.document import Document, Entity, Span
 from ner_reasoning.corpus.names import Name
 from ner_reasoning.lexicon.name_list import NameList
 from ner_reasoning.lexicon.patterns import Pattern
-from ner_reasoning.lexicon.rules import ANY_LABEL, Rule, Rules, read_rules, with_model_labels
+from ner_reasoning.lexicon.rules import ANY_LABEL, Rule, with_model_labels
 from ner_reasoning.lexicon.spelling import plain
-
-__all__ = ["Corrections", "Rule", "Rules", "overruled", "read_rules"]
 
 
 class Corrections:

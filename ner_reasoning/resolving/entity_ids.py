@@ -47,7 +47,10 @@ def _groups_and_links(
     known = known_entities(document)
     mentions = [*known, *document.entities]
     groups = group_mentions(document.text, mentions)
-    listed = [m.link or (links.find(m.text, m.label) if links else None) for m in mentions]
+    if links:
+        listed = [mention.link or links.find(mention.text, mention.label) for mention in mentions]
+    else:
+        listed = [mention.link for mention in mentions]
     found = _shared_links(mentions, groups, listed) if any(listed) else listed
     return groups[len(known) :], found[len(known) :]
 
@@ -64,8 +67,12 @@ def _shared_links(
             fullest[group] = len(mention.text), link
     shared = []
     for mention, group, link in zip(mentions, groups, listed, strict=True):
-        is_acronym = mention.text.isupper() and " " not in mention.text
-        if group in fullest and not mention.link and (link is None or is_acronym):
+        is_open = link is None or (not mention.link and _is_acronym(mention.text))
+        if is_open and group in fullest:
             link = fullest[group][1]
         shared.append(link)
     return shared
+
+
+def _is_acronym(name: str) -> bool:
+    return name.isupper() and " " not in name

@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ner_reasoning.lexicon.spelling import IGNORED, fold
+from ner_reasoning.lexicon.spelling import fold
+from ner_reasoning.resolving.searching import search_key
 from ner_reasoning.resolving.vocabulary import (
     CHINESE_LEGAL_FORMS,
     CHINESE_TITLES,
@@ -20,8 +21,10 @@ from ner_reasoning.resolving.vocabulary import (
 )
 
 # A longer run of words is no name, and has no short forms. This bounds the work for each.
-_MOST_WORDS = 12
-LATER, THE = "later:", "the:"
+MOST_WORDS, _MOST_CHARACTERS = 12, 50
+# Where a short form may stand for a name: anywhere, once the name has been given, or only then
+# and after the word "the".
+ANYWHERE, LATER, AFTER_THE = "anywhere", "later", "after the"
 _CACHED = 1 << 16
 _BORDER = r"""\s\-.,;:/·"“”«»()\[\]《》"""
 _WORD = re.compile(rf"(?:[^{_BORDER}]+|(?<=\d)[-.,:/](?=\d))+")
@@ -42,7 +45,9 @@ class Form(NamedTuple):
 @lru_cache(_CACHED)
 def form_of(text: str, label: str) -> Form:
     """The name with no case, accents, punctuation, article or, for a person, titles."""
-    folded = fold(text).replace(IGNORED, "").removesuffix("'s")
+    if is_simple(text):
+        return Form(label, text.lower())
+    folded = search_key(text).removesuffix("'s")
     words = [word.strip("'") for word in _WORD.findall(folded)] or [folded]
     kind, sex, generation = kind_of(label), "", ""
     if kind is Kind.PERSON:
@@ -60,6 +65,11 @@ def form_of(text: str, label: str) -> Form:
     return Form(label, key, sex, generation)
 
 
+def is_simple(name: str) -> bool:
+    """Whether it is one word of ASCII letters, as half of all names are. That has no parts."""
+    return name.isascii() and name.isalpha()
+
+
 def is_chinese_name(key: str) -> bool:
     return not key.isascii() and _HAN_WORDS.fullmatch(key) is not None
 
@@ -71,22 +81,18 @@ def chinese_name_parts(name: str) -> tuple[str, str]:
 
 
 @lru_cache(_CACHED)
-def short_keys(key: str, label: str) -> tuple[str, ...]:
-    """The keys of the forms that may stand for a name, its own among them.
-
-    A key that starts with LATER or THE stands for it only after the name has been given, and
-    the second only after the word "the" too.
-    """
+def short_keys(key: str, label: str) -> dict[str, str]:
+    """The keys of the forms that may stand for a name, its own among them, and where they may."""
     kind, words = kind_of(label), key.split(" ")
-    if kind is Kind.VALUE or len(words) > _MOST_WORDS:
-        return (key,)
+    if is_simple(key) or kind is Kind.VALUE or len(words) > MOST_WORDS:
+        return {key: ANYWHERE}
     if kind is Kind.PERSON:
-        keys = chinese_person_keys(words) if is_chinese_name(key) else _person_keys(words)
+        keys = _chinese_person_keys(words) if is_chinese_name(key) else _person_keys(words)
     elif kind is Kind.PLACE:
         keys = {PLACE_WORDS.sub("", key), *acronyms(words)}
     else:
-        keys = _chinese_body_keys(key) if is_chinese_name(key) else _body_keys(words, kind)
-    return (key, *keys)
+        return _chinese_body_keys(key) if is_chinese_name(key) else _body_keys(words, kind)
+    return dict.fromkeys([key, *keys], ANYWHERE)
 
 
 def without_legal_form(words: list[str]) -> list[str]:
@@ -98,56 +104,57 @@ def without_legal_form(words: list[str]) -> list[str]:
 def acronyms(words: list[str]) -> set[str]:
     if len(words) < 2:
         return set()
-    main = [word for word in words if word not in SMALL_WORDS]
-    initials = {"".join(word[:1] for word in chosen) for chosen in (words, main)}
-    return {letters for letters in initials if len(letters) > 1 and letters.isalpha()}
+    every = "".join([word[:1] for word in words])
+    main = "".join([word[:1] for word in words if word not in SMALL_WORDS])
+    return {letters for letters in (every, main) if len(letters) > 1 and letters.isalpha()}
 
 
 def _person_keys(words: list[str]) -> set[str]:
     if len(words) == 1:
         return set()
     first, *middle, last = words
-    middle_initials = [word[:1] for word in middle]
-    forms = [
-        (first, last),
-        (first[:1], last),
-        (first, last[:1]),
-        (last, first),
-        (last, first, *middle),
-        (first, *middle_initials, last),
-        (first[:1], *middle_initials, last),
-        (first[:1], *middle, last),
-        *((word, last) for word in middle),
-        *(words[start:] for start in range(1, len(words) - 1)),
-        *(words[:end] for end in range(2, len(words))),
-    ]
-    alone = {word for word in words if len(word) > 1 and word not in SMALL_WORDS}
-    return {*map(" ".join, forms), *alone, *acronyms(words)}
+    initial = first[:1]
+    keys = {f"{initial} {last}", f"{first} {last[:1]}", f"{last} {first}", initial + last[:1]}
+    keys.update(word for word in words if len(word) > 1 and word not in SMALL_WORDS)
+    if middle:
+        middle_initials = [word[:1] for word in middle]
+        forms = [
+            (first, last),
+            (last, first, *middle),
+            (first, *middle_initials, last),
+            (initial, *middle_initials, last),
+            (initial, *middle, last),
+            *((word, last) for word in middle),
+            *(words[start:] for start in range(1, len(words) - 1)),
+            *(words[:end] for end in range(2, len(words))),
+        ]
+        keys.update(map(" ".join, forms), acronyms(words))
+    return keys
 
 
-def chinese_person_keys(words: list[str]) -> set[str]:
+def _chinese_person_keys(words: list[str]) -> set[str]:
     """The surname and the given name, or each part of a foreign name."""
     if len(words) > 1:
         return set(words)
     return set(filter(None, chinese_name_parts(words[0]))) if len(words[0]) <= 4 else set()
 
 
-def _body_keys(words: list[str], kind: Kind) -> set[str]:
+def _body_keys(words: list[str], kind: Kind) -> dict[str, str]:
     bare = without_legal_form(words)
-    keys = {" ".join(bare), *acronyms(words), *acronyms(bare)}
-    keys |= {THE + " ".join(bare[start:]) for start in range(1, len(bare))}
+    keys = {" ".join(bare[start:]): AFTER_THE for start in range(1, len(bare))}
     if kind is Kind.BODY:
         # A name that comes first is more often a parent's: "Norvane", and then "Norvane Europe".
-        keys |= {LATER + " ".join(bare[:end]) for end in range(1, len(bare))}
-    return keys
+        keys |= {" ".join(bare[:end]): LATER for end in range(1, len(bare))}
+    sure = [" ".join(words), " ".join(bare), *acronyms(words), *acronyms(bare)]
+    return keys | dict.fromkeys(sure, ANYWHERE)
 
 
-def _chinese_body_keys(name: str) -> set[str]:
+def _chinese_body_keys(name: str) -> dict[str, str]:
     """Its starts, it with no legal form or region, and acronyms such as 北大 for 北京大学."""
-    bare = CHINESE_LEGAL_FORMS.sub("", name[:50], count=1) or name
-    keys = {bare, *(LATER + name[:end] for end in range(2, len(bare)))}
-    keys.add(re.sub("^(中国|..[省市])(?=..)", "", bare))
+    bare = CHINESE_LEGAL_FORMS.sub("", name[:_MOST_CHARACTERS], count=1) or name
+    sure = [name, bare, re.sub("^(中国|..[省市])(?=..)", "", bare)]
     if len(bare) >= 4:
-        keys |= {bare[0] + bare[2], bare[0] + bare[3], bare[0] + bare[-2], bare[::2]}
-        keys |= {bare[2] + bare[-1], bare[0] + bare[2] + bare[-2], bare[:2] + name[-2:]}
-    return keys
+        # An acronym takes the first characters of words, and most words have two.
+        sure += [bare[0] + bare[2], bare[0] + bare[3], bare[0] + bare[-2], bare[::2]]
+        sure += [bare[2] + bare[-1], bare[0] + bare[2] + bare[-2], bare[:2] + name[-2:]]
+    return {bare[:end]: LATER for end in range(2, len(bare))} | dict.fromkeys(sure, ANYWHERE)

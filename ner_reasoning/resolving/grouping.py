@@ -1,14 +1,13 @@
 """Which mentions of a document name the same person, body or thing."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Optional
 
 from ner_reasoning.corpus.document import Entity
-from ner_reasoning.resolving.forms import LATER, THE, Form, form_of, short_keys
+from ner_reasoning.resolving.forms import AFTER_THE, ANYWHERE, LATER, Form, form_of, short_keys
 from ner_reasoning.resolving.vocabulary import FEMALE, MALE, SEX_OF_TITLE, Kind, kind_of
 
 _OTHER_SEX = {MALE: FEMALE, FEMALE: MALE}
@@ -41,33 +40,42 @@ def group_mentions(text: str, mentions: Sequence[Entity]) -> list[Group]:
         first_mentions.setdefault(form, mention)
     other_names = dict(_other_names(text, mentions, forms))
     groups: dict[Form, Group] = {}
-    # The groups that each short form may stand for. A dict is a set that keeps its order.
-    named: dict[tuple[str, str], dict[Group, None]] = defaultdict(dict)
+    # For each key of this document, by label: the groups of the fuller names that it may stand for.
+    fuller: dict[str, dict[tuple[str, str], list[Group]]] = {
+        form.key: {} for form in first_mentions
+    }
     for form in sorted(first_mentions, key=_fullness, reverse=True):
-        label, key, start = form.label, form.key, first_mentions[form].start
-        group = groups.get(other_names.get(form, form))
-        if group is None:
-            candidates = list(named.get((label, key), ()))
-            for prefix in (LATER, THE) if _follows_the(text, first_mentions[form]) else (LATER,):
-                earlier = named.get((label, prefix + key), ())
-                candidates = candidates or [found for found in earlier if found.start < start]
+        mention = first_mentions[form]
+        group = groups.get(other_names[form]) if form in other_names else None
+        if group is None and fuller[form.key]:
+            candidates = _candidates(text, mention, fuller[form.key])
             if form.sex and form._replace(sex=_OTHER_SEX[form.sex]) in first_mentions:
                 # Of Mr and Mrs, a name with no title goes to the one who is next mentioned.
-                candidates = [found for found in candidates if found.sex or found.start < start]
-            group = _only_fitting(form, candidates) or Group(start, form.sex, form.generation)
+                candidates = {g for g in candidates if g.sex or g.start < mention.start}
+            group = _only_fitting(form, candidates)
+        group = groups[form] = group or Group(mention.start, form.sex, form.generation)
         group.sex = group.sex or form.sex
-        groups[form] = group
-        for short_key in short_keys(key, label):
-            named[label, short_key][group] = None
+        for key, when in short_keys(form.key, form.label).items():
+            if key in fuller:
+                fuller[key].setdefault((form.label, when), []).append(group)
     return [groups[form] for form in forms]
+
+
+def _candidates(
+    text: str, mention: Entity, fuller: dict[tuple[str, str], list[Group]]
+) -> set[Group]:
+    """The groups that a form may join, given where its first mention stands."""
+    if anywhere := fuller.get((mention.label, ANYWHERE)):
+        return set(anywhere)
+    follows_the = "the " in text[max(0, mention.start - 4) : mention.start + 4].lower()
+    named = fuller.get((mention.label, LATER), [])
+    if follows_the:
+        named = named + fuller.get((mention.label, AFTER_THE), [])
+    return {group for group in named if group.start < mention.start}
 
 
 def _fullness(form: Form) -> tuple[int, bool]:
     return len(form.key), bool(form.sex or form.generation)
-
-
-def _follows_the(text: str, mention: Entity) -> bool:
-    return "the " in text[max(0, mention.start - 4) : mention.start + 4].lower()
 
 
 def _form_in(text: str, mention: Entity) -> Form:
@@ -80,7 +88,7 @@ def _form_in(text: str, mention: Entity) -> Form:
     return form._replace(sex=SEX_OF_TITLE[title]) if title in SEX_OF_TITLE else form
 
 
-def _only_fitting(form: Form, candidates: Sequence[Group]) -> Optional[Group]:
+def _only_fitting(form: Form, candidates: set[Group]) -> Optional[Group]:
     fitting = [
         group
         for group in candidates

@@ -27,7 +27,9 @@ class Links:
     def _find(self, text: str, label: str) -> Optional[str]:
         """The name's id, unless the list gives it none or several."""
         for key in _keys(text, label):
-            fitting = [name for name in self._names.get(key, ()) if _fits(name, text, label)]
+            if key not in self._names:
+                continue
+            fitting = [name for name in self._names[key] if _fits(name, text, label)]
             of_label = [name for name in fitting if name.type == label]
             if ids := {name.id for name in of_label or fitting}:
                 return ids.pop() if len(ids) == 1 else None
@@ -48,6 +50,8 @@ def _keys(text: str, label: str) -> Iterator[tuple[str, ...]]:
 
 def _fits(name: Name, text: str, label: str) -> bool:
     """A person is not the place of that name, nor Mrs Talbeck the listed Mr Talbeck."""
+    if (name.text, name.type) == (text, label):
+        return True
     kinds = {kind_of(name.type), kind_of(label)} - {Kind.OTHER}
     sexes = {form_of(written, "PERSON").sex for written in (name.text, text)} - {""}
     return len(kinds) < 2 and len(sexes) < 2

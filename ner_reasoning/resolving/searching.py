@@ -11,7 +11,9 @@ from ner_reasoning.lexicon.spelling import IGNORED, fold
 
 T = TypeVar("T")
 
-_SURPLUS = re.compile(f"{IGNORED}+|(?<= )[ {IGNORED}]+")
+_HAN = "[\u3400-\u9fff]"
+# A Chinese name is the same with spaces in it, as in a signature, or broken over two lines.
+_SURPLUS = re.compile(f"(?<={_HAN})[ {IGNORED}]+(?={_HAN})|{IGNORED}+|(?<= )[ {IGNORED}]+")
 # Thai and the scripts after it, up to Chinese and Korean, mark no word's end with a space.
 _UNSPACED = re.compile(
     "[\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7af\uf900-\ufaff\U00020000-\U0003134f]"
@@ -19,7 +21,8 @@ _UNSPACED = re.compile(
 
 
 def search_key(name: str) -> str:
-    return " ".join(fold(name).replace(IGNORED, "").split())
+    folded = fold(name)
+    return (_SURPLUS.sub("", folded) if _may_have_surplus(folded) else folded).strip()
 
 
 def occurrences(text: str, names: Mapping[str, T]) -> Iterator[tuple[int, int, T]]:
@@ -36,7 +39,7 @@ def occurrences(text: str, names: Mapping[str, T]) -> Iterator[tuple[int, int, T
     folded = fold(text)
     # For each stretch that is left out: where it would have stood, and the total left out so far.
     places, left_out = [], [0]
-    if "  " in folded or IGNORED in folded:
+    if _may_have_surplus(folded):
         for surplus in _SURPLUS.finditer(folded):
             places.append(surplus.start() - left_out[-1])
             left_out.append(left_out[-1] + len(surplus[0]))
@@ -44,13 +47,21 @@ def occurrences(text: str, names: Mapping[str, T]) -> Iterator[tuple[int, int, T
     padded = f" {folded} "
     for last, (length, value) in automaton.iter(folded):
         first = last + 1 - length
-        if _are_one_word(padded[first : first + 2]) or _are_one_word(padded[last + 1 : last + 3]):
+        if padded[first] != " " and _are_one_word(padded[first : first + 2]):
             continue
-        start, end = first + left_out[bisect_right(places, first)], last + 1
-        end += left_out[bisect_right(places, last)]
-        while "\u0300" <= text[end : end + 1] <= "\u036f":  # the last letter's accents
+        if padded[last + 2] != " " and _are_one_word(padded[last + 1 : last + 3]):
+            continue
+        start, end = first, last + 1
+        if places:
+            start += left_out[bisect_right(places, first)]
+            end += left_out[bisect_right(places, last)]
+        while places and "\u0300" <= text[end : end + 1] <= "\u036f":  # the last letter's accents
             end += 1
         yield start, end, value
+
+
+def _may_have_surplus(folded: str) -> bool:
+    return "  " in folded or IGNORED in folded or not folded.isascii()
 
 
 def _are_one_word(pair: str) -> bool:

@@ -9,10 +9,12 @@ from typing import Optional
 
 from ner_reasoning.corpus.document import Document, Entity
 from ner_reasoning.resolving.forms import (
+    MOST_WORDS,
     acronyms,
     chinese_name_parts,
     form_of,
     is_chinese_name,
+    is_simple,
     without_legal_form,
 )
 from ner_reasoning.resolving.searching import occurrences, search_key
@@ -21,7 +23,6 @@ from ner_reasoning.resolving.vocabulary import (
     CHINESE_TITLES,
     COMMON_OPENINGS,
     SMALL_WORDS,
-    TITLES,
     Kind,
     kind_of,
 )
@@ -54,8 +55,8 @@ def spread_names(
         is_covered[entity.start : entity.end] = b"\1" * (entity.end - entity.start)
     bare = []
     for start, end, meanings in occurrences(text, _sought(sources)):
-        has_initials = "." in text[max(0, start - 2) : start]
-        if has_initials or is_covered.find(0, start, end) >= 0:
+        # After a stop, there may be bare initials before a name that was found.
+        if is_covered.find(0, start, end) >= 0 or "." in text[start - 2 : start]:
             for (how, label), source in sorted(meanings.items(), key=lambda meaning: meaning[0][0]):
                 is_forbidden = is_allowed and not is_allowed(text[start:end], label)
                 if is_mention(text, start, end, how, source) and not is_forbidden:
@@ -71,9 +72,9 @@ def spread_names(
             added.append(replace(mention, correction=source.correction))
         else:
             added.append(replace(mention, spread_from=(source.start, source.end)))
-    return (
-        replace(document, entities=_joined(text, document.entities, added)) if added else document
-    )
+    if not added:
+        return document
+    return replace(document, entities=_joined(text, document.entities, added))
 
 
 def _sought(sources: Iterable[Entity]) -> dict[str, dict[tuple[int, str], Entity]]:
@@ -92,27 +93,37 @@ def _with_initials(text: str, start: int, label: str) -> int:
 
 @lru_cache(1 << 16)
 def _spellings(name: str, label: str) -> list[tuple[str, int]]:
+    if is_simple(name):
+        return [(name.lower(), WHOLE)] if len(name) > 1 else []
     whole, key, kind = search_key(name), form_of(name, label).key, kind_of(label)
     if len(whole) < (_LEAST_DIGITS if whole.isdigit() else 2):
         return []
     words, shorter, letters = key.split(" "), set(), set()
+    if len(words) > MOST_WORDS:
+        return [(whole, WHOLE)]
     if kind is Kind.PERSON and is_chinese_name(key) and len(words) == 1:
         surname, given_name = chinese_name_parts(key)
         shorter = {key, given_name, *(surname + title for title in CHINESE_TITLES)}
     elif kind is Kind.PERSON:
-        shorter = {word for word in words if word not in SMALL_WORDS and word not in TITLES}
+        # A small word counts with what follows it, as in "van Dijk", or as the last, as in "Le".
+        shorter = {
+            " ".join(words[number:]) if word in SMALL_WORDS else word
+            for number, word in enumerate(words)
+        }
+        if len(words[-1]) >= _LEAST_UNCOMMON:
+            shorter.add(words[-1] + "s")  # the family, or a genitive
     elif kind is Kind.BODY and is_chinese_name(key):
         shorter = {CHINESE_LEGAL_FORMS.sub("", key, count=1)}
     elif kind is Kind.BODY:
         bare = without_legal_form(words)
         shorter = {" ".join(bare), words[0]} - COMMON_OPENINGS - SMALL_WORDS
         letters = {initials for initials in acronyms(bare) if len(initials) > 2}
-    spellings = [
-        (whole, WHOLE),
-        *((short, SHORT) for short in sorted(shorter) if len(short) > 1 and not short.isdigit()),
-        *((initials, ACRONYM) for initials in sorted(letters)),
-    ]
-    return spellings + [(key.replace("ß", "ss"), how) for key, how in spellings if "ß" in key]
+    spellings = [(whole, WHOLE)]
+    spellings += [(short, SHORT) for short in shorter if len(short) > 1 and not short.isdigit()]
+    spellings += [(initials, ACRONYM) for initials in letters]
+    if "ß" in whole:
+        spellings += [(key.replace("ß", "ss"), how) for key, how in spellings]
+    return spellings
 
 
 def is_mention(text: str, start: int, end: int, how: int, source: Entity) -> bool:
@@ -129,7 +140,8 @@ def is_mention(text: str, start: int, end: int, how: int, source: Entity) -> boo
         is_uncommon = kind is Kind.PERSON and len(written) >= _LEAST_UNCOMMON
         return is_in_address or is_uncommon or (how == WHOLE and " " in written)
     # "Us" and "Who" begin sentences, and are not US and WHO.
-    return not (source.text.isupper() and len(source.text) <= 3 and not written.isupper())
+    is_abbreviation = kind is not Kind.PERSON and source.text.isupper() and len(source.text) <= 3
+    return written.isupper() or not is_abbreviation
 
 
 def _joined(text: str, found: Sequence[Entity], added: Sequence[Entity]) -> list[Entity]:

@@ -50,6 +50,7 @@ SEX_OF_TITLE = {
 TITLES = _words(
     "the mx dr dra prof professor judge justice hon rev president senator governor minister"
     " gen general col colonel capt captain lt sgt sergeant officer inspector saint st"
+    " king queen prince princess emperor empress duke duchess pope bishop"
 )
 CHINESE_TITLES = _words(
     "先生 女士 小姐 太太 夫人 同志 教授 老师 博士 医生 律师 法官 经理 总经理 董事长 主任 主席 总理"

@@ -1,7 +1,8 @@
 import pytest
 
 from ner_reasoning.decoding.explanation import Change, RunnerUp
-from ner_reasoning.lexicon.corrections import Corrections, Rule
+from ner_reasoning.lexicon.corrections import Corrections
+from ner_reasoning.lexicon.rules import Rule
 from tests.report.browsing import pair, show, span
 
 MEMO = "😀 Mira Voskell joined Oskway.\nThen Dov Lund left Tarnwick Bay for Leeds.\n"
