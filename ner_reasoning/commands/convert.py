@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from ner_reasoning.commands.options import add_corpus_options, add_force_option, keywords
-from ner_reasoning.corpus.converting import FORMATS, convert
+from ner_reasoning.converting import FORMATS, convert
 from ner_reasoning.corpus.formats.label_studio import labelling_config_of
 from ner_reasoning.corpus.tags import SCHEMES
 

@@ -1,9 +1,10 @@
 """`tag`: many documents, on all the cores or on Ray, and on from where it was killed."""
 
 import argparse
+import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -18,8 +19,10 @@ from ner_reasoning.commands.options import (
     add_text_options,
     positive,
 )
-from ner_reasoning.corpus.saving import claimed, refuse_other_format
+from ner_reasoning.corpus.errors import PathOrStr
+from ner_reasoning.corpus.saving import JSONL_ENDINGS, claimed, refuse_other_format, write_file
 from ner_reasoning.loading import load, model_files
+from ner_reasoning.resolving import index
 from ner_reasoning.tagging.resumable import Predict, ResumableOutput, fingerprint, without_output
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.streaming import Result, tally
@@ -32,6 +35,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("archive", metavar="MODEL", help="an archive or an export")
     add("inputs", metavar="INPUT", nargs="+", help=TEXTS)
     add("-o", "--output", metavar="OUT", default="-", help="JSONL, gzipped if it ends in .gz")
+    add(
+        "--to",
+        choices=("jsonl", "entities"),
+        default="jsonl",
+        help="`entities` is an index with a row for each entity, as .xlsx or CSV by OUT's ending",
+    )
     add(
         "--workers",
         metavar="N",
@@ -49,18 +58,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    is_index = args.to == "entities"
+    if is_index:  # Its columns have no place for explanations or tokens.
+        args.predictor_args = args.predictor_args | {
+            "entity_ids": True,
+            "explain": False,
+            "include_tokens": False,
+        }
     texts = Texts(args.inputs, args.encoding, args.fields, args.column, args.keep)
     texts.files = without_output(texts.files, args.inputs, args.output, "tag")
     settings = Settings.from_arguments(args.predictor_args)
     lines = texts.lines(settings.max_characters)
     if args.output == "-":
-        counts = _tally(_printed(_predictor(args)(lines)))
+        counts = _tally((_indexed if is_index else _printed)(_predictor(args)(lines)))
     else:
-        refuse_other_format(args.output)
+        refuse_other_format(args.output, index.ENDINGS if is_index else JSONL_ENDINGS)
         of_model = [*model_files(args.archive), *settings.files()]
         with claimed(args.output, "tag", [*of_model, *texts.files], args.force):
             output = ResumableOutput(Path(args.output), fingerprint(of_model, args.predictor_args))
-            counts = _tally(output.write(lines, _predictor(args)))
+            save = _write_index if is_index else write_file
+            counts = _tally(output.write(lines, _predictor(args), save))
     print(
         f"{counts['documents']:,} documents, {counts['entities']:,} entities,"
         f" {counts['failed']:,} failed lines",
@@ -97,3 +114,15 @@ def _printed(results: Iterator[Result]) -> Iterator[Result]:
         sys.stdout.write(result.output)
         yield result
     sys.stdout.flush()
+
+
+def _indexed(results: Iterator[Result]) -> Iterator[Result]:
+    rows = []
+    for result in results:
+        rows.append(result.output)
+        yield result
+    _write_index("-", rows)
+
+
+def _write_index(output: PathOrStr, rows: Iterable[str]) -> None:
+    index.write_index(output, map(json.loads, rows))

@@ -69,7 +69,10 @@ class ModelFinder(Finder):
         if threshold is None and not tagger.backend.other_decoder:
             threshold = default_threshold(coverage)
         self._tagger = tagger.using(
-            threshold=threshold, spread=tagger.settings.spread is not False, entity_ids=False
+            threshold=threshold,
+            spread=tagger.settings.spread is not False,
+            entity_ids=False,
+            explain=False,
         )
         self.labels, self.settings = tagger.labels, self._tagger.settings
         self.expectation = "How much this model misses was never measured."

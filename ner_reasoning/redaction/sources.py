@@ -8,16 +8,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple, Optional
+from typing import NamedTuple, Optional, Union
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.word.package import open_package
 from ner_reasoning.corpus.formats.word.text import read_text
 from ner_reasoning.redaction.redactor import Redacted
-from ner_reasoning.tagging.rows import read_record
+from ner_reasoning.tagging.rows import Row, read_record
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.streaming import Line
 from ner_reasoning.tagging.texts import Texts
@@ -73,7 +74,14 @@ def read_sources(texts: Texts, settings: Settings) -> Iterator[Source]:
             yield from (_source(next(numbers), file, line, settings) for line in lines)
 
 
-def refusal(row: dict[str, Any]) -> str:
+def nameless(read: Union[Document, Row], number: int) -> Union[Document, Row]:
+    """A record's document or error row, with a number in place of its id."""
+    if isinstance(read, Document):
+        return replace(read, id=number)
+    return {"id": number, "error": _refusal(read)}
+
+
+def _refusal(row: Row) -> str:
     """In place of an error row's message, which may quote the input."""
     if row["error"].startswith("the document has over"):
         return row["error"]
@@ -128,4 +136,4 @@ def _source(number: int, file: Path, line: Line, settings: Settings) -> Source:
     if isinstance(read, Document):
         return Source(number, file, read)
     place = re.search(r", (line \d+)$", line.where.removeprefix(str(file)))
-    return Source(number, file, error=f"{place[1]}: {refusal(read)}" if place else refusal(read))
+    return Source(number, file, error=f"{place[1]}: {_refusal(read)}" if place else _refusal(read))

@@ -1,6 +1,7 @@
 """The routes. docs/shipping.md describes them, and openapi.json does so for programs."""
 
 import json
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from importlib import resources
@@ -16,16 +17,20 @@ from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.records import require_record
 from ner_reasoning.corpus.writing import json_line
+from ner_reasoning.redaction.sources import nameless
 from ner_reasoning.report.building import live_page
 from ner_reasoning.serving.guards import read_json, require_token, while_connected
-from ner_reasoning.serving.label_studio import Project, Task, check_config, logged
+from ner_reasoning.serving.label_studio import Project, check_config, logged
+from ner_reasoning.serving.label_studio import Task as ProjectTask
 from ner_reasoning.serving.lanes import Lanes, QueueFull
-from ner_reasoning.serving.tasks import Tagging, Task, settings_in
+from ner_reasoning.serving.tasks import Redacting, Tagging, Task, settings_in
 from ner_reasoning.tagging.rows import Row, read_record
 from ner_reasoning.tagging.tagger import Tagger
 from ner_reasoning.tagging.workers import DEAD_WORKER
 
 MOST_ROWS = 10_000
+
+_Read = Union[Document, Row, list[Union[Document, Row]]]
 
 
 @dataclass
@@ -43,6 +48,7 @@ class Service:
             Route("/labels", self.labels),
             Route("/openapi.json", self.openapi),
             Route("/tag", self.tag, methods=["POST"]),
+            Route("/redact", self.redact, methods=["POST"]),
             Route("/setup", self.setup, methods=["POST"]),
             Route("/predict", self.predict, methods=["POST"]),
             Route("/webhook", self.health, methods=["POST"]),  # the model does not learn here
@@ -67,7 +73,16 @@ class Service:
         require_token(request, self.token)
         task = Tagging(settings_in(request.query_params))
         self.tagger.using(**task.settings)  # A bad setting is refused before it waits its turn.
-        read = await read_json(request, self.most_bytes, self._read_rows)
+        return await self._rows(request, self._read_rows, task)
+
+    async def redact(self, request: Request) -> Response:
+        require_token(request, self.token)
+        task = Redacting.from_query(request.query_params)
+        task.prepare(self.tagger)
+        return await self._rows(request, self._read_nameless_rows, task)
+
+    async def _rows(self, request: Request, reader: Callable[[Any], _Read], task: Task) -> Response:
+        read = await read_json(request, self.most_bytes, reader)
         if isinstance(read, Document):
             return _raw(*await self._answer(request, [read], task))
         if isinstance(read, dict):
@@ -96,12 +111,18 @@ class Service:
     async def _answer(self, request: Request, documents: list[Document], task: Task) -> list[str]:
         return await while_connected(request, self.lanes.answer(documents, task))
 
-    def _read_rows(self, body: Any) -> Union[Document, Row, list[Union[Document, Row]]]:
+    def _read_rows(self, body: Any) -> _Read:
         if not isinstance(body, list):
             return read_record(body, self.tagger.settings)
         return [read_record(record, self.tagger.settings) for record in _bounded(body)]
 
-    def _read_tasks(self, body: Any) -> tuple[Project, list[Task]]:
+    def _read_nameless_rows(self, body: Any) -> _Read:
+        read = self._read_rows(body)
+        if isinstance(read, list):
+            return [nameless(item, number) for number, item in enumerate(read, start=1)]
+        return nameless(read, 1)
+
+    def _read_tasks(self, body: Any) -> tuple[Project, list[ProjectTask]]:
         project = Project(require_record(body).get("label_config"), self.tagger.labels)
         if not isinstance(body.get("tasks"), list):
             raise DataError("`tasks` must be a list")

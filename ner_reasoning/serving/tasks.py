@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Optional
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.redaction.finders import ModelFinder
+from ner_reasoning.redaction.placeholders import STYLES
+from ner_reasoning.redaction.redactor import Redactor
 from ner_reasoning.tagging.rows import Row, answer_documents
 from ner_reasoning.tagging.tagger import Tagger
 
@@ -24,6 +27,39 @@ class Tagging:
 
     def __call__(self, tagger: Tagger, documents: Sequence[Document]) -> list[Row]:
         return answer_documents(tagger.using(**self.settings), documents)
+
+
+@dataclass(frozen=True)
+class Redacting:
+    """The task of giving each document's redacted text, under the id that it comes with."""
+
+    settings: Mapping[str, Any]
+    style: str
+    labels: Optional[list[str]]
+
+    @classmethod
+    def from_query(cls, query: Mapping[str, str]) -> "Redacting":
+        labels = query["labels"].split(",") if "labels" in query else None
+        return cls(settings_in(query), query.get("style", STYLES[0]), labels)
+
+    def prepare(self, tagger: Tagger) -> tuple[ModelFinder, Redactor]:
+        finder = ModelFinder(tagger.using(**self.settings))
+        finder.check_labels(self.labels or [])
+        return finder, Redactor(self.style, self.labels)
+
+    def __call__(self, tagger: Tagger, documents: Sequence[Document]) -> list[Row]:
+        finder, redactor = self.prepare(tagger)
+        rows = []
+        for document, found in zip(documents, finder.find(documents), strict=True):
+            try:
+                if isinstance(found, str):
+                    raise DataError(found)
+                redacted = redactor(found)
+                redacted.check(redacted.text)
+                rows.append({"id": document.id, "text": redacted.text})
+            except DataError as error:
+                rows.append({"id": document.id, "error": str(error)})
+        return rows
 
 
 def settings_in(query: Mapping[str, str]) -> dict[str, Any]:

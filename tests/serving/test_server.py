@@ -112,6 +112,19 @@ def test_bad_input_gets_its_cause(server, path, body, status, cause):
     assert answer[0] == status and cause in answer[1]["error"]
 
 
+def test_redact_gives_the_commands_rows_and_nothing_of_the_request(server, tmp_path):
+    records = [{"id": "Voskell", "text": f"{text}13800138000"} for text in TEXTS[:2]]
+    records.insert(1, {"id": "Voskell", "Voskell": 1})
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, records)))
+    printed = cli("redact", EXPORT, tmp_path / "in.jsonl", "-o", "-").out.splitlines()
+    status, rows = server("/redact", records)
+    assert (status, rows[::2]) == (200, list(map(json.loads, printed[::2])))
+    assert "[PER 1]" in rows[0]["text"] and "error" in rows[1] and "Voskell" not in str(rows)
+    masked = server("/redact?style=mask&labels=PHONE&threshold=0.9", records[0])
+    assert masked == (200, {"id": 1, "text": f"{TEXTS[0]}█████"})
+    assert server("/redact?labels=PERSON", records[0])[0] == 422
+
+
 def test_health_labels_and_every_route_in_the_openapi(server):
     assert server("/health") == (200, {"status": "UP"})
     assert server("/labels")[1]["labels"] == ["LOC", "ORG", "PER", "YEAR"]

@@ -1,4 +1,4 @@
-"""Any corpus to JSONL, to columns, or to an annotation tool's format."""
+"""Any corpus to JSONL, to columns, to an annotation tool's format, or to an index of entities."""
 
 import logging
 import os
@@ -19,10 +19,11 @@ from ner_reasoning.corpus.saving import checksum, claimed, refuse_other_format, 
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.tags import SCHEMES
 from ner_reasoning.corpus.writing import column_lines, csv_lines, jsonl_lines
+from ner_reasoning.resolving import index
 
 logger = logging.getLogger(__name__)
 
-FORMATS = ("jsonl", "columns", "label-studio", "doccano", "spacy", "brat", "csv")
+FORMATS = ("jsonl", "columns", "label-studio", "doccano", "spacy", "brat", "csv", "entities")
 
 
 def convert(
@@ -43,6 +44,8 @@ def convert(
         raise DataError(f"expected one of {FORMATS} and one of {list(SCHEMES)}, not {to}, {scheme}")
     if as_predictions and to != "label-studio":
         raise DataError("only Label Studio tells predictions from annotations")
+    if to == "entities":
+        refuse_other_format(output, index.ENDINGS)
     inputs = files_read(corpus)
     documents, splitter = read_documents(corpus, **options), Splitter(language, split_on_newline)
     guessed = sum(bool(document.model_labelled or document.partial) for document in documents)
@@ -65,6 +68,7 @@ def convert(
         "doccano": lambda: write_file(path, doccano_lines(documents)),
         "label-studio": lambda: write_label_studio(documents, path, as_predictions),
         "spacy": lambda: write_docbin(documents, path),
+        "entities": lambda: index.write_index(path, (d.to_json() for d in documents)),
         "brat": lambda: write_brat(documents, path),
     }
     with ExitStack() as stack:
