@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from experiments.shared_cache import shared_cache
-from ner_reasoning import read_documents
+from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.fitting.options import Options
@@ -39,11 +39,8 @@ def files_of(corpus: str) -> dict[str, Any]:
     return {part: Path(os.environ["NER_DATA"], path) for part, path in CORPORA[corpus].items()}
 
 
-def sample(corpus: str, count: int, seed: int, folder: Path) -> Path:
-    """Saves this many random training documents."""
-    documents = random.Random(seed).sample(read_documents(files_of(corpus)["train"]), count)
-    write_file(path := folder / f"{corpus}{count}-{seed}.jsonl", jsonl_lines(documents))
-    return path
+def sample(documents: list[Document], count: int, seed: int) -> list[Document]:
+    return random.Random(seed).sample(documents, count)
 
 
 def main() -> None:
@@ -62,7 +59,9 @@ def main() -> None:
         for seed in args.seeds:
             files, started = files_of(args.corpus), time.process_time()
             if args.documents:
-                files["train"] = sample(args.corpus, args.documents, seed, args.output)
+                documents = sample(read_documents(files["train"]), args.documents, seed)
+                files["train"] = args.output / f"{args.corpus}{args.documents}-{seed}.jsonl"
+                write_file(files["train"], jsonl_lines(documents))
             run = f"{args.corpus}{args.documents or ''}{given}-{seed}"
             scores = fit_folder(Options.of(**files, **flags, seed=seed), args.output / run)
             seconds = time.process_time() - started

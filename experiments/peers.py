@@ -1,4 +1,4 @@
-"""Other tools on `fit`'s split: python -m experiments.peers spacy|transformers CORPUS SECONDS.
+"""Other tools on `fit`'s corpus: python -m experiments.peers spacy|transformers CORPUS SECONDS.
 
 Each trains for that much CPU time, on the corpus's own tokens.
 """
@@ -11,13 +11,12 @@ from typing import Any
 
 from more_itertools import chunked
 
-from experiments.few_documents import CORPORA, files_of
+from experiments.few_documents import CORPORA, files_of, sample
 from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.corpus.tags import require_tag, spans_to_tags, tags_to_spans
 from ner_reasoning.decoding.sections import cut_documents
-from ner_reasoning.evaluation.copies import split_off_dev
 from ner_reasoning.evaluation.scoring import SpanCounts
 
 Passage = tuple[list[str], list[TokenSpan]]
@@ -29,10 +28,13 @@ def main() -> None:
     parser.add_argument("peer", choices=_PEERS)
     parser.add_argument("corpus", choices=CORPORA)
     parser.add_argument("seconds", type=float)
+    parser.add_argument("--documents", type=int, help="the same sample as in few_documents")
     parser.add_argument("--seed", type=int, default=13)
     args = parser.parse_args()
     files = files_of(args.corpus)
-    train, _ = split_off_dev(read_documents(files["train"]), 0.1, 13)
+    train = read_documents(files["train"])
+    if args.documents:
+        train = sample(train, args.documents, args.seed)
     random.seed(args.seed)
     predict, counts = _PEERS[args.peer](_passages(train), args.seconds, args.seed), SpanCounts()
     for words, spans in _passages(read_documents(files["test"])):
