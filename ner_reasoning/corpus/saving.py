@@ -46,12 +46,10 @@ def claimed(
                 f"{path}: this exists, and is not this same command's untouched work, so it is left"
                 " as it is. Choose another output, or replace it with --force"
             )
-    try:
-        yield
-    finally:
-        for path in _entries(output):
-            if path.is_file() and (path not in before or _was_written(path, before[path])):
-                _seal(path, command)
+    yield
+    for path in _entries(output):
+        if path.is_file() and (path not in before or _was_written(path, before[path])):
+            _seal(path, command)
 
 
 def is_replaceable(path: Path, command: str) -> bool:

@@ -16,7 +16,7 @@ from tabulate import tabulate
 from tqdm import tqdm
 
 from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.corpus.saving import claimed, write_file
 
 Results = dict[str, dict[int, dict[str, Any]]]  # each run's metrics, by config and seed
 
@@ -27,7 +27,9 @@ _COLUMNS = {
 }
 
 
-def train_all(configs: Sequence[Path], folder: Path, seeds: Iterable[int], jobs: int) -> Results:
+def train_all(
+    configs: Sequence[Path], folder: Path, seeds: Iterable[int], jobs: int, force: bool = False
+) -> Results:
     """Train what has not finished, and write table.md after each run."""
     named = {config.stem: config for config in configs}
     if len(named) < len(configs):
@@ -38,11 +40,16 @@ def train_all(configs: Sequence[Path], folder: Path, seeds: Iterable[int], jobs:
         return _train(named[name], seed, folder / name / f"seed{seed}", jobs)
 
     results: Results = {name: {} for name in named}
+
+    def write_table() -> None:
+        with claimed(folder / "table.md", "table", force=force):
+            write_file(folder / "table.md", [markdown(results), "\n"])
+
     with ThreadPoolExecutor(jobs) as pool:
         finished = tqdm(pool.map(train, *zip(*runs, strict=True)), total=len(runs), disable=None)
         for (name, seed), metrics in zip(runs, finished, strict=True):
             results[name][seed] = metrics
-            write_file(folder / "table.md", [markdown(results), "\n"])
+            write_table()
     return results
 
 

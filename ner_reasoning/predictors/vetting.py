@@ -4,7 +4,8 @@ import inspect
 import pickletools
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import cycle
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -72,16 +73,15 @@ def _check(value: Any, annotation: Any, is_dropping: bool) -> None:
     if isinstance(value, dict) and "_pretrained" in value:
         _require_trust("allennlp", "takes a `_pretrained` module from another archive")
     origin, inner = get_origin(annotation), get_args(annotation)
-    if origin is tuple and isinstance(value, list) and ... not in inner:
-        for item, kind in zip(value, inner, strict=False):
-            _check(item, kind, is_dropping=False)
-    elif hasattr(origin, "__iter__") and isinstance(origin, type):
-        if isinstance(value, dict):
-            for item in value.values():
-                _check(item, inner[-1] if inner else Any, is_dropping)
-        elif isinstance(value, list):  # AllenNLP drops nothing from within a list
-            for item in value:
-                _check(item, inner[0] if inner else Any, is_dropping=False)
+    if _is_subclass(origin, Mapping):
+        for item in value.values() if isinstance(value, dict) and inner else ():
+            _check(item, inner[1], is_dropping)
+    elif _is_subclass(origin, Iterable):
+        kinds = inner if origin is tuple and ... not in inner else cycle(inner[:1])
+        for item, kind in zip(
+            value if isinstance(value, (list, dict)) else (), kinds, strict=False
+        ):
+            _check(item, kind, is_dropping=False)  # AllenNLP drops nothing from within a list
     elif origin:  # a Union, or a Lazy
         for kind in inner:
             _check(value, kind, is_dropping)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Optional
 
 from filelock import FileLock, Timeout
 
@@ -96,17 +96,26 @@ class ResumableOutput:
     ) -> Iterator[Result]:
         self._partial.touch(0o600)  # the output may be private
         failures: set[bool] = set()
+        changed_at = self._changed_at()
         with open(self._partial, "a+b") as stream:
             for result in _gather(stream, lines, predict):
                 failures.add(result.failed)
                 yield result
             is_useless = failures == {True} and self._path.exists()
+            if self._changed_at() not in (None, changed_at):
+                raise DataError(
+                    f"{self._path}: it was changed during this run, and is left as it is. Move it"
+                    " away, and the same command will go on from here"
+                )
             if not is_useless:
                 stream.seek(0)
                 save(self._path, (entry.partition(b" ")[2].decode() for entry in stream))
         self._partial.unlink()
         if is_useless:
             raise DataError(f"{self._path}: every line failed, so it is left as it was")
+
+    def _changed_at(self) -> Optional[int]:
+        return self._path.stat().st_mtime_ns if self._path.exists() else None
 
 
 def _gather(stream: IO[bytes], lines: Iterator[Line], predict: Predict) -> Iterator[Result]:

@@ -83,6 +83,16 @@ def test_a_resumed_run_keeps_only_the_rows_whose_input_is_the_same(tmp_path):
     assert read_jsonl(tmp_path / "out") == [{"run": 1, "by": "Wu"}, {"run": 2, "by": "Wu"}]
 
 
+def test_an_output_that_is_edited_during_the_run_is_kept(tmp_path):
+    output = ResumableOutput(tmp_path / "out", "key")
+    running = output.write(iter([Line("a", "{}")]), lambda lines: (ln.result({}) for ln in lines))
+    next(running)
+    write(tmp_path / "out", GOLD)
+    with pytest.raises(ner_reasoning.DataError, match="changed during this run"):
+        next(running)
+    assert (tmp_path / "out").read_text() == GOLD
+
+
 def test_predict_fails_after_a_failed_line_and_still_writes_the_rest(tmp_path):
     path, output = write_jsonl(tmp_path / "in", [{"text": "北京"}, {"id": 2}]), tmp_path / "out"
     outcome = cli("predict", ARCHIVE, path, "--output-file", output)

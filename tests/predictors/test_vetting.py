@@ -45,6 +45,7 @@ def change(model, path, value):
         ("model.decoder.decoder", "os.getcwd", "names os.getcwd"),
         (f"{EMBEDDERS}.lexicon_file", "os.getcwd", "names os.getcwd"),
         ("model.encoder", {"type": "compose", "encoders": ["os.getcwd"]}, "names os.getcwd"),
+        ("model.encoder", {"type": "compose", "encoders": {"os.getcwd": 1}}, "names os.getcwd"),
         ("vocabulary.type", "os.getcwd", "names os.getcwd"),
         ("validation_data_loader.type", "os.getcwd", "names os.getcwd"),
         ("model", {"type": "from_archive", "archive_file": "other"}, "`archive_file`"),

@@ -5,7 +5,6 @@ import json
 from pathlib import Path
 
 from ner_reasoning.commands.options import add_force_option, positive
-from ner_reasoning.corpus.saving import claimed
 from ner_reasoning.fitting.seeds import markdown, train_all
 
 
@@ -20,6 +19,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    with claimed(args.serialization_dir / "table.md", "table", force=args.force):
-        results = train_all(args.configs, args.serialization_dir, args.seeds, args.jobs)
+    results = train_all(args.configs, args.serialization_dir, args.seeds, args.jobs, args.force)
     print(json.dumps(results, indent=2) if args.json else markdown(results))
