@@ -31,11 +31,12 @@ function(
   local s = {
     // A small corpus gets small batches and many epochs, to make enough steps.
     batch_tokens: between(std.min(200, std.ceil(tokens / 6)), tokens / 50, if is_all_tuned then 500 else 1000),
-    steps:: if is_all_tuned then 400 else if is_deep then 750 else 1200,
+    steps:: if is_all_tuned then 400 else if base != null then 500 else if is_deep then 750 else 1200,
     epochs: between(
       if is_all_tuned then 3 else 8,
       self.steps * self.batch_tokens / tokens / (1 + self.case_copies),
-      if is_all_tuned then 15 else if is_deep then 40 else 50,
+      // A base has little left to learn from a few documents, and more epochs only take time.
+      if is_all_tuned then 15 else if base != null then 16 else if is_deep then 40 else 50,
     ),
     // A long document is trained in sections, which are still long enough for names to recur.
     section_tokens: std.max(400, self.batch_tokens),
@@ -54,7 +55,7 @@ function(
     word_lr: 0.002,
     encoder_lr: if is_all_tuned then 3e-5 else 1e-4,
     // The first pass soon fits its training data, which leaves the second little gradient.
-    reasoner_lr: 0.03,
+    reasoner_lr: if base != null then 0.01 else 0.03,
     reasoner: { cosines: false, context_dim: 64, label_noise: 0.1, entity_dropout: 0.1 },
     // Showing some words as unknown teaches the model to do without them.
     word_dropout: if vectors != null || encoder != null then 0.05 else if !is_chinese && tokens < 10000 then 0.3 else 0.15,

@@ -10,7 +10,7 @@ from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.fitting.choosing import Choice, challengers, choose, first_choice, train_fold
 from ner_reasoning.fitting.dataset import Dataset
 from ner_reasoning.fitting.earlier import EarlierModel
-from ner_reasoning.fitting.folds import halved, make_folds, section_size
+from ner_reasoning.fitting.folds import halved, make_folds, section_size, telling_folds
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.recipe import Recipe
 from ner_reasoning.fitting.run import Runs
@@ -82,9 +82,10 @@ def run_trials(
     calibration = calibrate(held_out)
     scores, predicted = score(held_out, runs.earlier)
     scores["by_section"] = section_size(dataset.fixed_and_free()[1]) is not None
-    halves = list(map(halved, folds))
+    halves = list(map(halved, telling_folds(folds)))
     if not runs.earlier and all(any(d.entities for d in half.train) for half in halves):
-        scores["half_f1"] = pooled_f1([train_fold(runs, recipe, choice, half) for half in halves])
+        halves_f1 = pooled_f1([train_fold(runs, recipe, choice, half) for half in halves])
+        scores["learning_curve"] = [halves_f1, pooled_f1(held_out[: len(halves)])]
     gold = [document for fold in folds for document in fold.dev]
     places = {id(document): number for number, document in enumerate(dataset.train)}
     pairs = sorted(zip(gold, predicted, strict=True), key=lambda pair: places.get(id(pair[0]), 0))

@@ -13,6 +13,7 @@ from ner_reasoning.fitting.dataset import Dataset, count_tokens
 
 FOLDS = 3
 _LEAST_SECTIONS, _LONGEST_SECTION = 12, 1000
+_TELLING_ENTITIES = 500
 _SEED = 13
 
 
@@ -57,6 +58,16 @@ def fold_numbers(documents: list[Document], folds: int = FOLDS) -> list[int]:
         fold_of[group] = sizes.index(min(sizes))
         sizes[fold_of[group]] += count_tokens(members[group])
     return [fold_of[group] for group in groups]
+
+
+def telling_folds(folds: list[Dataset]) -> list[Dataset]:
+    """Gives as many of the first folds as it takes to compare two models, which saves time."""
+    entities = 0
+    for count, fold in enumerate(folds, start=1):
+        entities += sum(len(document.entities) for document in fold.dev)
+        if entities >= _TELLING_ENTITIES:
+            return folds[:count]
+    return folds
 
 
 def halved(fold: Dataset) -> Dataset:

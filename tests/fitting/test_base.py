@@ -80,8 +80,8 @@ def test_fit_says_what_it_started_from_and_scores_every_new_document(
 @pytest.mark.parametrize(
     ("f1s", "expected", "runs"),
     [
-        ({(True, 2): 0.8, (False, 2): 0.7, (True, 0): 0.803}, (True, 2), 7),
-        ({(True, 2): 0.8, (False, 2): 0.82, (False, 0): 0.83}, (False, 0), 9),
+        ({(True, 0): 0.8, (False, 2): 0.7, (True, 2): 0.803}, (True, 0), 7),
+        ({(True, 0): 0.8, (False, 2): 0.82, (False, 0): 0.83}, (False, 0), 9),
     ],
 )
 def test_a_change_is_kept_only_for_a_clear_gain(monkeypatch, f1s, expected, runs):
@@ -93,7 +93,8 @@ def test_a_change_is_kept_only_for_a_clear_gain(monkeypatch, f1s, expected, runs
 
     monkeypatch.setattr(choosing, "train_fold", train_fold)
     monkeypatch.setattr(choosing, "pooled_f1", min)
-    first = choosing.Choice({"model": "m"}, 2)
+    monkeypatch.setattr(choosing, "telling_folds", list)
+    first = choosing.Choice({"model": "m"})
     changes = choosing.challengers(first, Options.of("a"))
     with open(os.devnull, "w") as screen:
         choice, _ = choosing.choose(None, None, [0, 1, 2], first, changes, screen)

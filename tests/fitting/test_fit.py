@@ -110,7 +110,7 @@ def test_a_name_list_is_learned_saved_and_can_be_changed(tmp_path):
     dev, unseen = scores_in(out)["dev"], words[200:220]
     assert (
         dev["overall"]["f1"] > dev["f1_without_names"] + 0.2
-        and "list changed F1 by +" in outcome.out
+        and "With an empty name list" in outcome.out
     )
 
     def found(words, **settings):

@@ -81,7 +81,7 @@ def _describe_choices(scores: dict[str, Any], earlier: Optional[str]) -> str:
 
 
 def _describe(split: str, scores: dict[str, Any]) -> str:
-    f1, size = scores["overall"]["f1"], scores["documents"]
+    size = scores["documents"]
     unit = "sections" if scores.get("by_section") else "documents"
     heading = f"On {size:,} {split} {unit}:"
     if scores["folds"] > 1:
@@ -97,8 +97,8 @@ def _describe(split: str, scores: dict[str, Any]) -> str:
     lines.append(f"{scores['covered']:.1%} of the entities are wholly covered, under any label.")
     if rare := [name for name, row in scores["labels"].items() if row["gold"] < _FEW_EXAMPLES]:
         lines.append(f"There are too few examples to judge {', '.join(rare)}.")
-    if "half_f1" in scores:
-        half, whole = 100 * scores["half_f1"], 100 * scores["last_pass_f1"]
+    if "learning_curve" in scores:
+        half, whole = (100 * each for each in scores["learning_curve"])
         verdict = "should help" if whole - half >= 1 else "may not help much"
         lines.append(f"Half as many documents give {half:.1f}, not {whole:.1f}: more {verdict}.")
     if scores["is_model_labelled"]:
@@ -111,8 +111,8 @@ def _describe(split: str, scores: dict[str, Any]) -> str:
         gain = 100 * (scores["last_pass_f1"] - scores["first_pass_f1"])
         lines.append(f"The second pass changed F1 by {gain:+.2f}.")
     if "f1_without_names" in scores:
-        gain = 100 * (f1 - scores["f1_without_names"])
-        lines.append(f"The name list changed F1 by {gain:+.2f}, against an empty one.")
+        alone = 100 * scores["f1_without_names"]
+        lines.append(f"With an empty name list, its F1 is {alone:.2f}.")
     if scores["calibration_error"] is not None:
         lines.append(f"Confidences are off by {scores['calibration_error']:.3f} on average.")
     return "\n".join(lines)
