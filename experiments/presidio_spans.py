@@ -14,6 +14,7 @@ import os
 os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
 
 from presidio_analyzer import AnalyzerEngine
+from presidio_analyzer.nlp_engine import NlpEngineProvider
 
 
 def main() -> None:
@@ -24,9 +25,10 @@ def main() -> None:
         "--organisations", action="store_true", help="which Presidio leaves out by default"
     )
     args = parser.parse_args()
-    analyzer = AnalyzerEngine()
+    engine = NlpEngineProvider().create_engine()
     if args.organisations:
-        analyzer.nlp_engine.ner_model_configuration.labels_to_ignore.remove("ORGANIZATION")
+        engine.ner_model_configuration.labels_to_ignore.remove("ORGANIZATION")
+    analyzer = AnalyzerEngine(nlp_engine=engine)
     with gzip.open(args.corpus, "rt", encoding="utf-8") as lines, open(args.output, "w") as output:
         for row in map(json.loads, lines):
             entities = [

@@ -1,66 +1,61 @@
-"""How much of a labelled corpus `redact` hides, with any model or another tool's labelled file.
+"""How much of a labelled corpus `redact` hides, with any model; or what another tool hides.
 
     python -m experiments.redaction tab_test.jsonl.gz base-en runs/tab --cache runs
     python -m experiments.redaction tab_test.jsonl.gz presidio.jsonl --as-given
 
-A mention is covered when every letter and digit of it is hidden. Tokens are runs of letters and
-digits, or Chinese characters, and one that is partly hidden counts as hidden.
+A mention is covered when every letter and digit of it is hidden, under any label.
 """
 
 import argparse
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from tabulate import tabulate
 
-from ner_reasoning import Document, read_documents
+from ner_reasoning import Document, Entity, read_documents
+from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.evaluation.coverage import covered_share, hidden_ratio
 from ner_reasoning.redaction.finders import finder_of
 from ner_reasoning.redaction.people import is_person
 from ner_reasoning.redaction.redactor import Redactor
 
-_TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
+_TITLES = re.compile(r"((Mr|Mrs|Ms|Miss|Dr|Sir|Lord|Lady|Judge|Justice|Professor)\.?\s+)+")
 
 
-def marked(text: str, spans: Iterable[Any]) -> np.ndarray:
-    is_marked = np.zeros(len(text), bool)
-    for span in spans:
-        is_marked[span.start : span.end] = True
-    return is_marked
+def hidden_in(found: Document) -> Document:
+    """The document with what `redact` replaces as its entities."""
+    replacements = Redactor()(found).replacements
+    return Document(found.text, [Entity(r.start, r.end, r.text, r.label) for r in replacements])
 
 
-def count(gold: Document, hidden_spans: Iterable[Any]) -> Counter[str]:
-    is_hidden, is_gold = marked(gold.text, hidden_spans), marked(gold.text, gold.entities)
-    counts: Counter[str] = Counter()
-    for entity in gold.entities:
-        tokens = _TOKEN.finditer(gold.text, entity.start, entity.end)
-        is_covered = all(is_hidden[token.start() : token.end()].all() for token in tokens)
-        for kind in ["entities", "people"] if is_person(entity.label) else ["entities"]:
-            counts.update({kind: 1, f"{kind} covered": int(is_covered)})
-    for token in _TOKEN.finditer(gold.text):
-        within = slice(*token.span())
-        counts.update(hidden=int(is_hidden[within].any()), gold=int(is_gold[within].any()))
-    return counts
+def hidden_by(model: str, gold: Sequence[Document], **arguments: Any) -> list[Document]:
+    finder = finder_of(model, arguments)
+    print(f"{model}: threshold {finder.settings.threshold}. {finder.expectation}")
+    hidden = []
+    for document in gold:
+        (found,) = finder.find([Document(document.text)])
+        hidden.append(hidden_in(found) if isinstance(found, Document) else Document(document.text))
+    return hidden
 
 
-def hidden_by(model: str, gold: Sequence[Document], **arguments: Any) -> list[Sequence[Any]]:
-    finder, redactor = finder_of(model, arguments), Redactor()
-    found = (finder.find([Document(document.text)])[0] for document in gold)
-    return [[] if isinstance(d, str) else redactor(d).replacements for d in found]
+def without_title(person: Entity) -> Entity:
+    """Some corpora mark "Mr" as part of a name, and a tool that leaves it has leaked no name."""
+    title = _TITLES.match(person.text)
+    return replace(person, start=person.start + title.end()) if title else person
 
 
-def row(name: str, gold: Sequence[Document], hidden: Iterable[Sequence[Any]]) -> list[Any]:
-    counts = sum(map(count, gold, hidden), Counter[str]())
-    shares = [
-        f"{100 * counts[f'{kind} covered'] / max(counts[kind], 1):.1f}%"
-        f" ({counts[f'{kind} covered']} of {counts[kind]})"
-        for kind in ("people", "entities")
-    ]
-    return [name, *shares, f"{counts['hidden'] / counts['gold']:.2f}"]
+def scores(gold: Sequence[Document], hidden: Sequence[Document]) -> list[str]:
+    people = [Document(d.text, [e for e in d.entities if is_person(e.label)]) for d in gold]
+    untitled = [Document(d.text, list(map(without_title, d.entities))) for d in people]
+    cells = []
+    for wanted in (people, untitled, gold):
+        share, total = covered_share(wanted, hidden), sum(len(d.entities) for d in wanted)
+        cells.append(f"{share:.1%} ({round(share * total)} of {total})")
+    return [*cells, f"{hidden_ratio(gold, hidden):.2f}"]
 
 
 def main() -> None:
@@ -71,7 +66,7 @@ def main() -> None:
     parser.add_argument("--threshold", type=float, help="in place of the default")
     parser.add_argument("--cache", type=Path, help="a folder for the encoder's states")
     args = parser.parse_args()
-    gold = read_documents(args.corpus)
+    gold = list(map(Splitter(), read_documents(args.corpus)))
     arguments = {} if args.threshold is None else {"threshold": args.threshold}
     if args.cache:
         from experiments.shared_cache import shared_cache
@@ -79,12 +74,9 @@ def main() -> None:
     rows = []
     with shared_cache(args.cache) if args.cache else nullcontext():
         for model in args.models:
-            if args.as_given:
-                by_text = {document.text: document.entities for document in read_documents(model)}
-                rows.append(row(model, gold, [by_text[document.text] for document in gold]))
-            else:
-                rows.append(row(model, gold, hidden_by(model, gold, **arguments)))
-    print(tabulate(rows, ["", "people covered", "entities covered", "hidden / gold tokens"]))
+            hidden = read_documents(model) if args.as_given else hidden_by(model, gold, **arguments)
+            rows.append([model, *scores(gold, hidden)])
+    print(tabulate(rows, ["", "people", "titles aside", "entities", "hidden / gold tokens"]))
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ import ner_reasoning
 from ner_reasoning.commands.main import make_parser
 from ner_reasoning.corpus import downloading as get_data
 from ner_reasoning.corpus.catalogue import PUBLIC
-from tests.helpers import ARCHIVE, DEMO, ROOT, cli, tiny_config, train
+from tests.helpers import ARCHIVE, DEMO, EXPORT, ROOT, cli, tiny_config, train
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PROGRAMS = ("ner-reasoning", "allennlp")
@@ -66,6 +66,8 @@ def run_page(page, folder):
         shutil.copy(ARCHIVE, folder / "runs" / "mine" / "model.tar.gz")
     names = {"__name__": "example"}
     for kind, block in blocks(page, "console", "python"):
+        # The ready models need their real encoders, so a small model tags in their place.
+        block = re.sub(r'(tag |redact |redact\(")base-(en|zh)', rf"\1{EXPORT}", block)
         if kind == "console":
             assert block.startswith("$ ")
             for line in lines(block, "$ "):

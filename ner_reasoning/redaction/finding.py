@@ -20,6 +20,7 @@ from ner_reasoning.resolving.entity_ids import with_entity_ids
 # A word of a person's name is hidden in lower case too, unless that is commoner than this.
 _MOST_IN_LOWER_CASE = 2
 _LEAST_LETTERS_IN_LOWER_CASE = 4
+_IMPROBABLE = 0.5
 _LEAST_DIGITS = 6  # of a number that is hidden wherever it recurs
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -43,7 +44,8 @@ def to_hide(document: Document, leave: NameForms) -> tuple[list[Entity], NameFor
     """
     text = document.text
     left = Stretches(leave.find(text))
-    others, listed = partition(lambda entity: _is_listed(entity, left), document.entities)
+    entities = map(_without_punctuation, document.entities)
+    others, listed = partition(lambda entity: _is_listed(entity, left), entities)
     clusters, listed = list(overlapping(others)), list(listed)
     # Improbable spans around a name would only confuse the question of who is who.
     cores = _with_one_label_each(list(map(_core, clusters)))
@@ -65,6 +67,14 @@ def to_hide(document: Document, leave: NameForms) -> tuple[list[Entity], NameFor
     repeats = (replace(e, confidence=0.0) for e in names.find(text) if not left.hold(e))
     clusters = list(overlapping([*hidden, *repeats]))
     return [_union(text, cluster, _core(cluster)) for cluster in clusters], names
+
+
+def _without_punctuation(entity: Entity) -> Entity:
+    """An improbable span often takes in the stop or the comma after a name, which can stay."""
+    text = entity.text.rstrip(".,;:。，；：、 ")
+    if not text or entity.confidence is None or entity.confidence >= _IMPROBABLE:
+        return entity
+    return replace(entity, end=entity.start + len(text), text=text)
 
 
 def _is_listed(entity: Entity, left: Stretches) -> bool:
