@@ -56,7 +56,7 @@ function(
     encoder_lr: if is_all_tuned then 3e-5 else 1e-4,
     // The first pass soon fits its training data, which leaves the second little gradient.
     reasoner_lr: if base != null then 0.01 else 0.03,
-    reasoner: { cosines: false, context_dim: 64, label_noise: 0.1, entity_dropout: 0.1 },
+    reasoner: { cosines: false, context_dim: 64, label_noise: 0.1, entity_dropout: 0.1, whole_repeats: true },
     // Showing some words as unknown teaches the model to do without them.
     word_dropout: if vectors != null || encoder != null then 0.05 else if !is_chinese && tokens < 10000 then 0.3 else 0.15,
     dropout: if is_all_tuned then 0.2 else if is_deep then 0.4 else 0.3,

@@ -26,17 +26,26 @@ def count_recurrences(
     labels: Sequence[str],
     sentence_lengths: np.ndarray,
     with_itself: bool = False,
+    whole_repeats: bool = False,
 ) -> np.ndarray:
     """Both kinds of count, side by side. Shape: (tokens, tags + labels * 3)."""
     names = count_whole_names(words, spans, labels, sentence_lengths, with_itself)
-    tags = count_word_tags(words, spans, labels, with_itself)
+    tags = count_word_tags(words, spans, labels, with_itself, whole_repeats)
     return np.concatenate([tags, names.reshape(len(words), -1)], axis=1)
 
 
 def count_word_tags(
-    words: np.ndarray, spans: list[TokenSpan], labels: Sequence[str], with_itself: bool = False
+    words: np.ndarray,
+    spans: list[TokenSpan],
+    labels: Sequence[str],
+    with_itself: bool = False,
+    whole_repeats: bool = False,
 ) -> np.ndarray:
-    """How often each token's word has each tag outside the token's own mention: (tokens, tags)."""
+    """How often each token's word has each tag outside the token's own mention: (tokens, tags).
+
+    A word that begins or ends a name elsewhere suggests a short form here. That is false where the
+    whole name stands here too, so `whole_repeats` leaves such mentions to `count_whole_names`.
+    """
     tags, size = tag_ids(spans, labels, len(words)), count_tags(labels)
     counts = _count_by_key(words, tags, size)
     if not with_itself:
@@ -44,6 +53,10 @@ def count_word_tags(
         starts, ends, _ = span_columns(spans, labels)
         mentions, places = runs(ends - starts)
         inside = starts[mentions] + places
+        if whole_repeats:
+            listed = words.tolist()
+            names = (tuple(listed[s:e]) if e - s > 1 else s for s, e, _ in spans)
+            mentions = numbered(names)[1][mentions]
         keys = np.unique(mentions * len(words) + words[inside], return_inverse=True)[1]
         counts[inside] -= _count_by_key(keys, tags[inside], size)
     return counts

@@ -69,6 +69,7 @@ def _decoder(decoder: Any, heads: _Heads) -> Description:
     if reasoner.cosines:
         raise refusal("the reasoner `typed` with `cosines`")
     description: Description = {"labels": labels, "passes": decoder.passes, "crfs": crfs}
+    description["whole_repeats"] = reasoner.whole_repeats
     if reasoner.context is not None:
         description["context_columns"] = heads.add(reasoner.context.from_encoded)
         description["context_weight"] = array(reasoner.context.from_pooled.weight.t())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, Optional
 
 import numpy as np
@@ -11,6 +11,7 @@ from ner_reasoning.corpus.alignment import keep_longest
 from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.decoding.analysis import Decoded
 from ner_reasoning.decoding.arrays import reduce_runs
+from ner_reasoning.decoding.echoes import Echoes
 from ner_reasoning.decoding.lattice import Posterior, viterbi
 from ner_reasoning.decoding.mentions import Mentions
 from ner_reasoning.decoding.recurrence import count_recurrences
@@ -40,8 +41,10 @@ class Decoder:
         crfs: Sequence[dict[str, Any]],
         context_columns: Sequence[int] = (),
         context_weight: Optional[np.ndarray] = None,
+        whole_repeats: bool = False,
     ) -> None:
         self.labels = labels
+        self._whole_repeats = whole_repeats
         self._crfs = [_Crf(**crfs[min(number, len(crfs) - 1)]) for number in range(passes)]
         self._context_columns, self._context_weight = context_columns, context_weight
 
@@ -66,19 +69,22 @@ class Decoder:
     def _reference(
         self, output: np.ndarray, tokens: Tokens, pool: list[TokenSpan], known: Sequence[TokenSpan]
     ) -> np.ndarray:
-        counts = count_recurrences(tokens.word_numbers, pool, self.labels, tokens.lengths)
+        echoes = Echoes.of(tokens.word_numbers, pool, tokens.lengths)
+        count = partial(
+            count_recurrences, echoes.words, labels=self.labels, sentence_lengths=tokens.lengths
+        )
+        counts = count(echoes.without(pool), whole_repeats=self._whole_repeats)
         if names := keep_longest(span for span in known if span.label in self.labels)[0]:
-            given = count_recurrences(tokens.word_numbers, names, self.labels, tokens.lengths, True)
-            counts[:, 1:] += given[:, 1:]  # all but the count of O
-        pooled = np.log(counts + 1)
+            counts[:, 1:] += count(names, with_itself=True)[:, 1:]  # all but the count of O
+        pooled = np.log(counts + 1)[echoes.originals]
         if self._context_weight is None:
             return pooled
         projected = output[:, slice(*self._context_columns)]
         itself, as_same_word, as_neighbour = np.split(projected, 3, axis=1)
         hidden = pooled @ self._context_weight + itself
-        words, sizes = tokens.word_numbers, np.bincount(tokens.word_numbers)
+        words, sizes = echoes.words, np.bincount(echoes.words)
         sums = reduce_runs(np.add, as_same_word[np.argsort(words, kind="stable")], sizes)
-        hidden += _mean_of_others(as_same_word, sums, sizes, words)
+        hidden += _mean_of_others(as_same_word, sums, sizes, words)[echoes.originals]
         sections = np.split(as_neighbour, tokens.section_sizes.cumsum()[:-1])
         sums = np.stack([section.sum(0) for section in sections])
         hidden += _mean_of_others(as_neighbour, sums, tokens.section_sizes, tokens.section_numbers)

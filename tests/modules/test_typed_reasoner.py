@@ -17,13 +17,17 @@ SENTENCES = [range(5), range(5, 6), range(6, 10), range(10, 14)]
 DOCUMENTS = [range(10), range(10, 14)]
 
 
-def loop_reference(token, words, spans, encoded):
+def loop_reference(token, words, spans, encoded, whole_repeats):
     (document,) = [document for document in DOCUMENTS if token in document]
     (sentence,) = [sentence for sentence in SENTENCES if token in sentence]
     own = next((range(s.start, s.end) for s in spans if s.start <= token < s.end), [token])
     others = [span for span in spans if span.start in document and span.start not in own]
     tags = TAGS.encode(spans, len(words)).tolist()
-    same = [tags[i] for i in document if i not in own and words[i] == words[token]]
+    skipped = set(own)
+    for start, end, _ in others if whole_repeats and len(own) > 1 else ():
+        if words[start:end] == [words[i] for i in own]:
+            skipped.update(range(start, end))
+    same = [tags[i] for i in document if i not in skipped and words[i] == words[token]]
     counts = [same.count(tag) for tag in range(len(TAGS))]
     cosines = []
     for label in TAGS.labels:
@@ -49,8 +53,9 @@ def cosine_similarity(left, right):
 @given(
     st.lists(st.sampled_from("aAb"), min_size=14, max_size=14),
     st.lists(st.sampled_from(["O", "B-A", "I-A", "I-Z"]), min_size=14, max_size=14),
+    st.booleans(),
 )
-def test_typed_reasoner_equals_a_plain_loop(words, tags):
+def test_typed_reasoner_equals_a_plain_loop(words, tags, whole_repeats):
     spans = [
         span._replace(start=span.start + sentence.start, end=span.end + sentence.start)
         for sentence in SENTENCES
@@ -59,8 +64,10 @@ def test_typed_reasoner_equals_a_plain_loop(words, tags):
     layout = layout_of(list(map(len, SENTENCES)), list(map(len, DOCUMENTS)), words)
     pool = CandidatePool(TAGS.decode(TAGS.encode(spans, 14)), layout, max_size=20)
     encoded, lower = torch.randn(14, 6), [word.lower() for word in words]
-    expected = [loop_reference(token, lower, spans, encoded) for token in range(14)]
-    torch.testing.assert_close(TypedReasoner(TAGS, 6)(encoded, pool), torch.tensor(expected))
+    expected = [loop_reference(token, lower, spans, encoded, whole_repeats) for token in range(14)]
+    torch.testing.assert_close(
+        TypedReasoner(TAGS, 6, whole_repeats=whole_repeats)(encoded, pool), torch.tensor(expected)
+    )
 
 
 def test_the_document_context_equals_a_plain_loop():
@@ -88,9 +95,25 @@ def test_the_document_context_equals_a_plain_loop():
 @pytest.mark.parametrize(("is_training", "share"), [(True, 0.2), (False, 0)])
 def test_label_noise_relabels_its_share_in_training_only(is_training, share):
     size, single_a, single_z = 4000, 4, 8
-    spans = [Span(token, token + 1, "A") for token in range(1, size + 1)]
-    pool = CandidatePool(TAGS.decode(TAGS.encode(spans, size + 1)), layout_of([size + 1]), 20)
+    spans = [Span(2 * n, 2 * n + 1, "A") for n in range(1, size + 1)]
+    # A word of its own between the mentions keeps them from being echoes.
+    words = [word for number in range(size + 1) for word in ("w", str(number))]
+    layout = layout_of([len(words)], words=words)
+    pool = CandidatePool(TAGS.decode(TAGS.encode(spans, len(words))), layout, 20)
     reasoner = TypedReasoner(TAGS, 2, cosines=False, label_noise=0.4).train(is_training)
-    counts = reasoner(torch.zeros(size + 1, 2), pool)[0].expm1() / size
+    counts = reasoner(torch.zeros(len(words), 2), pool)[0].expm1() / size
     # Half of the labels that are drawn come out as they were.
     assert counts[[single_a, single_z]].tolist() == pytest.approx([1 - share, share], abs=0.02)
+
+
+def test_each_copy_of_a_document_is_told_what_the_document_is():
+    def reference(copies):
+        spans = [
+            Span(6 * n + s, 6 * n + e, "A") for n in range(copies) for s, e in [(0, 2), (4, 5)]
+        ]
+        layout = layout_of([3, 3] * copies, words="abcdbe" * copies)
+        pool = CandidatePool(TAGS.decode(TAGS.encode(spans, 6 * copies)), layout, max_size=20)
+        return TypedReasoner(TAGS, 6)(encoded.repeat(copies, 1), pool)
+
+    encoded = torch.randn(6, 6)
+    torch.testing.assert_close(reference(3), reference(1).repeat(3, 1))

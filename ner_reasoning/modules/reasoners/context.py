@@ -3,6 +3,7 @@
 import numpy as np
 import torch
 
+from ner_reasoning.decoding.echoes import Echoes
 from ner_reasoning.modules.layout import Layout
 
 
@@ -20,11 +21,12 @@ class DocumentContext(torch.nn.Module):
         self.from_pooled = torch.nn.Linear(pooled_dim, hidden_size, bias=False)
 
     def forward(
-        self, encoded: torch.Tensor, pooled: torch.Tensor, words: np.ndarray, layout: Layout
+        self, encoded: torch.Tensor, pooled: torch.Tensor, echoes: Echoes, layout: Layout
     ) -> torch.Tensor:
-        """`words` has each token's number from `word_numbers`. Shape: (tokens, hidden_size)."""
+        """Shape: (tokens, hidden_size)."""
         itself, as_same_word, as_neighbour = self.from_encoded(encoded).chunk(3, dim=1)
-        others = _mean_of_others(as_same_word, words)
+        originals = torch.from_numpy(echoes.originals).to(encoded.device)
+        others = _mean_of_others(as_same_word, echoes.words).index_select(0, originals)
         others = others + _mean_of_others(as_neighbour, layout.documents)
         return (itself + others + self.from_pooled(pooled)).relu().to(pooled)
 

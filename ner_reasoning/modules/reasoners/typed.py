@@ -8,6 +8,7 @@ from allennlp.common.checks import ConfigurationError
 
 from ner_reasoning.corpus.alignment import keep_longest
 from ner_reasoning.corpus.document import TokenSpan
+from ner_reasoning.decoding.echoes import Echoes
 from ner_reasoning.decoding.recurrence import count_recurrences, word_numbers
 from ner_reasoning.modules.reasoners.context import DocumentContext
 from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
@@ -21,7 +22,8 @@ class TypedReasoner(Reasoner):
     label, and it includes where an entity's text recurs, whole or a word at a time.
 
     `cosines` adds, for each label, the greatest cosine in each of the paper's four aspects.
-    A `context_dim` above 0 adds that many values of a `DocumentContext`.
+    A `context_dim` above 0 adds that many values of a `DocumentContext`. With `whole_repeats`, a
+    name's other mentions count only as whole names, and not a word at a time as well.
 
     On its training data the first pass is better than it will be. So in training,
     `entity_dropout` hides a share of the entities, and `label_noise` draws a share's labels anew.
@@ -35,6 +37,7 @@ class TypedReasoner(Reasoner):
         entity_dropout: float = 0.0,
         context_dim: int = 0,
         label_noise: float = 0.0,
+        whole_repeats: bool = False,
     ) -> None:
         super().__init__(tag_set, input_dim)
         if cosines and input_dim % 2:
@@ -44,6 +47,7 @@ class TypedReasoner(Reasoner):
         if not 0 <= label_noise <= 1:
             raise ConfigurationError(f"label_noise must be from 0 to 1, not {label_noise}")
         self.cosines = cosines
+        self.whole_repeats = whole_repeats
         self._label_noise = label_noise
         self._entity_dropout = entity_dropout
         self.pooled_dim = len(tag_set) + (3 + 4 * cosines) * len(tag_set.labels)
@@ -58,18 +62,22 @@ class TypedReasoner(Reasoner):
     def forward(self, encoded: torch.Tensor, pool: CandidatePool) -> torch.Tensor:
         if self.training and self._label_noise:
             pool = self._corrupted(pool)
-        words = word_numbers(pool.layout.words, pool.layout.documents)
+        layout, spans = pool.layout, self.tag_set.listed(pool.all_spans)
+        echoes = Echoes.of(word_numbers(layout.words, layout.documents), spans, layout.lengths)
+        words, pool = echoes.words, self._pool_of(echoes.without(spans), pool)
         text, cosines = self._consult(encoded, words, pool, with_itself=False)
-        if pool.layout.known_names:
+        if layout.known_names:
             # A known name was not guessed from its own tokens, so it may speak for them too.
-            known = self._known_pool(pool)
+            names = keep_longest(s for s in layout.known_names if s.label in self.tag_set.labels)[0]
+            known = self._pool_of(names, pool)
             known_text, known_cosines = self._consult(encoded, words, known, with_itself=True)
             text[:, 1:] += known_text[:, 1:]  # all but the count of O
             cosines = torch.maximum(cosines, known_cosines)
-        pooled = torch.cat([text.log1p(), cosines], dim=1)
+        originals = torch.from_numpy(echoes.originals).to(encoded.device)
+        pooled = torch.cat([text.log1p(), cosines], dim=1).index_select(0, originals)
         if self.context is None:
             return pooled
-        return torch.cat([pooled, self.context(encoded, pooled, words, pool.layout)], dim=1)
+        return torch.cat([pooled, self.context(encoded, pooled, echoes, layout)], dim=1)
 
     def evidence(
         self, encoded: torch.Tensor, pool: CandidatePool, span: TokenSpan
@@ -91,7 +99,7 @@ class TypedReasoner(Reasoner):
         if self.training and self._entity_dropout:
             spans = list(compress(spans, (torch.rand(len(spans)) >= self._entity_dropout).tolist()))
         counts = count_recurrences(
-            words, spans, self.tag_set.labels, pool.layout.lengths, with_itself
+            words, spans, self.tag_set.labels, pool.layout.lengths, with_itself, self.whole_repeats
         )
         text = torch.from_numpy(counts)
         cosines = self._cosines(encoded, pool, with_itself) if self.cosines else encoded[:, :0]
@@ -103,11 +111,9 @@ class TypedReasoner(Reasoner):
         labels = torch.where(is_drawn, torch.randint_like(labels, len(self.tag_set.labels)), labels)
         return CandidatePool(pool.all_spans._replace(labels=labels), pool.layout, pool.max_size)
 
-    def _known_pool(self, pool: CandidatePool) -> CandidatePool:
-        layout = pool.layout
-        spans, _ = keep_longest(s for s in layout.known_names if s.label in self.tag_set.labels)
-        tags = self.tag_set.encode(spans, layout.num_tokens).to(layout.device)
-        return CandidatePool(self.tag_set.decode(tags), layout, pool.max_size)
+    def _pool_of(self, spans: list[TokenSpan], like: CandidatePool) -> CandidatePool:
+        tags = self.tag_set.encode(spans, like.layout.num_tokens).to(like.layout.device)
+        return CandidatePool(self.tag_set.decode(tags), like.layout, like.max_size)
 
     def _cosines(
         self, encoded: torch.Tensor, pool: CandidatePool, with_itself: bool
