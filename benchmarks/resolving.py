@@ -1,6 +1,7 @@
 """What spreading, entity ids and links cost: python -m benchmarks.resolving MODEL CORPUS NAMES
 
-All times are CPU time on one thread. The names of NAMES get ids, so that they are linked.
+All times are CPU time on one thread. The steps work on the gold entities of CORPUS, so that a
+model which finds few does not flatter them. The names of NAMES get ids, so that they are linked.
 """
 
 import argparse
@@ -40,10 +41,9 @@ def seconds(job: Callable[[], object]) -> float:
 def beside_the_model(model: str, corpus: str, names: str) -> None:
     tagger = load(model, spread=False)
     tagger.backend.threads = 1
-    texts = [document.text for document in read_documents(corpus)]
-    lines = [Line("", json_line({"text": text})) for text in texts]
+    tagged = read_documents(corpus)
+    lines = [Line("", json_line({"text": document.text})) for document in tagged]
     tagging = seconds(lambda: [predict_lines(tagger, b) for b in batches(lines, lambda x: x.text)])
-    tagged = list(tagger.pipe(texts))
     links = Links(name._replace(id=name.text) for name in read_names(names))
 
     def everything() -> None:
@@ -52,7 +52,7 @@ def beside_the_model(model: str, corpus: str, names: str) -> None:
             with_entity_ids(spread(document), links)
 
     entities = sum(len(document.entities) for document in tagged)
-    print(f"From JSONL to JSONL: {tagging:.2f} s for {entities:,} entities")
+    print(f"From JSONL to JSONL: {tagging:.2f} s; {entities:,} gold entities")
     for stage, job in {
         "spread": lambda: list(map(spread, tagged)),
         "entity ids": lambda: list(map(with_entity_ids, tagged)),

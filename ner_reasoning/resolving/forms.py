@@ -15,13 +15,14 @@ from ner_reasoning.resolving.vocabulary import (
     PLACE_WORDS,
     SEX_OF_TITLE,
     SMALL_WORDS,
+    STATE,
     TITLES,
     Kind,
     kind_of,
 )
 
 # A longer run of words is no name, and has no short forms. This bounds the work for each.
-MOST_WORDS, _MOST_CHARACTERS = 12, 50
+MOST_WORDS, _MOST_CHARACTERS = 20, 50
 # Where a short form may stand for a name: anywhere, once the name has been given, or only then
 # and after the word "the".
 ANYWHERE, LATER, AFTER_THE = "anywhere", "later", "after the"
@@ -146,6 +147,17 @@ def _body_keys(words: list[str], kind: Kind) -> dict[str, str]:
         # A name that comes first is more often a parent's: "Norvane", and then "Norvane Europe".
         keys |= {" ".join(bare[:end]): LATER for end in range(1, len(bare))}
     sure = [" ".join(words), " ".join(bare), *acronyms(words), *acronyms(bare)]
+    if state := STATE.fullmatch(sure[0]):
+        # As a party, the Republic of Turkey is the Turkish Government.
+        name = state["country"]
+        adjectives = [
+            name + "n",
+            name[:-1],
+            name[:-1] + "ian",
+            name[:-2] + "ish",
+            name[:-3] + "ish",
+        ]
+        sure += [f"{adjective} government" for adjective in adjectives]
     return keys | dict.fromkeys(sure, ANYWHERE)
 
 

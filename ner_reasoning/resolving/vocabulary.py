@@ -80,8 +80,7 @@ COMMON_OPENINGS = _words(
     " national north northern office public real regional republic royal saint school second"
     " social south southern state supreme union united university west western world"
 )
-# A country's formal name, and words for the kind of a place, which its usual name leaves out.
-PLACE_WORDS = re.compile(
-    r"^((federal|people's|islamic|democratic) )*(republic|kingdom|state|commonwealth|city) of "
-    r"|^mount | (river|province|island|islands)$|(?<=..)[省市县]$"
-)
+_FORMAL = "((federal|people's|islamic|democratic) )*(republic|kingdom|state|commonwealth|city) of "
+STATE = re.compile(f"{_FORMAL}(?P<country>.+)")
+# The words for a place's kind, which its usual name leaves out.
+PLACE_WORDS = re.compile(f"^{_FORMAL}|^mount | (river|province|island|islands)$|(?<=..)[省市县]$")

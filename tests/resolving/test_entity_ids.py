@@ -33,6 +33,7 @@ def links(document):
         ("[Norvane|ORG] founded [Norvane Europe|ORG].", [1, 2]),
         ("[Norvane Ltd|ORG] sued [Norvane GmbH|ORG]. [Norvane|ORG] won.", [1, 2, 3]),
         ("[Kelby District Court|ORG] sat. The [District Court|ORG] rose.", [1, 1]),
+        ("[the Kingdom of Sweden|ORG], [Swedish Government|ORG], [Swedish Bar|ORG]", [1, 1, 2]),
         ("[Statens Vegverk|ORG] (“[Road Office|ORG]”) and [Road Office|ORG]", [1, 1, 1]),
         ("[Owen Nair] ([Anna Marlow]) in [Kelby|LOC] ([Norway|LOC])", [1, 2, 3, 4]),
         ("[United States|LOC], [U.S.|LOC], [West Virginia|LOC], [Virginia|LOC]", [1, 1, 2, 3]),
