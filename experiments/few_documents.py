@@ -14,6 +14,7 @@ from experiments.shared_cache import shared_cache
 from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
+from ner_reasoning.evaluation.copies import split_off_dev
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.tagging.workers import tune_process
@@ -49,6 +50,7 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--seeds", type=int, nargs="+", default=[13, 14, 15])
     parser.add_argument("--documents", type=int, help="each seed samples this many")
+    parser.add_argument("--tenth", action="store_true", help="as dev, in place of folds")
     for flag in ("preset", "base", "encoder", "names"):
         parser.add_argument(f"--{flag}", help="as in `fit`")
     args = parser.parse_args()
@@ -63,6 +65,12 @@ def main() -> None:
                 files["train"] = args.output / f"{args.corpus}{args.documents}-{seed}.jsonl"
                 write_file(files["train"], jsonl_lines(documents))
             run = f"{args.corpus}{args.documents or ''}{given}-{seed}"
+            if args.tenth:
+                run += "-tenth"
+                splits = split_off_dev(read_documents(files["train"]), 0.1, 13)
+                for split, documents in zip(("train", "dev"), splits, strict=True):
+                    files[split] = args.output / f"{run}.{split}.jsonl"
+                    write_file(files[split], jsonl_lines(documents))
             scores = fit_folder(Options.of(**files, **flags, seed=seed), args.output / run)
             seconds = time.process_time() - started
             print(f"{run}: {_describe(scores)}; {seconds:.0f} s", flush=True)
