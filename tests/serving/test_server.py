@@ -40,8 +40,8 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(model, *flags, **options):
-    arguments = command("serve", model, "--port", 0, *flags)
+def serving(model, *flags, port=0, **options):
+    arguments = command("serve", model, "--port", port, *flags)
     with subprocess.Popen(
         arguments, stderr=subprocess.PIPE, text=True, start_new_session=True, **options
     ) as own:
