@@ -1,13 +1,26 @@
 """Our parts in stock models, and stock parts in ours."""
 
+import argparse
 import json
 
 import _jsonnet
 import pytest
 import torch
+from allennlp.commands.predict import Predict
 
-from ner_reasoning import load
-from tests.helpers import MAX_PIECES, ROOT, assert_same_entities, config, demo_texts, train
+from ner_reasoning import load, score
+from tests.helpers import (
+    DEMO,
+    MAX_PIECES,
+    ROOT,
+    assert_same_entities,
+    cli,
+    config,
+    demo_texts,
+    read_jsonl,
+    spans_in,
+    train,
+)
 
 FOLDER = "training_config/compose"
 
@@ -15,6 +28,18 @@ FOLDER = "training_config/compose"
 @pytest.fixture(autouse=True)
 def stock_models():
     import allennlp_models.tagging  # noqa: F401
+
+
+def assert_predicts(run, language, least_f1):
+    """AllenNLP's own `predict`, with no predictor named, and `tag` give the same good rows."""
+    gold, predicted = DEMO / language / "test.jsonl", run.folder / "predicted.jsonl"
+    parser = Predict().add_subparser(argparse.ArgumentParser().add_subparsers())
+    flags = [run.archive, gold, "--output-file", predicted, "--silent"]
+    args = parser.parse_args(list(map(str, flags)))
+    args.func(args)
+    tagged = map(json.loads, cli("tag", run.archive, gold).out.splitlines())
+    assert spans_in(tagged) == spans_in(read_jsonl(predicted))
+    assert score(gold, predicted)["overall"]["f1"] > least_f1
 
 
 @pytest.mark.parametrize(
@@ -28,11 +53,10 @@ def stock_models():
     ],
 )
 def test_a_mixed_model_learns(tmp_path, name, metric, least):
-    epochs = 10 if "conll2003" in name else 3
+    epochs = 10 if "conll2003" in name else 5
     run = train(config(f"{FOLDER}/{name}.jsonnet", trainer__num_epochs=epochs), tmp_path)
     assert run.metrics[f"test_{metric}"] > least
-    if name.startswith("entity_tagger"):
-        assert load(run.archive)("Irene Whitlock has been elected.").entities[0].label == "PER"
+    assert_predicts(run, "chinese" if "lexicon" in name else "english", 0.25)
 
 
 def test_the_reasoner_starts_from_a_crf_taggers_weights(tmp_path, monkeypatch):
@@ -49,7 +73,7 @@ def test_the_reasoner_starts_from_a_crf_taggers_weights(tmp_path, monkeypatch):
     for part in ("text_field_embedder", "encoder"):
         torch.testing.assert_close(*(dict(getattr(r.model, part).state_dict()) for r in (old, new)))
     assert new.metrics["test_f1-measure-pass2"] > 0.5
-    assert load(new.archive)(demo_texts("english", "train")[0]).entities
+    assert_predicts(new, "english", 0.4)
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +93,7 @@ def test_entity_tagger_on_a_transformer(transformer_run):
     tagger, texts = load(transformer_run.archive), [*demo_texts("english"), "\ufffd", "\u200d \x01"]
     assert transformer_run.metrics["test_f1-measure-overall"] > 0.2
     assert_same_entities([tagger(text) for text in texts], list(tagger.pipe(texts)))
+    assert_predicts(transformer_run, "english", 0.15)
 
 
 # [CLS] and [SEP] take two of the pieces.
