@@ -8,8 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import PathOrStr
 from ner_reasoning.data.lexicon_indexer import LexiconIndexer
 from ner_reasoning.decoding.analysis import Analyser
+from ner_reasoning.evaluation.scoring import SpanCounts
+from ner_reasoning.loading import load
 from ner_reasoning.predictors.backend import ModelBackend
 from ner_reasoning.runtime.backend import ExportBackend
 
@@ -34,6 +37,13 @@ def check_texts(backend: ModelBackend, ordinary: Sequence[str]) -> list[str]:
     if backend.name_indexer:
         listed += [name.text for name in backend.name_indexer.names(vocab).names[:_LISTED_WORDS]]
     return [*ordinary, *_ODD_TEXTS, _LONG_SENTENCE, json.dumps(listed, ensure_ascii=False)]
+
+
+def f1_of(model: PathOrStr, gold: Sequence[Document]) -> float:
+    counts = SpanCounts()
+    for right, found in zip(gold, load(model).pipe(d.text for d in gold), strict=True):
+        counts.add(right.spans(), right.can_judge(found.spans()))
+    return counts.score().f1
 
 
 class Check:

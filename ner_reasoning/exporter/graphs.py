@@ -14,12 +14,14 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
+from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.exporter.components import array
 from ner_reasoning.modules.seq2seq_encoders.fused_bilstm import FusedBiLstm
 
 _OPSET, _IR_VERSION = 14, 7  # which both stacks can write
 _ONNX_GATES = [0, 3, 1, 2]  # input, output, forget and cell, among torch's
 _LARGE = 1024  # values
+_MOST_BYTES = 2_100_000_000  # of weights, which leaves room for the rest in ONNX's 2 GiB
 
 
 def network_graph(encoder: FusedBiLstm, weight: np.ndarray, bias: np.ndarray) -> bytes:
@@ -66,6 +68,12 @@ def transformer_graph(
     module: torch.nn.Module, states: Callable[[Any, torch.Tensor], torch.Tensor]
 ) -> onnx.ModelProto:
     """Traces `states`: from `ids` (1, pieces) to the shape (pieces, width)."""
+    if (size := 4 * sum(weight.numel() for weight in module.parameters())) > _MOST_BYTES:
+        raise DataError(
+            f"its transformer has {size / 1e9:.1f} GB of weights, and an ONNX graph holds"
+            f" {_MOST_BYTES / 1e9:.1f}, even on the way to --int8. `tag` and `serve` take this"
+            " archive as it is; to export, train with a smaller --encoder"
+        )
     # Later versions of torch default to another exporter, which needs more packages.
     has_two = "dynamo" in inspect.signature(torch.onnx.export).parameters
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():

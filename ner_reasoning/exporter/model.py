@@ -15,11 +15,14 @@ from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
 from ner_reasoning.modules.reasoners.typed import TypedReasoner
 from ner_reasoning.modules.seq2seq_encoders.fused_bilstm import FusedBiLstm
 from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.predictors.stock import StockBackend
 
 
 @torch.no_grad()
 def describe(backend: ModelBackend) -> Description:
     """A transformer's graph is left as a ModelProto, which may yet be quantised."""
+    if isinstance(backend, StockBackend):
+        raise refusal(f"the model {name_of(backend.model)}")
     model, heads = backend.model, _Heads()
     decoders = [_decoder(decoder, heads) for decoder in model.decoders]
     if type(model.encoder) is not FusedBiLstm:

@@ -17,7 +17,11 @@ class Corrections:
     """Of two rules for one name and label, the later counts. `groups` are the model's labels."""
 
     def __init__(self, rules: Sequence[Rule], groups: Sequence[Sequence[str]]) -> None:
-        self._groups = {label: set(group) for group in groups for label in group}
+        self._groups: dict[str, set[str]] = {}
+        self._nesting: set[str] = set()  # the labels that later groups name again, for inner depths
+        for group in groups:
+            self._nesting |= self._groups.keys() & group
+            self._groups.update({label: set(group) for label in group if label not in self._groups})
         rules = with_model_labels(rules, list(self._groups))
         self.labels = {rule.label for rule in rules if rule.kind != "never"}
         self._patterns = [(Pattern(r.text), r.label) for r in rules if r.kind == "pattern"]
@@ -56,17 +60,19 @@ class Corrections:
             if start < end and self.allows(text[start:end], label):
                 yield Entity(start, end, text[start:end], label, 1.0, kind)
 
-    def _compete(self, label: str, other: str) -> bool:
+    def _compete(self, found: Span, match: Span) -> bool:
         """Entities of different label groups may overlap. A new label belongs to every group."""
-        if label not in self._groups or other not in self._groups:
+        if found.label not in self._groups or match.label not in self._groups:
             return True
-        return label in self._groups[other]
+        if found.label == match.label and found.label in self._nesting and _is_inside(found, match):
+            return False
+        return found.label in self._groups[match.label]
 
 
 def overruled(
     document: Document,
     matches: Iterable[Entity],
-    compete: Callable[[str, str], bool] = lambda label, other: True,
+    compete: Callable[[Span, Span], bool] = lambda found, match: True,
 ) -> Document:
     """The document in which each match replaces the entities that it overlaps, unless it stands
     inside a longer one. Of overlapping matches the longest counts, and of equal ones the last.
@@ -81,7 +87,7 @@ def overruled(
     overlapped = []
     for match in sorted(last.values(), key=lambda match: (match.start - match.end, match.start)):
         span, offsets = match.span, range(match.start, match.end)
-        rivals = {s for at in offsets for s in covering[at] if compete(s.label, span.label)}
+        rivals = {s for at in offsets for s in covering[at] if compete(s, span)}
         if any(_is_inside(span, rival) for rival in rivals):
             continue
         if rivals & settled:

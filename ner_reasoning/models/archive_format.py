@@ -6,7 +6,9 @@ from allennlp.common.checks import ConfigurationError
 
 # Raise this with any change to a parameter's name or meaning, add the migration to
 # `upgrade_weights`, and add an archive to fixtures/archives/.
-FORMAT_VERSION = 2  # which differs from 1 only in its vocabulary, by the splitting rules' number
+# 2 added the splitting rules' number to the vocabulary. 3 added splitting 3, `tuning`, and labels
+# that stand in several groups. Neither changed a weight.
+FORMAT_VERSION = 3
 
 
 def upgrade_weights(saved: dict[str, Any], fresh: dict[str, Any]) -> dict[str, Any]:

@@ -130,3 +130,11 @@ def test_they_are_saved_in_a_copy_and_explained(tmp_path, model, suffix):
     texts = write_jsonl(tmp_path / "in.jsonl", [{"text": text}])
     cli("report", twice, texts, "-o", tmp_path / "r.html")
     assert '"correction":"always"' in (tmp_path / "r.html").read_text()
+
+
+def test_a_match_keeps_what_is_inside_it_only_if_its_label_nests():
+    rules = ("always", "PER", "Ann Lee"), ("always", "ORG", "May")
+    flat = named(corrected(*rules))
+    nesting = named(corrected(*rules, groups=[["ORG", "PER", "LOC"], ["PER"], ["ORG"]]))
+    assert flat == [("Bank of Oslo", "ORG"), ("Ann Lee", "PER"), ("345", "LOC"), ("May", "ORG")]
+    assert nesting == [flat[0], ("Ann", "PER"), *flat[1:]]

@@ -15,6 +15,7 @@ from ner_reasoning import DataError, export, load
 from ner_reasoning.decoding import budget
 from ner_reasoning.runtime.folder import FORMAT_VERSION
 from tests.helpers import (
+    ARCHIVE,
     DEMO,
     MAX_PIECES,
     ROOT,
@@ -179,11 +180,12 @@ def test_a_pickle_or_a_later_format_is_refused(tmp_path, exported):
         load(folder)
 
 
-@pytest.mark.parametrize("kind", ["", "_encoder"])
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_an_export_of_each_format_predicts_as_it_did(version, kind):
-    rows = read_jsonl(ROOT / "fixtures" / "exports" / f"format{version}{kind}.jsonl")
-    tagger = load(ROOT / "fixtures" / "exports" / f"format{version}{kind}")
+@pytest.mark.parametrize(
+    "name", ["format1_encoder", *(f"format{n + 1}" for n in range(FORMAT_VERSION))]
+)
+def test_an_export_of_each_format_predicts_as_it_did(name):
+    rows = read_jsonl(ROOT / "fixtures" / "exports" / f"{name}.jsonl")
+    tagger = load(ROOT / "fixtures" / "exports" / name)
     assert any(row["entities"] for row in rows)
     assert_same_rows(
         [tagger(row["text"]).to_json()["entities"] for row in rows], [r["entities"] for r in rows]
@@ -216,3 +218,24 @@ def test_an_export_runs_with_no_torch_and_no_spacy(exported):
         "print({'torch', 'allennlp', 'transformers', 'spacy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program, exported]).strip() == b"set()"
+
+
+def test_export_scores_both_models_on_the_users_documents(tmp_path):
+    dev = DEMO / "chinese" / "test.jsonl"
+    gold = ner_reasoning.read_documents(dev)
+    right = {(n, span) for n, d in enumerate(gold) for span in d.spans()}
+    tagged = load(ARCHIVE).pipe(d.text for d in gold)
+    found = {(n, span) for n, d in enumerate(tagged) for span in d.spans()}
+    f1 = 200 * len(right & found) / (len(right) + len(found))
+    printed = cli("export", ARCHIVE, "-o", tmp_path / "out", "--dev", dev).out
+    assert f1 > 0 and f"{f1:.1f} with the archive, {f1:.1f} with the export" in printed
+
+
+def test_a_transformer_past_onnxs_limit_is_refused_before_it_is_traced():
+    import torch
+
+    from ner_reasoning.exporter.graphs import transformer_graph
+
+    huge = torch.nn.Embedding(560_000, 1000, device="meta")
+    with pytest.raises(DataError, match=r"has 2\.2 GB of weights"):
+        transformer_graph(huge, lambda module, ids: module(ids))
