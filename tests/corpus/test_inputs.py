@@ -246,6 +246,7 @@ SPAN = {"start": 0, "end": 10, "label": "PER"}
         ("a.csv", "t1,Mara,B-PER\nt2,Quill,I-PER\nt3,left,O\n", {}),
         ("a.csv", "tokens,tags\n\"['Mara', 'Quill']\",\"['B-PER', 'I-PER']\"\n", {}),
         ("a.csv", f"id;Text;entities\n1;{TEXT};[(0, 10, 'PER')]\n", {}),
+        ("a.csv", f"ID;TEXT;LABEL\n1;{TEXT};[(0, 10, 'PER')]\nTotal;;\n", {}),
         ("a.txt", "0 Mara (PER*\n1 Quill *)\n2 left *\n", {"token_column": 1, "tag_column": 2}),
         ("a.jsonl", [[TEXT, {"entities": [[0, 10, "PER"]]}]] * 1, {}),
         ("a.json", [{"classes": ["PER"], "annotations": [[TEXT, {"entities": [SPAN]}], None]}], {}),

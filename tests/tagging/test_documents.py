@@ -161,6 +161,13 @@ def test_every_sheet_is_read_and_an_unsaved_formula_is_no_empty_text(tmp_path):
     assert list(Texts(path).lines())[-1].record()["id"] == f"{path}, sheet June, line 2"
 
 
+def test_the_notes_of_a_workbook_are_one_more_document(tmp_path):
+    book = openpyxl.load_workbook(workbook(tmp_path / "a.xlsx", May=[["text"], ["Oslo"]]))
+    book["May"]["A2"].comment = openpyxl.comments.Comment("Ask Mara", "Ola")
+    book.save(tmp_path / "a.xlsx")
+    assert read(tmp_path / "a.xlsx") == ["Oslo", "Ask Mara"]
+
+
 def test_a_mail_has_its_people_one_body_and_its_attachments(tmp_path):
     inner = EmailMessage()
     inner["From"] = "Ola Fenn <o@b.c>"

@@ -8,9 +8,10 @@ from typing import Any
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr, place
 from ner_reasoning.corpus.files import is_decoded, not_text
+from ner_reasoning.corpus.formats.annotations import ENTITY_KEYS
 from ner_reasoning.corpus.formats.csv_files import as_record, csv_rows, split_at_header
 from ner_reasoning.corpus.formats.records import Record, parse_json
-from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.formats.source import Source, Unlabelled
 from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.tags import are_tags
 
@@ -41,7 +42,8 @@ def labelled_records(path: PathOrStr, source: Source) -> Iterator[tuple[str, Rec
         is_data = len(rows[0].cells) == 2 and are_tags(rows[0].cells[1].split())
         header = ["text", "tags"] if is_data else [cell.strip() for cell in rows.pop(0).cells]
     source.skipped += [f"{place(path, row.line)}: it stands above the header" for row in above]
-    header = [name.lower() if name.lower() in _TEXT_HEADERS else name for name in header]
+    ours = {*_TEXT_HEADERS, *ENTITY_KEYS} - {name.lower() for name in fields.values()}
+    header = [name.lower() if name.lower() in ours else name for name in header]
     pairs = (pair for row in rows for pair in zip(header, row.cells, strict=False))
     tagged = {name for name, cell in pairs if _are_many_tags(cell)}
     texts = ("text", "sentence", fields.get("text"))
@@ -51,6 +53,10 @@ def labelled_records(path: PathOrStr, source: Source) -> Iterator[tuple[str, Rec
         with source.record(place(path, row.line)):
             cells = as_record(header, row)
             record = {key: cell if key in texts else _parsed(cell) for key, cell in cells.items()}
+            if [cells[key].strip() for key in texts if key in cells] == [
+                ""
+            ] and "tokens" not in cells:
+                raise Unlabelled("this row has no text")  # such as a total
             if isinstance(record.get("tokens"), str):
                 record["tokens"] = record["tokens"].split()
             if len(tagged) == 1:
