@@ -5,6 +5,8 @@ const QUOTED_CHARACTERS = 120;
 const UNSPACED = "[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}]";
 const LETTER = `(?!${UNSPACED})[\\p{L}\\p{M}\\p{N}]`;
 const WORD = new RegExp(`${UNSPACED}|(?:${LETTER})+`, "gu");
+// A stop before a capital, unless it ends an initial or a title.
+const LIKELY_STOP = /(?<!(?:^|\P{L})(?:\p{L}|Mrs?|Ms|Dr|Prof|St|No|vs))[.!?]["'”’)]*(?=\s+["'“‘(]?\p{Lu})/gu;
 const wordsOf = (text) => ` ${(text.toLowerCase().match(WORD) ?? [text]).join(" ")} `;
 
 // The other entities that have the same `entity_id`.
@@ -58,10 +60,19 @@ function quotations(doc, places, most = MOST_QUOTED) {
   return list;
 }
 
-// The place's sentence as the model split it. Of a long one, the whole words that are near.
+// The model's sentences, and the likely stops within them: a model cuts its text only where it is sure.
+function sentenceEnds(doc) {
+  const stops = placesOf(LIKELY_STOP, doc.text).map((stop) => stop.end);
+  const isInName = new Uint8Array(doc.text.length);
+  for (const { start, end } of [...doc.entities, ...doc.gold]) isInName.fill(1, start + 1, end);
+  return [...doc.sentence_ends, ...stops.filter((end) => !isInName[end])].sort((a, b) => a - b);
+}
+
+// The place's sentence. Of a long one, the whole words that are near.
 function contextOf(doc, place) {
-  const sentenceStart = doc.sentence_ends.findLast((end) => end <= place.start) ?? 0;
-  const sentenceEnd = doc.sentence_ends.find((end) => end >= place.end) ?? doc.text.length;
+  doc.ends ??= sentenceEnds(doc);
+  const sentenceStart = doc.ends.findLast((end) => end <= place.start) ?? 0;
+  const sentenceEnd = doc.ends.find((end) => end >= place.end) ?? doc.text.length;
   let start = Math.max(sentenceStart, place.start - QUOTED_CHARACTERS);
   let end = Math.min(sentenceEnd, place.end + QUOTED_CHARACTERS);
   const isBorder = (offset) => !isLowSurrogate(doc.text[offset]) && !(isInWord(doc.text[offset - 1]) && isInWord(doc.text[offset]));

@@ -14,8 +14,11 @@ function drawSubject(documents) {
     `${counted(documents.length, "document")}, ${counted(total((doc) => doc.entities), "entity", "entities")}, ` +
       `${changed.toLocaleString("en")} changed and ${withdrawn.toLocaleString("en")} withdrawn by the reasoner`,
   ];
-  if (data.model_labelled) lines.push(`The gold of ${counted(data.model_labelled, "document")} is a model's, so the scores there measure only agreement with it.`);
   byId("subject").append(...lines.map((line) => paragraph(line)));
+  if (!data.model_labelled) return;
+  byId("subject").append(element("p.warning",
+    `A model made the labels of ${counted(data.model_labelled, "document")}. There the errors and the ` +
+    "scores show only agreement with that model, and not whether either is right."));
 }
 
 function drawAdvice(documents, findings) {
@@ -53,12 +56,13 @@ function nameList(title, show, items, advice) {
 
 function drawScores() {
   const { scores, scores_of_model: ofModel } = data;
-  const section = (title, ...content) => byId("scores").append(element("div", element("h2", title), ...content));
+  const section = (heading, ...content) => byId("scores").append(element("div", element("h2", heading), ...content));
   const scoreTable = ({ labels, overall }) => table(["", "P", "R", "F1", "gold"],
     [...Object.entries(labels), ["overall", overall]].map(([label, score]) =>
       [label, percent(score.precision), percent(score.recall), percent(score.f1), score.gold]));
-  section(ofModel ? "Scores of the model alone" : "Scores", scoreTable(ofModel ?? scores));
-  if (ofModel) section("Scores with the corrections", scoreTable(scores), paragraph("Rules that were written from these documents flatter this table."));
+  const title = data.model_labelled ? "Agreement" : "Scores";
+  section(ofModel ? `${title} of the model alone` : title, scoreTable(ofModel ?? scores));
+  if (ofModel) section(`${title} with the corrections`, scoreTable(scores), paragraph("Rules that were written from these documents flatter this table."));
 
   // The misses come first, so that a narrow screen shows them however many labels follow.
   const labels = Object.keys(scores.labels);

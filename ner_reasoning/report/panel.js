@@ -76,7 +76,8 @@ function describeMentions(finding) {
   if (finding.link) parts.push(paragraph(`Its id in the name list: ${finding.link}.`));
   if (same.length) parts.push(element("h4", "The same entity"), quotations(doc, same));
   if (same.length && !others.length) return parts;
-  const counts = [...groupBy(others, (place) => place.status)].map(([status, places]) => `${status}: ${places.length}`);
+  const counts = [...groupBy(others, (place) => place.status)].map(([status, places]) =>
+    `${places.length} ${places[0].kind ? "as " : ""}${status}`);
   const unquoted = others.filter((place) => !finding.evidence?.some((span) => sameOffsets(span, place)));
   // The places that disagree are the ones worth reading.
   unquoted.sort((a, b) => (a.status === statusOf(finding)) - (b.status === statusOf(finding)));

@@ -67,14 +67,14 @@ def test_what_the_panel_says_is_true(report):
         "Antietam: spurious LOC": "Error (spurious). Gold: Battle of Antietam (MISC).",
         "Battle of Antietam: gold MISC": "Found here: Battle (ORG), Antietam (LOC), Antietam (PER)",
         "Leeds: missed LOC": "The gold has it as LOC.Nothing was found here.",
-        "Bank of Leeds: ORG": "Other mentionsmissed LOC: 1.",
+        "Bank of Leeds: ORG": "Other mentions1 as missed LOC.",
     }
     for name, story in stories.items():
         assert story in why(report, name)
     report.locator("article:nth-child(2) span.missed").first.click()
     nested = report.text_content("#details")
     assert "Found here: Bank of Leeds (ORG), Bank of Leeds Trust (ORG)." in nested
-    assert "missed LOC: 1; not marked: 1." in nested
+    assert "1 as missed LOC; 1 not marked." in nested
     report.click("#details li:has-text('not marked') button")
     assert texts(report, ".visited") == ["LEEDS"]
 
@@ -98,12 +98,13 @@ def test_evidence_is_quoted_with_its_sentence_and_leads_there(report):
 
 def test_a_quote_keeps_to_its_sentence_and_to_whole_words(tmp_path, tab):
     long = " ".join(["extraordinary"] * 12)
-    text = f"Li won!\n\nIt was Dr. Li of St. Ives?\n\nSo {long} Li {long} ended. 他说。Li来了。好。"
+    text = f"Li won in May. It was Dr. Li of St. Ives, on Monday. So {long} Li {long} ended."
+    text += " 他说。Li来了。好。"
     names = [("Li", "PER", occurrence) for occurrence in range(4)]
     why(show(tab, tmp_path, pair(text, names, names)), "Li: PER")
     near = " ".join(["extraordinary"] * 8)
     assert texts(tab, "#details li") == [
-        "It was Dr. Li of St. Ives? (PER)",
+        "It was Dr. Li of St. Ives, on Monday. (PER)",
         f"…{near} Li {near}… (PER)",
         "Li来了。 (PER)",
     ]

@@ -60,6 +60,14 @@ def test_the_models_own_scores_stand_beside_the_corrected_ones(report):
     ]
 
 
+def test_a_models_labels_are_not_passed_off_as_gold(tmp_path, tab):
+    gold, found = pair("Li won.", [("Li", "PER")], [("Li", "PER")])
+    gold.model_labelled = "ner-reasoning"
+    show(tab, tmp_path, (gold, found))
+    assert texts(tab, "#scores h2")[0] == "Agreement"
+    assert "A model made the labels of 1 document" in tab.text_content(".warning")
+
+
 def test_filters_count_and_combine(report):
     assert texts(report, "#subject p")[0] == "The model runs/mine, on dev.jsonl"
     counts = {"all errors (9)", "right entities (5)", "changed by a correction (1)"}
