@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from ner_reasoning.loading import load
     from ner_reasoning.redaction.job import redact
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "DataError",

@@ -93,6 +93,8 @@ def checkout(tmp_path, monkeypatch, tiny_roberta, classifier):
     monkeypatch.setattr(get_data, "_download", lambda url, checksum: content)
     monkeypatch.delenv("NER_DATA", raising=False)
     monkeypatch.setattr(ner_reasoning, "fit", partial(ner_reasoning.fit, epochs=EPOCHS))
+    # The shipped base does not fit the small encoder that stands in for its own.
+    monkeypatch.setattr("ner_reasoning.fitting.pipeline.find_base", lambda *_: None)
     monkeypatch.chdir(tmp_path)
     return tmp_path
 

@@ -76,6 +76,7 @@ class EncoderSpec(NamedTuple):
 def load_pretrained(kind: Any, name: str, **arguments: Any) -> Any:
     """A model of a class such as AutoModel, with every weight from the checkpoint."""
     with _explained(name):
+        arguments.update(_offline_if_cached(name, "model.safetensors", "pytorch_model.bin"))
         model, found = kind.from_pretrained(name, output_loading_info=True, **arguments)
     # transformers leaves a missing weight random. No token's vector comes from the pooler.
     weights = dict(model.named_parameters())
@@ -90,7 +91,8 @@ def load_pretrained(kind: Any, name: str, **arguments: Any) -> Any:
 
 def _load_config(name: str) -> Any:
     with _explained(name):
-        saved, _ = transformers.PretrainedConfig.get_config_dict(name)
+        offline = _offline_if_cached(name, "config.json")
+        saved, _ = transformers.PretrainedConfig.get_config_dict(name, **offline)
     kind = saved.get("model_type")
     if kind and kind not in transformers.CONFIG_MAPPING:
         raise DataError(
@@ -99,15 +101,22 @@ def _load_config(name: str) -> Any:
             " such as BERT, RoBERTa, XLM-RoBERTa, ELECTRA or DeBERTa"
         )
     with _explained(name):
-        return transformers.AutoConfig.from_pretrained(name)
+        return transformers.AutoConfig.from_pretrained(name, **offline)
 
 
 def _load_tokenizer(name: str) -> Any:
     with _explained(name):
         try:
-            return transformers.AutoTokenizer.from_pretrained(name)
+            offline = _offline_if_cached(name, "tokenizer.json")
+            return transformers.AutoTokenizer.from_pretrained(name, **offline)
         except Exception:  # tokenizers has no class for a file in a later release's format
             return transformers.AutoTokenizer.from_pretrained(name, **_for_older_tokenizers(name))
+
+
+def _offline_if_cached(name: str, *files: str) -> dict[str, bool]:
+    """Once a model is downloaded, no use of it makes a request."""
+    find = transformers.utils.get_file_from_repo
+    return {"local_files_only": any(find(name, file, local_files_only=True) for file in files)}
 
 
 def _for_older_tokenizers(name: str) -> dict[str, Any]:
