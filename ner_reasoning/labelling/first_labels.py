@@ -80,14 +80,14 @@ def label(
 
     resumable = ResumableOutput(Path(output), fingerprint(source_files, key))
     with claimed(output, "label", [*given.files, *source_files], force):
-        if labeller:
-            labeller.announce(given)
         predict = partial(_results, sources, mapping)
-        counts = tally(resumable.write(over_lines("Labelling", given), predict))
-    if labeller:
-        counts.update(quotes=labeller.quotes, lost=labeller.lost)
-        if not counts["failed"]:  # otherwise the next run asks only for what failed
-            labeller.answers.path.unlink(missing_ok=True)
+        if labeller is None:
+            return tally(resumable.write(over_lines("Labelling", given), predict))
+        with labeller.announce(given):
+            counts = tally(resumable.write(given.lines(), predict))
+    counts.update(quotes=labeller.quotes, lost=labeller.lost)
+    if not counts["failed"]:  # otherwise the next run asks only for what failed
+        labeller.answers.path.unlink(missing_ok=True)
     return counts
 
 

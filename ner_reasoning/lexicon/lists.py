@@ -162,7 +162,9 @@ def _spaced_rows(
     """With spaces alone, what follows a word is a column only if most lines have the like."""
     texts = [line.strip()[:_LONGEST_NOTED] for _, line in sample]
     has_types = 2 * sum(bool(_TYPED.fullmatch(text)) for text in texts) > len(texts)
-    has_notes = 2 * sum(_is_surely_noted(text, is_typed) for text in texts) > len(texts)
+    has_notes = 2 * sum(map(_is_surely_noted, texts)) > len(texts)
+    if is_typed and not any(map(_is_dictionary_line, texts)):
+        has_notes = False  # Boeing 747 and 小米 10 are names
     has_header = is_typed and _WORD_HEADER.fullmatch(texts[0])
     if has_header and not sample[1:]:
         raise DataError(f"{path}: it has a header and no names")
@@ -194,14 +196,19 @@ def _noted(text: str) -> Optional[re.Match[str]]:
     return None
 
 
-def _is_surely_noted(text: str, is_typed: bool) -> bool:
+def _is_surely_noted(text: str) -> bool:
     found = _noted(text)
-    if found is None:
-        return False
-    notes = found["notes"].split()
-    if is_typed:
-        # Boeing 747 and 小米 10 are names. A part of speech, or a fraction, is in no name.
-        is_tagged = len(notes) > 1 or bool(_HAN.search(text))
-        has_tag = is_tagged and any(map(_PART_OF_SPEECH.fullmatch, notes))
-        return has_tag or (bool(_HAN.search(text)) and "." in notes[0])
-    return " " not in found["word"] or len(notes) > 1 or bool(_HAN.search(text))
+    return found is not None and (
+        " " not in found["word"] or len(found["notes"].split()) > 1 or bool(_HAN.search(text))
+    )
+
+
+def _is_dictionary_line(text: str) -> bool:
+    """Whether it ends as no name does: in a count with a part of speech or, after Chinese, in a
+    part of speech or a fraction.
+    """
+    notes = found["notes"].split() if (found := _noted(text)) else []
+    has_tag = any(map(_PART_OF_SPEECH.fullmatch, notes))
+    if _HAN.search(text):
+        return has_tag or any("." in note for note in notes)
+    return has_tag and len(notes) > 1

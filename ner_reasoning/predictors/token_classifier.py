@@ -40,7 +40,7 @@ class TokenClassifier:
             self._spec.unknown,
             restore_case=False,
             simplify_chinese=False,
-            keep_bare_spaces=False,
+            keep_bare_spaces=True,  # as the model was trained
         )
         self._model = load_pretrained(transformers.AutoModelForTokenClassification, name).eval()
         self._model.to("cpu" if gpu == CPU else f"cuda:{gpu}")

@@ -74,8 +74,8 @@ def _candidates(
     return {group for group in named if group.start < mention.start}
 
 
-def _fullness(form: Form) -> tuple[int, bool]:
-    return len(form.key), bool(form.sex or form.generation)
+def _fullness(form: Form) -> tuple[int, int, bool]:
+    return form.key.count(" "), len(form.key), bool(form.sex or form.generation)
 
 
 def _form_in(text: str, mention: Entity) -> Form:

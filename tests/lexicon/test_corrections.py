@@ -116,6 +116,7 @@ def test_they_are_saved_in_a_copy_and_explained(tmp_path, model, suffix):
     once, twice = tmp_path / f"a{suffix}", tmp_path / f"b{suffix}"
     text = demo_texts("chinese", "input")[0] + "Case 77."
     first = load(model, explain=True)(text).to_json()["entities"][0]
+    del first["runner_up"]  # a rule has no rival
     rules = write(tmp_path / "rules", f"always\tNEW\t{first['text']}\n")
     assert cli("correct", model, rules, "-o", once).status == 0
     ner_reasoning.correct(once, [("pattern", "N", r"Case \d+")], twice)

@@ -1,12 +1,13 @@
 import pytest
 from allennlp.commands.evaluate import evaluate_from_archive
 
-from ner_reasoning import DataError, Document, load
+from ner_reasoning import DataError, Document, load, read_documents
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.evaluation.comparison import compare
 from ner_reasoning.lexicon.corrections import Corrections
 from ner_reasoning.lexicon.known_names import KnownNames
-from tests.helpers import DEMO, ROOT, load_predictor, named, write
+from tests.helpers import ARCHIVE, DEMO, ROOT, load_predictor, named, write
 
 WITH_VECTORS = ROOT / "fixtures" / "archives" / "format1_groups.tar.gz"
 
@@ -70,3 +71,15 @@ def test_new_words_of_an_extended_vocabulary_start_as_unknown(english_run):
         evaluate_from_archive(english_run.archive, path, extend_vocab=e) for e in (False, True)
     )
     assert extended["loss"] == pytest.approx(plain["loss"])
+
+
+def test_evaluate_spreads_as_tag_does():
+    path = DEMO / "chinese" / "test.jsonl"
+    gold, scores = read_documents(path), {}
+    for spreads in (False, True):
+        overrides = {"model.tuning": {"spread": spreads}}
+        metrics = evaluate_from_archive(ARCHIVE, str(path), cmd_overrides=overrides)
+        tagged = list(load(ARCHIVE, spread=spreads).pipe(gold))
+        scores[spreads] = compare(gold, tagged)["overall"]["f1"]
+        assert metrics["f1-measure-overall"] == pytest.approx(scores[spreads])
+    assert scores[True] != scores[False]

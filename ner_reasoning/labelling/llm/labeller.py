@@ -10,12 +10,15 @@ from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Union
 
+from tqdm import tqdm
+
 from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.labelling.llm.client import BadAnswerError, Client
 from ner_reasoning.labelling.llm.prompt import Prompt, Quote, passages
 from ner_reasoning.labelling.llm.quotes import place_quotes
 from ner_reasoning.resolving.spreading import spread
+from ner_reasoning.tagging.progress import bar
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.streaming import readable
 from ner_reasoning.tagging.texts import Texts
@@ -50,12 +53,13 @@ class Labeller:
         self.client, self.prompt, self.answers = client, prompt, answers
         self._splitter, self._requests = splitter, requests
         self.quotes = self.lost = 0
+        self._bar = tqdm(disable=True)
 
-    def announce(self, texts: Texts) -> None:
-        """Say how much text goes where, before any does."""
-        amount = "all of standard input"
+    def announce(self, texts: Texts) -> tqdm:
+        """Say how much text goes where, before any does. Returns the bar of the requests."""
+        amount, count = "all of standard input", 0
         if all(file.is_file() for file in texts.files):
-            documents = characters = count = 0
+            documents = characters = 0
             for _, document in readable(texts.lines(), Settings()):
                 documents, characters = documents + 1, characters + len(document.text)
                 count += len(list(passages(self._splitter(document))))
@@ -69,6 +73,8 @@ class Labeller:
             file=sys.stderr,
             flush=True,
         )
+        self._bar = bar("Labelling", count, sys.stderr) if count else tqdm(disable=None)
+        return self._bar
 
     def __call__(self, documents: Sequence[Document]) -> list[Union[Document, BadAnswerError]]:
         """A document with a passage that got no answer is an error, never a text with no names."""
@@ -83,6 +89,7 @@ class Labeller:
         with ThreadPool(self._requests) as pool:
             answers = pool.imap(self._ask, [text for _, _, text in jobs])
             for (number, start, text), answer in zip(jobs, answers, strict=True):
+                self._bar.update()
                 if isinstance(answer, BadAnswerError):
                     errors[number] = answer
                 else:
