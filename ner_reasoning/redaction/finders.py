@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Union
 
+from ner_reasoning.corpus.characters import is_chinese
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.reading import files_read, read_documents
@@ -32,6 +33,10 @@ class Finder(ABC):
     @abstractmethod
     def find(self, documents: Sequence[Document]) -> Sequence[Found]:
         """Each document with its entities."""
+
+    def doubts(self, found: Document) -> list[str]:
+        """The signs that a document's names went unseen."""
+        return ["documents in which no entity was found"] if not found.entities else []
 
     def check_labels(self, wanted: Collection[str]) -> None:
         """A mistyped label would hide nothing."""
@@ -90,6 +95,12 @@ class ModelFinder(Finder):
             if len(documents) > 1:
                 return [found for document in documents for found in self.find([document])]
             return ["it cannot be tagged; `tag` gives the cause, in words that may quote it"]
+
+    def doubts(self, found: Document) -> list[str]:
+        language = self._tagger.backend.splitter.language
+        if language in (None, "ja") or (language == "zh") == is_chinese(found.text):
+            return super().doubts(found)
+        return ["documents that are not in the model's language, whose names it will have missed"]
 
 
 class LabelledFinder(Finder):

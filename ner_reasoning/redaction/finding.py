@@ -56,7 +56,7 @@ def to_hide(document: Document, leave: NameForms) -> tuple[list[Entity], NameFor
 
     hidden, hidden_cores = [], []
     for cluster, core in zip(clusters, cores, strict=True):
-        core = replace(core, entity_id=ids[core.span])
+        core = core.identified(ids[core.span], core.link)
         union = _union(text, cluster, core)
         words = listed_words.get(core.entity_id)
         if words is None or not _folded_name(union.text) <= words:  # not a listed name's short form
@@ -64,15 +64,17 @@ def to_hide(document: Document, leave: NameForms) -> tuple[list[Entity], NameFor
             hidden_cores.append(core)
 
     names = NameForms(_names(text, hidden_cores))
-    repeats = (replace(e, confidence=0.0) for e in names.find(text) if not left.hold(e))
-    clusters = list(overlapping([*hidden, *repeats]))
+    known = Stretches(hidden)
+    repeats = (e for e in names.find(text) if not (known.hold(e) or left.hold(e)))
+    # Where a repeat overlaps what was found, the find says who it is.
+    clusters = list(overlapping([*hidden, *(replace(e, confidence=0.0) for e in repeats)]))
     return [_union(text, cluster, _core(cluster)) for cluster in clusters], names
 
 
 def _without_punctuation(entity: Entity) -> Entity:
     """An improbable span often takes in the stop or the comma after a name, which can stay."""
     text = entity.text.rstrip(".,;:。，；：、 ")
-    if not text or entity.confidence is None or entity.confidence >= _IMPROBABLE:
+    if text in ("", entity.text) or entity.confidence is None or entity.confidence >= _IMPROBABLE:
         return entity
     return replace(entity, end=entity.start + len(text), text=text)
 
@@ -110,17 +112,21 @@ def _with_one_label_each(entities: Sequence[Entity]) -> list[Entity]:
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for entity in entities:
         votes[entity.text.casefold()][entity.label] += 1
-    return [
-        entity  # a person's labels are meant
-        if entity.confidence is None
-        else replace(entity, label=votes[entity.text.casefold()].most_common(1)[0][0])
-        for entity in entities
-    ]
+    relabelled = []
+    for entity in entities:
+        labels = votes[entity.text.casefold()]
+        is_doubted = len(labels) > 1 and entity.confidence is not None  # A person's label is meant.
+        relabelled.append(
+            replace(entity, label=labels.most_common(1)[0][0]) if is_doubted else entity
+        )
+    return relabelled
 
 
 def _union(text: str, cluster: Sequence[Entity], core: Entity) -> Entity:
     start, end = cluster[0].start, max(entity.end for entity in cluster)
-    return replace(core, start=start, end=end, text=text[start:end])
+    return Entity(
+        start, end, text[start:end], core.label, core.confidence, entity_id=core.entity_id
+    )
 
 
 def _names(text: str, entities: Sequence[Entity]) -> Iterator[Name]:

@@ -33,7 +33,7 @@ class Summary:
     expectation: str  # a sentence on how much will have been missed
     documents: int = 0
     hidden: Counter[str] = field(default_factory=Counter)  # mentions, by label
-    # For each thing that was removed or kept unread, how many of it each document has.
+    # For each thing that was removed, kept unread or doubted, how many of it each document has.
     notes: dict[str, dict[int, int]] = field(default_factory=dict)
     refused: dict[int, str] = field(default_factory=dict)  # each document's cause
 
@@ -93,7 +93,7 @@ def redact(
             add_to_key(source, written)
             summary.documents += 1
             summary.hidden.update(found.label for found in written.redacted.replacements)
-            for note, count in written.counts.items():
+            for note, count in (written.counts + Counter(finder.doubts(document))).items():
                 summary.notes.setdefault(note, {})[source.number] = count
     return summary
 

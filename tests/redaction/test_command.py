@@ -5,6 +5,7 @@ import pytest
 
 import ner_reasoning
 from ner_reasoning.corpus.formats.word import word_text
+from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.redaction import outputs, word
 from ner_reasoning.redaction.key import restore
 from tests.corpus.test_word import RICH
@@ -144,3 +145,13 @@ def test_a_model_hides_all_that_it_tags_and_more_at_a_lower_threshold(tmp_path):
         assert [
             e.text for e in document.entities if len(e.text) > 1 and e.text in row["text"]
         ] == []
+
+
+def test_documents_whose_names_went_unseen_are_named(tmp_path):
+    rows = [{"text": "。"}, {"text": "Mira Voskell"}, {"text": "的"}]
+    source = write_jsonl(tmp_path / "in.jsonl", rows)
+    tagger = ner_reasoning.load(EXPORT, threshold=1)
+    tagger.backend.splitter = Splitter("zh")
+    notes = ner_reasoning.redact(tagger, source, tmp_path / "out.jsonl").notes
+    assert list(notes.values()) == [{1: 1, 2: 1}, {3: 1}]
+    assert "not in the model's language" in next(iter(notes))

@@ -3,13 +3,13 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from ner_reasoning.tagging.tuning import Coverage
 
 from ner_reasoning import DataError, Document, Entity
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.redaction.placeholders import STYLES, replaced, reversed_replacements
 from ner_reasoning.redaction.redactor import Redactor
 from ner_reasoning.redaction.threshold import FIXED_THRESHOLD, default_threshold, expected_coverage
+from ner_reasoning.tagging.tuning import Coverage
 from tests.redaction.helpers import labelled, redacted
 
 
@@ -71,6 +71,13 @@ def test_overlaps_and_overruled_entities_are_hidden_as_their_union():
     never = Entity(33, 38, "today", "ORG")
     corrected = Document(text, [replace(shorter, correction="always")], removed=[longer, never])
     assert redacted(corrected) == "At [ORG 1] today"
+
+
+def test_a_models_doubts_give_one_placeholder_and_leave_the_stop():
+    text = "Oskway sued. Oskway won. Oskway."
+    found = [(0, 6, "ORG", 0.9), (13, 19, "LOC", 0.6), (25, 31, "ORG", 0.9), (25, 32, "LOC", 0.1)]
+    entities = [Entity(start, end, text[start:end], *rest) for start, end, *rest in found]
+    assert redacted(Document(text, entities)) == "[ORG 1] sued. [ORG 1] won. [ORG 1]."
 
 
 def test_listed_names_stay_unless_a_party_shares_them():
