@@ -16,9 +16,7 @@ from ner_reasoning.redaction.placeholders import (
     replacements,
     reversed_replacements,
 )
-from ner_reasoning.redaction.stretches import Stretches
-
-_FILLER = "\N{OBJECT REPLACEMENT CHARACTER}"
+from ner_reasoning.redaction.repeats import bare_names
 
 
 @dataclass(frozen=True)
@@ -44,10 +42,8 @@ class Redacted:
         if written != self.text:
             raise DataError("what was written is not the redacted text, so it was not kept")
         # A placeholder may look like a name: someone can be called Person, or 张某.
-        placeholders = reversed_replacements(self.replacements)
-        rest = replaced(written, (p._replace(placeholder=_FILLER) for p in placeholders))
-        left = Stretches(self.leave.find(rest))
-        if any(not left.hold(mention) for mention in self.names.find(rest)):
+        placeholders = [(p.start, p.end) for p in reversed_replacements(self.replacements)]
+        if bare_names(written, placeholders, self.names, self.leave):
             raise DataError("a hidden name is still in what was written, so it was not kept")
 
 

@@ -1,7 +1,7 @@
 """Entities that overlap."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Optional
 
 from ner_reasoning.corpus.document import Entity, Offsets
@@ -19,6 +19,23 @@ def overlapping(entities: Iterable[Entity]) -> Iterator[list[Entity]]:
         end = max(end, entity.end)
     if cluster:
         yield cluster
+
+
+def core_of(cluster: Sequence[Entity]) -> Entity:
+    """The entity that gives the cluster its label: the most probable, by characters."""
+
+    def weight(entity: Entity) -> tuple[float, int]:
+        length = entity.end - entity.start
+        return length * (1.0 if entity.confidence is None else entity.confidence), length
+
+    return max(cluster, key=weight)
+
+
+def union_of(text: str, cluster: Sequence[Entity], core: Entity) -> Entity:
+    start, end = cluster[0].start, max(entity.end for entity in cluster)
+    return Entity(
+        start, end, text[start:end], core.label, core.confidence, entity_id=core.entity_id
+    )
 
 
 class Stretches:
