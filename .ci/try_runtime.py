@@ -32,11 +32,18 @@ for stored in Path(__file__).parents[1].glob("fixtures/exports/*.jsonl"):
 expected = tag_again(export, predictions)
 subprocess.run([command, "report", export, predictions, "-o", f"{run}/again.html"], check=True)
 
+word_file = Path(__file__).parents[1] / "fixtures" / "word" / "rich.docx"
+subprocess.run([command, "redact", export, word_file, "-o", f"{run}/redacted/"], check=True)
+assert list(Path(run, "redacted").glob("*.docx"))
+
 with subprocess.Popen([command, "serve", export, "--port", "0"], stderr=subprocess.PIPE) as server:
     try:
         address = server.stderr.readline().decode().split()[-1]
         answer = json.load(urlopen(f"{address}/tag", json.dumps(expected).encode()))
         assert spans(answer) == spans(expected)
+        redacted = json.load(urlopen(f"{address}/redact", json.dumps(expected).encode()))
+        for before, after in zip(expected, redacted, strict=True):
+            assert not before["entities"] or before["text"] != after["text"]
         assert b"Find entities" in urlopen(address).read()
         assert "/tag" in json.load(urlopen(f"{address}/openapi.json"))["paths"]
     finally:
@@ -46,4 +53,4 @@ assert server.returncode == 0
 for arguments in (["fit"], ["setup"], ["tag", run, predictions]):
     refused = subprocess.run([command, *arguments], capture_output=True, text=True)
     assert refused.returncode == 1 and "needs the full package" in refused.stderr, refused.stderr
-print("The runtime tags, reports and serves.")
+print("The runtime tags, redacts, reports and serves.")
