@@ -28,6 +28,7 @@ CHINESE = Language(
     "google-bert/bert-base-chinese",
     by_character=True,
     simplify_chinese=True,
+    base="base-zh",
     demo="chinese",
 )
 LANGUAGES = {language.code: language for language in (ENGLISH, CHINESE)}
