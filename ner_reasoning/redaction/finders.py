@@ -1,5 +1,6 @@
 """Where the entities to hide come from: a model, or a labelled file that a person has checked."""
 
+import math
 import tarfile
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
@@ -11,7 +12,7 @@ from ner_reasoning.corpus.characters import is_chinese
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.reading import files_read, read_documents
-from ner_reasoning.loading import is_our_model, load, model_files
+from ner_reasoning.loading import BASES, is_our_model, load, model_files
 from ner_reasoning.redaction import patterns
 from ner_reasoning.redaction.sources import withheld_warnings
 from ner_reasoning.redaction.threshold import default_threshold, expected_coverage
@@ -56,6 +57,8 @@ def finder_of(
         return LabelledFinder(model, Settings(**arguments))
     finder = ModelFinder(load(model, device=device, **arguments))
     finder.files = [*model_files(model), *finder.settings.files()]
+    if model in BASES:
+        finder.expectation += "\nYours are another kind, so expect fewer. `fit` measures on yours."
     return finder
 
 
@@ -82,10 +85,10 @@ class ModelFinder(Finder):
         self.labels, self.settings = tagger.labels, self._tagger.settings
         self.expectation = "How much this model misses was never measured."
         if threshold is not None and (measured := expected_coverage(coverage, threshold)):
+            percent = math.floor(100 * measured.covered)
             self.expectation = (
-                f"At the threshold {measured.threshold:g}, this model covered"
-                f" {100 * measured.covered:.1f}% of the entities in held-out documents like those"
-                " that it learned from. Expect less on other kinds."
+                f"At the threshold {threshold:g}, this model hid {percent}% of the mentions in"
+                " held-out documents of the kind that it learned from."
             )
 
     def find(self, documents: Sequence[Document]) -> Sequence[Found]:

@@ -3,18 +3,26 @@
 from collections.abc import Sequence
 from typing import Optional
 
+import numpy as np
+
 from ner_reasoning.tagging.tuning import Coverage
 
 # For a model whose coverage was never measured.
 FIXED_THRESHOLD = 0.05
 # The tokens that may be hidden, for each token of a true entity.
 MOST_HIDDEN = 1.3
+# A model that hides more than that even here is a weak one, which needs a low threshold most.
+HIGHEST_THRESHOLD = 0.1
 
 
 def default_threshold(coverage: Sequence[Coverage]) -> float:
-    """The lowest measured threshold that does not hide too much, up to the fixed one's double."""
-    affordable = [row.threshold for row in coverage if row.hidden <= MOST_HIDDEN]
-    return min(*affordable, 2 * FIXED_THRESHOLD) if affordable else FIXED_THRESHOLD
+    """The threshold that hid `MOST_HIDDEN`, between the measured ones on a logarithmic scale."""
+    if not coverage:
+        return FIXED_THRESHOLD
+    rows = sorted(coverage, key=lambda row: -row.threshold)
+    logs = np.log([row.threshold for row in rows])
+    threshold = np.exp(np.interp(MOST_HIDDEN, [row.hidden for row in rows], logs))
+    return min(round(float(threshold), 3), HIGHEST_THRESHOLD)
 
 
 def expected_coverage(coverage: Sequence[Coverage], threshold: float) -> Optional[Coverage]:

@@ -142,9 +142,11 @@ def test_every_marked_character_is_hidden_and_the_text_can_be_restored(words, st
     result.check(result.text)
 
 
-def test_the_default_threshold_is_the_lowest_that_hides_little_more():
-    rows = [Coverage(0.5, 0.8, 1.0), Coverage(0.02, 0.95, 1.2), Coverage(0.001, 0.99, 2.0)]
-    assert default_threshold(rows) == 0.02
-    assert default_threshold([]) == default_threshold(rows[2:]) == FIXED_THRESHOLD
+def test_the_default_threshold_hides_three_tenths_more_than_the_entities():
+    rows = [Coverage(0.5, 0.8, 1.0), Coverage(0.02, 0.95, 1.2), Coverage(0.005, 0.99, 1.4)]
+    assert default_threshold(rows) == 0.01
+    assert default_threshold(rows[:2]) == 0.02
+    assert default_threshold([Coverage(0.5, 0.6, 1.5)]) == 0.1
+    assert default_threshold([]) == FIXED_THRESHOLD
     assert expected_coverage(rows, 0.01) == rows[1]
     assert expected_coverage(rows, 0.9) is None
