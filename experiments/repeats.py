@@ -81,6 +81,7 @@ def main() -> None:
         "As they are": gold,
         "Twice": [copied(document, 2) for document in gold],
         "20 times": [copied(document, 20) for document in gold],
+        "Once, as clauses": [as_clauses(document, 1) for document in gold],
         "20 times, as clauses": [as_clauses(document, 20) for document in gold],
         "Joined, with the same parties": [with_same_parties(gold, first) for first in range(5)],
     }

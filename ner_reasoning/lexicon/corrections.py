@@ -38,7 +38,8 @@ class Corrections:
     def __call__(self, document: Document) -> Document:
         if not (self.labels or self._never):
             return document
-        kept, removed = [], list(document.removed)
+        kept: list[Entity] = []
+        removed = list(document.removed)
         for entity in document.entities:
             (kept if self.allows(entity.text, entity.label) else removed).append(entity)
         allowed = replace(document, entities=kept, removed=removed)

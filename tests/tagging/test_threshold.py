@@ -100,3 +100,11 @@ def test_tuning_travels_from_the_config_to_the_export(tagger, tmp_path):
     export(tmp_path / "run", tmp_path / "export")
     assert load(tmp_path / "export").backend.tuning == tuning
     assert tagger.backend.tuning == Tuning(False, ())
+
+
+def test_a_lower_threshold_uncovers_nothing_after_spreading_either(tagger):
+    higher = set()
+    for documents in tagger.using(spread=True).sweep(DOCUMENTS, THRESHOLDS):
+        covered = {(n, at) for n, span in entities_of(documents) for at in range(*span[:2])}
+        assert covered > higher
+        higher = covered
