@@ -11,9 +11,13 @@ from ner_reasoning.lexicon.spelling import IGNORED, fold
 
 T = TypeVar("T")
 
-_HAN = "[\u3400-\u9fff]"
+_HAN = re.compile("[\u3400-\u9fff]")
+# What is ignored, and all but the first of a run of spaces.
+_SURPLUS = re.compile(f"(?<= )[ {IGNORED}]+|{IGNORED}+")
 # A Chinese name is the same with spaces in it, as in a signature, or broken over two lines.
-_SURPLUS = re.compile(f"(?<={_HAN})[ {IGNORED}]+(?={_HAN})|{IGNORED}+|(?<= )[ {IGNORED}]+")
+_CHINESE_SURPLUS = re.compile(
+    f"(?<={_HAN.pattern})[ {IGNORED}]+(?={_HAN.pattern})|{_SURPLUS.pattern}"
+)
 # Thai and the scripts after it, up to Chinese and Korean, mark no word's end with a space.
 _UNSPACED = re.compile(
     "[\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7af\uf900-\ufaff\U00020000-\U0003134f]"
@@ -21,8 +25,7 @@ _UNSPACED = re.compile(
 
 
 def search_key(name: str) -> str:
-    folded = fold(name)
-    return (_SURPLUS.sub("", folded) if _may_have_surplus(folded) else folded).strip()
+    return _squeezed(fold(name))[0].strip()
 
 
 def occurrences(text: str, names: Mapping[str, T]) -> Iterator[tuple[int, int, T]]:
@@ -36,14 +39,7 @@ def occurrences(text: str, names: Mapping[str, T]) -> Iterator[tuple[int, int, T
     if not len(automaton):
         return
     automaton.make_automaton()
-    folded = fold(text)
-    # For each stretch that is left out: where it would have stood, and the total left out so far.
-    places, left_out = [], [0]
-    if _may_have_surplus(folded):
-        for surplus in _SURPLUS.finditer(folded):
-            places.append(surplus.start() - left_out[-1])
-            left_out.append(left_out[-1] + len(surplus[0]))
-        folded = _SURPLUS.sub("", folded)
+    folded, places, left_out = _squeezed(fold(text))
     padded = f" {folded} "
     for last, (length, value) in automaton.iter(folded):
         first = last + 1 - length
@@ -60,8 +56,20 @@ def occurrences(text: str, names: Mapping[str, T]) -> Iterator[tuple[int, int, T
         yield start, end, value
 
 
-def _may_have_surplus(folded: str) -> bool:
-    return "  " in folded or IGNORED in folded or not folded.isascii()
+def _squeezed(folded: str) -> tuple[str, list[int], list[int]]:
+    """The text with no surplus. For each stretch that is left out: where it would have stood, and
+    the total that is left out before it, and then in all.
+    """
+    has_chinese = not folded.isascii() and _HAN.search(folded)
+    if not (has_chinese or "  " in folded or IGNORED in folded):
+        return folded, [], [0]
+    kept, places, left_out, position = [], [], [0], 0
+    for surplus in (_CHINESE_SURPLUS if has_chinese else _SURPLUS).finditer(folded):
+        kept.append(folded[position : surplus.start()])
+        places.append(surplus.start() - left_out[-1])
+        left_out.append(left_out[-1] + len(surplus[0]))
+        position = surplus.end()
+    return "".join([*kept, folded[position:]]), places, left_out
 
 
 def _are_one_word(pair: str) -> bool:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from ner_reasoning import DataError, Document
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.resolving.known_names import with_known_names
-from ner_reasoning.resolving.searching import occurrences, search_key
+from ner_reasoning.resolving.searching import occurrences
 from ner_reasoning.resolving.spreading import spread
 from tests.helpers import named
 from tests.resolving.marked import document_of, unmarked
@@ -77,6 +77,9 @@ def test_every_repeat_is_covered_and_nothing_is_uncovered(words, runs):
 
 @given(st.text("aAb \n\u00ad", max_size=14), st.sampled_from(["a", "ab", "a b", "b a a"]))
 def test_the_search_equals_brute_force(text, name):
+    def key_of(written):
+        return " ".join(written.lower().replace("\u00ad", "").split())
+
     def is_border(left, right):
         left, right = (side.replace("\u00ad", "") for side in (left, right))
         return not (left[-1:].isalpha() and right[:1].isalpha())
@@ -85,7 +88,7 @@ def test_the_search_equals_brute_force(text, name):
         (start, end, 1)
         for end in range(1, len(text) + 1)
         for start in range(end)
-        if (text[start] + text[end - 1]).isalpha() and search_key(text[start:end]) == name
+        if (text[start] + text[end - 1]).isalpha() and name == key_of(text[start:end])
         if is_border(text[:start], text[start:]) and is_border(text[:end], text[end:])
     ]
     assert list(occurrences(text, {name: 1})) == expected
