@@ -41,4 +41,5 @@ def test_vectors_equal_those_of_each_word_alone(tmp_path, tiny_bert):
     rows = bert.get_input_embeddings().weight[tokenizer.convert_tokens_to_ids(found)]
     assert len(found) == 94
     assert products == pytest.approx(expected_products(rows.numpy(), 4), abs=0.02)
-    assert "it exists" in cli(*arguments).err
+    write(tmp_path / "words.txt", "other\nwords\n")  # Their vectors would be of another space.
+    assert "--force" in cli(*arguments).err

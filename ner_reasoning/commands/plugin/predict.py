@@ -16,6 +16,7 @@ from ner_reasoning.loading import model_path
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
 from ner_reasoning.predictors.stock import is_stock_tagger
+from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.streaming import Line, Result, predict_lines, read_input
 from ner_reasoning.tagging.workers import predict_stream, tune_process
 
@@ -35,13 +36,13 @@ def run(args: argparse.Namespace) -> int:
     is_ours = archive.model.default_predictor == "entity_tagger"
     if not (is_ours or is_stock_tagger(archive.model, archive.validation_dataset_reader)):
         return stock.run(args)
-    predictor = EntityTaggerPredictor.from_archive(
-        archive, "entity_tagger", args.dataset_reader_choice, extra_args=arguments
-    )
-    tune_process()
     output, failures = args.output_file or os.devnull, list[str]()
     refuse_other_format(output)
-    with stock.claimed_outputs(args, predictor.tagger.settings.files()):
+    with stock.claimed_outputs(args, Settings.from_arguments(arguments).files()):
+        predictor = EntityTaggerPredictor.from_archive(
+            archive, "entity_tagger", args.dataset_reader_choice, extra_args=arguments
+        )
+        tune_process()
         write_file(output, _rows(_results(predictor, args), failures, args.silent))
     if failures:
         raise DataError(f"{len(failures):,} failed lines; the first: {failures[0]}")
