@@ -7,6 +7,7 @@ import shutil
 import string
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -98,7 +99,9 @@ def demo_folder(tmp_path_factory):
     root = tmp_path_factory.mktemp("demo")
 
     def folder(language):
-        fit_folder(demo_options(language), root / language)
+        # The demo's whole schedule takes a minute, and only English tests need its accuracy.
+        epochs = None if language == "english" else 4
+        fit_folder(replace(demo_options(language), epochs=epochs), root / language)
         return root / language
 
     return folder

@@ -111,8 +111,9 @@ def test_no_output_replaces_a_gold_file_or_a_list(tmp_path, english_run):
     gold, names = write(tmp_path / "a.jsonl", INPUT.read_bytes()), write(tmp_path / "n", "Li\tPER")
     for flag in ("--output-file", "--predictions-output-file"):
         assert_fails(cli("evaluate", english_run.archive, gold, flag, gold), "also an input")
+    forced = {"known_names": str(names), "force_known_names": True}
     for command, flag in (("tag", "-o"), ("predict", "--output-file")):
-        flags = (flag, names, "--predictor-args", json.dumps({"known_names": str(names)}))
+        flags = (flag, names, "--predictor-args", json.dumps(forced))
         assert_fails(cli(command, english_run.archive, gold, *flags), "also an input")
     columns = DEMO / "english" / "four_columns.txt"
     assert_fails(cli("predict", english_run.archive, columns, "--output-file", gold), "every line")

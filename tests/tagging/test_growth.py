@@ -1,6 +1,5 @@
 """Memory on the inputs that would be quadratic. benchmarks/growth.py times them."""
 
-import os
 import resource
 import sys
 import tracemalloc
@@ -38,7 +37,6 @@ def test_a_name_is_ranked_once_however_often_it_recurs(monkeypatch):
 
 
 def megabytes_kept_after_many_shapes():
-    os.environ.pop("ONEDNN_PRIMITIVE_CACHE_CAPACITY", None)  # The tests' own process has set it.
     import torch
 
     from ner_reasoning.modules.seq2seq_encoders.fused_bilstm import FusedBiLstm
@@ -53,4 +51,5 @@ def megabytes_kept_after_many_shapes():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's kilobytes")
 def test_the_lstms_kernel_does_not_keep_memory_for_every_shape():
-    assert processes.call(megabytes_kept_after_many_shapes) < 40
+    # With the kernel's default cache, it is 15.
+    assert processes.call(megabytes_kept_after_many_shapes) < 7
