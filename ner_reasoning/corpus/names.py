@@ -36,4 +36,4 @@ def _row_name(item: Any, number: int) -> Name:
         # The message quotes nothing, since it may stand in a redacted output.
         raise DataError(f'entry {number} of "known_names" needs a name and a label, as strings')
     link = keys.get("id")
-    return Name(str(text).strip(), label.strip(), "" if link is None else str(link))
+    return Name(str(text).strip(), str(label).strip(), "" if link is None else str(link))

@@ -58,9 +58,10 @@ class ExplainedDocument(Document):
         first_labels.update({e.span[:2]: self._change(e).first_pass_label for e in self.removed})
         for entity, keys in zip(self.entities, row["entities"], strict=True):
             label, evidence = self._change(entity)
-            label = first_labels.get(entity.span[:2]) if entity.correction else label
+            is_added = entity.correction or entity.spread_from
+            label = first_labels.get(entity.span[:2]) if is_added else label
             keys.update(first_pass_label=label, evidence=list(map(self._mention, evidence)))
-            if not entity.correction and (other := self.runners_up.get(entity.span)):
+            if not is_added and (other := self.runners_up.get(entity.span)):
                 keys["runner_up"] = {**self._quote(other.start, other.end), **other._asdict()}
         row["sentence_ends"] = [sentence[-1][1] for sentence in self.sentences or []]
         row["withdrawn"] = list(map(self._mention, self.withdrawn))

@@ -24,6 +24,15 @@ def test_each_stage_is_off_until_it_is_asked_for_even_for_one_call():
         tagger.using(spread="no")
 
 
+def test_a_spread_mention_is_not_explained_as_the_models_own():
+    row = load(EXPORT, corrections=RULES, spread=True, explain=True)(TEXT).to_json()
+    added = [entity for entity in row["entities"] if entity["label"] == "PARTY"][1:]
+    assert [(e["text"], e["first_pass_label"]) for e in added] == [
+        ("TALBECK", None),
+        ("Joren", None),
+    ]
+
+
 def test_a_model_may_spread_by_default():
     tagger = load(EXPORT, corrections=RULES)
     tagger.backend.tuning = tagger.backend.tuning._replace(spread=True)
