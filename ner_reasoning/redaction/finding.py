@@ -40,8 +40,8 @@ def to_hide(document: Document, leave: NameForms) -> tuple[list[Entity], NameFor
     text = document.text
     left = Stretches(leave.find(text))
     entities = map(_without_punctuation, document.entities)
-    others, listed = partition(lambda entity: _is_listed(entity, left), entities)
-    clusters, listed = list(overlapping(others)), list(listed)
+    others, listed = map(list, partition(lambda entity: _is_listed(entity, left), entities))
+    clusters = list(overlapping(others))
     # Improbable spans around a name would only confuse the question of who is who.
     cores = _with_one_label_each(list(map(core_of, clusters)))
     ids = _entity_ids(replace(document, entities=[*cores, *map(core_of, overlapping(listed))]))

@@ -20,7 +20,7 @@ class _Folds(dict[int, str]):
         if unicodedata.category(chr(code)) == "Cf" or "\u0300" <= chr(code) <= "\u036f":
             folded = _NOTHING
         else:
-            base, *rest = unicodedata.normalize("NFKD", chr(code))
+            base, *rest = list(unicodedata.normalize("NFKD", chr(code)))
             folded = base if all(map(unicodedata.combining, rest)) else chr(code)
             folded = simplified(folded.casefold()[0])
         is_separator = folded.isspace() or folded in _SEPARATORS

@@ -64,9 +64,10 @@ def redact(
     with withheld_warnings():
         texts = Texts(inputs, encoding, fields, column)
     labels = None if labels is None else listed(labels)
-    leave_files = [leave] if isinstance(leave, (str, PathLike)) else []
-    left = [name.text for name in read_names(leave_files[0])] if leave_files else leave
-    redactor = Redactor(style, labels, left or (), patterns)
+    leave_files: list[PathOrStr] = []
+    if isinstance(leave, (str, PathLike)):
+        leave_files, leave = [leave], [name.text for name in read_names(leave)]
+    redactor = Redactor(style, labels, leave or (), patterns)
     finder = finder_of(model, load_arguments, device)
     finder.check_labels(labels or [])
 

@@ -7,18 +7,16 @@ import numpy as np
 
 from ner_reasoning.tagging.tuning import Coverage
 
-# For a model whose coverage was never measured.
-FIXED_THRESHOLD = 0.05
+# For a model that was never measured, and for a weak one, which hides much even here.
+HIGHEST_THRESHOLD = 0.05
 # The tokens that may be hidden, for each token of a true entity.
 MOST_HIDDEN = 1.3
-# A model that hides more than that even here is a weak one, which needs a low threshold most.
-HIGHEST_THRESHOLD = 0.1
 
 
 def default_threshold(coverage: Sequence[Coverage]) -> float:
     """The threshold that hid `MOST_HIDDEN`, between the measured ones on a logarithmic scale."""
     if not coverage:
-        return FIXED_THRESHOLD
+        return HIGHEST_THRESHOLD
     rows = sorted(coverage, key=lambda row: -row.threshold)
     logs = np.log([row.threshold for row in rows])
     threshold = np.exp(np.interp(MOST_HIDDEN, [row.hidden for row in rows], logs))

@@ -8,7 +8,11 @@ from ner_reasoning import DataError, Document, Entity
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.redaction.placeholders import STYLES, replaced, reversed_replacements
 from ner_reasoning.redaction.redactor import Redactor
-from ner_reasoning.redaction.threshold import FIXED_THRESHOLD, default_threshold, expected_coverage
+from ner_reasoning.redaction.threshold import (
+    HIGHEST_THRESHOLD,
+    default_threshold,
+    expected_coverage,
+)
 from ner_reasoning.tagging.tuning import Coverage
 from tests.redaction.helpers import labelled, redacted
 
@@ -146,7 +150,8 @@ def test_the_default_threshold_hides_three_tenths_more_than_the_entities():
     rows = [Coverage(0.5, 0.8, 1.0), Coverage(0.02, 0.95, 1.2), Coverage(0.005, 0.99, 1.4)]
     assert default_threshold(rows) == 0.01
     assert default_threshold(rows[:2]) == 0.02
-    assert default_threshold([Coverage(0.5, 0.6, 1.5)]) == 0.1
-    assert default_threshold([]) == FIXED_THRESHOLD
+    assert (
+        default_threshold([]) == default_threshold([Coverage(0.5, 0.6, 1.5)]) == HIGHEST_THRESHOLD
+    )
     assert expected_coverage(rows, 0.01) == rows[1]
     assert expected_coverage(rows, 0.9) is None

@@ -5,6 +5,7 @@ import email.policy
 import io
 import re
 from collections.abc import Callable
+from typing import Any
 
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.html import html_text
@@ -65,7 +66,7 @@ def _text_of(package: Package, part: str, read_word: Callable[[Package], str]) -
         raise DataError(_UNREAD)
     try:
         if _MIME_HEADER.match(content):
-            page = email.message_from_bytes(content, policy=email.policy.default).get_body(
+            page: Any = email.message_from_bytes(content, policy=email.policy.default).get_body(
                 ("html",)
             )
             if page is None:

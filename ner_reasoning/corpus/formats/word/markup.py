@@ -1,11 +1,11 @@
 """Word's XML by local names, which its transitional and strict dialects share."""
 
 from collections.abc import Iterator
-from typing import Optional
+from typing import Optional, TypeAlias
 
 from lxml import etree
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 
 def local_name(element: Element) -> str:
