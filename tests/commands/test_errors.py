@@ -116,7 +116,8 @@ def test_no_output_replaces_a_gold_file_or_a_list(tmp_path, english_run):
         flags = (flag, names, "--predictor-args", json.dumps(forced))
         assert_fails(cli(command, english_run.archive, gold, *flags), "also an input")
     columns = DEMO / "english" / "four_columns.txt"
-    assert_fails(cli("predict", english_run.archive, columns, "--output-file", gold), "every line")
+    flags = ("--output-file", gold, "--force")
+    assert_fails(cli("predict", english_run.archive, columns, *flags), "every line")
     assert (gold.read_bytes(), names.read_text()) == (INPUT.read_bytes(), "Li\tPER")
 
 
