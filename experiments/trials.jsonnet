@@ -38,6 +38,11 @@ local pieces(name) =
   extra_input('pieces', { type: 'word_pieces', model_name: name }, { type: 'piece_vectors', pretrained_file: name, word_dropout: 0.1 }, 128);
 local taught = { train_data_path+: { path: [super.path, std.extVar('EXTRA')] } };
 local lexicon(file) = tokens({ pretrained_file: file }) + { dataset_reader+: { token_indexers+: { tokens+: { lexicon_file: file } } } };
+local msra_trial(memory=true, hierarchical=true) =
+  (import '../training_config/papers/ammnht.libsonnet')('msra', memory, hierarchical)
+  + { epochs:: 4 }
+  + trainer({ optimizer+: { lr: 0.002 }, learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 200 } })
+  + if memory then lexicon(std.extVar('EXTRA')) else {};
 
 local en = recommended.fast + trainer({ num_epochs: 6 });
 local context = en + reasoner({ context_dim: 64 });
@@ -73,7 +78,13 @@ local trials = {
 
   paper_wide: one_pass + { model+: { encoder+: { hidden_size: 256 } } },
   paper_initialised: one_pass + initialised,
+  paper_case: one_pass + extra_input('cases', { type: 'word_case' }, { type: 'embedding', embedding_dim: 10, vocab_namespace: 'cases' }, 10),
   reasoner_scaled: ne_reasoner + scaled + own_rate,
+  reasoner_documents: self.reasoner_scaled + {
+    dataset_reader+: { unit: 'document', keep_tokens: true },
+    model+: { pool: 'document' },
+    data_loader: common.token_budget(250),  // about as many as 16 sentences have
+  },
   reasoner_sgd: ne_reasoner + initialised + scaled + { model+: { dropout: 0.5 } } + trainer({
     num_epochs: 30,
     optimizer: { type: 'sgd', lr: 0.01, momentum: 0.9 },
@@ -82,12 +93,11 @@ local trials = {
   ammnht_base: ammnht,
   ammnht_cost: ammnht + tokens({ policy+: { baseline: true, pass_cost: 0.02 } }),
   ammnht_higher_cost: ammnht + tokens({ policy+: { baseline: true, pass_cost: 0.1 } }),
-  ammnht_msra: (import '../training_config/papers/ammnht_msra.jsonnet') + lexicon(std.extVar('EXTRA')) + trainer({
-    num_epochs: 4,
-    optimizer+: { lr: 0.002 },
-    learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 200 },
-    callbacks: [{ type: 'policy_phases', pretraining_epochs: 1 }],
-  }),
+  ammnht_msra: msra_trial(),
+  msra_crf: msra_trial(memory=false, hierarchical=false),
+  msra_ammn: msra_trial(hierarchical=false),
+  msra_ht: msra_trial(memory=false),
+  msra_position: msra_trial() + decoder({ type: 'hierarchical_crf', attention: 'position' }),
   ammnht_baseline: ammnht + tokens({ policy+: { baseline: true } }),
   ammnht_position: ammnht + decoder({ type: 'hierarchical_crf', attention: 'position' }),
   ammnht_averaging: ammnht + averaging(0.99),
