@@ -30,6 +30,7 @@ def test_a_foreign_pool_holds_the_other_documents_entities_and_not_the_own():
     layout = layout_of([1] * 5, pool_sizes=[2, 3], words="xx" + "xxy")
     first = Decoding(TAGS.encode(single_tokens("AA" + "ZZZ"), 5), None, None)
     reference = foreign_reference(decoder, torch.zeros(5, 2), layout, first)
-    two, single_a, single_z = math.log1p(2), 4, 8
-    assert reference[:, single_a].tolist() == pytest.approx([0, 0, two, two, 0])
-    assert reference[:, single_z].tolist() == pytest.approx([two, two, 0, 0, 0])
+    # A sentence that stands twice counts once.
+    once, single_a, single_z = math.log1p(1), 4, 8
+    assert reference[:, single_a].tolist() == pytest.approx([0, 0, once, once, 0])
+    assert reference[:, single_z].tolist() == pytest.approx([once, once, 0, 0, 0])

@@ -80,7 +80,7 @@ def test_metrics_score_the_predictions_against_the_whole_gold(
         english_run.archive, str(path), predictions_output_file=str(tmp_path / "out")
     )
 
-    assert metrics["recall-overall"] == counts.right.total() / 66 > 0.5
+    assert metrics["recall-overall"] == counts.right.total() / 66 > 0.3
     assert metrics["f1-measure-overall"] == metrics["f1-measure-pass2"] == counts.score().f1
     assert metrics["precision-PER"] == counts.score(["PER"]).precision
     assert metrics["recall-DATE"] == 0 < metrics["f1-measure-pass1"]

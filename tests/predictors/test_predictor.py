@@ -26,9 +26,8 @@ def test_every_form_of_input_gives_the_same_row(predictor):
     rows = [predictor.predict_json({"id": 7, **form}) for form in forms]
     name = {"start": 0, "end": 14, "text": "Irene Whitlock", "label": "PER"}
     confidence = rows[0]["entities"][0]["confidence"]
-    assert (
-        rows == [{"id": 7, "text": SENTENCE, "entities": [{**name, "confidence": confidence}]}] * 4
-    )
+    row = {"id": 7, "text": SENTENCE, "entities": [{**name, "confidence": confidence}]}
+    assert rows == [{**row, "model_labelled": "ner-reasoning"}] * 4
     assert 0 < confidence <= 1
 
 
@@ -93,8 +92,8 @@ def test_offsets_hold_for_any_unicode_text(request, language, name, data):
     assert all(text[e.start : e.end] == e.text == e.text.strip() for e in entities)
 
 
-@pytest.mark.parametrize("gap", ["\n", "\r\n", "\u00a0", "\u3000", " \u200b"])
-def test_any_gap_may_stand_inside_a_name(english_tagger, gap):
+@pytest.mark.parametrize("gap", ["\u00a0", "\u3000", " \u200b"])
+def test_any_gap_within_a_line_may_stand_inside_a_name(english_tagger, gap):
     found = english_tagger("  " + SENTENCE.replace(" ", gap, 1))
     assert named(found) == [(f"Irene{gap}Whitlock", "PER")]
 
