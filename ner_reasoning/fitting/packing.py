@@ -2,6 +2,7 @@
 
 import json
 import os
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,25 @@ import torch
 from allennlp.common import Params
 from allennlp.common.meta import META_NAME, Meta
 from allennlp.models.archival import CONFIG_NAME
+from backports import tarfile
 
 from ner_reasoning.corpus.saving import write_file, write_tar
 from ner_reasoning.fitting.scores import Calibration
 from ner_reasoning.predictors.archive import unpacked
 
 _PATH = "(a local path)"
+# The keys of a config that only training reads.
+_UNREAD = {
+    "train_data_path",
+    "validation_data_path",
+    "test_data_path",
+    "vocabulary",
+    "trainer",
+    "initializer",
+    "pretrained_file",
+    "lexicon_file",
+    "names_file",
+}
 
 
 def pack(config: Path, calibration: Calibration, work: Path, archive: Path) -> None:
@@ -42,15 +56,30 @@ def pack_without_encoder(run: Path, encoder: str, target: Path) -> None:
         write_tar(target, {file.name: file for file in folder.iterdir() if file.name[0] != "."})
 
 
-def _without_paths(settings: Any) -> Any:
-    """Loading opens none of a config's files, and their paths may name the owner or a client."""
+def anonymise(archive: Path) -> None:
+    """Takes the paths and the owner's login out of an archive that AllenNLP has just written."""
+    with tempfile.TemporaryDirectory(dir=archive.parent) as name:
+        folder = Path(name)
+        with tarfile.open(archive) as tar:
+            tar.extractall(folder, filter="data")
+        settings = _without_paths(json.loads((folder / CONFIG_NAME).read_bytes()))
+        write_file(folder / CONFIG_NAME, [json.dumps(settings, indent=2)])
+        write_tar(archive, {file.name: file for file in sorted(folder.iterdir())})
+
+
+def _without_paths(settings: Any, is_unread: bool = False) -> Any:
+    """A path may name the owner or a client. It goes wherever loading would not read it."""
     if isinstance(settings, dict):
+        is_unread = is_unread or settings.get("type") == "word_pieces"
         return {
-            key: v if key == "corrections" else _without_paths(v) for key, v in settings.items()
+            key: _without_paths(value, is_unread or key in _UNREAD)
+            for key, value in settings.items()
         }
     if isinstance(settings, list):
-        return list(map(_without_paths, settings))
-    return _PATH if isinstance(settings, str) and os.path.isabs(settings) else settings
+        return [_without_paths(item, is_unread) for item in settings]
+    return (
+        _PATH if is_unread and isinstance(settings, str) and os.path.isabs(settings) else settings
+    )
 
 
 def _with_temperature(decoder: Any, temperature: float) -> dict[str, Any]:

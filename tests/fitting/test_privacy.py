@@ -5,7 +5,7 @@ import tarfile
 import pytest
 
 import ner_reasoning
-from tests.helpers import DEMO, read_jsonl, write, write_jsonl
+from tests.helpers import DEMO, cli, read_jsonl, write, write_jsonl
 
 SECRETS = ("quarnbeck", "voxley", "hidden-client")
 
@@ -47,3 +47,13 @@ def test_only_the_private_folder_quotes_the_documents(run):
     assert not found_in(contents(run / "run [2]"), SECRETS[:2])
     assert found_in((run / "run [2].private" / "report.html").read_bytes(), SECRETS[:1])
     assert (run / "run [2].private").stat().st_mode & 0o077 == 0
+
+
+def test_train_leaves_no_path_or_login_in_its_archive(run):
+    flags = ("--train", run / "a.jsonl", "--names", run / "n", "--epochs", 1)
+    assert cli("init-config", *flags, "-o", run / "my.jsonnet").status == 0
+    assert cli("train", run / "my.jsonnet", "-s", run / "trained").status == 0
+    with tarfile.open(run / "trained" / "model.tar.gz") as tar:
+        assert {member.uname for member in tar} == {""}
+        assert not found_in(tar.extractfile("config.json").read(), SECRETS)
+    assert "PER" in ner_reasoning.load(run / "trained" / "model.tar.gz").labels

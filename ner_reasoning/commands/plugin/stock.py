@@ -21,6 +21,8 @@ from ner_reasoning.commands.plugin.errors import message_for
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.reading import files_read
 from ner_reasoning.corpus.saving import claimed
+from ner_reasoning.fitting.folder import ARCHIVE
+from ner_reasoning.fitting.packing import anonymise
 from ner_reasoning.loading import model_files, model_path
 from ner_reasoning.predictors.archive import unpacked
 from ner_reasoning.predictors.devices import choose_device
@@ -102,6 +104,8 @@ def _run(args: argparse.Namespace) -> None:
             import_named_parts([settings, getattr(args, "predictor", None)])
         args.include_package.append("ner_reasoning")  # for the processes of a distributed run
         args.func(args)
+    if args.command == "train" and (archive := Path(args.serialization_dir, ARCHIVE)).exists():
+        anonymise(archive)
 
 
 def _choose_training_device(args: argparse.Namespace) -> None:
