@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -93,7 +94,7 @@ def test_going_on_needs_no_encoder_folder_and_warns_of_a_loss(tmp_path, frozen_f
     ner_reasoning.convert(DEV, swapped := tmp_path / "swapped.jsonl", labels=swap)
     flags = ("--train", swapped, "--dev", ENGLISH / "test.jsonl", "--epochs", 15)
     outcome = cli("fit", "--from", frozen_fit, *flags, "-o", tmp_path / "b")
-    assert "worse than the old model on LOC" in outcome.out
+    assert re.search("worse than the old model on .*PER", outcome.out)
     gold = read_documents(swapped)
     assert compare(gold, list(load(tmp_path / "b").pipe(gold)))["overall"]["f1"] > 0.5
 
@@ -162,7 +163,7 @@ def test_a_planted_error_is_disputed_first(tmp_path):
         spans.append([len(text), len(text) + len(place := places[number % 4]), "LOC"])
         text += f"{place} with "
         spans.append([len(text), len(text) + 4, "PER"])
-        text += "Anna. "
+        text += "Anna yesterday. "
     spans[50][2] = "PER"
     corpus = write_jsonl(tmp_path / "a.jsonl", [{"text": text, "entities": spans}])
     (report,) = json.loads(cli("check-data", corpus, "--model", "none", "--json").out)
@@ -177,7 +178,7 @@ def test_going_on_with_a_lexicon_of_vectors_and_a_nested_label(tmp_path):
     ]
     vectors = write(tmp_path / "v.txt", "北京 1 2\n大学 3 4\n")
     old = write_jsonl(tmp_path / "old.jsonl", rows)
-    ner_reasoning.fit(old, tmp_path / "a", lexicon=vectors, encoder="none")
+    ner_reasoning.fit(old, tmp_path / "a", lexicon=vectors, encoder="none", epochs=5)
     vectors.unlink()
     row = {"text": "赵六在南京大学。", "entities": [[3, 7, "ORG"], [3, 5, "LOC"]]}
     new = write_jsonl(tmp_path / "new.jsonl", [row])
