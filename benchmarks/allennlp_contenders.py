@@ -111,8 +111,8 @@ class StockPrediction:
             for (number, sentence), output in zip(group, outputs, strict=True):
                 spans = tags_to_spans(list(map(require_tag, output["tags"])))
                 found[number] += [Span(sentence[a][0], sentence[b - 1][1], x) for a, b, x in spans]
-        for document, spans in zip(documents, found, strict=True):
-            document.add_entities(spans)
+        for document, entities in zip(documents, found, strict=True):
+            document.add_entities(entities)
         return documents
 
 

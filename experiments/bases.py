@@ -88,9 +88,8 @@ def main() -> None:
             epochs=_EPOCHS,
         )
         scores = fit_folder(options, args.output / args.name)["dev"]
-    print(
-        f"F1 {100 * scores['overall']['f1']:.2f}, first pass {100 * (scores['first_pass_f1'] or 0):.2f}"
-    )
+    first, last = 100 * (scores["first_pass_f1"] or 0), 100 * scores["overall"]["f1"]
+    print(f"F1 {last:.2f}, first pass {first:.2f}")
     pack_without_encoder(
         args.output / args.name, language.encoder, shipped("bases") / f"{args.name}.tar.gz"
     )

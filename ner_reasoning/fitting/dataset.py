@@ -84,7 +84,7 @@ class Dataset:
         That is gold, if there is any, on which no earlier model has trained.
         """
         has_gold = not all(document.model_labelled for document in self.train)
-        fixed, free = [], []
+        fixed, free = list[Document](), list[Document]()
         for document in self.train:
             is_guess = has_gold and document.model_labelled
             (fixed if is_guess or self.seen.was_trained_on(document) else free).append(document)

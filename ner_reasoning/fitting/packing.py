@@ -10,7 +10,7 @@ import torch
 from allennlp.common import Params
 from allennlp.common.meta import META_NAME, Meta
 from allennlp.models.archival import CONFIG_NAME
-from backports import tarfile
+from backports import tarfile  # type: ignore[attr-defined]
 
 from ner_reasoning.corpus.saving import write_file, write_tar
 from ner_reasoning.fitting.scores import Calibration

@@ -77,7 +77,7 @@ def make_recipe(
         "seed": options.seed,
     }
     if earlier:
-        build = {"reasoner": earlier.has_reasoner, "tuning": earlier.tuning}
+        build: dict[str, Any] = {"reasoner": earlier.has_reasoner, "tuning": earlier.tuning}
         replaced = {
             "dataset_reader": earlier.reader_config(reading),
             "model": earlier.model_config(dataset.train),

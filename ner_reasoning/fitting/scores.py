@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Optional
 
+import numpy as np
 from scipy import stats
 
 from ner_reasoning.corpus.document import Document, Span
@@ -68,7 +69,7 @@ def pooled_f1(held_out: Sequence[HeldOut], number: int = -1) -> float:
 
 def calibrate(held_out: Sequence[HeldOut]) -> Calibration:
     """Chooses the temperature and whether to spread, and measures what each threshold hides."""
-    losses = sum(temperature_losses(each.backend, each.gold) for each in held_out)
+    losses = np.sum([temperature_losses(each.backend, each.gold) for each in held_out], axis=0)
     temperature, gold = best_temperature(losses), _gold(held_out)
     sweeps = []
     for each in held_out:
@@ -123,7 +124,7 @@ def _interval(f1: float, gold: list[Document], predicted: list[Document]) -> Opt
 
 
 def _f1_without_names(held_out: Sequence[HeldOut]) -> float:
-    lists = [(each.backend.name_indexer, each.backend.names) for each in held_out]
+    lists: list[Any] = [(each.backend.name_indexer, each.backend.names) for each in held_out]
     f1 = _f1(held_out, names={})
     for indexer, names in lists:
         indexer.use(names)

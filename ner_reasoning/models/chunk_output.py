@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -44,7 +44,7 @@ class ChunkOutput(NamedTuple):
             return Decoded(labels, tags, posterior.of_tags, posterior, evidence)
         return Decoded(labels, tags, partial(_confidences, last), None, evidence)
 
-    def _evidence(self, decoder: TagDecoder, decodings: list[Decoding]) -> Evidence:
+    def _evidence(self, decoder: Any, decodings: list[Decoding]) -> Evidence:
         # The pool is made again only if an explanation asks for it.
         pool = cache(lambda: decoder.pool(decodings[-2], self.layout))
 

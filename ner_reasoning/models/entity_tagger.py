@@ -75,7 +75,8 @@ class EntityTagger(Model):
         self.encoder = encoder
         self.dropout = torch.nn.Dropout(dropout)
         self._groups = LabelGroups(entity_labels(vocab), label_groups)
-        self.decoders = torch.nn.ModuleList(
+        # A ModuleList cannot say that it holds TagDecoders.
+        self.decoders: Any = torch.nn.ModuleList(
             decoder.construct(tag_set=tag_set, input_dim=encoder.get_output_dim())
             for tag_set in self._groups.tag_sets
         )

@@ -13,7 +13,7 @@ from typing import Any
 from allennlp.common import Params
 from allennlp.common.file_utils import cached_path
 from allennlp.models.archival import CONFIG_NAME, Archive, get_weights_path, load_archive
-from backports import tarfile
+from backports import tarfile  # type: ignore[attr-defined]
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr, located
 from ner_reasoning.loading import model_path

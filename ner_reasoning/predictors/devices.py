@@ -16,12 +16,10 @@ CPU = -1
 def choose_device(device: Device = "auto") -> int:
     """A GPU's number, or -1 for the CPU. `auto` is the first GPU that torch can compute on."""
     if device == "auto":
-        for number in range(torch.cuda.device_count()):
-            if (fault := _fault_of(number)) is None:
-                return number
-            logger.warning(
-                "GPU %d is not used, since torch cannot compute on it: %s", number, fault
-            )
+        for each in range(torch.cuda.device_count()):
+            if (fault := _fault_of(each)) is None:
+                return each
+            logger.warning("GPU %d is not used, since torch cannot compute on it: %s", each, fault)
         return CPU
     number = gpu_named(device)
     if number is None:

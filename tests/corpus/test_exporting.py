@@ -78,5 +78,5 @@ def test_spacy_reads_its_own_format(tmp_path, corpus):
 def test_what_cannot_be_written_is_refused(tmp_path, corpus):
     with pytest.raises(DataError, match=r"no \.xlsx file"):
         convert(corpus, tmp_path / "a.xlsx")
-    with pytest.raises(DataError, match="--force|also an input"):
+    with pytest.raises(DataError, match=r"--force|also an input"):
         convert(corpus, tmp_path, to="brat")
