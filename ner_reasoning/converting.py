@@ -13,6 +13,7 @@ from ner_reasoning.corpus.formats.brat import write_brat
 from ner_reasoning.corpus.formats.detection import suffix_of
 from ner_reasoning.corpus.formats.docbin import write_docbin
 from ner_reasoning.corpus.formats.label_studio import labelling_config_of, write_label_studio
+from ner_reasoning.corpus.formats.prelabels import notes_file, write_notes
 from ner_reasoning.corpus.formats.tools import doccano_lines
 from ner_reasoning.corpus.reading import files_read, read_documents
 from ner_reasoning.corpus.saving import checksum, claimed, refuse_other_format, write_file
@@ -48,13 +49,6 @@ def convert(
         refuse_other_format(output, index.ENDINGS)
     inputs = files_read(corpus)
     documents, splitter = read_documents(corpus, **options), Splitter(language, split_on_newline)
-    guessed = sum(bool(document.model_labelled or document.partial) for document in documents)
-    if guessed and to in ("columns", "csv", "spacy", "brat"):
-        logger.warning(
-            "%s cannot say that the labels of %d documents are a model's, or partial: correct them"
-            " before training",
-            *(to, guessed),
-        )
     if to in ("columns", "csv", "spacy"):
         documents = [splitter(d) if d.sentences is None or language else d for d in documents]
         if misfits := sum(len(align(d.entities, d.sentences or [])[1]) for d in documents):
@@ -75,7 +69,21 @@ def convert(
         for written in [path, labelling_config_of(path)] if to == "label-studio" else [path]:
             stack.enter_context(claimed(written, _command(inputs, documents), inputs, force))
         writers[to]()
+        if to in ("columns", "csv", "spacy", "brat"):
+            _keep_who_labelled(documents, path)
     return documents
+
+
+def _keep_who_labelled(documents: list[Document], path: Path) -> None:
+    is_stored = path.is_file() or path.is_dir()  # and not a pipe
+    if is_stored:
+        write_notes(documents, path)
+    if guessed := sum(bool(document.model_labelled or document.partial) for document in documents):
+        kept = f"{notes_file(path)} says so: keep the two together"
+        logger.warning(
+            "the labels of %d documents are a model's, or partial, and %s",
+            *(guessed, kept if is_stored else "a pipe cannot say so"),
+        )
 
 
 def _command(inputs: list[Path], documents: list[Document]) -> str:

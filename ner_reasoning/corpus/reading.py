@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
@@ -19,6 +20,7 @@ from ner_reasoning.corpus.formats.brat import read_brat
 from ner_reasoning.corpus.formats.columns import read_columns
 from ner_reasoning.corpus.formats.detection import LABELLED, format_of
 from ner_reasoning.corpus.formats.docbin import read_docbin
+from ner_reasoning.corpus.formats.prelabels import mark_untouched, notes_file
 from ner_reasoning.corpus.formats.pubtator import read_pubtator
 from ner_reasoning.corpus.formats.record_documents import read_json, read_rows
 from ner_reasoning.corpus.formats.source import Source
@@ -51,6 +53,7 @@ def read_source(path: PathOrStr, source: Source) -> list[Document]:
     source.is_collection = files != [Path(path)]
     has_brat = any(file.suffix == ".ann" for file in files)
     documents: list[Document] = []
+    by_notes: dict[Path, list[Document]] = defaultdict(list)
     for file in map(_annotations_of, files):
         check_readable(file)
         if not file.is_file():  # detection reads a file's start, which a pipe gives only once
@@ -65,7 +68,12 @@ def read_source(path: PathOrStr, source: Source) -> list[Document]:
                 continue
         # The reader of columns also takes what is not plainly tagged, or says what is wrong.
         source.format = found if found in _READERS else "columns"
-        documents += _READERS[source.format](file, source)
+        of_file = list(_READERS[source.format](file, source))
+        documents += of_file
+        by_notes[notes_file(file)] += of_file
+    for notes, noted in by_notes.items():
+        if os.path.isfile(notes) and not source.options.reviewed:
+            mark_untouched(noted, notes)
     source.report(path)
     if not any(document.text.strip() or document.sentences is None for document in documents):
         cause = f", once {len(source.skipped)} records are skipped" if source.skipped else ""

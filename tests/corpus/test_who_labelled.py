@@ -157,3 +157,25 @@ def test_a_label_that_brat_respells_comes_back_as_it_was(tmp_path):
     path = tmp_path / "brat/1.ann"
     write(path, path.read_text() + "T2\tPER_NAM 10 14\tOslo\n")
     assert named(read_documents(tmp_path / "brat")[0]) == [("Mara", "PER.NAM"), ("Oslo", "PER.NAM")]
+
+
+@pytest.mark.parametrize("name", ["a.conll", "a.csv", "a.spacy", "brat/"])
+def test_a_format_with_no_room_for_it_still_keeps_who_labelled(tmp_path, name):
+    gold = {"text": "Oslo,  at last.", "entities": [{**OSLO, "start": 0, "end": 4}]}
+    bare = {"text": "It rained.\nAll\u200b day.", "entities": [], "model_labelled": "n"}
+    output = f"{tmp_path}/{name}"
+    convert(write_jsonl(tmp_path / "a.jsonl", [GUESSED, gold, bare]), output)
+
+    marks = [(d.model_labelled, d.partial) for d in read_documents(output)]
+    assert marks == [("m", {"LOC": 0}), (None, {}), ("n", {})]
+    assert not any(d.model_labelled for d in read_documents(output, reviewed=True))
+
+    convert(tmp_path / "a.jsonl", output, reviewed=True, force=True)
+    assert not any(d.model_labelled for d in read_documents(output))
+
+
+def test_a_document_that_was_corrected_in_brat_is_gold(tmp_path):
+    rows = [GUESSED, {**GUESSED, "text": "Mara left Bern"}]
+    convert(write_jsonl(tmp_path / "a.jsonl", rows), tmp_path / "brat", to="brat")
+    write(tmp_path / "brat/1.ann", "T1\tPER 0 4\tMara\nT2\tLOC 10 14\tOslo\n")
+    assert [d.model_labelled for d in read_documents(tmp_path / "brat")] == [None, "m"]

@@ -1,11 +1,16 @@
 """Telling a model's labels from a person's, once they have been through an annotation tool."""
 
+import hashlib
 import json
 import zlib
+from collections.abc import Sequence
+from pathlib import Path
 
 from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.errors import located
 from ner_reasoning.corpus.formats.annotations import record_partial
 from ner_reasoning.corpus.formats.records import Record, parse_json, require_record
+from ner_reasoning.corpus.saving import write_file
 
 PRELABELS = "ner_reasoning_prelabels"
 
@@ -27,6 +32,44 @@ def mark_if_untouched(document: Document, record: Record) -> None:
     if note.get("checksum") == _checksum(document) and not record.get("lead_time"):
         document.model_labelled = str(note.get("by"))
         document.partial = record_partial(note)
+
+
+def notes_file(corpus: Path) -> Path:
+    """Where the notes are kept for a format that has no room for them. brat's folder has one."""
+    path = corpus.resolve()
+    if path.suffix == ".ann":
+        path = path.parent
+    return path / ".prelabels" if path.is_dir() else path.with_name(f".{path.name}.prelabels")
+
+
+def write_notes(documents: Sequence[Document], corpus: Path) -> None:
+    """Record which of the documents that were written to `corpus` are a model's, or partial."""
+    gold = {_fingerprint(d) for d in documents if not (d.model_labelled or d.partial)}
+    notes = {
+        _fingerprint(document): {"by": document.model_labelled, "partial": dict(document.partial)}
+        for document in documents
+        if _fingerprint(document) not in gold
+    }
+    if notes:
+        write_file(notes_file(corpus), [json.dumps(notes)])
+    else:
+        notes_file(corpus).unlink(missing_ok=True)
+
+
+def mark_untouched(documents: Sequence[Document], file: Path) -> None:
+    """Give their notes back to the documents that are as `write_notes` saw them."""
+    with located(str(file)):
+        notes = require_record(parse_json(file.read_text("utf-8", "replace")))
+        for document in documents:
+            if note := require_record(notes.get(_fingerprint(document), {})):
+                document.model_labelled = str(note.get("by") or "") or None
+                document.partial = record_partial(note)
+
+
+def _fingerprint(document: Document) -> str:
+    """It ignores spacing and what cannot be seen, which columns do not keep."""
+    letters = "".join(filter(str.isalnum, document.text))
+    return hashlib.sha256(ascii((letters, _checksum(document))).encode()).hexdigest()
 
 
 def _checksum(document: Document) -> int:
