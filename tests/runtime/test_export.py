@@ -84,7 +84,7 @@ def test_a_result_does_not_depend_on_its_batch(exported):
 def test_each_preset(tmp_path, tiny_roberta, preset):
     corpus, texts = DEMO / "english" / "dev.jsonl", demo_texts("english") + ODD
     ner_reasoning.fit(
-        corpus, tmp_path / "run", dev=corpus, encoder=tiny_roberta, preset=preset, epochs=4
+        corpus, tmp_path / "run", dev=corpus, encoder=tiny_roberta, preset=preset, epochs=20
     )
     assert cli("export", tmp_path / "run", "-o", tmp_path / "out").status == 0
     assert_same(tmp_path / "run", tmp_path / "out", texts, explain=True)

@@ -88,20 +88,18 @@ def test_every_command_takes_a_csv_and_passes_its_columns_on(tmp_path, english_r
         ("select", model, source),
         ("label", source, "--names", names),
     ):
-        assert (
-            cli(*arguments, "--column", "body", "--keep", "author", "-o", tmp_path / "out").status
-            == 0
-        )
+        flags = ("--column", "body", "--keep", "author", "-o", tmp_path / "out", "--force")
+        assert cli(*arguments, *flags).status == 0
         (row,) = read_jsonl(tmp_path / "out")
         assert (row["id"], row["text"], row["author"], "n" in row) == ("k1", TEXT, "Ola", False)
-    assert cli("report", model, source, "--column", "body", "-o", tmp_path / "out").status == 0
-    assert json.dumps(Document(TEXT).text) in (tmp_path / "out").read_text(encoding="utf-8")
+    assert cli("report", model, source, "--column", "body", "-o", tmp_path / "a.html").status == 0
+    assert json.dumps(Document(TEXT).text) in (tmp_path / "a.html").read_text(encoding="utf-8")
 
 
 def test_skipped_files_are_reported_and_failure_keeps_the_old_output(tmp_path, english_run):
     write(tmp_path / "in" / ".notes", "About")
     write(tmp_path / "in" / "a.png", b"\x89PNG")
     old = write_jsonl(tmp_path / "out", [{"text": "kept"}])
-    outcome = cli("tag", english_run.archive, tmp_path / "in", "-o", old)
+    outcome = cli("tag", english_run.archive, tmp_path / "in", "-o", old, "--force")
     assert outcome.status == 1 and read_jsonl(old) == [{"text": "kept"}]
     assert ".notes: it is hidden" in outcome.err and "a.png: a .png file" in outcome.err
