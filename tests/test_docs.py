@@ -111,7 +111,7 @@ def test_a_pages_examples_run(page, checkout):
 def test_the_parts_that_the_guide_writes_can_be_trained(checkout):
     run_page(GUIDE_TO_PARTS, checkout)
     decoder = {"type": "reasoning", "decoder": "single_tokens", "reasoner": "label_shares"}
-    settings = tiny_config("english", model__decoder=decoder, trainer__num_epochs=8)
+    settings = tiny_config("english", model__decoder=decoder)
     assert train(settings, checkout / "parts").metrics["validation_f1-measure-pass2"] > 0.3
 
 
