@@ -23,6 +23,9 @@ logger = logging.getLogger(__name__)
 
 Predict = Callable[[Iterator[Line]], Iterator[Result]]
 
+# The workers of a killed run share its lock, and take a moment to follow it.
+_LOCK_SECONDS = 5
+
 
 def fingerprint(files: Iterable[PathOrStr], arguments: dict[str, Any]) -> str:
     """A short name that changes with a model's files or its settings."""
@@ -77,7 +80,7 @@ class ResumableOutput:
         """Yield every line's result, kept or new, and then `save` the path and all the rows."""
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(lock := Path(f"{self._path}.lock"), timeout=0):
+            with FileLock(lock := Path(f"{self._path}.lock"), timeout=_LOCK_SECONDS):
                 try:
                     yield from self._write(lines, predict, save)
                 finally:

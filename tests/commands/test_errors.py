@@ -121,7 +121,8 @@ def test_no_output_replaces_a_gold_file_or_a_list(tmp_path, english_run):
     assert (gold.read_bytes(), names.read_text()) == (INPUT.read_bytes(), "Li\tPER")
 
 
-def test_a_second_run_on_one_output_is_refused(tmp_path, english_run):
+def test_a_second_run_on_one_output_is_refused(tmp_path, english_run, monkeypatch):
+    monkeypatch.setattr("ner_reasoning.tagging.resumable._LOCK_SECONDS", 0)
     with FileLock(tmp_path / "out.lock"):
         assert_fails(cli("tag", english_run.archive, INPUT, "-o", tmp_path / "out"), "another run")
     assert not (tmp_path / "out").exists()

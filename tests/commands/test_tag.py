@@ -4,9 +4,11 @@ import os
 import resource
 import signal
 import subprocess
+import threading
 import time
 
 import pytest
+from filelock import FileLock
 
 from ner_reasoning import load
 from ner_reasoning.decoding import budget
@@ -85,6 +87,23 @@ def test_killed_and_started_again_it_goes_on(tmp_path):
 
     assert_complete(read_jsonl(target), 1500)
     assert read_jsonl(target)[0]["kept"] == 1
+
+
+def test_a_lock_that_is_about_to_be_freed_is_waited_for(tmp_path):
+    source, target = corpus(tmp_path / "in.jsonl", 3), tmp_path / "out.jsonl"
+    is_held = threading.Event()
+
+    def hold():
+        with FileLock(f"{target}.lock"):
+            is_held.set()
+            time.sleep(1)
+
+    threading.Thread(target=hold).start()
+    is_held.wait()
+
+    cli("tag", EXPORT, source, "-o", target)
+
+    assert_complete(read_jsonl(target), 3)
 
 
 def test_a_full_disk_is_reported_and_a_changed_input_is_tagged_anew(tmp_path):
