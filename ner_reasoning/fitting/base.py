@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, Optional
 
 import numpy as np
+from allennlp.models.archival import Archive
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError
@@ -22,18 +24,33 @@ _SAMPLE_TOKENS = 30_000
 
 
 class Base:
+    """It is opened on first use, so that a fault in the user's files never waits for a download."""
+
     def __init__(self, name: str) -> None:
-        archive = open_archive(name)
+        self.name = name
+
+    @cached_property
+    def _archive(self) -> Archive:
+        archive = open_archive(self.name)
         if not can_be_base(archive.model):
             raise DataError(
-                f"{name}: --base takes a model with a frozen encoder, as the preset `balanced`"
+                f"{self.name}: --base takes a model with a frozen encoder, as the preset `balanced`"
                 " makes. To go on from any other, give it to --from"
             )
-        self.name = name
-        self.model = archive.model.eval()
-        self.backend = ModelBackend(self.model, archive.dataset_reader)
-        indexers = archive.config["dataset_reader"]["token_indexers"].as_dict(quiet=True)
-        self.encoder: str = indexers["encoder"]["model_name"]
+        return archive
+
+    @property
+    def model(self) -> Any:
+        return self._archive.model.eval()
+
+    @cached_property
+    def backend(self) -> ModelBackend:
+        return ModelBackend(self.model, self._archive.dataset_reader)
+
+    @property
+    def encoder(self) -> str:
+        indexers = self._archive.config["dataset_reader"]["token_indexers"].as_dict(quiet=True)
+        return str(indexers["encoder"]["model_name"])
 
     def argument(self, documents: Sequence[Document]) -> dict[str, Any]:
         """Gives the recipe's `base`: each label with the base's that its gold looks most like."""

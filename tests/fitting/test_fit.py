@@ -199,6 +199,7 @@ def test_the_keywords_are_the_flags():
 
 def test_each_fault_gives_one_message_and_writes_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr("transformers.utils.hub._is_offline_mode", True)
+    monkeypatch.delattr("ner_reasoning.fitting.base.open_archive")  # No fault waits for the base.
     bad = write(tmp_path / "bad.jsonl", '{"text": "Li"}\n{"text": \n')
     for flags, message in [
         (["--train", bad], "bad.jsonl, line 2"),
