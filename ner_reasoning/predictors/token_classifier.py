@@ -6,6 +6,7 @@ from itertools import accumulate, chain, islice
 from pathlib import Path
 
 import huggingface_hub
+import requests
 import torch
 import transformers
 
@@ -105,12 +106,14 @@ def _within_reach(name: str) -> str:
         return name
     try:
         url = huggingface_hub.hf_hub_url(name, "config.json")
+        if huggingface_hub.constants.HF_HUB_OFFLINE:
+            raise ConnectionError
         headers = huggingface_hub.utils.build_hf_headers()
-        response = huggingface_hub.get_session().head(url, headers=headers, timeout=_HUB_SECONDS)
+        response = requests.head(url, headers=headers, timeout=_HUB_SECONDS)
         if response.ok:
             return name
         problem = f"the Hugging Face hub answered {response.status_code}: check the name"
-    except OSError:  # the errors of requests, and that of the hub's offline mode
+    except OSError:  # which the errors of requests are too
         problem = "the Hugging Face hub cannot be reached: connect once to download it"
     except ValueError:
         raise DataError(f"{name}: no such file or folder") from None

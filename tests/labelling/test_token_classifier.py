@@ -61,3 +61,6 @@ def test_with_no_network_the_hub_is_asked_once(tmp_path, monkeypatch, classifier
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *names: cached)
     assert ner_reasoning.label(texts, tmp_path / "out.jsonl", model="some/model")["documents"] == 1
     assert len(asked) == 2
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert ner_reasoning.label(texts, tmp_path / "off.jsonl", model="some/model")["documents"] == 1
+    assert len(asked) == 2
