@@ -200,3 +200,7 @@ def command(*arguments):
 
 def spans_in(rows):
     return [[(e["start"], e["end"], e["label"]) for e in row["entities"]] for row in rows]
+
+
+def texts_file(path, texts):
+    return write_jsonl(path, [{"id": number, "text": text} for number, text in enumerate(texts)])

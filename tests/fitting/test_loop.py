@@ -21,6 +21,7 @@ from tests.helpers import (
     demo_texts,
     named,
     read_jsonl,
+    texts_file,
     train,
     write,
     write_jsonl,
@@ -28,10 +29,6 @@ from tests.helpers import (
 
 ENGLISH = DEMO / "english"
 DEV = ENGLISH / "dev.jsonl"
-
-
-def texts_file(path, texts):
-    return write_jsonl(path, [{"id": number, "text": text} for number, text in enumerate(texts)])
 
 
 @pytest.fixture(scope="module")

@@ -9,13 +9,9 @@ from tests.helpers import (
     demo_texts,
     named,
     read_jsonl,
+    texts_file,
     write,
-    write_jsonl,
 )
-
-
-def texts_file(path, texts):
-    return write_jsonl(path, [{"id": number, "text": text} for number, text in enumerate(texts)])
 
 
 def test_a_list_alone_is_partial_and_beside_a_model_it_wins(tmp_path):

@@ -9,14 +9,11 @@ from tests.helpers import (
     demo_texts,
     named,
     read_jsonl,
+    texts_file,
     write_jsonl,
 )
 
 ENGLISH = DEMO / "english"
-
-
-def texts_file(path, texts):
-    return write_jsonl(path, [{"id": number, "text": text} for number, text in enumerate(texts)])
 
 
 @pytest.fixture(scope="module")

@@ -9,12 +9,8 @@ from ner_reasoning.predictors.token_classifier import parse_label_names
 from tests.helpers import (
     demo_texts,
     named,
-    write_jsonl,
+    texts_file,
 )
-
-
-def texts_file(path, texts):
-    return write_jsonl(path, [{"id": number, "text": text} for number, text in enumerate(texts)])
 
 
 def test_a_hugging_face_model_labels_as_it_does_in_transformers(tmp_path, classifier):
