@@ -2,7 +2,6 @@
 
 import copy
 import inspect
-import logging
 import tempfile
 import warnings
 from collections.abc import Callable
@@ -105,21 +104,6 @@ def halved(model: onnx.ModelProto) -> bytes:
                 cast = helper.make_node("Cast", [tensor.name], [name], to=TensorProto.FLOAT)
                 model.graph.node.insert(0, cast)
     return model.SerializeToString()
-
-
-def quantised(model: onnx.ModelProto) -> bytes:
-    """The model with its products by weights in int8."""
-    from onnxruntime.quantization import QuantType, quantize_dynamic
-
-    with tempfile.TemporaryDirectory() as folder:
-        source, target = Path(folder, "float.onnx"), Path(folder, "int8.onnx")
-        onnx.save(copy.deepcopy(model), str(source), save_as_external_data=True)
-        logging.disable(logging.WARNING)  # it advises on models other than transformers
-        try:
-            quantize_dynamic(source, target, ["MatMul"], True, weight_type=QuantType.QInt8)
-        finally:
-            logging.disable(logging.NOTSET)
-        return halved(onnx.load(str(target)))
 
 
 class _Traced(torch.nn.Module):

@@ -3,15 +3,23 @@
 import json
 import tempfile
 from collections.abc import Callable
+from functools import partial
+from operator import itemgetter
 from pathlib import Path
-from typing import Any, Optional, cast
+from typing import Optional, cast
+
+import numpy as np
+import onnx
+from tokenizers import Tokenizer
 
 from ner_reasoning.corpus.errors import DataError, PathOrStr, located
 from ner_reasoning.corpus.languages import ENGLISH, language_of
 from ner_reasoning.corpus.saving import claimed
 from ner_reasoning.exporter.checking import Agreement, Check, check_texts
-from ner_reasoning.exporter.graphs import halved, quantised
+from ner_reasoning.exporter.graphs import halved
+from ner_reasoning.exporter.inputs import Description
 from ner_reasoning.exporter.model import describe
+from ner_reasoning.exporter.quantising import quantised
 from ner_reasoning.loading import load
 from ner_reasoning.predictors.backend import ModelBackend
 from ner_reasoning.runtime.backend import ExportBackend
@@ -19,6 +27,7 @@ from ner_reasoning.runtime.folder import copy_export, is_export, write_export
 from ner_reasoning.shipped import shipped
 
 _TOLERANCE = 2e-3
+_SAMPLE_TEXTS = 8
 
 
 def export(
@@ -39,11 +48,12 @@ def _export(archive: PathOrStr, folder: Path, int8: bool) -> Agreement:
         description = describe(backend)
     if int8 and not any("graph" in described for described in description["inputs"]):
         raise DataError(f"{archive}: --int8 is for a transformer, and this model has none")
-    check = Check(backend, check_texts(backend, _demo_texts(backend.splitter.language)))
+    ordinary = _demo_texts(backend.splitter.language)
+    check = Check(backend, check_texts(backend, ordinary))
 
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as scratch:
-        new = _write(description, halved, Path(scratch, "float"))
+        new = _write(description, itemgetter("graph"), Path(scratch, "float"))
         agreement = check(ExportBackend(new))
         if not agreement.greatest_difference <= _TOLERANCE:
             raise DataError(
@@ -51,15 +61,28 @@ def _export(archive: PathOrStr, folder: Path, int8: bool) -> Agreement:
                 f" a tag's probability would differ by {agreement.greatest_difference:.3f}"
             )
         if int8:
-            new = _write(description, quantised, Path(scratch, "int8"))
+            new = _write(description, partial(_in_int8, texts=ordinary), Path(scratch, "int8"))
             agreement = check(ExportBackend(new))
         copy_export(new, folder)
     return agreement
 
 
-def _write(description: dict[str, Any], pack: Callable[[Any], bytes], folder: Path) -> Path:
+def _in_int8(transformer: Description, texts: list[str]) -> onnx.ModelProto:
+    """Its scales are measured on our own texts, so that they say nothing of the user's."""
+    tokenizer = Tokenizer.from_str(transformer["cutter"]["tokenizer"])
+    samples = []
+    for text in texts[:_SAMPLE_TEXTS]:
+        ids = tokenizer.encode(text, add_special_tokens=False).ids[: transformer["window"]]
+        row = [*transformer["before"], *ids, *transformer["after"]]
+        samples.append(np.array([row], dtype=np.int64))
+    return quantised(transformer["graph"], samples)
+
+
+def _write(
+    description: Description, graph_of: Callable[[Description], onnx.ModelProto], folder: Path
+) -> Path:
     inputs = [
-        {**described, "graph": pack(described["graph"])} if "graph" in described else described
+        {**described, "graph": halved(graph_of(described))} if "graph" in described else described
         for described in description["inputs"]
     ]
     folder.mkdir()
