@@ -16,8 +16,13 @@ _FIRST_CHARACTER = 0x10000
 
 def word_numbers(tokens: Sequence[str], documents: np.ndarray) -> np.ndarray:
     """A number for each token, the same for the same text in the same document."""
-    distinct, numbers = numbered(map(str.lower, tokens))
-    return np.unique(documents * len(distinct) + numbers, return_inverse=True)[1]
+    return renumbered(*numbered(tokens), documents)
+
+
+def renumbered(words: Sequence[str], places: np.ndarray, documents: np.ndarray) -> np.ndarray:
+    """As `word_numbers`, from the distinct words and each token's place among them."""
+    lowered, numbers = numbered(map(str.lower, words))
+    return np.unique(documents * len(lowered) + numbers[places], return_inverse=True)[1]
 
 
 def count_recurrences(

@@ -10,7 +10,7 @@ from ner_reasoning.corpus.alignment import align, flatten_spans
 from ner_reasoning.corpus.document import Offsets, Span, TokenSpan
 from ner_reasoning.decoding.arrays import numbered, runs
 from ner_reasoning.decoding.lattice import Steps
-from ner_reasoning.decoding.recurrence import word_numbers
+from ner_reasoning.decoding.recurrence import renumbered
 from ner_reasoning.decoding.sections import Section
 
 
@@ -50,7 +50,7 @@ class Tokens:
     @cached_property
     def word_numbers(self) -> np.ndarray:
         """A number for each token, the same for the same word in the same section."""
-        return word_numbers(self.words, self.section_numbers)
+        return renumbered(*self.distinct, self.section_numbers)
 
     @cached_property
     def gold(self) -> list[TokenSpan]:

@@ -14,7 +14,7 @@ JOINTS = (APART, IN_WORD, AFTER_DOUBTFUL_END)
 
 _IN_WORD = re.compile(rf"(?:(?<=[^\W_])|(?<={MARK}))[^\W_]|(?<=\d)[.,:]\d|(?<=\d[.,:])\d")
 # Inside a sentence, any stop or line break is an end that the rules did not find sure.
-_END = re.compile(r"[.!?…]\s+|[\n\r\x0b\x0c]\s*")
+_END = re.compile(r"[.!?…\n\r\x0b\x0c](?:\s+|(?<=\s))")
 
 
 def joints_of(text: str, sentence: Sentence) -> list[int]:

@@ -39,7 +39,7 @@ _CHARACTER = re.compile(f"{UNSPACED}(?!{MARK}) | {_WORD} | {_GRAPHEME}", re.VERB
 _FINEST = re.compile(_GRAPHEME)
 
 _STOP = re.compile(
-    rf"""(?P<stop>[.!?…{FULL_STOP}]+)
+    rf"""(?P<stop>[.!?…{FULL_STOP}][.!?…{FULL_STOP}]*)  # as quick to find as `_PROSE`
     (?: ["')\]}}*_{UNSEEN}] | [ ]["')\]](?!\S) | \[\w{{1,3}}\] )*  # closing marks and footnotes
     (?=(?P<gap>\s*))""",
     re.VERBOSE,
@@ -50,7 +50,11 @@ _SHORT_WORD, _SHORT_CAPITALISED_WORD, _SHORT_NUMBER = 4, 6, 3
 
 _LINE = re.compile(r"([^\r\n\x0b\x0c\u2029]*)(\r{0,3}\n|.|$)", re.DOTALL)
 _LIST_ITEM = re.compile(r"[-*•·–—|#]|[(（]?(\d{1,2}|[a-z]|[一二三四五六七八九十]+)([.)]\s|[、）])")
-_PROSE = re.compile(rf"[^\W\d]{{4}}[.!?](\s|$)|{FULL_STOP}|{UNSPACED},")
+# It starts at the mark and looks back, since a search is quick only for a first set of characters.
+_PROSE = re.compile(
+    rf"[.!?,{FULL_STOP}] ( (?<=[^\W\d]{{4}}[.!?])(\s|$) | (?<={FULL_STOP}) | (?<={UNSPACED},) )",
+    re.VERBOSE,
+)
 # In a proportional font, full lines differ this much in their number of characters.
 _FULL = 0.85
 # A narrower paragraph is a list or a table, and so is a wider one with no stop, up to the second.
