@@ -25,6 +25,7 @@ _EMBEDDERS = {
     "joints",
     "pretrained_encoder",
     "piece_vectors",
+    "token_pairs",
     "word_vectors",
     "character_cnn",
     "lexicon_memory",
@@ -85,7 +86,8 @@ class EarlierModel:
         fields = [DocumentField(document, has_gold=True) for document in documents]
         for field in fields:
             field.token_indexers = self.backend.indexers
-        count_instances((Instance({"documents": field}) for field in fields), counts, ["tokens"])
+        instances = (Instance({"documents": field}) for field in fields)
+        count_instances(instances, counts, private=["tokens", "pieces"])
         for namespace, entries in counts.items():
             vocab.add_tokens_to_namespace(sorted(entries), namespace)
         self.model.extend_embedder_vocab()
