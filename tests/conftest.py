@@ -15,7 +15,7 @@ from hypothesis import HealthCheck, settings
 
 import ner_reasoning
 from tests.cue_task import NAMES, train_on_cues
-from tests.helpers import MAX_PIECES, demo_texts, tiny_config, train
+from tests.helpers import DEMO, MAX_PIECES, demo_texts, read_jsonl, tiny_config, train, write_jsonl
 
 settings.register_profile(
     "seeded",
@@ -104,6 +104,17 @@ def demo_folder(tmp_path_factory):
         fit_folder(replace(demo_options(language), epochs=epochs), root / language)
         return root / language
 
+    return folder
+
+
+@pytest.fixture(scope="session")
+def first_fit(tmp_path_factory):
+    """On 60 documents whose ORG nobody has labelled yet."""
+    folder, english = tmp_path_factory.mktemp("first"), DEMO / "english"
+    rows = read_jsonl(english / "train.jsonl")[:60]
+    rows = [{**r, "entities": [e for e in r["entities"] if e["label"] != "ORG"]} for r in rows]
+    old = write_jsonl(folder / "old.jsonl", rows)
+    ner_reasoning.fit(old, folder / "run", dev=english / "dev.jsonl", encoder="none", epochs=15)
     return folder
 
 

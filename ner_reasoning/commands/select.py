@@ -37,6 +37,4 @@ def run(args: argparse.Namespace) -> None:
     chosen = select(**keywords(args))
     entities = sum(len(document.entities) for document in chosen)
     print(f"{args.output}: {len(chosen)} documents, with {entities:,} model-labelled entities")
-    print(
-        f"Next: ner-reasoning convert {args.output} tasks.json --to label-studio --as-predictions"
-    )
+    print(f"Next: ner-reasoning convert {args.output} tasks.json --to label-studio")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Optional, TextIO
 
+from ner_reasoning.corpus.errors import PathOrStr
 from ner_reasoning.corpus.languages import language_of
 from ner_reasoning.corpus.saving import claimed, write_file
 from ner_reasoning.corpus.splitting.choices import FINER
@@ -21,10 +22,12 @@ from ner_reasoning.fitting.packing import pack
 from ner_reasoning.fitting.progress import logging_to
 from ner_reasoning.fitting.recipe import Recipe, make_recipe
 from ner_reasoning.fitting.run import Runs
-from ner_reasoning.fitting.teacher import check_texts, taught, teacher_options
+from ner_reasoning.fitting.teacher import beside_teacher, check_texts, taught, teacher_options
 from ner_reasoning.labelling.seen import Seen
 from ner_reasoning.predictors.devices import choose_device
 from ner_reasoning.tagging.devices import Device
+from ner_reasoning.tagging.settings import Settings
+from ner_reasoning.tagging.tagger import Tagger
 
 
 def fit_folder(
@@ -46,11 +49,11 @@ def fit_folder(
     with files.held(folder, private, options, force):
         if not (folder / files.ARCHIVE).exists():
             if options.unlabelled:
-                teacher = options.teacher or folder / files.TEACHER
                 if not options.teacher:
                     places = folder / files.TEACHER, device, force, private / files.TEACHER
                     fit_folder(teacher_options(options), *places)
-                dataset = taught(dataset, options, teacher, folder / files.WORK / "taught.jsonl")
+                saved = folder / files.WORK / "taught.jsonl"
+                dataset = taught(dataset, options, _teacher(options, folder), saved)
                 recipe = make_recipe(options, dataset)  # There is more to learn from now.
             print(_describe(dataset, recipe), file=sys.stderr)
             with logging_to(folder / files.LOG) as screen:
@@ -81,12 +84,21 @@ def _train(
     metrics = run.train(screen)
 
     print("Scoring and saving.", file=screen)
-    findings = findings.completed(run.backend(), dataset, runs.earlier, report)
-    write_file(folder / files.SCORES, [json.dumps(findings.to_json(), indent=2)])
+    backend = run.backend()
+    findings = findings.completed(backend, dataset, runs.earlier, report)
+    scores = findings.to_json()
+    if options.unlabelled and (dataset.test or dataset.dev):
+        student = Tagger(backend, Settings())
+        scores["teaching"] = beside_teacher(student, _teacher(options, folder), dataset)
+    write_file(folder / files.SCORES, [json.dumps(scores, indent=2)])
     write_file(folder / files.METRICS, [json.dumps(metrics, indent=2)])
     _seen(dataset).write(folder)
     # This comes last, since it marks the run as finished.
     pack(folder / files.CONFIG, findings.calibration, run.work, folder / files.ARCHIVE)
+
+
+def _teacher(options: Options, folder: Path) -> PathOrStr:
+    return options.teacher or folder / files.TEACHER
 
 
 def _describe(dataset: Dataset, recipe: Recipe) -> str:

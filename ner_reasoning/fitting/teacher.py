@@ -1,18 +1,25 @@
-"""`fit --unlabelled`: a teacher's labels for raw text."""
+"""`fit --unlabelled`: a teacher's labels for raw text, and how its student compares."""
 
+import json
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, Optional
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.reading import read_documents
-from ner_reasoning.fitting.dataset import Dataset
+from ner_reasoning.evaluation.scoring import SpanCounts
+from ner_reasoning.fitting.dataset import Dataset, count_tokens
+from ner_reasoning.fitting.folder import SCORES
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.labelling.first_labels import label
-from ner_reasoning.loading import load
+from ner_reasoning.labelling.seen import Seen
+from ner_reasoning.loading import archive_file, load
 from ner_reasoning.tagging.rows import read_record
 from ner_reasoning.tagging.settings import Settings
+from ner_reasoning.tagging.tagger import Tagger
 from ner_reasoning.tagging.texts import Texts
 
 
@@ -45,3 +52,37 @@ def taught(dataset: Dataset, options: Options, teacher: PathOrStr, saved: Path) 
     cut = dataset.splitter if dataset.keeps_tokens else dataset.splitter.as_raw
     partial = dict.fromkeys(sorted(lacked), 0)
     return dataset.with_guesses([replace(cut(document), partial=partial) for document in guessed])
+
+
+def beside_teacher(student: Tagger, teacher: PathOrStr, dataset: Dataset) -> dict[str, Any]:
+    """Gives the `teaching` of scores.json: the F1 and the speed of both, on held-out gold.
+
+    A teacher that has learned all of that gold keeps the F1 of its own run, if it has one.
+    """
+    held_out, seen = dataset.test or dataset.dev, Seen.of(teacher) or Seen()
+    fair = [document for document in held_out if not seen.was_trained_on(document)]
+    taggers = {"teacher": load(teacher), "student": student}
+    rows = {
+        name: _measure(each, fair or held_out, student.labels) for name, each in taggers.items()
+    }
+    if not fair:
+        rows["teacher"]["f1"] = _f1_of_run(teacher)
+    return {**rows, "documents": len(fair or held_out), "same_documents": bool(fair)}
+
+
+def _measure(tagger: Tagger, gold: list[Document], labels: list[str]) -> dict[str, Any]:
+    """A teacher's other labels were never taught, so they do not count against it."""
+    tagger(gold[0].text[:100])  # The first call has set-up to do.
+    started = time.perf_counter()
+    predicted = list(tagger.pipe(document.text for document in gold))
+    seconds = time.perf_counter() - started
+    counts = SpanCounts()
+    for right, found in zip(gold, predicted, strict=True):
+        counts.add(right.spans(), right.can_judge(s for s in found.spans() if s.label in labels))
+    return {"f1": counts.score().f1, "tokens_per_second": round(count_tokens(gold) / seconds)}
+
+
+def _f1_of_run(model: PathOrStr) -> Optional[float]:
+    saved = archive_file(model).with_name(SCORES)
+    scores = json.loads(saved.read_bytes()) if saved.exists() else {}
+    return scores["dev"]["overall"]["f1"] if "dev" in scores else None

@@ -31,18 +31,6 @@ ENGLISH = DEMO / "english"
 DEV = ENGLISH / "dev.jsonl"
 
 
-@pytest.fixture(scope="module")
-def first_fit(tmp_path_factory):
-    """On 60 documents whose ORG nobody has labelled yet."""
-    folder = tmp_path_factory.mktemp("first")
-    rows = read_jsonl(ENGLISH / "train.jsonl")[:60]
-    rows = [{**r, "entities": [e for e in r["entities"] if e["label"] != "ORG"]} for r in rows]
-    ner_reasoning.fit(
-        write_jsonl(folder / "old.jsonl", rows), folder / "run", dev=DEV, encoder="none", epochs=15
-    )
-    return folder
-
-
 def test_a_grown_model_starts_out_as_the_old_one(first_fit):
     old = EarlierModel(first_fit / "run", has_dev=False)
     gold = read_documents(ENGLISH / "test.jsonl")
@@ -150,6 +138,25 @@ def test_any_model_can_teach_and_says_nothing_of_a_label_that_it_lacks(tmp_path,
     guessed = [document for document in saved if document.model_labelled]
     assert list(map(named, guessed)) == list(map(named, load(first_fit / "run").pipe(guessed)))
     assert [document.partial for document in guessed] == [{"ORG": 0}] * 15
+
+
+def test_teacher_and_student_are_scored_on_the_same_unseen_documents(tmp_path, first_fit):
+    texts = texts_file(tmp_path / "in.jsonl", demo_texts("english", "train")[60:70])
+    known, new = read_jsonl(first_fit / "old.jsonl")[:3], read_jsonl(ENGLISH / "test.jsonl")
+    flags = ("--unlabelled", texts, "--teacher", first_fit / "run", "--encoder", "none")
+    test = write_jsonl(tmp_path / "test.jsonl", known + new)
+
+    outcome = cli(
+        "fit", "--train", DEV, "--test", test, *flags, "--epochs", 4, "-o", tmp_path / "s"
+    )
+
+    teaching = json.loads((tmp_path / "s" / "scores.json").read_text())["teaching"]
+    gold = read_documents(ENGLISH / "test.jsonl")
+    assert (teaching["documents"], teaching["same_documents"]) == (len(new), True)
+    for name, model in (("teacher", first_fit / "run"), ("student", tmp_path / "s")):
+        f1 = compare(gold, list(load(model).pipe(d.text for d in gold)))["overall"]["f1"]
+        assert 0 < teaching[name]["f1"] == pytest.approx(f1)
+        assert f"The {name} has an F1 of {100 * f1:.2f}" in outcome.out
 
 
 def test_a_planted_error_is_disputed_first(tmp_path):

@@ -1,5 +1,3 @@
-import pytest
-
 import ner_reasoning
 from ner_reasoning import load, read_documents
 from tests.helpers import (
@@ -14,22 +12,6 @@ from tests.helpers import (
 )
 
 ENGLISH = DEMO / "english"
-
-
-@pytest.fixture(scope="module")
-def first_fit(tmp_path_factory):
-    """On 60 documents whose ORG nobody has labelled yet."""
-    folder = tmp_path_factory.mktemp("first")
-    rows = read_jsonl(ENGLISH / "train.jsonl")[:60]
-    rows = [{**r, "entities": [e for e in r["entities"] if e["label"] != "ORG"]} for r in rows]
-    ner_reasoning.fit(
-        write_jsonl(folder / "old.jsonl", rows),
-        folder / "run",
-        dev=ENGLISH / "dev.jsonl",
-        encoder="none",
-        epochs=10,
-    )
-    return folder
 
 
 def test_select_takes_the_doubtful_once_and_nothing_that_is_labelled(tmp_path, first_fit):

@@ -1,7 +1,6 @@
 """`fit`: from labelled files to a model."""
 
 import argparse
-import json
 import shlex
 from pathlib import Path
 from typing import Any, Optional
@@ -9,13 +8,7 @@ from typing import Any, Optional
 from ner_reasoning.commands.options import add_device_option, keywords
 from ner_reasoning.commands.plugin.recipe_options import add_recipe_options
 from ner_reasoning.commands.printing import score_table
-from ner_reasoning.fitting.folder import (
-    ARCHIVE,
-    REPORT,
-    SCORES,
-    TEACHER,
-    private_folder,
-)
+from ner_reasoning.fitting.folder import ARCHIVE, REPORT, private_folder
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.tagging.workers import tune_process
@@ -58,11 +51,8 @@ def run(args: argparse.Namespace) -> None:
             print(f"\n{_describe(split, scores[split])}")
     if "dev" not in scores:
         print("\nToo little could be held out, so there is no fair score of your documents.")
-    saved = args.output / TEACHER / SCORES
-    if saved.exists() and (teacher := json.loads(saved.read_bytes()).get("dev")):
-        print(
-            f"\nThe teacher, in {saved.parent}, has an F1 of {100 * teacher['overall']['f1']:.2f}."
-        )
+    if "teaching" in scores:
+        print(f"\n{_describe_teaching(scores['teaching'])}")
     archive, private = shlex.quote(str(args.output / ARCHIVE)), private_folder(args.output)
     print(f"\nThe model is {archive}, which is the one file to pass on.")
     if (private / REPORT).exists():
@@ -115,6 +105,17 @@ def _describe(split: str, scores: dict[str, Any]) -> str:
         lines.append(f"With an empty name list, its F1 is {alone:.2f}.")
     if scores["calibration_error"] is not None:
         lines.append(f"Confidences are off by {scores['calibration_error']:.3f} on average.")
+    return "\n".join(lines)
+
+
+def _describe_teaching(teaching: dict[str, Any]) -> str:
+    lines = [f"On {teaching['documents']:,} held-out documents, before any export:"]
+    for name in ("teacher", "student"):
+        f1, rate = teaching[name]["f1"], teaching[name]["tokens_per_second"]
+        score = "no fair F1" if f1 is None else f"an F1 of {100 * f1:.2f}"
+        lines.append(f"The {name} has {score}, and tags {rate:,} tokens a second.")
+    if not teaching["same_documents"]:
+        lines.append("The teacher has learned those documents, so any F1 is that of its own run.")
     return "\n".join(lines)
 
 
