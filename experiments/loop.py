@@ -1,4 +1,4 @@
-"""The labelling loop: python -m experiments.loop teach|select|planted|listed OUTPUT.
+"""The labelling loop: python -m experiments.loop teach|planted|listed OUTPUT.
 
 All use CoNLL-2003's 100 documents and the other 846, but `teach` takes --corpus peoples_daily too.
 """
@@ -17,8 +17,6 @@ from experiments.shared_cache import shared_cache
 from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
-from ner_reasoning.evaluation.comparison import compare
-from ner_reasoning.fitting.dataset import count_tokens
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.tagging.workers import tune_process
@@ -26,7 +24,7 @@ from ner_reasoning.tagging.workers import tune_process
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("experiment", choices=["teach", "select", "planted", "listed"])
+    parser.add_argument("experiment", choices=["teach", "planted", "listed"])
     parser.add_argument("output", type=Path)
     parser.add_argument("--corpus", choices=["conll", "peoples_daily"], default="conll")
     parser.add_argument("--seed", type=int, default=13)
@@ -51,38 +49,13 @@ def _f1(scores: dict[str, Any]) -> str:
 
 
 def teach(folder: Path, corpus: str, seed: int) -> None:
+    """The teacher is the run of `few_documents` with this seed, which is made if it is missing."""
     files, texts = files_of(corpus), _small(f"{corpus}_unlabelled.jsonl.gz")
-    student = fit_folder(Options.of(unlabelled=texts, seed=seed, **files), folder)
-    gold = read_documents(files["test"])
-    teacher = compare(gold, list(ner_reasoning.load(folder / "teacher").pipe(gold)))
-    print(f"teacher {_f1(teacher)}, student {_f1(student['test'])} (dev {_f1(student['dev'])})")
-
-
-def select(folder: Path, corpus: str, seed: int) -> None:
-    """From 30 random documents, add the 30 that `select` names, or as many random tokens."""
-    rng, files = random.Random(seed), files_of("conll_all")
-    documents = [replace(d, id=number) for number, d in enumerate(read_documents(files["train"]))]
-    rng.shuffle(documents)
-    first, pool = documents[:30], documents[30:]
-    # One dev set for all three models. It sets only their temperature.
-    dev = _saved(read_documents(files["dev"])[:10], folder / "dev.jsonl")
-
-    def score(name: str, train: list[Document]) -> str:
-        path = _saved(train, folder / f"{name}.jsonl")
-        scores = fit_folder(
-            Options.of(path, dev=dev, test=files["test"], seed=seed), folder / name
-        )["test"]
-        return f"{name} {_f1(scores)} ({count_tokens(train):,} tokens)"
-
-    results = [score("first", first)]
-    ids = {
-        d.id
-        for d in ner_reasoning.select(folder / "first", _saved(pool, folder / "pool.jsonl"), 30)
-    }
-    chosen, drawn = [document for document in pool if document.id in ids], list[Document]()
-    while count_tokens(drawn) < count_tokens(chosen):
-        drawn.append(pool[len(drawn)])
-    print(*results, score("selected", first + chosen), score("random", first + drawn), sep="; ")
+    teacher = folder.with_name(f"{corpus}-{seed}")
+    if not teacher.exists():
+        fit_folder(Options.of(seed=seed, **files), teacher)
+    scores = fit_folder(Options.of(unlabelled=texts, teacher=teacher, seed=seed, **files), folder)
+    print(f"{scores['teaching']}; the student's dev {_f1(scores['dev'])}")
 
 
 def planted(folder: Path, corpus: str, seed: int) -> None:

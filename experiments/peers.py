@@ -7,7 +7,7 @@ import argparse
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, Optional
 
 from more_itertools import chunked
 
@@ -31,17 +31,20 @@ def main() -> None:
     parser.add_argument("--documents", type=int, help="the same sample as in few_documents")
     parser.add_argument("--seed", type=int, default=13)
     args = parser.parse_args()
-    files = files_of(args.corpus)
+    f1 = peer_f1(args.peer, args.corpus, args.seconds, args.documents, args.seed)
+    print(f"{args.peer} on {args.corpus}, {args.seconds:g} s: test F1 {100 * f1:.2f}")
+
+
+def peer_f1(peer: str, corpus: str, seconds: float, documents: Optional[int], seed: int) -> float:
+    files = files_of(corpus)
     train = read_documents(files["train"])
-    if args.documents:
-        train = sample(train, args.documents, args.seed)
-    random.seed(args.seed)
-    predict, counts = _PEERS[args.peer](_passages(train), args.seconds, args.seed), SpanCounts()
+    if documents:
+        train = sample(train, documents, seed)
+    random.seed(seed)
+    predict, counts = _PEERS[peer](_passages(train), seconds, seed), SpanCounts()
     for words, spans in _passages(read_documents(files["test"])):
         counts.add(spans, predict(words))
-    print(
-        f"{args.peer} on {args.corpus}, {args.seconds:g} s: test F1 {100 * counts.score().f1:.2f}"
-    )
+    return counts.score().f1
 
 
 def _passages(documents: list[Document]) -> list[Passage]:

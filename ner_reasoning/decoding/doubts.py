@@ -1,6 +1,7 @@
 """How unsure a model is of a document, and how sure that its gold is wrong."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -21,19 +22,21 @@ class Dispute(NamedTuple):
     mistake: Mistake
 
 
-def doubts(backend: Analyser, documents: Sequence[Document]) -> list[float]:
-    """For each document, how many wrong tags the model expects, O among them, plus a share of
-    those on which the passes disagree.
+def doubts(backend: Analyser, documents: Sequence[Document]) -> list[list[float]]:
+    """For each sentence of each document, how many wrong tags the model expects, O among them,
+    plus a share of those on which the passes disagree.
     """
-    totals = np.zeros(len(documents))
+    totals: list[list[float]] = [[] for _ in documents]
     for analysis in backend.analyse(list(map(backend.splitter, documents))):
         tokens, each = analysis.tokens, np.arange(len(analysis.tokens))
-        numbers = np.repeat([section.number for section in tokens.sections], tokens.section_sizes)
+        wrong = np.zeros(len(tokens))
         for group in analysis.groups:
             first, last = group.tags[0], group.tags[-1]
-            wrong = 1 - group.confidences(last, each, each) + _DISAGREEMENT * (first != last)
-            totals += np.bincount(numbers, wrong, minlength=len(documents))
-    return totals.tolist()
+            wrong += 1 - group.confidences(last, each, each) + _DISAGREEMENT * (first != last)
+        by_sentence = iter(np.add.reduceat(wrong, tokens.starts).tolist())
+        for section in tokens.sections:
+            totals[section.number] += islice(by_sentence, len(section.sentences))
+    return totals
 
 
 def disputes(backend: Analyser, documents: Sequence[Document]) -> Iterator[Dispute]:

@@ -89,4 +89,4 @@ def _scored(
         totals = doubts(backend, split)
         for (line, document), tokenised, total in zip(batch, split, totals, strict=True):
             tokens = sum(map(len, tokenised.sentences or []))
-            yield total / (_OPENING_TOKENS + tokens), line, document
+            yield sum(total) / (_OPENING_TOKENS + tokens), line, document

@@ -54,7 +54,8 @@ def test_a_few_lucky_entities_and_partly_marked_ones_do_not_set_the_temperature(
 
 def test_doubt_is_the_expected_number_of_wrong_tags_and_half_of_the_changed_ones():
     documents = [document_of(np.log([1 / 3, 1 / 9])), document_of([]), document_of(np.log([4]))]
-    assert doubts(Odds(), documents) == pytest.approx([0.25 + 0.1, 0, 0.2 + 0.5], abs=1e-5)
+    totals = list(map(sum, doubts(Odds(), documents)))
+    assert totals == pytest.approx([0.25 + 0.1, 0, 0.2 + 0.5], abs=1e-5)
 
 
 def test_a_dispute_has_the_probability_of_the_models_side():
