@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Optional
@@ -19,7 +20,7 @@ from ner_reasoning.corpus.reading import files_read, read_documents
 from ner_reasoning.corpus.saving import checksum, claimed, refuse_other_format, write_file
 from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.tags import SCHEMES
-from ner_reasoning.corpus.writing import column_lines, csv_lines, jsonl_lines
+from ner_reasoning.corpus.writing import column_lines, csv_lines, jsonl_lines, labels_of
 from ner_reasoning.resolving import index
 
 logger = logging.getLogger(__name__)
@@ -55,15 +56,16 @@ def convert(
             logger.warning("tokens were cut or sentences joined to fit %d entities", misfits)
     elif language == "zh":
         documents = [d if d.sentences is None else splitter(d) for d in documents]
+    labels = _labels_to_offer(documents, options.get("labels"))
     writers = {
         "jsonl": lambda: write_file(path, jsonl_lines(documents)),
         "columns": lambda: write_file(path, column_lines(documents, scheme)),
         "csv": lambda: write_file(path, csv_lines(documents, scheme)),
         "doccano": lambda: write_file(path, doccano_lines(documents)),
-        "label-studio": lambda: write_label_studio(documents, path, as_predictions),
+        "label-studio": lambda: write_label_studio(documents, labels, path, as_predictions),
         "spacy": lambda: write_docbin(documents, path),
         "entities": lambda: index.write_index(path, (d.to_json() for d in documents)),
-        "brat": lambda: write_brat(documents, path),
+        "brat": lambda: write_brat(documents, labels, path),
     }
     with ExitStack() as stack:
         for written in [path, labelling_config_of(path)] if to == "label-studio" else [path]:
@@ -72,6 +74,12 @@ def convert(
         if to in ("columns", "csv", "spacy", "brat"):
             _keep_who_labelled(documents, path)
     return documents
+
+
+def _labels_to_offer(documents: list[Document], chosen: Any) -> list[str]:
+    """A person must be able to mark a chosen label that no pre-label has."""
+    named = chosen.values() if isinstance(chosen, Mapping) else chosen or ()
+    return sorted({*labels_of(documents), *named})
 
 
 def _keep_who_labelled(documents: list[Document], path: Path) -> None:

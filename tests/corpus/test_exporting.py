@@ -68,6 +68,15 @@ def test_each_tool_gets_its_own_unit(tmp_path, corpus):
     assert "l.json.xml" in outcome.out
 
 
+def test_a_tool_offers_a_chosen_label_that_no_document_has_yet(tmp_path):
+    corpus = write_jsonl(tmp_path / "a.jsonl", [{"text": "Anna", "entities": [[0, 4, "P"]]}])
+    convert(corpus, tmp_path / "l.json", to="label-studio", labels={"P": "PER", "DRUG": "DRUG"})
+    offered = ElementTree.parse(tmp_path / "l.json.xml").iter("Label")
+    assert [label.get("value") for label in offered] == ["DRUG", "PER"]
+    convert(corpus, tmp_path / "brat", to="brat", labels=["P", "DRUG"])
+    assert (tmp_path / "brat" / "annotation.conf").read_text().startswith("[entities]\nDRUG\nP\n[")
+
+
 def test_spacy_reads_its_own_format(tmp_path, corpus):
     convert(corpus, tmp_path / "a.spacy")
     doc = next(DocBin().from_disk(tmp_path / "a.spacy").get_docs(Vocab()))

@@ -15,7 +15,6 @@ from ner_reasoning.corpus.files import is_decoded, not_text, read_lines, read_un
 from ner_reasoning.corpus.formats.marks import checked_span
 from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.saving import write_file
-from ner_reasoning.corpus.writing import labels_of
 
 _TEXT_BOUND = re.compile(r"T\S*\t(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)\t(.*)")
 _LINE = re.compile(r"\S([^\r\n]*\S)?")
@@ -90,12 +89,12 @@ def _span(line: str, text: str) -> Span:
     return checked_span(text, fragments[0][0], fragments[-1][1], label, quote)
 
 
-def write_brat(documents: Sequence[Document], folder: Path) -> None:
+def write_brat(documents: Sequence[Document], labels: Sequence[str], folder: Path) -> None:
     if folder.is_file():
         raise DataError(f"{folder}: this is a file, and brat's files need a folder")
-    if spaced := [label for label in labels_of(documents) if len(label.split()) > 1]:
+    if spaced := [label for label in labels if len(label.split()) > 1]:
         raise DataError(f"brat's labels cannot hold spaces, so rename {spaced} with --labels")
-    for alike in map_reduce(filter(str.isascii, labels_of(documents)), _stored).values():
+    for alike in map_reduce(filter(str.isascii, labels), _stored).values():
         if len(alike) > 1:
             raise DataError(f"brat would store {alike} as one label, so rename them with --labels")
     # The numbered pairs of an earlier corpus would be read as part of this one.
@@ -117,7 +116,7 @@ def write_brat(documents: Sequence[Document], folder: Path) -> None:
             )
         write_file(folder / f"{name}.txt", [text])
         write_file(folder / f"{name}.ann", lines)
-    labels = "".join(f"{label}\n" for label in labels_of(documents))
+    listing = "".join(f"{label}\n" for label in labels)
     write_file(
-        folder / "annotation.conf", [f"[entities]\n{labels}[relations]\n[events]\n[attributes]\n"]
+        folder / "annotation.conf", [f"[entities]\n{listing}[relations]\n[events]\n[attributes]\n"]
     )

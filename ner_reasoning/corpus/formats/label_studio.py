@@ -13,7 +13,7 @@ from ner_reasoning.corpus.formats.prelabels import PRELABELS, notes_for_tool
 from ner_reasoning.corpus.formats.records import Record
 from ner_reasoning.corpus.formats.source import Unlabelled
 from ner_reasoning.corpus.saving import write_file
-from ner_reasoning.corpus.writing import json_line, labels_of
+from ner_reasoning.corpus.writing import json_line
 
 # A project shows the predictions of one version, so every round has the same. A connected model of
 # this name takes their place.
@@ -125,7 +125,7 @@ def _scalars(data: Record) -> Iterator[tuple[str, Any]]:
 
 
 def write_label_studio(
-    documents: Sequence[Document], path: Path, as_predictions: Optional[bool]
+    documents: Sequence[Document], labels: Sequence[str], path: Path, as_predictions: Optional[bool]
 ) -> None:
     """Tasks, whose offsets count code points, and beside them the project's labelling config."""
     tasks = []
@@ -138,7 +138,7 @@ def write_label_studio(
             task["annotations"] = [{"result": results}]
         tasks.append(json_line(task).rstrip("\n"))
     write_file(path, ["[\n", ",\n".join(tasks), "\n]\n"])
-    choices = "".join(f"    <Label value={quoteattr(label)}/>\n" for label in labels_of(documents))
+    choices = "".join(f"    <Label value={quoteattr(label)}/>\n" for label in labels)
     config = (
         f'<View>\n  <Labels name="label" toName="text">\n{choices}  </Labels>\n'
         '  <Text name="text" value="$text"/>\n</View>\n'
