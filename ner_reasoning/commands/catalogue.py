@@ -31,7 +31,7 @@ COMMANDS = {
     ),
     "select": Command(
         "select",
-        "Choose the documents most worth labelling next, with the model's labels on them.",
+        "Choose the sentences most worth labelling next, with the model's labels on them.",
         "runs/mine texts/ -n 20 -o next.jsonl",
     ),
     "correct": Command(

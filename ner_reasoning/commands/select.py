@@ -18,7 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("model", metavar="MODEL")
     add("texts", metavar="TEXTS", nargs="+", help=TEXTS)
-    add("-n", "--count", type=positive, default=20, help="how many documents")
+    add("-n", "--count", type=positive, default=20, help="how many to choose")
+    add("--whole-documents", action="store_true", help="choose documents, and not sentences")
     add("-o", "--output", metavar="OUT", default="selected.jsonl", help="JSONL")
     add(
         "--exclude",
@@ -36,5 +37,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     chosen = select(**keywords(args))
     entities = sum(len(document.entities) for document in chosen)
-    print(f"{args.output}: {len(chosen)} documents, with {entities:,} model-labelled entities")
+    kind = "documents" if args.whole_documents else "sentences"
+    print(f"{args.output}: {len(chosen)} {kind}, with {entities:,} model-labelled entities")
     print(f"Next: ner-reasoning convert {args.output} tasks.json --to label-studio")

@@ -10,6 +10,8 @@ from ner_reasoning.corpus.names import Name, row_names
 Offsets = tuple[int, int]
 Sentence = list[Offsets]
 
+CONTEXT_KEYS = ("context_before", "context_after")
+
 
 class Span(NamedTuple):
     """A labelled run of code points; `end` is exclusive."""
@@ -74,6 +76,8 @@ class Document:
     removed: Sequence[Entity] = field(default=(), repr=False)  # by corrections
     place: Optional[str] = field(default=None, repr=False, compare=False)  # its file and line
     known_names: Sequence[Name] = field(default=(), repr=False)  # or anything that a row may give
+    # For an excerpt, the text before and after it. A labeller is shown it, and a model is not.
+    context: tuple[str, str] = field(default=("", ""), repr=False)
 
     def __post_init__(self) -> None:
         if self.known_names:
@@ -145,6 +149,7 @@ class Document:
             "model_labelled": self.model_labelled,
             "known_names": [name.to_json() for name in self.known_names],
             "removed": [entity.to_json() for entity in self.removed],
+            **dict(zip(CONTEXT_KEYS, self.context, strict=True)),
         }
         given = {key: value for key, value in notes.items() if value}
         return {"id": self.id, "text": self.text, "entities": entities, **given}

@@ -1,4 +1,4 @@
-"""How unsure a model is of a document, and how sure that its gold is wrong."""
+"""How unsure a model is of a text, and how sure that its gold is wrong."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice

@@ -1,11 +1,11 @@
-"""The documents most worth labelling next."""
+"""The sentences, or the documents, that are most worth labelling next."""
 
 import heapq
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
-from operator import itemgetter
-from typing import Any, Optional
+from operator import attrgetter
+from typing import Any, NamedTuple, Optional
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
@@ -14,8 +14,8 @@ from ner_reasoning.corpus.saving import claimed, refuse_other_format, write_file
 from ner_reasoning.corpus.writing import training_row
 from ner_reasoning.decoding.budget import batches
 from ner_reasoning.decoding.doubts import doubts
-from ner_reasoning.evaluation.copies import copy_groups
-from ner_reasoning.labelling.seen import Seen
+from ner_reasoning.evaluation.copies import copy_groups, digest
+from ner_reasoning.labelling.seen import Checksums, Seen
 from ner_reasoning.labelling.sources import public_name
 from ner_reasoning.loading import load, model_files
 from ner_reasoning.tagging.devices import Device
@@ -25,10 +25,36 @@ from ner_reasoning.tagging.streaming import Line, readable
 from ner_reasoning.tagging.tagger import Tagger
 from ner_reasoning.tagging.texts import Texts
 
-# What opening a document costs a labeller, in tokens. Without it, the shortest would win by luck.
-_OPENING_TOKENS = 50
+# What opening a task costs a labeller, in tokens. Without it, the shortest would win by luck.
+_OPENING_SENTENCE, _OPENING_DOCUMENT = 10, 50
 # Candidates kept for each place, so that near-duplicates among them can be dropped.
 _SPARE = 20
+_CONTEXT_CHARACTERS = 300
+
+
+class _Candidate(NamedTuple):
+    """A stretch of a document."""
+
+    doubt: float  # for each token of work
+    line: Line
+    whole: Document
+    start: int
+    end: int
+
+    def cut_from(self, document: Document) -> Document:
+        """Gives this stretch of `whole`, or of its tagged copy, as a document."""
+        text, start, end = document.text, self.start, self.end
+        if end - start == len(text):
+            return replace(self.whole, entities=document.entities)
+        entities = [
+            replace(entity, start=entity.start - start, end=entity.end - start, spread_from=None)
+            for entity in document.entities
+            if start <= entity.start and entity.end <= end
+        ]
+        before = text[max(0, start - _CONTEXT_CHARACTERS) : start]
+        context = before, text[end : end + _CONTEXT_CHARACTERS]
+        id = None if self.whole.id is None else f"{self.whole.id}#{start}-{end}"
+        return Document(text[start:end], entities, id, context=context)
 
 
 def select(
@@ -37,56 +63,85 @@ def select(
     count: int,
     output: Optional[PathOrStr] = None,
     *,
+    whole_documents: bool = False,
     exclude: Optional[Paths] = None,
     device: Device = "auto",
     force: bool = False,
     **reading: Any,
 ) -> list[Document]:
-    """Up to `count` documents with the model's labels, the most doubtful first."""
+    """Up to `count` sentences or documents with the model's labels, the most doubtful first."""
     given, excluded = Texts(texts, **reading), listed(exclude or [])
     if not output:
-        return _choose(model, given, count, excluded, device)[1]
+        return _choose(model, given, count, whole_documents, excluded, device)[1]
     refuse_other_format(output)
     given.files = without_output(given.files, texts, output, "select")
     inputs = [*model_files(model), *given.files, *chain(*map(files_read, excluded))]
     with claimed(output, "select", inputs, force):
-        lines, chosen = _choose(model, given, count, excluded, device)
+        lines, chosen = _choose(model, given, count, whole_documents, excluded, device)
         results = map(Line.result, lines, map(training_row, chosen))
         write_file(output, (result.output for result in results))
     return chosen
 
 
 def _choose(
-    model: PathOrStr, given: Texts, count: int, excluded: list[str], device: Device
+    model: PathOrStr,
+    given: Texts,
+    count: int,
+    whole_documents: bool,
+    excluded: list[str],
+    device: Device,
 ) -> tuple[list[Line], list[Document]]:
     labelled = [document for path in excluded for document in read_documents(path)]
     tagger, known = load(model, device=device), (Seen.of(model) or Seen()).labelled.adding(labelled)
     read = readable(over_lines("Reading", given), tagger.settings)
     fresh = ((line, d) for line, d in read if d.text.strip() and not known.has(d))
-    candidates = heapq.nlargest(_SPARE * count, _scored(fresh, tagger), itemgetter(0))
-    groups = copy_groups([*labelled, *(document for _, _, document in candidates)])
-    taken = set(groups[: len(labelled)])
-    lines, chosen = list[Line](), list[Document]()
-    for (_, line, document), group in zip(candidates, groups[len(labelled) :], strict=True):
-        if len(chosen) < count and group not in taken:
-            lines.append(line)
-            chosen.append(document)
-            taken.add(group)
+    candidates = _new(_candidates(fresh, tagger, whole_documents), known)
+    best = heapq.nlargest(_SPARE * count, candidates, attrgetter("doubt"))
+    chosen = _unlike(best, labelled)[:count]
     if not chosen:
         raise DataError("every text is empty, or labelled already")
-    pairs = zip(chosen, tagger.pipe(chosen), strict=True)
-    by = public_name(model)
-    return lines, [replace(d, entities=t.entities, model_labelled=by) for d, t in pairs]
+
+    # A sentence gets the labels that it has in its document, which the model reads as a whole.
+    wholes = {id(candidate.whole): candidate.whole for candidate in chosen}
+    tagged = dict(zip(wholes, tagger.pipe(wholes.values()), strict=True))
+    documents = [candidate.cut_from(tagged[id(candidate.whole)]) for candidate in chosen]
+    marked = [replace(document, model_labelled=public_name(model)) for document in documents]
+    return [candidate.line for candidate in chosen], marked
 
 
-def _scored(
-    read: Iterable[tuple[Line, Document]], tagger: Tagger
-) -> Iterator[tuple[float, Line, Document]]:
-    """Doubt for each token of work."""
+def _candidates(
+    read: Iterable[tuple[Line, Document]], tagger: Tagger, whole_documents: bool
+) -> Iterator[_Candidate]:
     backend = tagger.backend
     for batch in batches(read, lambda pair: pair[1].text):
         split = [backend.splitter(document) for _, document in batch]
-        totals = doubts(backend, split)
-        for (line, document), tokenised, total in zip(batch, split, totals, strict=True):
-            tokens = sum(map(len, tokenised.sentences or []))
-            yield sum(total) / (_OPENING_TOKENS + tokens), line, document
+        for (line, whole), cut, totals in zip(batch, split, doubts(backend, split), strict=True):
+            sentences = cut.sentences or []
+            if whole_documents:
+                doubt = sum(totals) / (_OPENING_DOCUMENT + sum(map(len, sentences)))
+                yield _Candidate(doubt, line, whole, 0, len(whole.text))
+                continue
+            for tokens, total in zip(sentences, totals, strict=True):
+                doubt = total / (_OPENING_SENTENCE + len(tokens))
+                yield _Candidate(doubt, line, whole, tokens[0][0], tokens[-1][1])
+
+
+def _new(candidates: Iterable[_Candidate], known: Checksums) -> Iterator[_Candidate]:
+    """Gives each text once, or the copies of one heading could take every place."""
+    met: set[int] = set()
+    for candidate in candidates:
+        text = candidate.whole.text[candidate.start : candidate.end]
+        if (checksum := digest(text)) not in met and not known.has(Document(text)):
+            met.add(checksum)
+            yield candidate
+
+
+def _unlike(candidates: list[_Candidate], labelled: list[Document]) -> list[_Candidate]:
+    """Leaves out the near copies of a labelled document, and of an earlier candidate."""
+    groups = copy_groups([*labelled, *(each.cut_from(each.whole) for each in candidates)])
+    taken, kept = set(groups[: len(labelled)]), []
+    for candidate, group in zip(candidates, groups[len(labelled) :], strict=True):
+        if group not in taken:
+            taken.add(group)
+            kept.append(candidate)
+    return kept

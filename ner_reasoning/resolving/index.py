@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Optional, Union
 
-from ner_reasoning.corpus.document import Document, Entity
+from ner_reasoning.corpus.document import CONTEXT_KEYS, Document, Entity
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.saving import replacing, write_file
 from ner_reasoning.corpus.writing import guarded
@@ -22,7 +22,16 @@ ENDINGS = (".xlsx", ".csv")
 COLUMNS = ("document", "entity_id", "name", "label", "link", "other_forms", "count", "context")
 
 # Any other key of a row is the user's own, which `--keep` passed on.
-_OF_A_DOCUMENT = {"id", "text", "entities", "removed", "known_names", "partial", "model_labelled"}
+_OF_A_DOCUMENT = {
+    "id",
+    "text",
+    "entities",
+    "removed",
+    "known_names",
+    "partial",
+    "model_labelled",
+    *CONTEXT_KEYS,
+}
 _CONTEXT = 60  # characters on each side
 _MOST_IN_CELL, _MOST_IN_SHEET = 32_767, 1_048_576  # Excel's limits, in characters and in rows
 _NOT_IN_CELLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

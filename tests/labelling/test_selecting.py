@@ -1,5 +1,9 @@
+import json
+from xml.etree import ElementTree
+
 import ner_reasoning
-from ner_reasoning import load, read_documents
+from ner_reasoning import Document, load, read_documents
+from ner_reasoning.decoding.doubts import doubts
 from tests.helpers import (
     DEMO,
     INPUTS,
@@ -22,7 +26,8 @@ def test_select_takes_the_doubtful_once_and_nothing_that_is_labelled(tmp_path, f
     )
     done = write_jsonl(tmp_path / "done.jsonl", read_jsonl(ENGLISH / "test.jsonl")[:5])
 
-    cli("select", first_fit / "run", texts, "-n", 30, "--exclude", done, "-o", tmp_path / "o.jsonl")
+    flags = ("-n", 30, "--whole-documents", "--exclude", done, "-o", tmp_path / "o.jsonl")
+    cli("select", first_fit / "run", texts, *flags)
 
     chosen = read_documents(tmp_path / "o.jsonl")
     assert sorted(d.text.removesuffix(" Ends.") for d in chosen) == sorted([easy, *new[5:]])
@@ -32,4 +37,44 @@ def test_select_takes_the_doubtful_once_and_nothing_that_is_labelled(tmp_path, f
 
 def test_select_tells_mails_with_one_footer_apart(first_fit):
     mails, labelled = (INPUTS / "stress" / f"mail_{name}.jsonl" for name in ("raw", "old"))
-    assert len(ner_reasoning.select(first_fit / "run", mails, 20, exclude=labelled)) == 20
+    chosen = ner_reasoning.select(
+        first_fit / "run", mails, 20, whole_documents=True, exclude=labelled
+    )
+    assert len(chosen) == 20
+
+
+def test_the_sentences_with_most_doubt_come_with_their_context_and_labels(tmp_path, first_fit):
+    texts, tagger = demo_texts("english"), load(first_fit / "run")
+    ranked = []
+    for number, text in enumerate(texts):
+        split = tagger.backend.splitter(Document(text))
+        for tokens, doubt in zip(split.sentences, *doubts(tagger.backend, [split]), strict=True):
+            ranked.append((-doubt / (10 + len(tokens)), number, tokens[0][0], tokens[-1][1]))
+
+    file = texts_file(tmp_path / "in.jsonl", texts + texts)
+    chosen = ner_reasoning.select(first_fit / "run", file, 4)
+
+    assert any(sentence.entities for sentence in chosen)
+    for sentence, (_, number, start, end) in zip(chosen, sorted(ranked)[:4], strict=True):
+        text = texts[number]
+        assert (sentence.id, sentence.text) == (f"{number}#{start}-{end}", text[start:end])
+        assert sentence.context == (text[:start][-300:], text[end:][:300])
+        inside = [e for e in tagger(text).entities if start <= e.start < end]
+        assert sentence.spans() == [(e.start - start, e.end - start, e.label) for e in inside]
+
+
+def test_a_sentence_is_shown_in_its_context_and_offered_once(tmp_path, first_fit):
+    file = texts_file(tmp_path / "in.jsonl", demo_texts("english"))
+    first = ner_reasoning.select(first_fit / "run", file, 5, tmp_path / "next.jsonl")
+    ner_reasoning.convert(tmp_path / "next.jsonl", tmp_path / "tasks.json", to="label-studio")
+
+    shown = ElementTree.parse(tmp_path / "tasks.json.xml").iter("Text")
+    keys = [tag.get("value").removeprefix("$") for tag in shown]
+    tasks = json.loads((tmp_path / "tasks.json").read_bytes())
+    for task, sentence in zip(tasks, first, strict=True):
+        before, after = sentence.context
+        assert [task["data"][key] for key in keys] == [before, sentence.text, after]
+    back = read_documents(tmp_path / "tasks.json")
+    assert [(d.text, named(d)) for d in back] == [(d.text, named(d)) for d in first]
+    second = ner_reasoning.select(first_fit / "run", file, 5, exclude=tmp_path / "tasks.json")
+    assert len({sentence.text for sentence in first + second}) == 10

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Optional
 from xml.sax.saxutils import quoteattr
 
-from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.document import CONTEXT_KEYS, Document
 from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.annotations import ENTITY_KEYS
 from ner_reasoning.corpus.formats.prelabels import PRELABELS, notes_for_tool
@@ -128,22 +128,31 @@ def write_label_studio(
     documents: Sequence[Document], labels: Sequence[str], path: Path, as_predictions: Optional[bool]
 ) -> None:
     """Tasks, whose offsets count code points, and beside them the project's labelling config."""
-    tasks = []
+    tasks, has_context = [], any(any(document.context) for document in documents)
+    # Label Studio refuses a task that lacks a key of the config.
+    blanks = dict.fromkeys(CONTEXT_KEYS, "") if has_context else {}
     for document in documents:
         results = [label_studio_region(n, e.to_json()) for n, e in enumerate(document.entities)]
-        task: Record = {"data": {"text": document.text, **notes_for_tool(document)}}
+        task: Record = {"data": {"text": document.text, **blanks, **notes_for_tool(document)}}
         if as_predictions or (as_predictions is None and document.model_labelled):
             task["predictions"] = [{"result": results, "model_version": _MODEL_VERSION}]
         else:
             task["annotations"] = [{"result": results}]
         tasks.append(json_line(task).rstrip("\n"))
     write_file(path, ["[\n", ",\n".join(tasks), "\n]\n"])
+    write_file(labelling_config_of(path), [_labelling_config(labels, has_context)])
+
+
+def _labelling_config(labels: Sequence[str], has_context: bool) -> str:
     choices = "".join(f"    <Label value={quoteattr(label)}/>\n" for label in labels)
-    config = (
-        f'<View>\n  <Labels name="label" toName="text">\n{choices}  </Labels>\n'
-        '  <Text name="text" value="$text"/>\n</View>\n'
-    )
-    write_file(labelling_config_of(path), [config])
+    text = '  <Text name="text" value="$text"/>\n'
+    if has_context:
+        before, after = (
+            f'  <View style="opacity: 0.5"><Text name="{key}" value="${key}"/></View>\n'
+            for key in CONTEXT_KEYS
+        )
+        text = before + text + after
+    return f'<View>\n  <Labels name="label" toName="text">\n{choices}  </Labels>\n{text}</View>\n'
 
 
 def label_studio_region(

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from ner_reasoning.corpus.document import Document
+from ner_reasoning.corpus.document import CONTEXT_KEYS, Document
 from ner_reasoning.corpus.errors import located
 from ner_reasoning.corpus.formats.annotations import record_partial
 from ner_reasoning.corpus.formats.records import Record, parse_json, require_record
@@ -18,6 +18,8 @@ PRELABELS = "ner_reasoning_prelabels"
 def notes_for_tool(document: Document) -> Record:
     """The keys that a tool hands back on export. They are flat, since it may export CSV."""
     notes = {} if document.id is None else {"ner_reasoning_id": document.id}
+    if any(document.context):
+        notes.update(zip(CONTEXT_KEYS, document.context, strict=True))
     if document.model_labelled:
         note = {"by": document.model_labelled, "checksum": _checksum(document)}
         notes[PRELABELS] = json.dumps({**note, "partial": dict(document.partial)})

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Optional
 from more_itertools import first_true, map_reduce
 
 from ner_reasoning.corpus.alignment import flatten_spans
-from ner_reasoning.corpus.document import Document, Span
+from ner_reasoning.corpus.document import CONTEXT_KEYS, Document, Span
 from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.formats.annotations import (
     add_marks,
@@ -84,6 +84,8 @@ def _row(where: str, record: Record, source: Source) -> _Row:
     document.place = where
     unquoted = _add_marked(document, record, where, source) if tags is None else None
     document.partial = record_partial(record)
+    before, after = (str(record.get(key) or "") for key in CONTEXT_KEYS)
+    document.context = before, after
     if not options.reviewed:
         document.model_labelled = str(record.get("model_labelled") or "") or None
         mark_if_untouched(document, record)
