@@ -14,8 +14,21 @@ from typing import Any
 
 import requests
 
-from ner_reasoning import read_documents
+from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.formats.label_studio import label_studio_region, labelling_config_of
+
+
+def gold_regions(task: dict[str, Any], gold: list[Document]) -> list[dict[str, Any]]:
+    """The gold entities of a task's text, which may be an excerpt of a document."""
+    text, before = task["text"], task.get("context_before", "")
+    whole = next(document for document in gold if before + text in document.text)
+    start = whole.text.index(before + text) + len(before)
+    inside = [
+        {**entity.to_json(), "start": entity.start - start, "end": entity.end - start}
+        for entity in whole.entities
+        if start <= entity.start and entity.end <= start + len(text)
+    ]
+    return [label_studio_region(number, entity) for number, entity in enumerate(inside)]
 
 
 def main(url: str, tasks: str, gold: str, export: str) -> None:
@@ -30,11 +43,10 @@ def main(url: str, tasks: str, gold: str, export: str) -> None:
     project = call("POST", "projects", {"title": Path(tasks).name, "label_config": config})["id"]
     call("POST", f"projects/{project}/import", json.loads(Path(tasks).read_bytes()))
 
-    entities = {document.text: document.entities for document in read_documents(gold)}
+    documents = read_documents(gold)
     imported = call("GET", f"tasks?project={project}&fields=all&page_size=1000")["tasks"]
     for task in imported:
-        right = entities[task["data"]["text"]]
-        result = [label_studio_region(n, entity.to_json()) for n, entity in enumerate(right)]
+        result = gold_regions(task["data"], documents)
         call("POST", f"tasks/{task['id']}/annotations", {"result": result, "lead_time": 1})
 
     exported = call("GET", f"projects/{project}/export?exportType=JSON")

@@ -1,8 +1,7 @@
-"""The `console` and `python` blocks of the README and docs/, run in order as a reader would.
+"""The README and docs/. Each page's examples are followed in a new folder.
 
-Each page starts in a new folder. In a `console` block, a line that starts with `$ ` is run, and the
-others are its output. A `bash` block installs, serves, or needs a licensed corpus or a cluster, so
-only its flags are checked.
+A `bash` block installs, or needs a licensed corpus, a cluster or the reader's own files, so only
+its flags are checked.
 """
 
 import hashlib
@@ -15,7 +14,6 @@ import shlex
 import shutil
 import subprocess
 from functools import partial
-from itertools import pairwise
 
 import pytest
 from allennlp.common import Registrable
@@ -24,70 +22,23 @@ import ner_reasoning
 from ner_reasoning.commands.main import make_parser
 from ner_reasoning.corpus import downloading as get_data
 from ner_reasoning.corpus.catalogue import PUBLIC
-from tests.helpers import ARCHIVE, DEMO, EXPORT, ROOT, cli, tiny_config, train
+from tests.following import EPOCHS, PROGRAMS, blocks, follow, lines
+from tests.helpers import ARCHIVE, DEMO, ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-PROGRAMS = ("ner-reasoning", "allennlp")
-OUTPUT_FLAGS = ("-o", "-s", "--output", "--output-file")
-# Other tests show that models learn. Here each trains only for long enough to find something.
-EPOCHS = 2
-SHORTER = {
-    "fit": ["--epochs", EPOCHS],
-    "train": ["--overrides", json.dumps({"trainer.num_epochs": EPOCHS})],
-}
-
-
-def blocks(page, *kinds):
-    """The kind and the text of each fenced block, in order."""
-    pattern = rf"^```({'|'.join(kinds)})\n(.*?)^```"
-    return re.findall(pattern, page.read_text(encoding="utf-8"), re.M | re.S)
-
-
-def lines(block, prompt=""):
-    joined = block.replace("\\\n", "").splitlines()
-    return [line.removeprefix(prompt) for line in joined if line.startswith(prompt)]
-
-
-def run_line(line, folder):
-    program, *arguments = shlex.split(line, comments=True)
-    if program not in PROGRAMS:
-        subprocess.run(line, shell=True, check=True, stdout=subprocess.DEVNULL)
-        return
-    outcome = cli(*arguments, *SHORTER.get(arguments[0], []))
-    assert outcome.status == 0, f"{line}: {outcome.err}"
-    for flag, name in pairwise(arguments):
-        assert flag not in OUTPUT_FLAGS or (folder / name).stat().st_size, line
-
-
-def run_page(page, folder):
-    # A page that does not train the reader's own model takes it for given.
-    if not re.search(r"-[os] runs/mine\b", page.read_text(encoding="utf-8")):
-        (folder / "runs" / "mine").mkdir(parents=True)
-        shutil.copy(ARCHIVE, folder / "runs" / "mine" / "model.tar.gz")
-    names = {"__name__": "example"}
-    for kind, block in blocks(page, "console", "python"):
-        # The ready models need their real encoders, so a small model tags in their place.
-        block = re.sub(r'(tag |redact |redact\(")base-(en|zh)', rf"\1{EXPORT}", block)
-        if kind == "console":
-            assert block.startswith("$ ")
-            for line in lines(block, "$ "):
-                run_line(line, folder)
-        elif "import ray" not in block:  # tests/integrations has its twin, on a real cluster.
-            exec(block, names)
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 
 
 @pytest.fixture
-def checkout(tmp_path, monkeypatch, tiny_roberta, classifier):
+def checkout(tmp_path, monkeypatch, tiny_roberta):
     """A folder like the checkout, where wikigold and the models are small ones of our own."""
-    for name, model in (
-        ("FacebookAI/roberta-base", tiny_roberta),
-        ("dslim/bert-base-NER", classifier),
-    ):
-        (tmp_path / name).parent.mkdir()
-        (tmp_path / name).symlink_to(model)
+    (tmp_path / "FacebookAI").mkdir()
+    (tmp_path / "FacebookAI" / "roberta-base").symlink_to(tiny_roberta)
     for name in ("fixtures", "training_config"):
         (tmp_path / name).symlink_to(ROOT / name)
-    content = (DEMO / "english" / "four_columns.txt").read_bytes()
+    documents = ner_reasoning.convert(DEMO / "english" / "[td]*.jsonl", tmp_path / "demo.txt")
+    assert len(documents) == 140  # The guides take their first 130 and their last 30.
+    content = (tmp_path / "demo.txt").read_bytes()
     files = {"all": ("", hashlib.sha256(content).hexdigest())}
     monkeypatch.setitem(PUBLIC, "wikigold", PUBLIC["wikigold"]._replace(files=files))
     monkeypatch.setattr(get_data, "_download", lambda url, checksum: content)
@@ -99,26 +50,50 @@ def checkout(tmp_path, monkeypatch, tiny_roberta, classifier):
     return tmp_path
 
 
-GUIDE_TO_PARTS = next(page for page in PAGES if "class LabelShares" in page.read_text("utf-8"))
-WITH_EXAMPLES = [p for p in PAGES if blocks(p, "console", "python") and p != GUIDE_TO_PARTS]
+GUIDES = [DOCS / name for name in ("training.md", "shipping.md", "loop.md", "composing.md")]
+OTHERS = [
+    page
+    for page in PAGES
+    if page not in GUIDES and {"console", "python"} & {kind for kind, _, _ in blocks(page)}
+]
 
 
-@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", OTHERS, ids=lambda page: page.name)
 def test_a_pages_examples_run(page, checkout):
-    run_page(page, checkout)
+    # A page that does not train the reader's own model takes it for given.
+    if not re.search(r"-[os] runs/mine\b", page.read_text(encoding="utf-8")):
+        (checkout / "runs" / "mine").mkdir(parents=True)
+        shutil.copy(ARCHIVE, checkout / "runs" / "mine" / "model.tar.gz")
+    follow(page)
 
 
-def test_the_parts_that_the_guide_writes_can_be_trained(checkout):
-    run_page(GUIDE_TO_PARTS, checkout)
-    decoder = {"type": "reasoning", "decoder": "single_tokens", "reasoner": "label_shares"}
-    settings = tiny_config("english", model__decoder=decoder)
-    assert train(settings, checkout / "parts").metrics["validation_f1-measure-pass2"] > 0.3
+def test_the_guide_to_training(checkout):
+    follow(DOCS / "training.md")
+    assert len(ner_reasoning.read_documents("tagged.jsonl")) == 10
+
+
+def test_the_guide_to_shipping(checkout):
+    follow(DOCS / "training.md")  # The guide goes on from this one.
+    follow(DOCS / "shipping.md")
+    assert ner_reasoning.load("shipped-small").labels == ["LOC", "ORG", "PER"]
+
+
+def test_the_guide_to_the_loop(checkout):
+    follow(DOCS / "loop.md")
+    learned = ner_reasoning.read_documents("runs/second.private/data/train.jsonl")
+    assert len(learned) == 10 + 60 and not any(document.model_labelled for document in learned)
+
+
+def test_the_guide_to_composing(checkout):
+    follow(DOCS / "composing.md")
+    metrics = json.loads((checkout / "runs" / "my_parts" / "metrics.json").read_bytes())
+    assert metrics["validation_f1-measure-pass2"] > 0.3
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_other_commands_parse_and_links_lead_somewhere(page):
-    for _, block in blocks(page, "bash"):
-        for line in lines(block):
+    for kind, _, block in blocks(page):
+        for line in lines(block) if kind == "bash" else []:
             if line.partition(" ")[0] in PROGRAMS:
                 _, *arguments = shlex.split(line, comments=True)
                 make_parser(arguments[0]).parse_args(arguments)

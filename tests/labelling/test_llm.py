@@ -1,8 +1,6 @@
 import itertools
-import json
 import re
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from hypothesis import given
@@ -14,22 +12,11 @@ from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.labelling.llm import client
 from ner_reasoning.labelling.llm.prompt import passages, read_descriptions
 from ner_reasoning.labelling.llm.quotes import place_quotes
+from tests.chat_server import chat_server, completion, passage_of, quoting
 from tests.helpers import cli, named, read_jsonl, write, write_jsonl
 
 TEXT = "She took zolvatine, and then Zolvatine again."
 DRUGS = [("zolvatine", "DRUG"), ("Zolvatine", "DRUG")]
-
-
-def completion(content, reason="stop"):
-    return 200, {"choices": [{"message": {"content": content}, "finish_reason": reason}]}
-
-
-def quoting(*quotes):
-    return json.dumps({"entities": [{"text": text, "label": label} for text, label in quotes]})
-
-
-def passage_of(request):
-    return json.loads(request["messages"][-1]["content"])["text"]
 
 
 def drugs_of(request):
@@ -40,37 +27,12 @@ def error(status, message, **more):
     return status, {"error": {"message": message, **more}}
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        server = self.server
-        server.requests.append(request)
-        server.heads.append((self.path, self.headers["Authorization"]))
-        status, body = server.script.pop(0) if server.script else server.answer(request)
-        if status is None:
-            return
-        content = (body if isinstance(body, str) else json.dumps(body)).encode()
-        self.send_response(status)
-        self.send_header("Content-Length", len(content))
-        self.send_header("Location", "/elsewhere")
-        self.end_headers()
-        self.wfile.write(content)
-
-    def log_message(self, *arguments):
-        pass
-
-
 @pytest.fixture
 def server(monkeypatch):
-    """It answers from its `script` of statuses and bodies, and then by its function `answer`."""
     monkeypatch.setattr(client, "BACKOFF_SECONDS", 0)
     monkeypatch.delenv(client.KEY_VARIABLE, raising=False)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as mock:
-        mock.requests, mock.heads, mock.script, mock.answer = [], [], [], drugs_of
-        mock.url = f"http://127.0.0.1:{mock.server_port}/v1"
-        threading.Thread(target=mock.serve_forever, args=(0.005,), daemon=True).start()
+    with chat_server(drugs_of) as mock:
         yield mock
-        mock.shutdown()
 
 
 @pytest.fixture
