@@ -30,13 +30,6 @@ local initialised = {
     },
   },
 };
-local extra_input(name, indexer, embedder, dim) = {
-  dataset_reader+: { token_indexers+: { [name]: indexer } },
-  model+: { text_field_embedder+: { token_embedders+: { [name]: embedder } }, encoder+: { input_size+: dim } },
-};
-local pieces(name) =
-  extra_input('pieces', { type: 'word_pieces', model_name: name }, { type: 'piece_vectors', pretrained_file: name, word_dropout: 0.1 }, 128);
-local taught = { train_data_path+: { path: [super.path, std.extVar('EXTRA')] } };
 local lexicon(file) = tokens({ pretrained_file: file }) + { dataset_reader+: { token_indexers+: { tokens+: { lexicon_file: file } } } };
 local msra_trial(memory=true, hierarchical=true) =
   (import '../training_config/papers/ammnht.libsonnet')('msra', memory, hierarchical)
@@ -53,24 +46,15 @@ local trials = {
   en_base: en,
   en_context: context,
   en_corrupting: context + reasoner({ label_noise: 0.1 }),
-  en_hiding: context + reasoner({ entity_dropout: 0.2 }),
   en_cosines: context + reasoner({ cosines: true }),
   en_three_passes: context + { model+: { decoder+: { passes: 3 } } },
-  en_averaging: context + averaging(0.995),
-  en_word_dropout: context + tokens({ word_dropout: 0.15 }),
 
   zh_base: zh,
   zh_averaging: zh + averaging(0.99),
   zh_word_dropout: zh + tokens({ embedding+: { word_dropout: 0.2 } }),
   zh_tlstm: zh + decoder('hierarchical_crf'),
 
-  english_own_rate: recommended.english() + own_rate,
   english_unvaried: recommended.english() + { train_data_path+: { vary_splitting: false } },
-  english_pieces: recommended.english() + pieces('FacebookAI/roberta-base'),
-  english_taught: recommended.english() + taught,
-  chinese_own_rate: recommended.chinese(reasoner=true) + own_rate,
-  chinese_pieces: recommended.chinese() + pieces('google-bert/bert-base-chinese'),
-  chinese_taught: recommended.chinese() + taught,
 
   paper_dropout: one_pass + { model+: { dropout: 0.5 } },
   paper_slow_vectors: one_pass + trainer({ optimizer+: { lr: 0.004, parameter_groups: [[['changes'], { lr: 0.001 }]] } }),
