@@ -83,6 +83,12 @@ class Document:
         if self.known_names:
             self.known_names = row_names(self.known_names)
 
+    @property
+    def source_id(self) -> Optional[str]:
+        """The id of the document that `select` took this sentence from, if it did."""
+        source, mark, _ = str(self.id).rpartition("#")
+        return source if mark and any(self.context) else None
+
     @classmethod
     def from_tokens(
         cls,

@@ -8,7 +8,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Vocabulary
 
 from ner_reasoning.corpus.document import Document
-from ner_reasoning.evaluation.copies import copy_groups
+from ner_reasoning.evaluation.copies import related_groups
 from ner_reasoning.lexicon.files import read_entries
 
 # Stands between the words seen in training and those that only a vector file has.
@@ -68,9 +68,12 @@ def count_instances(
                 totals[namespace, word] += count
     counts.update(before)
 
-    # The drafts of one contract count as one document.
-    wholes = [Document(" ".join(section.text for section in each)) for each in sections.values()]
-    groups = dict(zip(sections, copy_groups(wholes), strict=True))
+    # The drafts of one contract count as one document, and so do the sentences selected from it.
+    wholes = [
+        Document(" ".join(section.text for section in each), id=each[0].id, context=each[0].context)
+        for each in sections.values()
+    ]
+    groups = dict(zip(sections, related_groups(wholes), strict=True))
     for (namespace, word), found in places.items():
         if len(word) == 1 or len({groups[place] for place in found}) > 1:
             counts[namespace][word] += totals[namespace, word]

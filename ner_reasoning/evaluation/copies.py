@@ -57,11 +57,25 @@ def copy_groups(documents: Sequence[Document]) -> list[int]:
     return [groups.setdefault(roots[text], len(groups)) for text in texts]
 
 
+def related_groups(documents: Sequence[Document]) -> list[int]:
+    """As `copy_groups`, but the sentences of one source also share a number, as they do names."""
+    groups = copy_groups(documents)
+    firsts: dict[str, int] = {}
+    pairs = [
+        (firsts.setdefault(document.source_id, group), group)
+        for document, group in zip(documents, groups, strict=True)
+        if document.source_id is not None
+    ]
+    roots = _roots(len(set(groups)), pairs)
+    numbers: dict[int, int] = {}
+    return [numbers.setdefault(roots[group], len(numbers)) for group in groups]
+
+
 def split_off_dev(
     documents: Sequence[Document], fraction: float, seed: int
 ) -> tuple[list[Document], list[Document]]:
     """Gives train and dev, of whole documents in their order, with any copies on one side."""
-    groups = copy_groups(documents)
+    groups = related_groups(documents)
     count = len(set(groups))
     size = max(1, round(count * fraction))
     if not 0 < fraction < 1 or size >= count:

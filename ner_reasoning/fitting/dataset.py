@@ -16,7 +16,7 @@ from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.splitting.adapting import splitter_for
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.data.reader import report_corpus
-from ner_reasoning.evaluation.copies import copy_groups, split_off_dev, without_copies
+from ner_reasoning.evaluation.copies import related_groups, split_off_dev, without_copies
 from ner_reasoning.fitting.earlier import EarlierModel
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.labelling.seen import Seen
@@ -93,7 +93,7 @@ class Dataset:
     def with_dev(self, is_taught: bool = False) -> "Dataset":
         """Holds out a share of train as dev, unless there is a dev or too little to hold out."""
         fixed, free = self.fixed_and_free()
-        if self.dev or len(set(copy_groups(free))) < 2:
+        if self.dev or len(set(related_groups(free))) < 2:
             return self
         has_guesses = is_taught or any(document.model_labelled for document in fixed)
         fraction = _GOLD_DEV_FRACTION if has_guesses else _DEV_FRACTION

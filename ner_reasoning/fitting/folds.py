@@ -8,7 +8,7 @@ from more_itertools import map_reduce
 
 from ner_reasoning.corpus.document import Document
 from ner_reasoning.decoding.sections import cut_documents
-from ner_reasoning.evaluation.copies import copy_groups
+from ner_reasoning.evaluation.copies import copy_groups, related_groups
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
 
 FOLDS = 3
@@ -44,14 +44,16 @@ def folds_of(
 
 def section_size(documents: list[Document]) -> Optional[int]:
     """Gives the size to cut the documents to, if there are too few for each fold to have one."""
-    if len(set(copy_groups(documents))) >= FOLDS:
+    if len(set(related_groups(documents))) >= FOLDS:
         return None
     return max(1, min(_LONGEST_SECTION, count_tokens(documents) // _LEAST_SECTIONS))
 
 
 def fold_numbers(documents: list[Document], folds: int = FOLDS) -> list[int]:
     """Gives each document a fold, so that the folds have about as many tokens each."""
-    groups = copy_groups(documents)
+    groups = related_groups(documents)
+    if len(set(groups)) < folds:  # The sentences of so few sources stand for their sections.
+        groups = copy_groups(documents)
     members = map_reduce(zip(groups, documents, strict=True), lambda p: p[0], lambda p: p[1])
     sizes, fold_of = [0] * folds, {}
     for group in random.Random(_SEED).sample(sorted(members), len(members)):

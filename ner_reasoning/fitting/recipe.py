@@ -108,8 +108,10 @@ def _report_losses(documents: list[Document], groups: list[list[str]]) -> None:
 
 
 def _needs_reasoner(documents: list[Document]) -> bool:
-    has_context = any(len(document.sentences or []) > 1 for document in documents)
-    return has_context and short_form_share(documents) >= _LEAST_REPEATS
+    # A selected sentence says nothing of how often its document repeats a name.
+    wholes = [document for document in documents if document.source_id is None]
+    has_context = any(len(document.sentences or []) > 1 for document in wholes)
+    return has_context and short_form_share(wholes) >= _LEAST_REPEATS
 
 
 def _is_traditional(documents: list[Document]) -> bool:

@@ -12,7 +12,7 @@ from ner_reasoning.corpus.document import Document, Span
 from ner_reasoning.decoding.calibration import best_temperature, temperature_losses
 from ner_reasoning.decoding.tag_ids import spans_of
 from ner_reasoning.evaluation.comparison import calibration_error, compare, f1_error
-from ner_reasoning.evaluation.copies import copy_groups
+from ner_reasoning.evaluation.copies import related_groups
 from ner_reasoning.evaluation.coverage import covered_share, hidden_ratio
 from ner_reasoning.evaluation.scoring import SpanCounts
 from ner_reasoning.fitting.earlier import EarlierModel
@@ -116,7 +116,7 @@ def _interval(f1: float, gold: list[Document], predicted: list[Document]) -> Opt
 
     Both that score and this one vary with their documents, hence the root of two.
     """
-    groups = copy_groups(gold)
+    groups = related_groups(gold)
     if max(groups) < 1:
         return None
     reach = stats.t.ppf(0.975, max(groups)) * math.sqrt(2) * f1_error(gold, predicted, groups)

@@ -53,8 +53,9 @@ class _Candidate(NamedTuple):
         ]
         before = text[max(0, start - _CONTEXT_CHARACTERS) : start]
         context = before, text[end : end + _CONTEXT_CHARACTERS]
-        id = None if self.whole.id is None else f"{self.whole.id}#{start}-{end}"
-        return Document(text[start:end], entities, id, context=context)
+        # `fit` knows the sentences of one document by their ids.
+        source = f"{digest(text):032x}"[:12] if self.whole.id is None else self.whole.id
+        return Document(text[start:end], entities, f"{source}#{start}-{end}", context=context)
 
 
 def select(

@@ -40,6 +40,14 @@ def test_repeats_choose_the_reasoner_and_nesting_the_groups(tmp_path):
     assert model["label_groups"] == [["VICTIM", "ACT"], ["PLACE"]]
 
 
+def test_selected_sentences_do_not_switch_the_reasoner_off(tmp_path):
+    rows = [{"text": "Li resigned. Li left.", "entities": [[0, 2, "PER"], [13, 15, "PER"]]}] * 3
+    selected = {"entities": [[0, 2, "PER"]], "context_after": " It rained."}
+    rows += [{"id": f"{n}#0-9", "text": f"Bo won {n}.", **selected} for n in range(99)]
+    model = initialised(tmp_path, "--train", write_jsonl(tmp_path / "a.jsonl", rows))["model"]
+    assert model["decoder"]["type"] == "reasoning"
+
+
 def test_splitting_flags_reach_the_reader_and_a_plain_corpus_gets_a_plain_model(tmp_path):
     path = write_jsonl(tmp_path / "a.jsonl", [{"text": "Li won", "entities": [[0, 2, "PER"]]}] * 2)
     flags = ("--abbreviations", "Oy,Ab", "--keep-tokens")

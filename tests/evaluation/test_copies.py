@@ -5,8 +5,9 @@ import pytest
 from ner_reasoning import Document, read_documents, score
 from ner_reasoning.corpus.document import Span
 from ner_reasoning.evaluation.comparison import f1_error, paired_bootstrap, score_unseen
-from ner_reasoning.evaluation.copies import copy_groups, sketch, split_off_dev
+from ner_reasoning.evaluation.copies import copy_groups, related_groups, sketch, split_off_dev
 from ner_reasoning.evaluation.coverage import covered_share, hidden_ratio
+from ner_reasoning.fitting.folds import fold_numbers
 from ner_reasoning.labelling.seen import Checksums
 from tests.helpers import DEMO, INPUTS, write_jsonl
 
@@ -25,6 +26,21 @@ def contract(*parties):
     )
     text = f"Between {' and '.join(parties)}. {terms}"
     return labelled(text, *((text.index(p), text.index(p) + len(p), "PER") for p in parties))
+
+
+def test_the_selected_sentences_of_a_document_share_a_group_and_a_fold():
+    ids = ["a#0-5", "b#0-5", "a#9-20", "c#1#0-5", "c#2#0-5", "b#7-9"]
+    selected = [
+        replace(document, id=id, context=("Before.", ""), sentences=[[(0, 1)]])
+        for document, id in zip(NEWS, ids, strict=False)
+    ]
+    wholes = [replace(NEWS[10], id="a#1"), replace(NEWS[11], id="a#2"), NEWS[0]]
+
+    assert related_groups(selected + wholes) == [0, 1, 0, 2, 3, 1, 4, 5, 0]
+    folds = fold_numbers(selected)
+    assert folds[0] == folds[2] and folds[1] == folds[5] and set(folds) == {0, 1, 2}
+    of_one_source = [replace(document, id=f"a#{n}") for n, document in enumerate(selected)]
+    assert set(fold_numbers(of_one_source)) == {0, 1, 2}
 
 
 def test_copies_and_near_copies_share_a_group_and_a_side():

@@ -8,7 +8,7 @@ import transformers
 import ner_reasoning
 from tests.helpers import DEMO, cli, demo_texts, read_jsonl, write, write_jsonl
 
-SECRETS = ("quarnbeck", "voxley", "hidden-client")
+SECRETS = ("quarnbeck", "voxley", "zemblin", "hidden-client")
 
 
 @pytest.fixture(scope="module")
@@ -17,6 +17,10 @@ def run(tmp_path_factory, tiny_roberta):
     text = "Ottilie Quarnbeck met the auditors on Monday, and wrote to voxley about the long delay."
     draft = {"text": text, "entities": [[0, 17, "PER"], [2, 5, "ORG"]]}
     rows = [*read_jsonl(DEMO / "english" / "dev.jsonl"), draft, {**draft, "text": f"{text} Ends."}]
+    for number, text in enumerate(["They saw zemblin on a train.", "Nobody paid zemblin."]):
+        rows.append(
+            {"id": f"letter#{number}", "text": text, "entities": [], "context_before": "Dear Sir,"}
+        )
     (root / "encoder").symlink_to(tiny_roberta)
     lists = {"lexicon": write(root / "words.txt", "Leeds\n"), "names": write(root / "n", "Leeds\n")}
     corpus = write_jsonl(root / "a.jsonl", rows)
