@@ -1,1 +1,0 @@
-(import '../training_config/recommended/chinese.jsonnet')('resume')

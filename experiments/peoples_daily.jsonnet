@@ -1,1 +1,0 @@
-(import '../training_config/recommended/chinese.jsonnet')('peoples_daily', reasoner=true, epochs=5)
