@@ -55,7 +55,10 @@ def teach(folder: Path, corpus: str, seed: int) -> None:
     if not teacher.exists():
         fit_folder(Options.of(seed=seed, **files), teacher)
     scores = fit_folder(Options.of(unlabelled=texts, teacher=teacher, seed=seed, **files), folder)
-    print(f"{scores['teaching']}; the student's dev {_f1(scores['dev'])}")
+    # The shared cache spares the teacher its encoder, so the speeds in `teaching` mean nothing.
+    for model in ("teacher", "student"):
+        print(f"{model}: test {100 * scores['teaching'][model]['f1']:.2f}")
+    print(f"student: dev {_f1(scores['dev'])}")
 
 
 def planted(folder: Path, corpus: str, seed: int) -> None:
