@@ -22,6 +22,7 @@ def main() -> None:
     parser.add_argument("corpus", choices=rates.LANGUAGES)
     parser.add_argument("archive", type=Path)
     parser.add_argument("--against", choices=_RIVALS, nargs="*", default=[])
+    parser.add_argument("--beside", type=Path, nargs="*", default=[], help="more of our models")
     parser.add_argument("--int8", action="store_true", help="also with its encoder quantised")
     parser.add_argument("--cores", type=int, default=1)
     parser.add_argument("--tokens", type=int, default=75_000, help="in a round")
@@ -34,6 +35,7 @@ def main() -> None:
     models = {"archive": args.archive, "export": _export(args.archive, args.work / "export")}
     if args.int8:
         models["int8"] = _export(args.archive, args.work / "int8", "--int8")
+    models.update({model.name: model for model in args.beside})
     workers = {name: Worker(f"{_OWN}:Tagging", model) for name, model in models.items()}
     workers.update({name: _rival(name, args) for name in args.against})
     settings: dict[str, list[Any]] = {
