@@ -1,7 +1,7 @@
 """Other students of one teacher: python -m experiments.students RUN TRIAL.
 
-RUN is a folder from `experiments.loop teach` on CoNLL-2003. The trial trains that run's config with
-one change, and is scored on CoNLL's dev, which decides, and on its test.
+RUN is a folder from `experiments.loop teach`. The trial trains that run's config with one change,
+and is scored on the corpus's dev, which decides, and on its test.
 """
 
 import argparse
@@ -18,8 +18,9 @@ from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.evaluation.comparison import compare
 
+_DEV = {"conll": "conll2003/dev.txt.gz", "peoples_daily": "peoples_daily/dev.txt.gz"}
 _SETTINGS = {
-    "fixed_pieces": {"train_pieces": False, "piece_dim": 128},
+    "fixed_pieces": {"train_pieces": False, "piece_dim": 128, "token_pairs": False},
     "open_text": {"epochs": 6},  # It has twice the text.
     "uncased_table": {},
 }
@@ -73,11 +74,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", type=Path)
     parser.add_argument("trial", choices=["none", *_SETTINGS])
+    parser.add_argument("--corpus", choices=_DEV, default="conll")
     args = parser.parse_args()
     folder = args.run if args.trial == "none" else _train(args.run, args.trial)
     tagger = ner_reasoning.load(folder)
-    for split in ("dev", "test"):
-        gold = ner_reasoning.read_documents(files_of("conll_all")[split])
+    dev = Path(os.environ["NER_DATA"], _DEV[args.corpus])
+    for split, path in {"dev": dev, "test": files_of(args.corpus)["test"]}.items():
+        gold = ner_reasoning.read_documents(path)
         predicted = list(tagger.pipe(document.text for document in gold))
         print(f"{args.trial}: {split} F1 {100 * compare(gold, predicted)['overall']['f1']:.2f}")
 

@@ -49,5 +49,6 @@ def run(args: argparse.Namespace) -> int:
             " out: they were not in the text, or had no described label."
         )
     skip = " --skip-bad-records" if counts["failed"] else ""
-    print(f"Next: ner-reasoning fit --train {args.output}{skip} -o runs/first")
+    print(f"To correct: ner-reasoning convert {args.output} tasks.json{skip} --to label-studio")
+    print(f"Or train at once: ner-reasoning fit --train {args.output}{skip} -o runs/first")
     return int(counts["failed"] > 0)
