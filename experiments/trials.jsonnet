@@ -30,6 +30,13 @@ local initialised = {
     },
   },
 };
+local with_case = {
+  dataset_reader+: { token_indexers+: { cases: { type: 'word_case' } } },
+  model+: {
+    text_field_embedder+: { token_embedders+: { cases: { type: 'embedding', embedding_dim: 10, vocab_namespace: 'cases' } } },
+    encoder+: { input_size+: 10 },
+  },
+};
 local lexicon(file) = tokens({ pretrained_file: file }) + { dataset_reader+: { token_indexers+: { tokens+: { lexicon_file: file } } } };
 local msra_trial(memory=true, hierarchical=true) =
   (import '../training_config/papers/ammnht.libsonnet')('msra', memory, hierarchical)
@@ -62,7 +69,7 @@ local trials = {
 
   paper_wide: one_pass + { model+: { encoder+: { hidden_size: 256 } } },
   paper_initialised: one_pass + initialised,
-  paper_case: one_pass + extra_input('cases', { type: 'word_case' }, { type: 'embedding', embedding_dim: 10, vocab_namespace: 'cases' }, 10),
+  paper_case: one_pass + with_case,
   reasoner_scaled: ne_reasoner + scaled + own_rate,
   reasoner_documents: self.reasoner_scaled + {
     dataset_reader+: { unit: 'document', keep_tokens: true },
@@ -74,7 +81,6 @@ local trials = {
     optimizer: { type: 'sgd', lr: 0.01, momentum: 0.9 },
   }),
 
-  ammnht_base: ammnht,
   ammnht_cost: ammnht + tokens({ policy+: { baseline: true, pass_cost: 0.02 } }),
   ammnht_higher_cost: ammnht + tokens({ policy+: { baseline: true, pass_cost: 0.1 } }),
   ammnht_msra: msra_trial(),
