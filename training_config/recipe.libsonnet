@@ -62,10 +62,9 @@ function(
     dropout: if is_all_tuned then 0.2 else if is_deep then 0.4 else 0.3,
     // A network that can memorise the names' spelling never learns to consult the document.
     hidden_size: if is_deep then 128 else between(48, tokens / 160, 128),
-    piece_dim: 96,
-    train_pieces: true,
-    // Pairs of characters stand in for a lexicon, but only much text has each pair often enough.
-    token_pairs: is_chinese && !is_deep && lexicon == null && tokens >= 200000,
+    // In Chinese a piece is a character, and trained ones memorise the names that they spell.
+    train_pieces: !is_chinese,
+    piece_dim: if self.train_pieces then 96 else 128,
     character_filters: between(16, tokens / 320, 64),
     temperature: 1.5,  // `fit` chooses it on dev
   } + settings;
@@ -107,11 +106,6 @@ function(
       indexer: { type: 'characters', min_padding_length: 1 },
       embedder: { type: 'character_cnn', embedding_dim: 16, num_filters: s.character_filters },
       dim: s.character_filters,
-    },
-    [if s.token_pairs then 'pairs']: {
-      indexer: { type: 'token_pairs' },
-      embedder: { type: 'token_pairs', embedding_dim: 16 },
-      dim: 16,
     },
     [if names != null then 'names']: {
       indexer: { type: 'name_list', names_file: names.file } + encoding(names),

@@ -6,7 +6,6 @@ from ner_reasoning.data import (  # noqa: F401
     joint_indexer,
     lexicon_indexer,
     name_indexer,
-    pair_indexer,
     piece_indexer,
     reader,
     vocabulary,

@@ -15,7 +15,6 @@ from allennlp.modules.token_embedders import Embedding, PretrainedTransformerMis
 from ner_reasoning.data.joint_indexer import JointIndexer
 from ner_reasoning.data.lexicon_indexer import LexiconIndexer
 from ner_reasoning.data.name_indexer import NameIndexer, name_types
-from ner_reasoning.data.pair_indexer import PairIndexer
 from ner_reasoning.data.piece_indexer import PieceIndexer
 from ner_reasoning.data.pretrained import EncoderSpec
 from ner_reasoning.data.simplified_indexer import SimplifiedIdIndexer
@@ -29,7 +28,6 @@ from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
 from ner_reasoning.modules.token_embedders.name_list import NameListEmbedder
 from ner_reasoning.modules.token_embedders.piece_vectors import PieceVectors
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder
-from ner_reasoning.modules.token_embedders.token_pairs import PairEmbedder
 from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
 from ner_reasoning.runtime import inputs, lexicon_memory, transformer
 
@@ -121,11 +119,6 @@ def _lexicon_memory(embedder: Any, indexer: Any, vocab: Vocabulary) -> Descripti
 @exports(JointEmbedder, JointIndexer, inputs.JointTable)
 def _joint_table(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     return {"vectors": array(embedder.vectors.weight)}
-
-
-@exports(PairEmbedder, PairIndexer, inputs.PairTable)
-def _pair_table(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
-    return {"vectors": array(embedder.vectors)}
 
 
 @exports(PieceVectors, PieceIndexer, inputs.PieceTable)

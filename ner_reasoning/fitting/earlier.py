@@ -25,7 +25,6 @@ _EMBEDDERS = {
     "joints",
     "pretrained_encoder",
     "piece_vectors",
-    "token_pairs",
     "word_vectors",
     "character_cnn",
     "lexicon_memory",

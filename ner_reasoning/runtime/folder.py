@@ -14,7 +14,7 @@ from ner_reasoning.corpus.saving import replacing, write_file
 
 # Raise this with any change to what a key means, keep reading the old, and add an export to
 # fixtures/exports/.
-FORMAT_VERSION = 3  # Each so far has only added keys and inputs.
+FORMAT_VERSION = 2  # which only adds keys and inputs to 1
 DESCRIPTION, ARRAYS = "export.json", "arrays.npz"
 _EXPORT_FILE = re.compile(rf"{DESCRIPTION}|{ARRAYS}|graph\d+\.onnx")
 # No word of a vocabulary ends in a space, so none is taken for these.

@@ -8,7 +8,6 @@ import numpy as np
 
 from ner_reasoning.decoding.arrays import numbered, reduce_runs, runs
 from ner_reasoning.decoding.piece_cutter import PieceCutter
-from ner_reasoning.decoding.token_pairs import pair_numbers
 from ner_reasoning.decoding.tokens import Tokens
 from ner_reasoning.lexicon.name_list import Name, NameList
 from ner_reasoning.lexicon.word_forms import WordForms
@@ -88,15 +87,6 @@ class JointTable(Input, name="joint_table"):
 
     def __call__(self, tokens: Tokens) -> np.ndarray:
         return self._vectors[np.fromiter(chain.from_iterable(tokens.joints), int)]
-
-
-class PairTable(Input, name="pair_table"):
-    def __init__(self, vectors: np.ndarray) -> None:
-        self._vectors = vectors
-
-    def __call__(self, tokens: Tokens) -> np.ndarray:
-        numbers = chain.from_iterable(map(pair_numbers, tokens.passages))
-        return self._vectors[np.fromiter(numbers, int)]
 
 
 class NameKinds(Input, name="name_kinds"):

@@ -75,12 +75,6 @@ def test_word_vectors_and_a_decoder_for_each_pass(tmp_path):
     assert_same(run.archive, tmp_path / "out", texts, explain=True, extra_lexicon=words)
 
 
-def test_pairs_of_characters(tmp_path):
-    run = train(tiny_config("pairs"), tmp_path / "run")
-    export(run.archive, tmp_path / "out")
-    assert_same(run.archive, tmp_path / "out", demo_texts("chinese") + ODD)
-
-
 def test_a_result_does_not_depend_on_its_batch(exported):
     tagger, texts = load(exported), demo_texts("chinese") + ODD
     assert_same_entities(tagger.pipe(texts), map(tagger, texts))

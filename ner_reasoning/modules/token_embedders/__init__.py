@@ -7,6 +7,5 @@ from ner_reasoning.modules.token_embedders import (  # noqa: F401
     name_list,
     piece_vectors,
     pretrained_encoder,
-    token_pairs,
     word_vectors,
 )
