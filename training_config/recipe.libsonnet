@@ -62,16 +62,12 @@ function(
     dropout: if is_all_tuned then 0.2 else if is_deep then 0.4 else 0.3,
     // A network that can memorise the names' spelling never learns to consult the document.
     hidden_size: if is_deep then 128 else between(48, tokens / 160, 128),
-    // In Chinese a piece is a character, and trained ones memorise the names that they spell.
-    train_pieces: !is_chinese,
-    piece_dim: if self.train_pieces then 96 else 128,
     character_filters: between(16, tokens / 320, 64),
     temperature: 1.5,  // `fit` chooses it on dev
   } + settings;
 
   local given(key, value) = if value == null then {} else { [key]: value };
   local encoding(source) = given('encoding', if std.objectHas(source, 'encoding') then source.encoding);
-  local trains_pieces = encoder != null && !is_deep && s.train_pieces;
   local token_dim = if vectors != null then vectors.dim else 64;
   local word_vectors = { type: 'word_vectors', embedding_dim: token_dim, word_dropout: s.word_dropout }
                        + if vectors == null then {} else { pretrained_file: vectors.file } + encoding(vectors);
@@ -80,13 +76,12 @@ function(
   local inputs = {
     joints: { indexer: { type: 'joints' }, embedder: { type: 'joints', embedding_dim: 8 }, dim: 8 },
     [if encoder != null then 'encoder']: {
-      indexer: { type: 'word_pieces', model_name: encoder.name, simplify_chinese: is_chinese, whole_words: !is_chinese }
-               + given('count_namespace', if trains_pieces then 'pieces'),
+      indexer: { type: 'word_pieces', model_name: encoder.name, simplify_chinese: is_chinese, whole_words: !is_chinese },
       embedder: { pretrained_file: encoder.name } + if is_deep then
         { type: 'pretrained_encoder', layers: encoder.layers, tuned_layers: encoder.tuned_layers }
       else
-        { type: 'piece_vectors', embedding_dim: $.encoder.dim, word_dropout: s.word_dropout, trainable: trains_pieces },
-      dim: if is_deep then encoder.dim else std.min(s.piece_dim, encoder.dim),
+        { type: 'piece_vectors', embedding_dim: $.encoder.dim, word_dropout: s.word_dropout },
+      dim: if is_deep then encoder.dim else std.min(128, encoder.dim),
     },
     [if lexicon != null || vectors != null || encoder == null then 'tokens']: if lexicon == null then {
       indexer: { type: if s.simplify_chinese then 'simplified_id' else 'single_id', lowercase_tokens: true },
@@ -134,7 +129,7 @@ function(
                     + given('passage_tokens', if is_deep then 200) + reading,
     // Dev and test must add no word and no label.
     datasets_for_vocab_creation: ['train'],
-    vocabulary: { type: 'ner_vocabulary' } + given('private', if s.private_words then ['tokens'] + if trains_pieces then ['pieces'] else [])
+    vocabulary: { type: 'ner_vocabulary' } + given('private', if s.private_words then ['tokens'])
                 + if vectors == null then {} else { vector_files: { tokens: vectors.file } } + encoding(vectors),
     model: {
       type: 'entity_tagger',
@@ -155,7 +150,6 @@ function(
         type: 'adam',
         lr: s.lr,
         parameter_groups: own_rate('changes', s.word_lr, std.objectHas(inputs, 'tokens'))
-                          + own_rate('\\.reduction\\.', s.word_lr, trains_pieces)
                           + own_rate('reference_weight', s.reasoner_lr, reasoner)
                           + own_rate('\\.transformer\\.', s.encoder_lr, is_deep && tuning != 'frozen'),
       },

@@ -20,8 +20,6 @@ class PieceIndexer(TokenIndexer):
 
     Gives `pieces` (batch, tokens, pieces): the encoder's ids plus 1, since 0 is the padding. With
     `whole_words`, the tokens of one word may share a piece, which is negative in all but the first.
-
-    With a `count_namespace`, those numbers are also counted there, for a trainable `piece_vectors`.
     """
 
     def __init__(
@@ -31,7 +29,6 @@ class PieceIndexer(TokenIndexer):
         restore_case: bool = True,
         simplify_chinese: bool = True,
         whole_words: bool = True,
-        count_namespace: Optional[str] = None,
     ) -> None:
         super().__init__()
         self._model_name = model_name
@@ -39,28 +36,12 @@ class PieceIndexer(TokenIndexer):
         self._restore_case = restore_case
         self._simplify_chinese = simplify_chinese
         self._whole_words = whole_words
-        self._count_namespace = count_namespace
         self._cutter: Optional[PieceCutter] = None
-        self._counting_cutter: Optional[PieceCutter] = None
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
         # Only here is the model opened: a loaded archive must not need it.
         if not counter[self.namespace]:
             counter[self.namespace][EncoderSpec.of(self._model_name).as_entry()] = 1
-        if self._count_namespace is None:
-            return
-        if self._counting_cutter is None:
-            spec = EncoderSpec.among(counter[self.namespace], self.namespace)
-            # One token says nothing of its passage's case.
-            self._counting_cutter = PieceCutter(
-                spec.tokenizer,
-                spec.unknown,
-                restore_case=False,
-                simplify_chinese=self._simplify_chinese,
-                keep_bare_spaces=False,
-            )
-        for id in self._counting_cutter([token.text])[0]:
-            counter[self._count_namespace][str(id + 1)] += 1
 
     def cutter_arguments(self, vocab: Vocabulary) -> dict[str, Any]:
         spec = EncoderSpec.saved_in(vocab, self.namespace)
@@ -95,4 +76,4 @@ class PieceIndexer(TokenIndexer):
         return {"pieces": pad_rows(tokens["pieces"], *shape)}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_cutter": None, "_counting_cutter": None}
+        return {**vars(self), "_cutter": None}

@@ -1,7 +1,7 @@
 """Getting a Hugging Face encoder, and keeping all of it but the weights in the vocabulary."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -55,11 +55,7 @@ class EncoderSpec(NamedTuple):
 
     @classmethod
     def saved_in(cls, vocab: Vocabulary, namespace: str) -> "EncoderSpec":
-        return cls.among(vocab.get_token_to_index_vocabulary(namespace), namespace)
-
-    @classmethod
-    def among(cls, entries: Iterable[str], namespace: str) -> "EncoderSpec":
-        for entry in entries:
+        for entry in vocab.get_token_to_index_vocabulary(namespace):
             if entry.startswith("{"):
                 return cls(**json.loads(entry))
         raise ConfigurationError(

@@ -86,7 +86,7 @@ class EarlierModel:
         for field in fields:
             field.token_indexers = self.backend.indexers
         instances = (Instance({"documents": field}) for field in fields)
-        count_instances(instances, counts, private=["tokens", "pieces"])
+        count_instances(instances, counts, private=["tokens"])
         for namespace, entries in counts.items():
             vocab.add_tokens_to_namespace(sorted(entries), namespace)
         self.model.extend_embedder_vocab()

@@ -3,10 +3,9 @@
 import tarfile
 
 import pytest
-import transformers
 
 import ner_reasoning
-from tests.helpers import DEMO, cli, demo_texts, read_jsonl, write, write_jsonl
+from tests.helpers import DEMO, cli, read_jsonl, write, write_jsonl
 
 SECRETS = ("quarnbeck", "voxley", "zemblin", "hidden-client")
 
@@ -62,14 +61,3 @@ def test_train_leaves_no_path_or_login_in_its_archive(run):
         assert {member.uname for member in tar} == {""}
         assert not found_in(tar.extractfile("config.json").read(), SECRETS)
     assert "PER" in ner_reasoning.load(run / "trained" / "model.tar.gz").labels
-
-
-def test_a_piece_of_one_document_has_no_values_of_its_own(run, tiny_roberta):
-    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_roberta)
-    embedder = ner_reasoning.load(run / "run [2]").backend.model.text_field_embedder
-    has_values = embedder.token_embedder_encoder.own_values[1:].any(1)
-    elsewhere = " ".join(demo_texts("english", "dev"))
-    common = tokenizer(f" {elsewhere} {elsewhere.upper()} {elsewhere.lower()}")["input_ids"]
-    secret = set(tokenizer(" Ottilie Quarnbeck voxley")["input_ids"]) - set(common)
-    assert has_values[tokenizer.convert_tokens_to_ids("Ġthe")]
-    assert secret and not has_values[list(secret)].any()

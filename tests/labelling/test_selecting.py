@@ -57,8 +57,12 @@ def test_the_sentences_with_most_doubt_come_with_their_context_and_labels(tmp_pa
     assert any(sentence.entities for sentence in chosen)
     for sentence, (_, number, start, end) in zip(chosen, sorted(ranked)[:4], strict=True):
         text = texts[number]
-        assert (sentence.id, sentence.text) == (f"{number}#{start}-{end}", text[start:end])
-        assert sentence.context == (text[:start][-300:], text[end:][:300])
+        assert sentence.text == text[start:end]
+        if sentence.text == text:  # A document of one sentence stays as it is.
+            assert (sentence.id, sentence.context) == (number, ("", ""))
+        else:
+            assert sentence.id == f"{number}#{start}-{end}"
+            assert sentence.context == (text[:start][-300:], text[end:][:300])
         inside = [e for e in tagger(text).entities if start <= e.start < end]
         assert sentence.spans() == [(e.start - start, e.end - start, e.label) for e in inside]
 

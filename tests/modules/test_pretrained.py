@@ -124,26 +124,6 @@ def test_piece_vectors_are_means_of_principal_components(tiny_roberta):
     np.testing.assert_allclose(actual @ actual.T, expected @ expected.T, atol=0.01)
 
 
-def test_trained_piece_vectors_need_no_table_once_they_are_saved(tiny_roberta):
-    vocab, pieces = indexed(tiny_roberta, PASSAGES, count_namespace="pieces")
-    trained = PieceVectors(vocab, 12, str(tiny_roberta), trainable=True)
-    for _ in range(5):
-        trained(pieces).sum().backward()
-    torch.optim.SGD(trained.parameters(), 0.1).step()
-    is_changed = trained.own_values.any(1).nonzero().flatten()
-    counted = [
-        int(entry) for entry in vocab.get_token_to_index_vocabulary("pieces") if entry.isdigit()
-    ]
-    assert counted and is_changed.tolist() == sorted(counted)
-
-    loaded = PieceVectors(vocab, 12, trainable=True)
-    loaded.load_state_dict(trained.state_dict())
-    rows = torch.cat([trained.reduction(trained.table), trained.own_values], dim=1)
-    expected = torch.stack([rows[word[word != 0].abs()].mean(0) for word in pieces[0] if word[0]])
-    for embedder in (trained, loaded):
-        torch.testing.assert_close(embedder.eval()(pieces)[0, : len(expected)], expected)
-
-
 def test_mistakes_in_a_config(tiny_roberta):
     vocab, pieces = indexed(tiny_roberta, PASSAGES)
     with pytest.raises(ConfigurationError, match="has 3 layers"):

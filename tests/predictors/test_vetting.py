@@ -90,16 +90,16 @@ def test_weights_are_tensors_even_where_torch_would_unpickle_anything(model, mon
 
 
 def test_other_code_comes_only_when_it_is_included(model, tmp_path, monkeypatch):
-    write(tmp_path / "my_parts" / "__init__.py", PART)
-    write(tmp_path / ".allennlp_plugins", "my_parts")
+    write(tmp_path / "vetted_parts" / "__init__.py", PART)
+    write(tmp_path / ".allennlp_plugins", "vetted_parts")
     monkeypatch.syspath_prepend(tmp_path)
     expected = cli("tag", model, TEXTS).out
     assert cli("predict", model, TEXTS).status == 0
 
-    change(model, "model.encoder.type", "my_parts.Encoder")
+    change(model, "model.encoder.type", "vetted_parts.Encoder")
     assert "--include-package" in cli("tag", model, TEXTS).err
     assert not os.path.exists("imported")
-    assert cli("tag", model, TEXTS, "--include-package", "my_parts").out == expected != ""
+    assert cli("tag", model, TEXTS, "--include-package", "vetted_parts").out == expected != ""
 
 
 def test_an_included_package_gives_parts_and_not_any_function(model):
