@@ -1,7 +1,7 @@
 """A student with a second table of word pieces: python -m experiments.students RUN.
 
-RUN is the folder of CoNLL-2003's student, from `experiments.loop teach`. Its config is trained again
-with the second table. Both students are scored on the corpus's dev, which decides.
+RUN is the folder of CoNLL-2003's student, from `experiments.loop teach`. Its config is trained
+again with the second table. Both students are scored on the corpus's dev, which decides.
 """
 
 import argparse
