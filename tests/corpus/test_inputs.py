@@ -200,7 +200,7 @@ def test_check_data_counts_what_fit_will_lose_of_a_column_file(tmp_path):
 def test_a_reported_text(demo_folder, case):
     first, second = load(demo_folder(case["model"])).pipe(read_documents(REPORTED / case["file"]))
     assert first.entities
-    if case["model"] == "english":
+    if case["file"] == "all_capitals.jsonl":
         # In capitals, a model with nothing pretrained can only guess which unknown words are names.
         # test_fit.py scores that over a whole test set, so only the names that it knows count here.
         assert {("LEEDS", "LOC"), ("GLASGOW", "LOC")} <= set(named(second))
