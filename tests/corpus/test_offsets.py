@@ -47,6 +47,35 @@ def test_right_offsets_pass_in_silence_and_the_unit_overrules_the_check(tmp_path
     assert not caplog.text
 
 
+CITIES = ["北京", "上海", "广州", "成都", "武汉", "西安", "昆明", "厦门"]
+
+
+def cities_before(endings, less=0):
+    return [
+        {"text": f"她去过{city}{ending}", "entities": [[3, 5 - less, "LOC"]]}
+        for city, ending in zip(CITIES, endings, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("ending", ["。", "", "\n很久"])
+def test_inclusive_ends_in_chinese_show_by_the_punctuation(tmp_path, ending):
+    path = write_jsonl(tmp_path / "a.jsonl", cities_before([ending] * 8, less=1))
+    with pytest.raises(DataError, match=r"line 1: .*set `inclusive_ends`"):
+        read_documents(path)
+    assert [d.entities[0].text for d in read_documents(path, inclusive_ends=True)] == CITIES
+    assert read_documents(path, offsets="code-points")[0].entities[0].text == "北"
+
+
+def test_right_chinese_offsets_may_end_one_character_before_punctuation(tmp_path):
+    template = cities_before(["吗?"] * 8)
+    mixed = cities_before([f"{letter}。" for letter in "吗吧呢了啊呀啦嘛"]) + cities_before(
+        "。" * 8
+    )
+    for rows in (template, mixed):
+        documents = read_documents(write_jsonl(tmp_path / "a.jsonl", rows))
+        assert {document.entities[0].text for document in documents} == set(CITIES)
+
+
 @pytest.mark.parametrize("counted", ["\n", "\r\n"])
 def test_a_csv_may_have_gained_its_crlf_after_it_was_labelled(tmp_path, counted):
     text = "Dear all,\n\nMara Quill left Bergen today"

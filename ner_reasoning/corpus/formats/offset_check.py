@@ -9,6 +9,8 @@ from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.marks import Counting, Mark, spans_by
 
 _AS_THEY_ARE = "or to keep them as they are, set `offsets` to code-points"
+_LEAST_LAST_LETTERS = 6  # Fewer may be a template's, as when each name has "said:" after it.
+_LEAST_ODDS = 6  # In rightly counted Chinese, far more names end at punctuation than short of it.
 
 
 class Unquoted(NamedTuple):
@@ -44,6 +46,11 @@ def refuse_miscounted(records: Sequence[Unquoted]) -> None:
             f"{where}: most entities end one character before their word does: set"
             f" `inclusive_ends`, {_AS_THEY_ARE}"
         )
+    if where := _first_short_of_punctuation(open_ended):
+        raise DataError(
+            f"{where}: entities end one character before punctuation, and hardly ever at it: set"
+            f" `inclusive_ends`, {_AS_THEY_ARE}"
+        )
     for record in unstated:
         document, marks = record.document, record.marks
         if record.is_doccano and max(document.text) > "\uffff":
@@ -76,6 +83,22 @@ def _first_that_fits_better(records: Sequence[Unquoted], **change: Any) -> Optio
                 after += _misfits(document.text, [changed])
                 first = first or (document.place if before else None)
     return first if 2 * before > moved and 2 * after < before else None
+
+
+def _first_short_of_punctuation(records: Sequence[Unquoted]) -> Optional[str]:
+    """Chinese shows no word's end, but many of its names end at punctuation or with the text."""
+    at_punctuation, last_letters, first = 0, [], None
+    for document, marks, counting, *_ in records:
+        for span in filter(None, _spans(document, marks, counting)):
+            following, after = document.text[span.end : span.end + 2].ljust(2, ".")
+            if not following.isalnum():
+                at_punctuation += 1
+            # A space does not count, since Korean puts a particle between a name and that.
+            elif not (is_word_character(following) or after.isalnum() or after == " "):
+                last_letters.append(following)
+                first = first or document.place
+    is_varied = len(set(last_letters)) >= _LEAST_LAST_LETTERS
+    return first if is_varied and len(last_letters) > _LEAST_ODDS * at_punctuation else None
 
 
 def _spans(document: Document, marks: list[Mark], counting: Counting) -> Sequence[Optional[Span]]:
