@@ -1,16 +1,23 @@
-"""A student with a second table of word pieces: python -m experiments.students RUN.
+"""Other students of one teacher: python -m experiments.students RUN TRIAL [--teacher MODEL].
 
-RUN is the folder of CoNLL-2003's student, from `experiments.loop teach`. Its config is trained
-again with the second table. Both students are scored on the corpus's dev, which decides.
+RUN is the folder of CoNLL-2003's student, from `experiments.loop teach`. A trial trains its config
+again with one change, and is scored on the corpus's dev, which decides.
 """
 
 import argparse
+import json
+import os
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import ner_reasoning
+from experiments.bases import english
 from experiments.few_documents import files_of
+from ner_reasoning import Document
 from ner_reasoning.commands.main import main as command
 from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.evaluation.comparison import compare
 
 # An uncased table has more whole names, and reads a headline in capitals as it does any other text.
@@ -27,21 +34,97 @@ _UNCASED_TABLE = """ + {
     encoder+: { input_size+: 64 },
   },
 }"""
+# MiniLM reads lower case, so the capitals need an input of their own.
+_CASES = """ + {
+  dataset_reader+: { token_indexers+: { cases: { type: 'word_case' } } },
+  model+: {
+    text_field_embedder+: { token_embedders+: {
+      cases: { type: 'embedding', embedding_dim: 16, vocab_namespace: 'cases' },
+    } },
+    encoder+: { input_size+: 16 },
+  },
+}"""
+_MINILM = {
+    "name": "sentence-transformers/all-MiniLM-L6-v2",
+    "dim": 384,
+    "layers": 2,
+    "tuned_layers": 2,
+}
+
+
+class Trials:
+    """Each public method trains one student, and gives its folder."""
+
+    def __init__(self, run: Path, teacher: Path) -> None:
+        self._run, self._teacher = run, teacher
+
+    def none(self) -> Path:
+        return self._run
+
+    def uncased_table(self) -> Path:
+        return self._train("uncased_table", _UNCASED_TABLE)
+
+    def narrow(self) -> Path:
+        return self._train("narrow", settings={"hidden_size": 64, "character_filters": 32})
+
+    def minilm(self) -> Path:
+        settings = {"epochs": 4, "encoder_lr": 2e-4}
+        return self._train("minilm", _CASES, encoder=_MINILM, settings=settings)
+
+    def more_text(self) -> Path:
+        """The teacher labels the open text too, which doubles what the student is taught."""
+        texts = (document.text for document in _open_text())
+        taught = self._saved("more_text", list(ner_reasoning.load(self._teacher).pipe(texts)))
+        changes = f" + {{ train_data_path+: {{ path: [super.path, {json.dumps(taught)}] }} }}"
+        return self._train("more_text", changes, settings={"epochs": 6})
+
+    def base_student(self) -> Path:
+        """The student starts with every weight of one that learned the open text's own labels."""
+        vocabulary = json.dumps(str(self._run / "model.tar.gz"))
+        shared = f" + {{ vocabulary: {{ type: 'from_files', directory: {vocabulary} }} }}"
+        gold = self._saved("base", _open_text())
+        base = self._train("base", shared, train=gold, settings={"epochs": 4})
+        start = {"type": "pretrained", "weights_file_path": str(base / "best.th")}
+        started = (
+            f" + {{ model+: {{ initializer: {{ regexes: [['.*', {json.dumps(start)}]] }} }} }}"
+        )
+        return self._train("base_student", shared + started)
+
+    def _saved(self, trial: str, documents: list[Document]) -> str:
+        path = f"{self._run}-{trial}.jsonl"
+        write_file(path, jsonl_lines(documents))
+        return path
+
+    def _train(self, trial: str, changes: str = "", **arguments: object) -> Path:
+        """`arguments` replace those of the recipe, and `changes` are added to its result."""
+        folder = Path(f"{self._run}-{trial}")
+        config = (self._run / "config.jsonnet").read_text(encoding="utf-8")
+        for name, value in arguments.items():
+            config = re.sub(rf"(?m)^  {name}=.*", f"  {name}={json.dumps(value)},", config, count=1)
+        write_file(folder.with_suffix(".jsonnet"), [config, changes])
+        command(["train", str(folder.with_suffix(".jsonnet")), "-s", str(folder)])
+        return folder
+
+
+def _open_text() -> list[Document]:
+    """Re-DocRED, with the labels that CoNLL-2003 has too."""
+    train, held_out = english(Path(os.environ["NER_DATA"]))
+    return [
+        replace(document, entities=[e for e in document.entities if e.label not in ("TIME", "NUM")])
+        for document in train + held_out
+    ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", type=Path)
-    run = parser.parse_args().run
-    trial = run.with_name(f"{run.name}-uncased_table")
-    config = (run / "config.jsonnet").read_text(encoding="utf-8")
-    write_file(trial.with_suffix(".jsonnet"), [config, _UNCASED_TABLE])
-    command(["train", str(trial.with_suffix(".jsonnet")), "-s", str(trial)])
-
+    parser.add_argument("trial", choices=[name for name in vars(Trials) if name[0] != "_"])
+    parser.add_argument("--teacher", type=Path, help="for more_text")
+    args = parser.parse_args()
+    folder = getattr(Trials(args.run, args.teacher), args.trial)()
     gold = ner_reasoning.read_documents(files_of("conll_all")["dev"])
-    for folder in (run, trial):
-        predicted = list(ner_reasoning.load(folder).pipe(document.text for document in gold))
-        print(f"{folder}: dev F1 {100 * compare(gold, predicted)['overall']['f1']:.2f}")
+    predicted = list(ner_reasoning.load(folder).pipe(document.text for document in gold))
+    print(f"{folder}: dev F1 {100 * compare(gold, predicted)['overall']['f1']:.2f}")
 
 
 if __name__ == "__main__":

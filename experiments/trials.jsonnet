@@ -43,6 +43,8 @@ local msra_trial(memory=true, hierarchical=true) =
   + { epochs:: 4 }
   + trainer({ optimizer+: { lr: 0.002 }, learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 200 } })
   + if memory then lexicon(std.extVar('EXTRA')) else {};
+// The same sentences whatever the run's seed.
+local a_fifth = { train_data_path: { path: common.data('msra/train.txt.gz'), part: 'dev', dev_fraction: 0.2 } };
 
 local en = recommended.fast + trainer({ num_epochs: 6 });
 local context = en + reasoner({ context_dim: 64 });
@@ -84,10 +86,11 @@ local trials = {
   ammnht_cost: ammnht + tokens({ policy+: { baseline: true, pass_cost: 0.02 } }),
   ammnht_higher_cost: ammnht + tokens({ policy+: { baseline: true, pass_cost: 0.1 } }),
   ammnht_msra: msra_trial(),
-  msra_crf: msra_trial(memory=false, hierarchical=false),
-  msra_ammn: msra_trial(hierarchical=false),
-  msra_ht: msra_trial(memory=false),
-  msra_position: msra_trial() + decoder({ type: 'hierarchical_crf', attention: 'position' }),
+  msra_crf: msra_trial(memory=false, hierarchical=false) + a_fifth,
+  msra_ammn: msra_trial(hierarchical=false) + a_fifth,
+  msra_ht: msra_trial(memory=false) + a_fifth,
+  msra_ammnht: msra_trial() + a_fifth,
+  msra_position: self.msra_ammnht + decoder({ type: 'hierarchical_crf', attention: 'position' }),
   ammnht_baseline: ammnht + tokens({ policy+: { baseline: true } }),
   ammnht_position: ammnht + decoder({ type: 'hierarchical_crf', attention: 'position' }),
   ammnht_averaging: ammnht + averaging(0.99),
