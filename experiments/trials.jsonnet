@@ -37,6 +37,16 @@ local with_case = {
     encoder+: { input_size+: 10 },
   },
 };
+local with_pieces = {
+  local name = 'FacebookAI/roberta-base',
+  dataset_reader+: { token_indexers+: { encoder: { type: 'word_pieces', model_name: name, whole_words: true } } },
+  model+: {
+    text_field_embedder+: { token_embedders+: { encoder: { type: 'piece_vectors', pretrained_file: name, word_dropout: 0.1 } } },
+    encoder+: { input_size+: 128 },
+  },
+};
+// With no dev left, the last epoch is kept.
+local with_dev = { train_data_path: [super.train_data_path, common.data('conll2003/dev.txt.gz')], validation_data_path:: null };
 local lexicon(file) = tokens({ pretrained_file: file }) + { dataset_reader+: { token_indexers+: { tokens+: { lexicon_file: file } } } };
 local msra_trial(memory=true, hierarchical=true) =
   (import '../training_config/papers/ammnht.libsonnet')('msra', memory, hierarchical)
@@ -64,6 +74,8 @@ local trials = {
   zh_tlstm: zh + decoder('hierarchical_crf'),
 
   english_unvaried: recommended.english() + { train_data_path+: { vary_splitting: false } },
+  english_pieces: recommended.english() + with_pieces,
+  chinese_lexicon: recommended.chinese() + lexicon(std.extVar('EXTRA')),
 
   paper_dropout: one_pass + { model+: { dropout: 0.5 } },
   paper_slow_vectors: one_pass + trainer({ optimizer+: { lr: 0.004, parameter_groups: [[['changes'], { lr: 0.001 }]] } }),
@@ -72,6 +84,7 @@ local trials = {
   paper_wide: one_pass + { model+: { encoder+: { hidden_size: 256 } } },
   paper_initialised: one_pass + initialised,
   paper_case: one_pass + with_case,
+  paper_with_dev: one_pass + with_dev,
   reasoner_scaled: ne_reasoner + scaled + own_rate,
   reasoner_documents: self.reasoner_scaled + {
     dataset_reader+: { unit: 'document', keep_tokens: true },
