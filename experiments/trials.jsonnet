@@ -54,7 +54,8 @@ local msra_trial(memory=true, hierarchical=true) =
   + trainer({ optimizer+: { lr: 0.002 }, learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 200 } })
   + if memory then lexicon(std.extVar('EXTRA')) else {};
 // The same sentences whatever the run's seed.
-local a_fifth = { train_data_path: { path: common.data('msra/train.txt.gz'), part: 'dev', dev_fraction: 0.2 } };
+local an_eighth = { train_data_path: { path: common.data('msra/train.txt.gz'), part: 'dev', dev_fraction: 0.125 } }
+                  + trainer({ callbacks+: [{ type: 'last_epoch' }] });
 
 local en = recommended.fast + trainer({ num_epochs: 6 });
 local context = en + reasoner({ context_dim: 64 });
@@ -83,8 +84,8 @@ local trials = {
 
   paper_wide: one_pass + { model+: { encoder+: { hidden_size: 256 } } },
   paper_initialised: one_pass + initialised,
-  paper_case: one_pass + with_case,
   paper_with_dev: one_pass + with_dev,
+  reasoner_case: ne_reasoner + with_case,
   reasoner_scaled: ne_reasoner + scaled + own_rate,
   reasoner_documents: self.reasoner_scaled + {
     dataset_reader+: { unit: 'document', keep_tokens: true },
@@ -99,10 +100,10 @@ local trials = {
   ammnht_cost: ammnht + tokens({ policy+: { baseline: true, pass_cost: 0.02 } }),
   ammnht_higher_cost: ammnht + tokens({ policy+: { baseline: true, pass_cost: 0.1 } }),
   ammnht_msra: msra_trial(),
-  msra_crf: msra_trial(memory=false, hierarchical=false) + a_fifth,
-  msra_ammn: msra_trial(hierarchical=false) + a_fifth,
-  msra_ht: msra_trial(memory=false) + a_fifth,
-  msra_ammnht: msra_trial() + a_fifth,
+  msra_crf: msra_trial(memory=false, hierarchical=false) + an_eighth,
+  msra_ammn: msra_trial(hierarchical=false) + an_eighth,
+  msra_ht: msra_trial(memory=false) + an_eighth,
+  msra_ammnht: msra_trial() + an_eighth,
   msra_position: self.msra_ammnht + decoder({ type: 'hierarchical_crf', attention: 'position' }),
   ammnht_baseline: ammnht + tokens({ policy+: { baseline: true } }),
   ammnht_position: ammnht + decoder({ type: 'hierarchical_crf', attention: 'position' }),
