@@ -1,4 +1,4 @@
-"""Rebuilds a shipped base model: python -m experiments.bases base-en|base-zh OUTPUT.
+"""Rebuilds a shipped base model: python -m experiments.bases NAME OUTPUT.
 
 The corpora are in $NER_DATA, and ner_reasoning/bases/README.md has their credit and terms. OUTPUT
 is a folder to work in.
@@ -18,6 +18,7 @@ from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.packing import pack_without_encoder
 from ner_reasoning.fitting.pipeline import fit_folder
+from ner_reasoning.loading import BASES
 from ner_reasoning.shipped import shipped
 from ner_reasoning.tagging.workers import tune_process
 
@@ -71,10 +72,10 @@ def chinese(data: Path) -> Splits:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", choices=["base-en", "base-zh"])
+    parser.add_argument("name", choices=BASES)
     parser.add_argument("output", type=Path)
     args = parser.parse_args()
-    language = next(each for each in LANGUAGES.values() if each.base == args.name)
+    language = next(each for each in LANGUAGES.values() if args.name in (each.base, each.fast_base))
     train, dev = {"en": english, "zh": chinese}[language.code](Path(os.environ["NER_DATA"]))
     tune_process()
     with tempfile.TemporaryDirectory() as folder, shared_cache(args.output):
@@ -84,6 +85,7 @@ def main() -> None:
             Path(folder, "train.jsonl"),
             dev=Path(folder, "dev.jsonl"),
             base="none",
+            preset="balanced" if args.name == language.base else "fast",
             language=language.code,
             epochs=_EPOCHS,
         )

@@ -64,8 +64,8 @@ class Trials:
     def uncased_table(self) -> Path:
         return self._train("uncased_table", _UNCASED_TABLE)
 
-    def narrow(self) -> Path:
-        return self._train("narrow", settings={"hidden_size": 64, "character_filters": 32})
+    def longer(self) -> Path:
+        return self._train("longer", settings={"epochs": 12})
 
     def minilm(self) -> Path:
         settings = {"epochs": 4, "encoder_lr": 2e-4}

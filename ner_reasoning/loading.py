@@ -21,7 +21,7 @@ from ner_reasoning.tagging.tagger import Tagger
 if TYPE_CHECKING:
     from ner_reasoning.predictors.token_classifier import TokenClassifier
 
-BASES = [language.base for language in LANGUAGES.values() if language.base]
+BASES = [name for each in LANGUAGES.values() for name in (each.base, each.fast_base) if name]
 _ARCHIVE = "model.tar.gz"
 
 

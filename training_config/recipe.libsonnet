@@ -61,8 +61,9 @@ function(
     word_dropout: if vectors != null || encoder != null then 0.05 else if !is_chinese && tokens < 10000 then 0.3 else 0.15,
     dropout: if is_all_tuned then 0.2 else if is_deep then 0.4 else 0.3,
     // A network that can memorise the names' spelling never learns to consult the document.
-    hidden_size: if is_deep then 128 else between(48, tokens / 160, 128),
-    character_filters: between(16, tokens / 320, 64),
+    // One that starts from a base must have the base's sizes.
+    hidden_size: if is_deep || base != null then 128 else between(48, tokens / 160, 128),
+    character_filters: if base != null then 64 else between(16, tokens / 320, 64),
     temperature: 1.5,  // `fit` chooses it on dev
   } + settings;
 

@@ -18,10 +18,18 @@ class Language:
     by_character: bool = False
     simplify_chinese: bool = False  # whether traditional characters are read as simplified ones
     base: Optional[str] = None  # the ready model that `fit` may start from
+    fast_base: Optional[str] = None  # the same for the preset `fast`
     demo: Optional[str] = None  # its folder in fixtures/demo
 
 
-ENGLISH = Language("en", "English", "FacebookAI/roberta-base", base="base-en", demo="english")
+ENGLISH = Language(
+    "en",
+    "English",
+    "FacebookAI/roberta-base",
+    base="base-en",
+    fast_base="base-en-fast",
+    demo="english",
+)
 CHINESE = Language(
     "zh",
     "Chinese",

@@ -1,10 +1,11 @@
 """Getting a Hugging Face encoder, and keeping all of it but the weights in the vocabulary."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 import tokenizers
 import transformers
@@ -14,6 +15,7 @@ from allennlp.data import Vocabulary
 from ner_reasoning.corpus.errors import DataError
 
 _LONGEST_WINDOW = 512
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
 class EncoderSpec(NamedTuple):
@@ -71,6 +73,13 @@ class EncoderSpec(NamedTuple):
         config = transformers.AutoConfig.for_model(**self.config)
         config.update(changes)
         return config
+
+
+def checked_hub_name(fetched_from: Optional[str]) -> Optional[str]:
+    """An archive may name a model of Hugging Face, but not a folder of its user's."""
+    if fetched_from and not _HUB_NAME.fullmatch(fetched_from):
+        raise ConfigurationError(f"fetched_from must be like owner/name, not {fetched_from!r}")
+    return fetched_from
 
 
 def load_pretrained(kind: Any, name: str, **arguments: Any) -> Any:

@@ -13,6 +13,8 @@ from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.languages import language_of
 from ner_reasoning.fitting.dataset import Dataset
 from ner_reasoning.fitting.options import Options
+from ner_reasoning.modules.token_embedders.piece_vectors import PieceVectors
+from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.backend import ModelBackend
 from ner_reasoning.predictors.base_model import can_be_base
@@ -26,13 +28,14 @@ _SAMPLE_TOKENS = 30_000
 class Base:
     """It is opened on first use, so that a fault in the user's files never waits for a download."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, is_fast: bool = False) -> None:
         self.name = name
+        self._kind = PieceVectors if is_fast else PretrainedEncoder
 
     @cached_property
     def _archive(self) -> Archive:
         archive = open_archive(self.name)
-        if not can_be_base(archive.model):
+        if not can_be_base(archive.model, self._kind):
             raise DataError(
                 f"{self.name}: --base takes a model with a frozen encoder, as the preset `balanced`"
                 " makes. To go on from any other, give it to --from"
@@ -78,5 +81,10 @@ def find_base(options: Options, dataset: Dataset) -> Optional[Base]:
     if options.base:
         return None if options.base == "none" else Base(options.base)
     language = language_of(dataset.language)
-    is_default = options.encoder in (None, language.encoder) and options.build == "balanced"
-    return Base(language.base) if language.base and is_default and not options.from_model else None
+    if options.from_model or options.encoder not in (None, language.encoder):
+        return None
+    if options.build == "balanced" and language.base:
+        return Base(language.base)
+    if options.build == "fast" and language.fast_base and options.has_encoder:
+        return Base(language.fast_base, is_fast=True)
+    return None

@@ -66,9 +66,9 @@ class Options:
             raise DataError("--unlabelled needs an encoder for the teacher, or a --teacher")
         if self.teacher and not self.unlabelled:
             raise DataError("--teacher needs texts to label: give them to --unlabelled")
-        is_frozen = self.build == "balanced" and self.encoder != "none"
+        is_frozen = self.build == "balanced" and self.has_encoder
         if self.base not in (None, "none") and not is_frozen:
-            raise DataError("--base needs the preset `balanced`, with the base's encoder")
+            raise DataError("--base MODEL needs the preset `balanced`, with the base's encoder")
         given = [name for name in _OF_THE_BUILD if getattr(self, name)]
         if self.from_model and given:
             raise DataError(f"--from keeps the model as it is built, so it cannot take {given}")
@@ -90,6 +90,12 @@ class Options:
     def build(self) -> str:
         """The preset, given or not."""
         return self.preset or ("fast" if self.unlabelled else "balanced")
+
+    @property
+    def has_encoder(self) -> bool:
+        """The preset `fast` takes `vectors` in place of an encoder, unless one is named."""
+        has_vectors_instead = self.build == "fast" and self.vectors and not self.encoder
+        return self.encoder != "none" and not has_vectors_instead
 
     def files(self) -> list[Path]:
         """Gives every file that the run reads."""

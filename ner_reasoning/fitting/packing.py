@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from ner_reasoning.fitting.scores import Calibration
 from ner_reasoning.predictors.archive import unpacked
 
 _PATH = "(a local path)"
+_FETCHED = re.compile(r"token_embedder_encoder\.(transformer\.|vectors$)")
 # The keys of a config that only training reads.
 _UNREAD = {
     "train_data_path",
@@ -44,14 +46,14 @@ def pack(config: Path, calibration: Calibration, work: Path, archive: Path) -> N
 
 
 def pack_without_encoder(run: Path, encoder: str, target: Path) -> None:
-    """Writes a small copy of a run's archive, which fetches its frozen encoder by name."""
+    """Writes a small copy of a run's archive, which fetches its encoder or its table by name."""
     with unpacked(run) as folder:
         config = json.loads((folder / CONFIG_NAME).read_bytes())
         embedder = config["model"]["text_field_embedder"]["token_embedders"]["encoder"]
         embedder["fetched_from"] = encoder
         write_file(folder / CONFIG_NAME, [json.dumps(config, indent=2)])
         weights = torch.load(folder / "weights.th", map_location="cpu")
-        ours = {key: value for key, value in weights.items() if ".transformer." not in key}
+        ours = {key: value for key, value in weights.items() if not _FETCHED.search(key)}
         torch.save(ours, folder / "weights.th")
         write_tar(target, {file.name: file for file in folder.iterdir() if file.name[0] != "."})
 

@@ -54,7 +54,7 @@ def fit_folder(
                     fit_folder(teacher_options(options), *places)
                 saved = folder / files.WORK / "taught.jsonl"
                 dataset = taught(dataset, options, _teacher(options, folder), saved)
-                recipe = make_recipe(options, dataset)  # There is more to learn from now.
+                recipe = make_recipe(options, dataset, base=base)  # The schedule changes.
             print(_describe(dataset, recipe), file=sys.stderr)
             with logging_to(folder / files.LOG) as screen:
                 runs = Runs(folder / files.WORK, device_number, earlier, base)

@@ -121,9 +121,7 @@ def _is_traditional(documents: list[Document]) -> bool:
 
 
 def _encoder(options: Options, dataset: Dataset, base: Optional[Base]) -> Optional[dict[str, Any]]:
-    preset = options.build
-    has_vectors_instead = preset == "fast" and options.vectors and not options.encoder
-    if options.encoder == "none" or has_vectors_instead:
+    if not options.has_encoder:
         return None
     name = options.encoder or (base.encoder if base else language_of(dataset.language).encoder)
     spec = EncoderSpec.of(name)
@@ -131,6 +129,7 @@ def _encoder(options: Options, dataset: Dataset, base: Optional[Base]) -> Option
         raise DataError(f"{base.name} was trained over another encoder than {name}")
     config = spec.make_config()
     depth = config.num_hidden_layers
+    preset = options.build
     layers = {"fast": 0, "balanced": min(depth, _BALANCED_LAYERS), "accurate": depth}[preset]
     return {
         "name": os.path.abspath(name) if os.path.isdir(name) else name,

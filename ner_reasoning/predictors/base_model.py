@@ -9,9 +9,13 @@ from allennlp.training import GradientDescentTrainer, TrainerCallback
 from ner_reasoning.models.entity_tagger import EntityTagger
 from ner_reasoning.models.transfer import can_transfer, copy_decoder
 from ner_reasoning.modules.seq2seq_encoders.fused_bilstm import FusedBiLstm
+from ner_reasoning.modules.token_embedders.character_cnn import CharacterCnn
 from ner_reasoning.modules.token_embedders.joints import JointEmbedder
+from ner_reasoning.modules.token_embedders.piece_vectors import PieceVectors
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder, encoder_of
 from ner_reasoning.predictors.archive import open_archive
+
+_KINDS = (PretrainedEncoder, PieceVectors)
 
 
 @TrainerCallback.register("base_model")
@@ -30,10 +34,11 @@ class BaseModel(TrainerCallback):
         if trainer._start_after_epochs_completed or trainer._start_after_batches_in_epoch_completed:
             return
         base = self.loaded or open_archive(self._name).model
-        if not (can_be_base(base) and can_be_base(trainer.model)):
+        if not any(can_be_base(base, kind) and can_be_base(trainer.model, kind) for kind in _KINDS):
             raise ConfigurationError(
                 f"`base_model` needs {self._name} and the new model to be `entity_tagger`s with a"
-                " frozen `pretrained_encoder`, a `fused_bilstm`, and a `crf` alone or with `typed`"
+                " `fused_bilstm`, and a `crf` alone or with `typed`. Both must have a frozen"
+                " `pretrained_encoder`, or both `piece_vectors`"
             )
         try:
             _copy_layers(base, trainer.model, self._labels)
@@ -43,9 +48,11 @@ class BaseModel(TrainerCallback):
             ) from None
 
 
-def can_be_base(model: Any) -> bool:
-    encoder = encoder_of(model)
-    if not isinstance(model, EntityTagger) or encoder is None or not encoder.is_frozen:
+def can_be_base(model: Any, kind: type) -> bool:
+    """`kind` is the embedder by which it must read its encoder's pieces."""
+    if not isinstance(model, EntityTagger) or kind not in _inputs(model):
+        return False
+    if (encoder := encoder_of(model)) and not encoder.is_frozen:
         return False
     return isinstance(model.encoder, FusedBiLstm) and can_transfer(model)
 
@@ -62,6 +69,8 @@ def _copy_layers(base: EntityTagger, new: EntityTagger, labels: dict[str, str]) 
         source, source_columns = base_inputs[kind]
         if kind is PretrainedEncoder:
             embedder.standardiser.load_state_dict(source.standardiser.state_dict())
+        elif kind is CharacterCnn:
+            embedder.start_from(source, new.vocab, base.vocab)
         else:
             embedder.load_state_dict(source.state_dict())
         for key in first_layer:
@@ -74,11 +83,11 @@ def _copy_layers(base: EntityTagger, new: EntityTagger, labels: dict[str, str]) 
 
 
 def _inputs(model: EntityTagger) -> dict[type, tuple[Any, slice]]:
-    """Gives the embedders that go by no vocabulary of the model's, each with its columns."""
+    """Gives the embedders that a base can pass on, each with its columns."""
     found, start = {}, 0
     for _, embedder in sorted(model.text_field_embedder._token_embedders.items()):
         end = start + embedder.get_output_dim()
-        if isinstance(embedder, (PretrainedEncoder, JointEmbedder)):
+        if isinstance(embedder, (*_KINDS, JointEmbedder, CharacterCnn)):
             found[type(embedder)] = embedder, slice(start, end)
         start = end
     return found

@@ -4,13 +4,14 @@ import json
 import os
 import shutil
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 import ner_reasoning
 from ner_reasoning import DataError, load, read_documents
 from ner_reasoning.fitting import choosing
-from ner_reasoning.fitting.base import Base
+from ner_reasoning.fitting.base import Base, find_base
 from ner_reasoning.fitting.dataset import make_dataset
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.packing import pack_without_encoder
@@ -24,6 +25,7 @@ from tests.helpers import DEMO, assert_same_entities, cli, demo_texts, write
 
 ENGLISH = DEMO / "english"
 RENAMED = {"PER": "a", "ORG": "b", "LOC": "c"}  # in the reverse order
+ODD_CHARACTERS = {"text": "!#$ " * 50 + "Leeds", "entities": [[200, 205, "LOC"]]}
 
 
 @pytest.fixture(scope="module")
@@ -33,17 +35,24 @@ def renamed(tmp_path_factory):
     return path
 
 
-def test_a_new_model_starts_out_as_its_base_under_other_labels(
-    tmp_path, frozen_fit, tiny_roberta, renamed
-):
-    names = write(tmp_path / "names.tsv", "Leeds\ttown\n")  # an input that the base lacks
-    options = Options.of(renamed, encoder=tiny_roberta, base=frozen_fit, names=names)
-    dataset, base = make_dataset(options), Base(str(frozen_fit))
+@pytest.fixture(scope="module")
+def fast_fit(tmp_path_factory, tiny_roberta):
+    """It knows more characters than a model of `renamed` does, so their numbers differ."""
+    folder = tmp_path_factory.mktemp("fast")
+    files = [ENGLISH / "dev.jsonl", write(folder / "more.jsonl", json.dumps(ODD_CHARACTERS))]
+    settings = {"encoder": tiny_roberta, "preset": "fast", "epochs": 20, "device": "cpu"}
+    ner_reasoning.fit(files, folder / "run", dev=ENGLISH / "test.jsonl", **settings)
+    return folder / "run"
+
+
+def assert_starts_out_as(base, options, folder, texts, **arguments):
+    dataset = make_dataset(options)
     argument = base.argument(dataset.train)
     assert argument["labels"] == {new: old for old, new in RENAMED.items()}
 
-    recipe = make_recipe(options, dataset, base=base).using(base=argument, reasoner=True)
-    run = Runs(tmp_path, -1, base=base).trial(recipe, dataset)
+    recipe = make_recipe(options, dataset, base=base)
+    recipe = recipe.using(base=argument, reasoner=True, **arguments)
+    run = Runs(folder, -1, base=base).trial(recipe, dataset)
     for callback in run.trainer._callbacks:
         callback.on_start(run.trainer)
 
@@ -51,12 +60,50 @@ def test_a_new_model_starts_out_as_its_base_under_other_labels(
     new.set_temperature(1)
     base.backend.set_temperature(1)
     found, expected = (
-        list(Tagger(backend, Settings(spread=False)).pipe(demo_texts("english")))
-        for backend in (new, base.backend)
+        list(Tagger(backend, Settings(spread=False)).pipe(texts)) for backend in (new, base.backend)
     )
     for document in expected:
         document.entities = [replace(e, label=RENAMED[e.label]) for e in document.entities]
     assert_same_entities(found, expected)
+
+
+def test_a_new_model_starts_out_as_its_base_under_other_labels(
+    tmp_path, frozen_fit, tiny_roberta, renamed
+):
+    names = write(tmp_path / "names.tsv", "Leeds\ttown\n")  # an input that the base lacks
+    options = Options.of(renamed, encoder=tiny_roberta, base=frozen_fit, names=names)
+    assert_starts_out_as(Base(str(frozen_fit)), options, tmp_path, demo_texts("english"))
+
+
+def test_a_fast_model_starts_out_as_its_base_with_other_characters(
+    tmp_path, fast_fit, tiny_roberta, renamed
+):
+    base = Base(str(fast_fit), is_fast=True)
+    options = Options.of(renamed, encoder=tiny_roberta, preset="fast")
+    texts = [document.text for document in read_documents(renamed)]
+    sizes = {"hidden_size": 48, "character_filters": 16}
+    assert_starts_out_as(base, options, tmp_path, texts, settings=sizes)
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ({}, "base-en"),
+        ({"preset": "fast"}, "base-en-fast"),
+        ({"unlabelled": "texts"}, "base-en-fast"),
+        ({"preset": "fast", "vectors": "v", "encoder": "FacebookAI/roberta-base"}, "base-en-fast"),
+        ({"preset": "fast", "vectors": "v"}, None),
+        ({"preset": "fast", "encoder": "none"}, None),
+        ({"preset": "fast", "encoder": "other"}, None),
+        ({"preset": "fast", "language": "zh"}, None),
+        ({"unlabelled": "texts", "base": "none"}, None),
+        ({"preset": "accurate"}, None),
+    ],
+)
+def test_each_preset_finds_its_own_base(flags, expected):
+    options = Options.of("train", **flags)
+    base = find_base(options, SimpleNamespace(language=options.language or "en"))
+    assert (base and base.name) == expected
 
 
 def test_fit_says_what_it_started_from_and_scores_every_new_document(
@@ -101,22 +148,26 @@ def test_a_change_is_kept_only_for_a_clear_gain(monkeypatch, f1s, expected, runs
     assert ((bool(choice.base), choice.margin), len(trained)) == (expected, runs)
 
 
-def test_what_cannot_be_a_base_is_refused(tmp_path, frozen_fit, english_run, tiny_bert):
-    with pytest.raises(DataError, match="takes a model with a frozen encoder"):
-        ner_reasoning.fit(ENGLISH / "dev.jsonl", tmp_path / "a", base=english_run.archive)
+def test_what_cannot_be_a_base_is_refused(tmp_path, frozen_fit, fast_fit, english_run, tiny_bert):
+    for base in (english_run.archive, fast_fit):
+        with pytest.raises(DataError, match="takes a model with a frozen encoder"):
+            ner_reasoning.fit(ENGLISH / "dev.jsonl", tmp_path / "a", base=base)
     with pytest.raises(DataError, match="trained over another encoder"):
         ner_reasoning.fit(ENGLISH / "dev.jsonl", tmp_path / "a", base=frozen_fit, encoder=tiny_bert)
 
 
-def test_an_archive_may_fetch_its_frozen_encoder_by_name(
-    tmp_path, monkeypatch, frozen_fit, tiny_roberta
+@pytest.mark.parametrize("fixture", ["frozen_fit", "fast_fit"])
+def test_an_archive_may_fetch_what_it_has_of_an_encoder_by_name(
+    request, tmp_path, monkeypatch, tiny_roberta, fixture
 ):
+    run = request.getfixturevalue(fixture)
     monkeypatch.chdir(tmp_path)
     shutil.copytree(tiny_roberta, "owner/encoder")
-    pack_without_encoder(frozen_fit, "owner/encoder", tmp_path / "small.tar.gz")
+    pack_without_encoder(run, "owner/encoder", tmp_path / "small.tar.gz")
+    assert (tmp_path / "small.tar.gz").stat().st_size < (run / "model.tar.gz").stat().st_size
     texts = demo_texts("english")
-    assert_same_entities(list(load("small.tar.gz").pipe(texts)), list(load(frozen_fit).pipe(texts)))
-    pack_without_encoder(frozen_fit, str(tiny_roberta), tmp_path / "prying.tar.gz")
+    assert_same_entities(list(load("small.tar.gz").pipe(texts)), list(load(run).pipe(texts)))
+    pack_without_encoder(run, str(tiny_roberta), tmp_path / "prying.tar.gz")
     with pytest.raises(Exception, match="must be like owner/name"):
         load("prying.tar.gz")
 

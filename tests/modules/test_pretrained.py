@@ -1,5 +1,6 @@
 import json
 import shutil
+from types import SimpleNamespace
 
 import _jsonnet
 import numpy as np
@@ -122,6 +123,17 @@ def test_piece_vectors_are_means_of_principal_components(tiny_roberta):
     actual = PieceVectors(vocab, 4, str(tiny_roberta)).eval()(pieces)[0].numpy()
     # The products of the words do not depend on the order and the signs of the components.
     np.testing.assert_allclose(actual @ actual.T, expected @ expected.T, atol=0.01)
+
+
+def test_piece_vectors_are_the_same_whichever_way_the_axes_are_found(tiny_roberta, monkeypatch):
+    vocab, _ = indexed(tiny_roberta, PASSAGES[:1])
+    expected, eigh = PieceVectors(vocab, 4, str(tiny_roberta)).vectors, torch.linalg.eigh
+
+    def reversed_axes(matrix):
+        return SimpleNamespace(eigenvectors=-eigh(matrix).eigenvectors)
+
+    monkeypatch.setattr(torch.linalg, "eigh", reversed_axes)
+    assert torch.equal(PieceVectors(vocab, 4, str(tiny_roberta)).vectors, expected)
 
 
 def test_mistakes_in_a_config(tiny_roberta):

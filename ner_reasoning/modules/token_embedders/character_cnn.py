@@ -44,6 +44,15 @@ class CharacterCnn(TokenEmbedder):
             table = torch.cat([table, table[1].expand(new, -1)])
             self.embedding = torch.nn.Embedding.from_pretrained(table, freeze=False)
 
+    @torch.no_grad()
+    def start_from(self, other: "CharacterCnn", vocab: Vocabulary, other_vocab: Vocabulary) -> None:
+        """Takes its filters, and its vectors of the characters that both vocabularies have."""
+        self.filters.load_state_dict(other.filters.state_dict())
+        known = other_vocab.get_token_to_index_vocabulary(other._namespace)
+        for character, row in vocab.get_token_to_index_vocabulary(self._namespace).items():
+            if character in known:
+                self.embedding.weight[row] = other.embedding.weight[known[character]]
+
     def forward(self, token_characters: torch.Tensor) -> torch.Tensor:
         words = token_characters.flatten(0, -2)  # shape: (words, characters)
         is_character = words != 0

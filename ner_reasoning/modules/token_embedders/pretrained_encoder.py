@@ -1,6 +1,5 @@
 """A word's vector from a Hugging Face encoder."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, Optional
 
@@ -10,7 +9,7 @@ from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from torch.nn.utils.rnn import pad_sequence
 
-from ner_reasoning.data.pretrained import EncoderSpec
+from ner_reasoning.data.pretrained import EncoderSpec, checked_hub_name
 from ner_reasoning.data.tensors import group_by_length
 from ner_reasoning.decoding.windows import windows
 from ner_reasoning.modules.token_embedders.disk_cache import DiskCache
@@ -18,8 +17,6 @@ from ner_reasoning.modules.token_embedders.split_transformer import SplitTransfo
 from ner_reasoning.modules.token_embedders.standardiser import Standardiser
 
 Ids = list[int]
-
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
 @TokenEmbedder.register("pretrained_encoder")
@@ -44,9 +41,7 @@ class PretrainedEncoder(TokenEmbedder):
         fetched_from: Optional[str] = None,
     ) -> None:
         super().__init__()
-        if fetched_from and not _HUB_NAME.fullmatch(fetched_from):
-            raise ConfigurationError(f"fetched_from must be like owner/name, not {fetched_from!r}")
-        source = pretrained_file or fetched_from
+        source = pretrained_file or checked_hub_name(fetched_from)
         spec = EncoderSpec.saved_in(vocab, vocab_namespace)
         self._before, self._after, self._window = spec.before, spec.after, spec.window
         self.transformer = SplitTransformer(spec, source, layers, tuned_layers)
