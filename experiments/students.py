@@ -1,20 +1,18 @@
 """Other students of one teacher: python -m experiments.students RUN TRIAL [--teacher MODEL].
 
 RUN is the folder of CoNLL-2003's student, from `experiments.loop teach`. A trial trains its config
-again with one change, and is scored on the corpus's dev, which decides.
+again with no base and one more change, and is scored on the corpus's dev, which decides.
 """
 
 import argparse
 import json
 import os
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import ner_reasoning
 from experiments.bases import english
 from experiments.few_documents import files_of
-from ner_reasoning import Document
 from ner_reasoning.commands.main import main as command
 from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
@@ -53,13 +51,16 @@ _MINILM = {
 
 
 class Trials:
-    """Each public method trains one student, and gives its folder."""
+    """Each public method gives the folder of one student."""
 
     def __init__(self, run: Path, teacher: Path) -> None:
         self._run, self._teacher = run, teacher
 
-    def none(self) -> Path:
+    def default(self) -> Path:
         return self._run
+
+    def no_base(self) -> Path:
+        return self._train("no_base")
 
     def uncased_table(self) -> Path:
         return self._train("uncased_table", _UNCASED_TABLE)
@@ -72,47 +73,23 @@ class Trials:
         return self._train("minilm", _CASES, encoder=_MINILM, settings=settings)
 
     def more_text(self) -> Path:
-        """The teacher labels the open text too, which doubles what the student is taught."""
-        texts = (document.text for document in _open_text())
-        taught = self._saved("more_text", list(ner_reasoning.load(self._teacher).pipe(texts)))
+        """The teacher labels Re-DocRED too, which doubles what the student is taught."""
+        train, held_out = english(Path(os.environ["NER_DATA"]))
+        texts = (document.text for document in train + held_out)
+        taught = f"{self._run}-more_text.jsonl"
+        write_file(taught, jsonl_lines(ner_reasoning.load(self._teacher).pipe(texts)))
         changes = f" + {{ train_data_path+: {{ path: [super.path, {json.dumps(taught)}] }} }}"
         return self._train("more_text", changes, settings={"epochs": 6})
-
-    def base_student(self) -> Path:
-        """The student starts with every weight of one that learned the open text's own labels."""
-        vocabulary = json.dumps(str(self._run / "model.tar.gz"))
-        shared = f" + {{ vocabulary: {{ type: 'from_files', directory: {vocabulary} }} }}"
-        gold = self._saved("base", _open_text())
-        base = self._train("base", shared, train=gold, settings={"epochs": 4})
-        start = {"type": "pretrained", "weights_file_path": str(base / "best.th")}
-        started = (
-            f" + {{ model+: {{ initializer: {{ regexes: [['.*', {json.dumps(start)}]] }} }} }}"
-        )
-        return self._train("base_student", shared + started)
-
-    def _saved(self, trial: str, documents: list[Document]) -> str:
-        path = f"{self._run}-{trial}.jsonl"
-        write_file(path, jsonl_lines(documents))
-        return path
 
     def _train(self, trial: str, changes: str = "", **arguments: object) -> Path:
         """`arguments` replace those of the recipe, and `changes` are added to its result."""
         folder = Path(f"{self._run}-{trial}")
         config = (self._run / "config.jsonnet").read_text(encoding="utf-8")
-        for name, value in arguments.items():
+        for name, value in {"base": None, **arguments}.items():
             config = re.sub(rf"(?m)^  {name}=.*", f"  {name}={json.dumps(value)},", config, count=1)
         write_file(folder.with_suffix(".jsonnet"), [config, changes])
         command(["train", str(folder.with_suffix(".jsonnet")), "-s", str(folder)])
         return folder
-
-
-def _open_text() -> list[Document]:
-    """Re-DocRED, with the labels that CoNLL-2003 has too."""
-    train, held_out = english(Path(os.environ["NER_DATA"]))
-    return [
-        replace(document, entities=[e for e in document.entities if e.label not in ("TIME", "NUM")])
-        for document in train + held_out
-    ]
 
 
 def main() -> None:
