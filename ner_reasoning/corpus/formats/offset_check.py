@@ -90,7 +90,8 @@ def _first_short_of_punctuation(records: Sequence[Unquoted]) -> Optional[str]:
     at_punctuation, last_letters, first = 0, [], None
     for document, marks, counting, *_ in records:
         for span in filter(None, _spans(document, marks, counting)):
-            following, after = document.text[span.end : span.end + 2].ljust(2, ".")
+            rest = document.text[span.end : span.end + 2].ljust(2, ".")
+            following, after = rest[0], rest[1]
             if not following.isalnum():
                 at_punctuation += 1
             # A space does not count, since Korean puts a particle between a name and that.
