@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, cast
 
 import numpy as np
+import torch
 from more_itertools import chunked, map_reduce
 
 import ner_reasoning
@@ -55,6 +56,9 @@ def count_each_way(tagger: Tagger, sentences: list[Sentence]) -> dict[str, np.nd
         counts["shuffled batch"] = count(tagger, chunked(shuffled, _BATCH_SENTENCES))
         counts["batch in order"] = count(tagger, chunked(sentences, _BATCH_SENTENCES))
         counts["document"] = count(tagger, documents)
+        # A gain that survives this control does not come from the pool.
+        decoder.reasoner.register_forward_hook(_without_information)
+        counts["mean reference"] = count(tagger, documents)
         decoder.passes = 1
         decoder = decoder.decoders[0]
     counts[FIRST_PASS] = count(tagger, documents)
@@ -62,6 +66,11 @@ def count_each_way(tagger: Tagger, sentences: list[Sentence]) -> dict[str, np.nd
         decoder.output.bias.data[0] -= 1  # the first tag is O
         counts[f"{FIRST_PASS}, O lower by {shift}"] = count(tagger, documents)
     return counts
+
+
+def _without_information(_reasoner: Any, _inputs: Any, reference: torch.Tensor) -> torch.Tensor:
+    """Gives every token the same reference, which is the mean over its batch."""
+    return reference.mean(0).expand_as(reference)
 
 
 def count(tagger: Tagger, pools: Iterable[list[Sentence]]) -> np.ndarray:
