@@ -21,7 +21,7 @@ from ner_reasoning.loading import BASES, model_path
 from ner_reasoning.predictors.archive import unpacked
 from ner_reasoning.tagging.settings import Settings
 from ner_reasoning.tagging.tagger import Tagger
-from tests.helpers import DEMO, assert_same_entities, cli, demo_texts, write
+from tests.helpers import DEMO, assert_same_entities, cli, demo_texts, write, write_jsonl
 
 ENGLISH = DEMO / "english"
 RENAMED = {"PER": "a", "ORG": "b", "LOC": "c"}  # in the reverse order
@@ -39,7 +39,7 @@ def renamed(tmp_path_factory):
 def fast_fit(tmp_path_factory, tiny_roberta):
     """It knows more characters than a model of `renamed` does, so their numbers differ."""
     folder = tmp_path_factory.mktemp("fast")
-    files = [ENGLISH / "dev.jsonl", write(folder / "more.jsonl", json.dumps(ODD_CHARACTERS))]
+    files = [ENGLISH / "dev.jsonl", write_jsonl(folder / "more.jsonl", [ODD_CHARACTERS])]
     settings = {"encoder": tiny_roberta, "preset": "fast", "epochs": 20, "device": "cpu"}
     ner_reasoning.fit(files, folder / "run", dev=ENGLISH / "test.jsonl", **settings)
     return folder / "run"
