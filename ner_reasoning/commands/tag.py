@@ -4,7 +4,8 @@ import argparse
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 
@@ -69,15 +70,23 @@ def run(args: argparse.Namespace) -> int:
     texts.files = without_output(texts.files, args.inputs, args.output, "tag")
     settings = Settings.from_arguments(args.predictor_args)
     lines = texts.lines(settings.max_characters)
-    if args.output == "-":
-        counts = _tally((_indexed if is_index else _printed)(_predictor(args)(lines)))
-    else:
-        refuse_other_format(args.output, index.ENDINGS if is_index else JSONL_ENDINGS)
-        of_model = [*model_files(args.archive), *settings.files()]
-        with claimed(args.output, "tag", [*of_model, *texts.files], args.force):
-            output = ResumableOutput(Path(args.output), fingerprint(of_model, args.predictor_args))
-            save = _write_index if is_index else write_file
-            counts = _tally(output.write(lines, _predictor(args), save))
+    stream, rows = sys.stdout, list[str]()
+    # Ray prints its notices on standard output, and so may a user's package. They are not rows.
+    with redirect_stdout(sys.stderr):
+        if args.output == "-":
+            results = _predictor(args)(lines)
+            counts = _tally(_passed_to(rows.append if is_index else stream.write, results))
+        else:
+            refuse_other_format(args.output, index.ENDINGS if is_index else JSONL_ENDINGS)
+            of_model = [*model_files(args.archive), *settings.files()]
+            with claimed(args.output, "tag", [*of_model, *texts.files], args.force):
+                identity = fingerprint(of_model, args.predictor_args)
+                output = ResumableOutput(Path(args.output), identity)
+                save = _write_index if is_index else write_file
+                counts = _tally(output.write(lines, _predictor(args), save))
+    if args.output == "-" and is_index:
+        _write_index("-", rows)
+    stream.flush()
     print(
         f"{counts['documents']:,} documents, {counts['entities']:,} entities,"
         f" {counts['failed']:,} failed lines",
@@ -109,19 +118,10 @@ def _tally(results: Iterator[Result]) -> Counter[str]:
     return tally(tqdm(results, unit="doc", disable=None))
 
 
-def _printed(results: Iterator[Result]) -> Iterator[Result]:
+def _passed_to(take: Callable[[str], object], results: Iterator[Result]) -> Iterator[Result]:
     for result in results:
-        sys.stdout.write(result.output)
+        take(result.output)
         yield result
-    sys.stdout.flush()
-
-
-def _indexed(results: Iterator[Result]) -> Iterator[Result]:
-    rows = []
-    for result in results:
-        rows.append(result.output)
-        yield result
-    _write_index("-", rows)
 
 
 def _write_index(output: PathOrStr, rows: Iterable[str]) -> None:

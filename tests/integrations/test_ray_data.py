@@ -78,6 +78,16 @@ def test_only_the_workers_load_the_model_and_they_get_its_files(
     assert spans_in([json.loads(outcome.out)]) == [[(0, 2, "TEA")]]
 
 
+@pytest.mark.parametrize("form", ["jsonl", "entities"])
+def test_rays_notices_stay_out_of_the_printed_rows(tmp_path, monkeypatch, first_command, form):
+    notice = "(raylet) A worker died"
+    monkeypatch.setattr(ray, "init", lambda *arguments, **keywords: print(notice))
+    arguments = ["tag", EXPORT, corpus(tmp_path / "in.jsonl", 1), "--to", form, "--workers", 1]
+    outcome = cli(*arguments, "--ray")
+    assert notice in outcome.err and notice not in outcome.out
+    assert len(outcome.out.splitlines()) == len(cli(*arguments).out.splitlines())
+
+
 def test_a_worker_killed_midway_loses_nothing(tmp_path, first_command):
     earlier, lines = set(ray._private.state.actors()), read_input(corpus(tmp_path / "in.jsonl", 50))
     with closing(predict_on_ray(lines, EXPORT, "local", 1, "cpu", {})) as stream:
