@@ -125,6 +125,12 @@ def test_piece_vectors_are_means_of_principal_components(tiny_roberta):
     np.testing.assert_allclose(actual @ actual.T, expected @ expected.T, atol=0.01)
 
 
+def test_piece_vectors_that_are_neither_saved_nor_fetched_are_missed(tiny_roberta):
+    vocab, _ = indexed(tiny_roberta, PASSAGES[:1])
+    with pytest.raises(RuntimeError, match='Missing key.*"vectors"'):
+        PieceVectors(vocab, 4, fetched_from="").load_state_dict({})
+
+
 def test_piece_vectors_are_the_same_whichever_way_the_axes_are_found(tiny_roberta, monkeypatch):
     vocab, _ = indexed(tiny_roberta, PASSAGES[:1])
     expected, eigh = PieceVectors(vocab, 4, str(tiny_roberta)).vectors, torch.linalg.eigh

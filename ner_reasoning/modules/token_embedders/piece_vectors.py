@@ -40,7 +40,7 @@ class PieceVectors(TokenEmbedder):
         # Not a buffer, which DistributedDataParallel would broadcast at every step.
         self.vectors = torch.nn.Parameter(vectors, requires_grad=False)
         self._word_dropout = word_dropout
-        self._is_fetched = fetched_from is not None
+        self._is_fetched = bool(fetched_from)
 
     def get_output_dim(self) -> int:
         return self.vectors.size(1)
