@@ -50,8 +50,6 @@ def first_choice(
 def challengers(choice: Choice, options: Options) -> list[Change]:
     """Gives the changes to try, one after the other. A base that the user named is kept."""
     changes: list[Change] = []
-    if options.unlabelled and options.build == "fast":
-        return changes  # Each trial would learn all the taught text, to be judged on a little gold.
     if choice.base and not options.base:
         changes.append(Choice.without_base)
     if choice.base or choice.margin:

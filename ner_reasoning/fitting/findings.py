@@ -70,7 +70,9 @@ def run_trials(
 ) -> Findings:
     """Finds out what can be known before the final model is trained."""
     choice = first_choice(options, dataset, recipe, runs.base)
-    changes = challengers(choice, options) if dataset.is_small else []
+    # Each trial of a student would learn all the taught text, to be judged on a little gold.
+    is_student = options.unlabelled and options.build == "fast"
+    changes = challengers(choice, options) if dataset.is_small and not is_student else []
     if dataset.dev:
         if changes:
             choice, _ = choose(runs, recipe, [dataset], choice, changes, screen)
