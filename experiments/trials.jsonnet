@@ -48,6 +48,28 @@ local with_pieces = {
 // With no dev left, the last epoch is kept.
 local with_dev = { train_data_path: [super.train_data_path, common.data('conll2003/dev.txt.gz')], validation_data_path:: null };
 local lexicon(file) = tokens({ pretrained_file: file }) + { dataset_reader+: { token_indexers+: { tokens+: { lexicon_file: file } } } };
+// These are the vectors of `build-vectors --character-dim 256 --word-dim 128`, in a folder.
+local wide_vectors(folder) =
+  local characters = folder + '/zh_chars.256d.txt.gz';
+  lexicon(folder + '/zh_words.128d.txt.gz')
+  + tokens({ word_dim: 128, embedding+: { embedding_dim: 256, pretrained_file: characters } })
+  + { vocabulary+: { vector_files: { tokens: characters } }, model+: { encoder+: { input_size: 8 + 256 + 3 * 128 } } };
+local with_names(file) = {
+  dataset_reader+: { token_indexers+: { names: { type: 'name_list', names_file: file } } },
+  model+: {
+    text_field_embedder+: { token_embedders+: { names: { type: 'name_list', embedding_dim: 32, name_dropout: 0.1 } } },
+    encoder+: { input_size+: 32 },
+  },
+};
+// The base fixes these two sizes.
+local with_base = with_pieces + trainer({
+  callbacks+: [{ type: 'base_model', model: 'base-en-fast', labels: { PER: 'PER', ORG: 'ORG', LOC: 'LOC', MISC: 'MISC' } }],
+}) + {
+  model+: {
+    text_field_embedder+: { token_embedders+: { characters+: { num_filters: 64 } } },
+    encoder+: { input_size+: 2, hidden_size: 128 },
+  },
+};
 local msra_trial(memory=true, hierarchical=true) =
   (import '../training_config/papers/ammnht.libsonnet')('msra', memory, hierarchical)
   + { epochs:: 4 }
@@ -76,7 +98,12 @@ local trials = {
 
   english_unvaried: recommended.english() + { train_data_path+: { vary_splitting: false } },
   english_pieces: recommended.english() + with_pieces,
+  english_case: recommended.english() + with_case,
+  english_base: recommended.english() + with_base,
   chinese_lexicon: recommended.chinese() + lexicon(std.extVar('EXTRA')),
+  chinese_wide: recommended.chinese() + wide_vectors(std.extVar('EXTRA')),
+  chinese_names: recommended.chinese() + with_names(std.extVar('EXTRA')),
+  chinese_margin: recommended.chinese() + { model+: { decoder+: { margin: 2 } } },
 
   paper_dropout: one_pass + { model+: { dropout: 0.5 } },
   paper_slow_vectors: one_pass + trainer({ optimizer+: { lr: 0.004, parameter_groups: [[['changes'], { lr: 0.001 }]] } }),

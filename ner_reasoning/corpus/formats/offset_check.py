@@ -1,7 +1,9 @@
 """Offsets with no quote to check them by: whether the words' borders show another counting."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Optional
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Optional
 
 from ner_reasoning.corpus.characters import is_word_character
 from ner_reasoning.corpus.document import Document, Span
@@ -13,7 +15,8 @@ _LEAST_LAST_LETTERS = 6  # Fewer may be a template's, as when each name has "sai
 _LEAST_ODDS = 6  # In rightly counted Chinese, far more names end at punctuation than short of it.
 
 
-class Unquoted(NamedTuple):
+@dataclass
+class Unquoted:
     """The entities of a record, as they were written."""
 
     document: Document
@@ -21,6 +24,14 @@ class Unquoted(NamedTuple):
     counting: Counting
     has_unit: bool  # whether the record or an option states it
     is_doccano: bool
+
+    @cached_property
+    def spans(self) -> Sequence[Optional[Span]]:
+        return self.spans_if()
+
+    def spans_if(self, **change: Any) -> Sequence[Optional[Span]]:
+        """Places the entities by another way of counting."""
+        return _spans(self.document, self.marks, self.counting._replace(**change))
 
 
 def with_line_endings(document: Document, marks: list[Mark], counting: Counting) -> Counting:
@@ -52,13 +63,11 @@ def refuse_miscounted(records: Sequence[Unquoted]) -> None:
             f" `inclusive_ends`, {_AS_THEY_ARE}"
         )
     for record in unstated:
-        document, marks = record.document, record.marks
+        document = record.document
         if record.is_doccano and max(document.text) > "\uffff":
-            ways = (record.counting, Counting("utf-16"))
-            spans, others = (_spans(document, marks, way) for way in ways)
-            if spans != others and _misfits(document.text, others) <= _misfits(
-                document.text, spans
-            ):
+            others = _spans(document, record.marks, Counting("utf-16"))
+            fits_as_well = _misfits(document.text, others) <= _misfits(document.text, record.spans)
+            if others != record.spans and fits_as_well:
                 raise DataError(
                     f"{document.place}: an emoji or the like stands before an entity, and doccano"
                     f" counts it as two: set `offsets` to utf-16, {_AS_THEY_ARE}"
@@ -67,16 +76,13 @@ def refuse_miscounted(records: Sequence[Unquoted]) -> None:
 
 def _first_that_fits_better(records: Sequence[Unquoted], **change: Any) -> Optional[str]:
     """Of the entities that the change moves, most must cut a word before it, and few after."""
-    stated = [_spans(record.document, record.marks, record.counting) for record in records]
-    misfits = [_misfits(r.document.text, spans) for r, spans in zip(records, stated, strict=True)]
-    if not any(misfits):
+    if not any(_misfits(record.document.text, record.spans) for record in records):
         return None
     moved = before = after = 0
     first = None
-    for (document, marks, counting, *_), spans in zip(records, stated, strict=True):
-        for span, changed in zip(
-            spans, _spans(document, marks, counting._replace(**change)), strict=True
-        ):
+    for record in records:
+        document = record.document
+        for span, changed in zip(record.spans, record.spans_if(**change), strict=True):
             if span != changed:
                 moved += 1
                 before += _misfits(document.text, [span])
@@ -88,8 +94,9 @@ def _first_that_fits_better(records: Sequence[Unquoted], **change: Any) -> Optio
 def _first_short_of_punctuation(records: Sequence[Unquoted]) -> Optional[str]:
     """Chinese shows no word's end, but many of its names end at punctuation or with the text."""
     at_punctuation, last_letters, first = 0, [], None
-    for document, marks, counting, *_ in records:
-        for span in filter(None, _spans(document, marks, counting)):
+    for record in records:
+        document = record.document
+        for span in filter(None, record.spans):
             rest = document.text[span.end : span.end + 2].ljust(2, ".")
             following, after = rest[0], rest[1]
             if not following.isalnum():
