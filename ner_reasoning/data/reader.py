@@ -105,7 +105,7 @@ class NerDocumentsReader(DatasetReader):
 
     def _read(self, file_path: DataPath) -> Iterator[Instance]:
         check_model(self.serialization_dir, self._unit)
-        documents = read_split(file_path, self._read_corpus)
+        documents = read_split(file_path, self._read_corpus, self.splitter)
         # With no token there is no loss, and a batch of only such documents could not train.
         share = [document for document in documents if document.sentences or self._keeps_blanks]
         if (ranks := self.get_distributed_info()) and self._is_training_data(file_path):

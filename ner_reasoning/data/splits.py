@@ -10,6 +10,7 @@ from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.errors import PathOrStr, located
 from ner_reasoning.corpus.forms import recased
 from ner_reasoning.corpus.reading import listed
+from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.splitting.varying import varied
 from ner_reasoning.decoding.sections import cut_documents
 from ner_reasoning.evaluation.copies import split_off_dev
@@ -39,7 +40,9 @@ class _Split:
             raise ValueError
 
 
-def read_split(spec: DataPath, read: Callable[[str, bool], list[Document]]) -> list[Document]:
+def read_split(
+    spec: DataPath, read: Callable[[str, bool], list[Document]], splitter: Splitter
+) -> list[Document]:
     """The documents of a data path. `read` gives those of one corpus, with their tokens, and is
     told whether we saved that corpus ourselves.
     """
@@ -58,7 +61,8 @@ def read_split(spec: DataPath, read: Callable[[str, bool], list[Document]]) -> l
             train, dev = split_off_dev(documents, split.dev_fraction, split.seed)
         documents = train if split.part == "train" else dev
     documents = cut_documents(documents, split.section_tokens)
-    documents = list(map(varied, documents)) if split.vary_splitting else documents
+    if split.vary_splitting:
+        documents = [varied(document, splitter) for document in documents]
     copies = round(len(documents) * split.case_copies)
     return documents + [
         recased(documents[number * len(documents) // copies], (str.upper, str.lower)[number % 2])

@@ -7,7 +7,7 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ner_reasoning import Document, read_documents
+from ner_reasoning import Document, Entity, read_documents
 from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.characters import GAP, INVISIBLE
 from ner_reasoning.corpus.formats.records import record_to_document
@@ -100,11 +100,31 @@ def test_an_endless_sentence_is_cut_with_nothing_lost():
     assert list(map(len, sentences)) == [LONGEST_SENTENCE, 5]
 
 
+@pytest.mark.parametrize(
+    "text, finer, expected",
+    [
+        (
+            "Oslo-based O'Brien's U.S. firm (AT&T).",
+            [],
+            "Oslo -based O'Brien 's U.S. firm ( AT&T ) .",
+        ),
+        ("Oslo sold 250mg, 6-4", [], "Oslo sold 250mg , 6-4"),
+        ("Osloでは・ない", [], "Oslo で は ・ な い"),
+        ("Oslo에서", ["graphemes"], "O s l o 에 서"),
+    ],
+)
+def test_varying_gives_the_tokens_that_a_corpus_would(monkeypatch, text, finer, expected):
+    monkeypatch.setattr("ner_reasoning.corpus.splitting.varying._GIVEN_TOKENS", 1)
+    splitter = Splitter("en", finer=finer)
+    document = splitter(Document(text, [Entity(0, 4, "Oslo", "LOC")]))
+    assert " ".join(map(" ".join, varied(document, splitter).tokens())) == expected
+
+
 @pytest.mark.parametrize("language", ["english", "chinese"])
 def test_varying_moves_sentence_ends_and_harms_no_entity(language):
     documents = list(map(Splitter(), read_documents(DEMO / language / "train.jsonl")))
-    changed = list(map(varied, documents))
-    assert changed == list(map(varied, documents))
+    changed = [varied(document, Splitter()) for document in documents]
+    assert changed == [varied(document, Splitter()) for document in documents]
     assert (
         0.6
         < sum(len(d.sentences) for d in changed) / sum(len(d.sentences) for d in documents)

@@ -36,7 +36,9 @@ def test_cutting_keeps_every_sentence_and_entity(size):
 def test_one_book_is_split_into_parts_that_share_nothing():
     book = Splitter()(Document(" ".join(f"Sentence {n} closes." for n in range(200))))
     spec = {"path": "book", "dev_section_tokens": 40}
-    train, dev = (read_split({**spec, "part": p}, lambda *_: [book]) for p in ("train", "dev"))
+    train, dev = (
+        read_split({**spec, "part": p}, lambda *_: [book], Splitter()) for p in ("train", "dev")
+    )
     numbers = [int(words[1]) for document in train + dev for words in document.tokens()]
     assert (len(train), len(dev)) == (18, 2) and sorted(numbers) == list(range(200))
 
@@ -44,7 +46,7 @@ def test_one_book_is_split_into_parts_that_share_nothing():
 def test_copies_in_another_case_keep_their_offsets():
     document = Splitter()(Document("Straße in İzmir"))
     document.add_entities([Span(10, 15, "LOC")])
-    parts = read_split({"path": ["a", "b"], "case_copies": 1}, lambda *_: [document])
+    parts = read_split({"path": ["a", "b"], "case_copies": 1}, lambda *_: [document], Splitter())
     assert [d.text for d in parts[2:]] == ["STRAßE IN İZMIR", "straße in İzmir"]
     assert named(parts[2]) == [("İZMIR", "LOC")]
 
@@ -52,7 +54,7 @@ def test_copies_in_another_case_keep_their_offsets():
 @pytest.mark.parametrize("keys", [{"part": "test"}, {"section_tokens": 0}, {"sections": 5}])
 def test_a_bad_data_path(keys):
     with pytest.raises(ConfigurationError, match="a data path is"):
-        read_split({"path": DEV, **keys}, read)
+        read_split({"path": DEV, **keys}, read, Splitter())
 
 
 @pytest.mark.parametrize("seed", range(5))

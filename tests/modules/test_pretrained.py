@@ -127,7 +127,7 @@ def test_piece_vectors_are_means_of_principal_components(tiny_roberta):
 
 def test_piece_vectors_that_are_neither_saved_nor_fetched_are_missed(tiny_roberta):
     vocab, _ = indexed(tiny_roberta, PASSAGES[:1])
-    with pytest.raises(RuntimeError, match='Missing key.*"vectors"'):
+    with pytest.raises(RuntimeError, match=r'Missing key.*"vectors"'):
         PieceVectors(vocab, 4, fetched_from="").load_state_dict({})
 
 

@@ -2,15 +2,19 @@
 
 import random
 from dataclasses import replace
+from itertools import pairwise
 
 from ner_reasoning.corpus.characters import is_chinese
 from ner_reasoning.corpus.document import Document, Sentence
+from ner_reasoning.corpus.splitting import Splitter
 
 _MISSED_ENDS, _FALSE_ENDS, _GIVEN_TOKENS = 0.3, 0.05, 0.25
 _LONGEST_RUN = 80  # tokens; an LSTM takes a step for each, however few sentences run beside them
+# Most tokenizers part these from a word, and keep other marks in it.
+_APART = frozenset([*',;:!?"()[]“”…', "'s", "’s"])
 
 
-def varied(document: Document) -> Document:
+def varied(document: Document, splitter: Splitter) -> Document:
     """Some sentences run together, some are cut, and some have the tokens that a corpus would
     give. No entity is harmed, and a text is always varied alike.
     """
@@ -31,7 +35,8 @@ def varied(document: Document) -> Document:
             sentences += [tokens[:cut], tokens[cut:]]
         else:
             sentences.append(tokens)
-    return replace(document, sentences=sentences)
+    # Where the model reads characters, given tokens are cut again, as they are in prediction.
+    return splitter(replace(document, sentences=sentences))
 
 
 def _characters(tokens: Sentence) -> Sentence:
@@ -39,11 +44,12 @@ def _characters(tokens: Sentence) -> Sentence:
 
 
 def _compounds(text: str, tokens: Sentence, borders: set[int]) -> Sentence:
-    """With "Paris-based" and "6/4" as one token each."""
+    """With "Paris-based", "U.S.", "O'Brien" and "250mg" as one token each."""
     joined = tokens[:1]
-    for start, end in tokens[1:]:
-        is_tied = text[start - 1] in "-/" or text[start] in "-/"
-        if is_tied and joined[-1][1] == start and start not in borders:
+    for before, (start, end) in pairwise(tokens):
+        is_last_stop = text[start] == "." and end == tokens[-1][1]
+        is_apart = is_last_stop or not _APART.isdisjoint([text[slice(*before)], text[start:end]])
+        if before[1] == start and not is_apart and start not in borders:
             joined[-1] = joined[-1][0], end
         else:
             joined.append((start, end))
