@@ -70,6 +70,10 @@ local with_base = with_pieces + trainer({
     encoder+: { input_size+: 2, hidden_size: 128 },
   },
 };
+// Three tenths of train stand in for dev. EXTRA is the seed that draws them.
+local other_dev =
+  local part(name) = { path: common.data('weibo/train.txt.gz'), part: name, dev_fraction: 0.3, seed: std.parseJson(std.extVar('EXTRA')) };
+  { train_data_path+: part('train'), validation_data_path: part('dev') };
 local msra_trial(memory=true, hierarchical=true) =
   (import '../training_config/papers/ammnht.libsonnet')('msra', memory, hierarchical)
   + { epochs:: 4 }
@@ -81,7 +85,7 @@ local an_eighth = { train_data_path: { path: common.data('msra/train.txt.gz'), p
 
 local en = recommended.fast + trainer({ num_epochs: 6 });
 local context = en + reasoner({ context_dim: 64 });
-local zh = recommended.chinese(epochs=10) + tokens({ embedding+: { word_dropout: 0.05 } })
+local zh = recommended.chinese(epochs=10, tuned_vectors=true) + tokens({ embedding+: { word_dropout: 0.05 } })
            + trainer({ moving_average:: null });
 
 local trials = {
@@ -99,11 +103,19 @@ local trials = {
   english_unvaried: recommended.english() + { train_data_path+: { vary_splitting: false } },
   english_pieces: recommended.english() + with_pieces,
   english_case: recommended.english() + with_case,
+  english_fixed: recommended.english() + tokens({ trainable: false }) + trainer({ optimizer+: { parameter_groups: [] } }),
   english_base: recommended.english() + with_base,
-  chinese_lexicon: recommended.chinese() + lexicon(std.extVar('EXTRA')),
-  chinese_wide: recommended.chinese() + wide_vectors(std.extVar('EXTRA')),
-  chinese_names: recommended.chinese() + with_names(std.extVar('EXTRA')),
-  chinese_margin: recommended.chinese() + { model+: { decoder+: { margin: 2 } } },
+
+  chinese: recommended.chinese(),
+  chinese_lexicon: self.chinese + lexicon(std.extVar('EXTRA')),
+  chinese_wide: self.chinese + wide_vectors(std.extVar('EXTRA')),
+  chinese_names: self.chinese + with_names(std.extVar('EXTRA')),
+  chinese_longer: recommended.chinese(epochs=25) + { model+: { dropout: 0.5 } },
+  chinese_tuned: recommended.chinese(tuned_vectors=true),
+  chinese_other_dev: self.chinese + other_dev,
+  tuned_other_dev: self.chinese_tuned + other_dev,
+  tuned_short: recommended.chinese(epochs=7, tuned_vectors=true),
+  tuned_margin: self.chinese_tuned + { model+: { decoder+: { margin: 2 } } },
 
   paper_dropout: one_pass + { model+: { dropout: 0.5 } },
   paper_slow_vectors: one_pass + trainer({ optimizer+: { lr: 0.004, parameter_groups: [[['changes'], { lr: 0.001 }]] } }),

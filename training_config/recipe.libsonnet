@@ -52,6 +52,7 @@ function(
     lr: if is_deep then 0.002 else 0.006,
     warmup_steps: 20,
     // The words' own vectors learn slowly, or they would memorise the training names.
+    // With null, they do not learn at all.
     word_lr: 0.002,
     encoder_lr: if is_all_tuned then 3e-5 else 1e-4,
     // The first pass soon fits its training data, which leaves the second little gradient.
@@ -71,6 +72,7 @@ function(
   local encoding(source) = given('encoding', if std.objectHas(source, 'encoding') then source.encoding);
   local token_dim = if vectors != null then vectors.dim else 64;
   local word_vectors = { type: 'word_vectors', embedding_dim: token_dim, word_dropout: s.word_dropout }
+                       + given('trainable', if s.word_lr == null then false)
                        + if vectors == null then {} else { pretrained_file: vectors.file } + encoding(vectors);
 
   // Each input of the network: its indexer, its embedder, and its width.

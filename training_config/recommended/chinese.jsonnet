@@ -3,7 +3,7 @@
 local common = import '../common.libsonnet';
 local recipe = import '../recipe.libsonnet';
 
-function(corpus='weibo', reasoner=false, epochs=15) recipe(
+function(corpus='weibo', reasoner=false, epochs=15, tuned_vectors=false) recipe(
   train=null,
   language='zh',
   tokens=70000,
@@ -13,7 +13,8 @@ function(corpus='weibo', reasoner=false, epochs=15) recipe(
   settings=common.large_corpus {
     epochs: epochs,
     lr: 0.005,
-    word_lr: 0.001,
+    // On a corpus as small as Weibo, characters' vectors that are trained memorise its names.
+    word_lr: if tuned_vectors then 0.001,
     warmup_steps: 50,
     reasoner+: { entity_dropout: 0 },
     word_dropout: 0.2,
