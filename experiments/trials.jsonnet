@@ -1,5 +1,5 @@
 // Short runs that change one thing each. They never see the test set. The environment variable
-// TRIAL names one, and EXTRA any file that it adds. README.md has the commands and the results.
+// TRIAL names one, and EXTRA any file or seed that it takes. README.md has the commands and results.
 local common = import '../training_config/common.libsonnet';
 local recommended = {
   fast: import '../training_config/recommended/fast.jsonnet',

@@ -147,7 +147,7 @@ def test_teacher_and_student_are_scored_on_the_same_unseen_documents(tmp_path, f
     test = write_jsonl(tmp_path / "test.jsonl", known + new)
 
     outcome = cli(
-        "fit", "--train", DEV, "--test", test, *flags, "--epochs", 4, "-o", tmp_path / "s"
+        "fit", "--train", DEV, "--test", test, *flags, "--epochs", 15, "-o", tmp_path / "s"
     )
 
     teaching = json.loads((tmp_path / "s" / "scores.json").read_text())["teaching"]
