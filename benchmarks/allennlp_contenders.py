@@ -14,15 +14,15 @@ from allennlp.data import Instance, Token
 from allennlp.data.fields import TextField
 from allennlp.models import archive_model
 
-from ner_reasoning.corpus.document import Document, Span
-from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.tags import require_tag, tags_to_spans
 from ner_reasoning.corpus.writing import json_line
+from ner_reasoning.files.saving import write_file
+from ner_reasoning.inference.tagging.streaming import read_input
+from ner_reasoning.inference.tagging.workers import predict_stream, tune_process
 from ner_reasoning.loading import load
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.backend import ModelBackend
-from ner_reasoning.tagging.streaming import read_input
-from ner_reasoning.tagging.workers import predict_stream, tune_process
+from ner_reasoning.text.document import Document, Span
 
 logging.disable(logging.WARNING)
 warnings.simplefilter("ignore")

@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 
 from ner_reasoning import load, read_documents
-from ner_reasoning.tagging.streaming import Line
-from ner_reasoning.tagging.workers import predict_stream
+from ner_reasoning.inference.tagging.streaming import Line
+from ner_reasoning.inference.tagging.workers import predict_stream
 
 _CLIENTS, _CHARACTERS = 24, 2600
 

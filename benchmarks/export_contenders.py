@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Any, Optional
 
-from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.files.saving import write_file
+from ner_reasoning.inference.tagging.streaming import read_input
+from ner_reasoning.inference.tagging.workers import predict_stream, tune_process
 from ner_reasoning.loading import load
-from ner_reasoning.tagging.streaming import read_input
-from ner_reasoning.tagging.workers import predict_stream, tune_process
 
 
 class Tagging:

@@ -12,8 +12,8 @@ import numpy as np
 
 import ner_reasoning
 from benchmarks.workers import Worker
-from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.decoding.recurrence import count_recurrences
+from ner_reasoning.inference.decoding.recurrence import count_recurrences
+from ner_reasoning.text.document import TokenSpan
 
 _MOST_DATA = 6 << 30
 

@@ -11,13 +11,13 @@ from itertools import islice
 from pathlib import Path
 
 from ner_reasoning import Document, read_documents
-from ner_reasoning.corpus.document import Span
-from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
+from ner_reasoning.files.saving import write_file
 from ner_reasoning.fitting.dataset import make_dataset
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.recipe import make_recipe
 from ner_reasoning.fitting.run import Runs
+from ner_reasoning.text.document import Span
 
 _STEPS = 10
 

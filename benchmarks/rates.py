@@ -11,10 +11,10 @@ import _jsonnet
 
 from benchmarks.workers import Worker
 from ner_reasoning import Document, read_documents
-from ner_reasoning.corpus.saving import write_file
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.writing import json_line, jsonl_lines
-from ner_reasoning.decoding.budget import fill_budget
+from ner_reasoning.files.saving import write_file
+from ner_reasoning.inference.decoding.budget import fill_budget
+from ner_reasoning.text.splitting import Splitter
 
 Job = tuple[tuple[Any, ...], int]  # the arguments of a run, and its tokens
 

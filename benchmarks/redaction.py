@@ -9,9 +9,9 @@ import string
 import time
 
 from ner_reasoning import Document, load, read_documents
-from ner_reasoning.corpus.document import Span
 from ner_reasoning.redaction.finders import ModelFinder
 from ner_reasoning.redaction.redactor import Redactor
+from ner_reasoning.text.document import Span
 
 
 def seconds_to_hide(documents: list[Document]) -> float:

@@ -12,16 +12,17 @@ from dataclasses import replace
 from string import ascii_lowercase
 
 from ner_reasoning import Document, Entity, load, read_documents
-from ner_reasoning.corpus.names import Name
 from ner_reasoning.corpus.writing import json_line
-from ner_reasoning.decoding.budget import batches
-from ner_reasoning.lexicon.name_list import read_names
-from ner_reasoning.resolving import forms, spreading
-from ner_reasoning.resolving.entity_ids import with_entity_ids
-from ner_reasoning.resolving.known_names import with_known_names
-from ner_reasoning.resolving.links import Links
-from ner_reasoning.resolving.spreading import spread
-from ner_reasoning.tagging.streaming import Line, predict_lines
+from ner_reasoning.inference.decoding.budget import batches
+from ner_reasoning.inference.tagging.streaming import Line, predict_lines
+from ner_reasoning.names import short_forms as forms
+from ner_reasoning.names import spreading
+from ner_reasoning.names.entity_ids import with_entity_ids
+from ner_reasoning.names.links import Links
+from ner_reasoning.names.name_list import read_names
+from ner_reasoning.names.row_names import with_known_names
+from ner_reasoning.names.spreading import spread
+from ner_reasoning.text.given_name import Name
 
 _ROUNDS = 3
 

@@ -12,8 +12,8 @@ from statistics import median
 
 from benchmarks.rates import ALLENNLP, configs, read
 from benchmarks.workers import Worker
-from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import json_line
+from ner_reasoning.files.saving import write_file
 
 _SIZES = (10_000, 100_000, 1_000_000)
 

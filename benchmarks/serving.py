@@ -20,7 +20,7 @@ import numpy as np
 
 import ner_reasoning
 from ner_reasoning import Document
-from ner_reasoning.tagging.workers import tune_process
+from ner_reasoning.inference.tagging.workers import tune_process
 
 _CLIENTS, _MIXED_REQUESTS, _MOST_BYTES = 16, 20_000, 400_000
 

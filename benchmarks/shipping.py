@@ -10,8 +10,8 @@ from typing import Any
 
 from benchmarks import rates
 from benchmarks.workers import Worker
-from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
+from ner_reasoning.files.saving import write_file
 
 _OWN = "benchmarks.export_contenders"
 _RIVALS = ("spacy", "lstm", "pipeline")

@@ -6,7 +6,7 @@ import time
 import torch
 
 import ner_reasoning
-from ner_reasoning.tagging.workers import tune_process
+from ner_reasoning.inference.tagging.workers import tune_process
 
 _LEAST_SECONDS = 5
 

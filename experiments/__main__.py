@@ -10,9 +10,9 @@ from pathlib import Path
 
 from experiments.controls import Controls
 from ner_reasoning import Document, read_documents
-from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.evaluation.comparison import calibration_error, compare, score_unseen
+from ner_reasoning.files.saving import write_file
 from ner_reasoning.fitting.seeds import summarise
 from ner_reasoning.modules.decoders.crf import CrfDecoder
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder

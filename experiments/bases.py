@@ -12,15 +12,15 @@ from pathlib import Path
 
 from experiments.shared_cache import shared_cache
 from ner_reasoning import Document, Entity, read_documents
-from ner_reasoning.corpus.languages import LANGUAGES
-from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
+from ner_reasoning.files.saving import write_file
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.packing import pack_without_encoder
 from ner_reasoning.fitting.pipeline import fit_folder
+from ner_reasoning.inference.tagging.workers import tune_process
 from ner_reasoning.loading import BASES
 from ner_reasoning.shipped import shipped
-from ner_reasoning.tagging.workers import tune_process
+from ner_reasoning.text.languages import LANGUAGES
 
 # Re-DocRED calls these places. Most corpora do not, and nobody would look for them in an index of
 # places, so they become MISC.

@@ -7,11 +7,11 @@ from typing import Any, cast
 
 import torch
 
-from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.evaluation.scoring import SpanCounts
 from ner_reasoning.modules.decoders import Decoding, OnePassDecoder
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
 from ner_reasoning.modules.layout import Layout
+from ner_reasoning.text.document import TokenSpan
 
 
 class Controls:

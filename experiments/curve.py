@@ -14,7 +14,7 @@ from experiments.shared_cache import shared_cache
 from experiments.trial import Trial
 from ner_reasoning import read_documents
 from ner_reasoning.fitting.scores import pooled_f1
-from ner_reasoning.tagging.workers import tune_process
+from ner_reasoning.inference.tagging.workers import tune_process
 
 # spaCy's seconds of training, for each number of documents.
 _SECONDS = {3: 10, 10: 20, 30: 40, 100: 90}

@@ -15,10 +15,10 @@ from typing import Any
 from xopen import xopen
 
 from ner_reasoning import Document, Entity
-from ner_reasoning.lexicon.name_list import read_names
-from ner_reasoning.resolving.entity_ids import with_entity_ids, with_links
-from ner_reasoning.resolving.links import Links
-from ner_reasoning.resolving.spreading import spread
+from ner_reasoning.names.entity_ids import with_entity_ids, with_links
+from ner_reasoning.names.links import Links
+from ner_reasoning.names.name_list import read_names
+from ner_reasoning.names.spreading import spread
 
 DATA = Path(os.environ.get("NER_DATA", "data"))
 

@@ -12,12 +12,12 @@ from typing import Any
 
 from experiments.shared_cache import shared_cache
 from ner_reasoning import Document, read_documents
-from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.evaluation.copies import split_off_dev
+from ner_reasoning.files.saving import write_file
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
-from ner_reasoning.tagging.workers import tune_process
+from ner_reasoning.inference.tagging.workers import tune_process
 
 CORPORA = {
     "conll": {"train": "small/conll_train.jsonl.gz", "test": "conll2003/test.txt.gz"},

@@ -5,10 +5,10 @@ python -m experiments.joint_lexicon CORPUS OUT LEXICON...
 import sys
 
 from ner_reasoning import read_documents
-from ner_reasoning.corpus.characters import canonical
-from ner_reasoning.corpus.saving import write_file
-from ner_reasoning.lexicon.files import read_entries
-from ner_reasoning.lexicon.matching import Matcher
+from ner_reasoning.files.saving import write_file
+from ner_reasoning.names.matching import Matcher
+from ner_reasoning.names.word_lists import read_entries
+from ner_reasoning.text.characters import canonical
 
 
 def main(corpus: str, output: str, *lexicons: str) -> None:

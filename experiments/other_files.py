@@ -15,7 +15,7 @@ import unicodedata
 from collections import Counter
 from pathlib import Path
 
-from ner_reasoning.tagging.texts import Texts
+from ner_reasoning.inference.tagging.texts import Texts
 
 
 def words(text: str) -> Counter[str]:

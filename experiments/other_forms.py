@@ -7,8 +7,8 @@ from functools import cache
 from opencc import OpenCC
 
 import ner_reasoning
-from ner_reasoning.corpus.forms import recased
 from ner_reasoning.evaluation.comparison import compare
+from ner_reasoning.text.case_and_script import recased
 
 _FORMS: dict[str, Callable[[str], str]] = {
     "same": str,

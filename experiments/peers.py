@@ -14,10 +14,10 @@ from more_itertools import chunked
 from experiments.few_documents import CORPORA, files_of, sample
 from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.alignment import align
-from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.corpus.tags import require_tag, spans_to_tags, tags_to_spans
-from ner_reasoning.decoding.sections import cut_documents
 from ner_reasoning.evaluation.scoring import SpanCounts
+from ner_reasoning.inference.decoding.sections import cut_documents
+from ner_reasoning.text.document import TokenSpan
 
 Passage = tuple[list[str], list[TokenSpan]]
 Predict = Callable[[list[str]], list[TokenSpan]]

@@ -15,10 +15,10 @@ from more_itertools import chunked, map_reduce
 import ner_reasoning
 from ner_reasoning import Document, Tagger
 from ner_reasoning.corpus.alignment import align
-from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
 from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.text.document import TokenSpan
+from ner_reasoning.text.splitting import Splitter
 
 _BATCH_SENTENCES = 16  # the paper's Table 1
 _SAMPLES = 2000

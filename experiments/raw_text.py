@@ -9,9 +9,9 @@ from itertools import chain, groupby
 
 import ner_reasoning
 from ner_reasoning import Document
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.evaluation.comparison import compare
-from ner_reasoning.tagging.workers import tune_process
+from ner_reasoning.inference.tagging.workers import tune_process
+from ner_reasoning.text.splitting import Splitter
 
 
 def _wrapped(text: str) -> str:

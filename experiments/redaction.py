@@ -17,11 +17,11 @@ from typing import Any
 from tabulate import tabulate
 
 from ner_reasoning import Document, Entity, read_documents
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.evaluation.coverage import covered_share, hidden_ratio
 from ner_reasoning.redaction.finders import finder_of
 from ner_reasoning.redaction.people import is_person
 from ner_reasoning.redaction.redactor import Redactor
+from ner_reasoning.text.splitting import Splitter
 
 _TITLES = re.compile(r"((Mr|Mrs|Ms|Miss|Dr|Sir|Lord|Lady|Judge|Justice|Professor)\.?\s+)+")
 

@@ -7,10 +7,10 @@ import argparse
 from collections.abc import Iterable, Sequence
 
 from ner_reasoning import Document, load, read_documents
-from ner_reasoning.corpus.document import Span
-from ner_reasoning.decoding.entities import find_entities
 from ner_reasoning.evaluation.scoring import SpanCounts
-from ner_reasoning.tagging.tagger import Tagger
+from ner_reasoning.inference.decoding.entities import find_entities
+from ner_reasoning.inference.tagging.tagger import Tagger
+from ner_reasoning.text.document import Span
 
 # A stretch of text, with its label if it is an entity.
 Stretch = tuple[str, str]

@@ -15,11 +15,11 @@ from experiments.few_documents import files_of
 from experiments.shared_cache import shared_cache
 from experiments.trial import Trial
 from ner_reasoning import Document, read_documents
-from ner_reasoning.decoding.doubts import doubts
-from ner_reasoning.decoding.sections import cut_documents
 from ner_reasoning.fitting.dataset import count_tokens
 from ner_reasoning.fitting.scores import pooled_f1
-from ner_reasoning.tagging.workers import tune_process
+from ner_reasoning.inference.decoding.doubts import doubts
+from ner_reasoning.inference.decoding.sections import cut_documents
+from ner_reasoning.inference.tagging.workers import tune_process
 
 _FIRST_DOCUMENTS, _ROUNDS, _ROUND_TOKENS = 3, 3, 500
 _OPENING_TOKENS = 10

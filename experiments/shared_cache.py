@@ -11,7 +11,7 @@ from unittest.mock import patch
 import numpy as np
 import torch
 
-from ner_reasoning.corpus.saving import replacing
+from ner_reasoning.files.saving import replacing
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from tabulate import tabulate
 
+from ner_reasoning.corpus.adapting import splitter_for
 from ner_reasoning.corpus.alignment import align
-from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.reading import read_documents
-from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.corpus.splitting.adapting import splitter_for
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.splitting import Splitter
 
 _SMALL = (
     "german_legal",

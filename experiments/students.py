@@ -14,9 +14,9 @@ import ner_reasoning
 from experiments.bases import english
 from experiments.few_documents import files_of
 from ner_reasoning.commands.main import main as command
-from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.evaluation.comparison import compare
+from ner_reasoning.files.saving import write_file
 
 # An uncased table has more whole names, and reads a headline in capitals as it does any other text.
 _UNCASED_TABLE = """ + {

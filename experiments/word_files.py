@@ -12,12 +12,12 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
-from ner_reasoning.corpus.document import Document, Span
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.formats.word import word_text
+from ner_reasoning.files.word import word_text
 from ner_reasoning.redaction.redactor import Redactor
 from ner_reasoning.redaction.word import redact_word
 from ner_reasoning.redaction.word.checking import check_word
+from ner_reasoning.text.document import Document, Span
+from ner_reasoning.text.errors import DataError
 
 # Digits are left out, since LibreOffice writes the numbers of pages, notes and lists.
 # Chinese is compared by character.

@@ -8,12 +8,12 @@ import importlib
 import sys
 from typing import TYPE_CHECKING, Any
 
-from ner_reasoning.corpus.document import Document, Entity
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.reading import read_documents
 from ner_reasoning.environment import prepare_environment
+from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.registration import is_runtime_only, missing_for_plugin
-from ner_reasoning.tagging.tagger import Tagger
+from ner_reasoning.text.document import Document, Entity
+from ner_reasoning.text.errors import DataError
 
 if TYPE_CHECKING:
     from ner_reasoning.converting import convert

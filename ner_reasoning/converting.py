@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import Any, Optional
 
 from ner_reasoning.corpus.alignment import align
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.formats.brat import write_brat
 from ner_reasoning.corpus.formats.detection import suffix_of
 from ner_reasoning.corpus.formats.docbin import write_docbin
@@ -17,11 +15,13 @@ from ner_reasoning.corpus.formats.label_studio import labelling_config_of, write
 from ner_reasoning.corpus.formats.prelabels import notes_file, write_notes
 from ner_reasoning.corpus.formats.tools import doccano_lines
 from ner_reasoning.corpus.reading import files_read, read_documents
-from ner_reasoning.corpus.saving import checksum, claimed, refuse_other_format, write_file
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.tags import SCHEMES
 from ner_reasoning.corpus.writing import column_lines, csv_lines, jsonl_lines, labels_of
-from ner_reasoning.resolving import index
+from ner_reasoning.files.saving import checksum, claimed, refuse_other_format, write_file
+from ner_reasoning.names import index
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError, PathOrStr
+from ner_reasoning.text.splitting import Splitter
 
 logger = logging.getLogger(__name__)
 

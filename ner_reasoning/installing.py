@@ -5,8 +5,8 @@ import subprocess
 import sys
 from importlib.util import find_spec
 
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.registration import is_runtime_only, missing_for_plugin
+from ner_reasoning.text.errors import DataError
 
 _PACKAGES = ["--no-deps", "allennlp==2.10.1", "allennlp-models==2.10.1"]
 

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Optional, Union
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr, located
-from ner_reasoning.corpus.languages import LANGUAGES
 from ner_reasoning.corpus.reading import listed
-from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.inference.runtime.folder import export_files, is_export
+from ner_reasoning.inference.tagging.backend import Backend
+from ner_reasoning.inference.tagging.devices import Device, gpu_named
+from ner_reasoning.inference.tagging.settings import Settings
+from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.registration import include_packages, missing_for_plugin
-from ner_reasoning.runtime.folder import export_files, is_export
 from ner_reasoning.shipped import shipped
-from ner_reasoning.tagging.backend import Backend
-from ner_reasoning.tagging.devices import Device, gpu_named
-from ner_reasoning.tagging.settings import Settings
-from ner_reasoning.tagging.tagger import Tagger
+from ner_reasoning.text.errors import DataError, PathOrStr, located
+from ner_reasoning.text.languages import LANGUAGES
+from ner_reasoning.text.splitting import Splitter
 
 if TYPE_CHECKING:
     from ner_reasoning.predictors.token_classifier import TokenClassifier
@@ -45,7 +45,7 @@ def load(
         return Tagger(_archive_backend(archive, device), settings)
     if gpu_named(device) is not None:
         raise DataError(f"{archive}: an export runs on the CPU; for a GPU, load its archive")
-    from ner_reasoning.runtime.backend import ExportBackend
+    from ner_reasoning.inference.runtime.backend import ExportBackend
 
     return Tagger(ExportBackend(Path(path).resolve()), settings)
 

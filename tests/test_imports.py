@@ -50,7 +50,7 @@ def test_no_imports_go_in_a_circle_so_each_module_can_be_the_first():
                 name = ".".join(name) if ".".join(name) in files else name[0]
             # A module's own packages have begun to load before it does.
             needs[module] |= {name} | packages_of(name) - packages_of(module) - {module}
-    assert "ner_reasoning.corpus.document" in needs["ner_reasoning"]
+    assert "ner_reasoning.text.document" in needs["ner_reasoning"]
     graphlib.TopologicalSorter(needs).prepare()
 
 

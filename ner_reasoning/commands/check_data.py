@@ -11,8 +11,8 @@ from ner_reasoning.commands.options import (
     add_token_options,
     keywords,
 )
-from ner_reasoning.corpus.splitting.choices import FINER
 from ner_reasoning.evaluation.check_data import check_data
+from ner_reasoning.text.splitting.choices import FINER
 
 _SHOWN_DISPUTES = 20
 _FINDINGS = {

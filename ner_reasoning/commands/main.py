@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ner_reasoning.commands.catalogue import COMMANDS, Command
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.registration import include_packages, missing_for_plugin
+from ner_reasoning.text.errors import DataError
 
 
 def main(arguments: Sequence[str]) -> int:

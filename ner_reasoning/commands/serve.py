@@ -11,11 +11,11 @@ from ner_reasoning.commands.options import (
     keywords,
     positive,
 )
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.inference.tagging.resumable import fingerprint
+from ner_reasoning.inference.tagging.workers import tune_process
 from ner_reasoning.loading import load, model_files
-from ner_reasoning.serving.server import serve
-from ner_reasoning.tagging.resumable import fingerprint
-from ner_reasoning.tagging.workers import tune_process
+from ner_reasoning.text.errors import DataError
+from ner_reasoning.web.serving.server import serve
 
 _TOKEN = "NER_REASONING_TOKEN"
 

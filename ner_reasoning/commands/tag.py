@@ -20,15 +20,20 @@ from ner_reasoning.commands.options import (
     add_text_options,
     positive,
 )
-from ner_reasoning.corpus.errors import PathOrStr
-from ner_reasoning.corpus.saving import JSONL_ENDINGS, claimed, refuse_other_format, write_file
+from ner_reasoning.files.saving import JSONL_ENDINGS, claimed, refuse_other_format, write_file
+from ner_reasoning.inference.tagging.resumable import (
+    Predict,
+    ResumableOutput,
+    fingerprint,
+    without_output,
+)
+from ner_reasoning.inference.tagging.settings import Settings
+from ner_reasoning.inference.tagging.streaming import Result, tally
+from ner_reasoning.inference.tagging.texts import Texts
+from ner_reasoning.inference.tagging.workers import predict_stream, tune_process
 from ner_reasoning.loading import load, model_files
-from ner_reasoning.resolving import index
-from ner_reasoning.tagging.resumable import Predict, ResumableOutput, fingerprint, without_output
-from ner_reasoning.tagging.settings import Settings
-from ner_reasoning.tagging.streaming import Result, tally
-from ner_reasoning.tagging.texts import Texts
-from ner_reasoning.tagging.workers import predict_stream, tune_process
+from ner_reasoning.names import index
+from ner_reasoning.text.errors import PathOrStr
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,1 +1,1 @@
-"""Documents, entities and the files that hold them. Nothing here knows of tensors."""
+"""Labelled corpora: their formats, their tags, and where to get the public ones."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from ner_reasoning.corpus.document import AnySpan, Document, Entity, Sentence, TokenSpan
 from ner_reasoning.corpus.tags import spans_to_tags
+from ner_reasoning.text.document import AnySpan, Document, Entity, Sentence, TokenSpan
 
 
 def align(

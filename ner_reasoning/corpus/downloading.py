@@ -9,9 +9,9 @@ from pathlib import Path
 import pooch
 
 from ner_reasoning.corpus.catalogue import LICENSED, PUBLIC
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.files import read_unchecked_text
-from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.files.encodings import read_unchecked_text
+from ner_reasoning.files.saving import write_file
+from ner_reasoning.text.errors import DataError
 
 GITHUB = "https://raw.githubusercontent.com"
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Optional, Union
 
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.text.errors import DataError
 
 Column = Union[int, str]
 

@@ -12,10 +12,6 @@ from typing import Any, Optional
 
 from more_itertools import map_reduce
 
-from ner_reasoning.corpus.characters import canonical
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
-from ner_reasoning.corpus.folders import check_readable, found_files
 from ner_reasoning.corpus.formats.brat import read_brat
 from ner_reasoning.corpus.formats.columns import read_columns
 from ner_reasoning.corpus.formats.detection import LABELLED, format_of
@@ -27,6 +23,10 @@ from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.formats.webanno import read_webanno
 from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.writing import labels_of
+from ner_reasoning.files.folders import check_readable, found_files
+from ner_reasoning.text.characters import canonical
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError, PathOrStr, Paths
 
 logger = logging.getLogger(__name__)
 

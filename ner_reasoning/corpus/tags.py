@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, Optional
 
-from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.text.document import TokenSpan
+from ner_reasoning.text.errors import DataError
 
 # Each scheme's letters for an entity's first, inner and last token, and for its only token.
 SCHEMES = {"IOB1": "IIII", "IOB2": "BIIB", "BIOUL": "BILU", "BIOES": "BIES", "BMES": "BMES"}

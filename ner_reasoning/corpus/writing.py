@@ -10,9 +10,9 @@ from itertools import pairwise
 from typing import Any
 
 from ner_reasoning.corpus.alignment import align, keep_longest
-from ner_reasoning.corpus.characters import trim
-from ner_reasoning.corpus.document import Document, Sentence, TokenSpan
 from ner_reasoning.corpus.tags import spans_to_tags
+from ner_reasoning.text.characters import trim
+from ner_reasoning.text.document import Document, Sentence, TokenSpan
 
 Row = tuple[str, ...]  # a token and its tags
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from allennlp.data import Instance
 from allennlp.data.samplers import BatchSampler
 
-from ner_reasoning.decoding.budget import fill_budget
+from ner_reasoning.inference.decoding.budget import fill_budget
 
 
 @BatchSampler.register("token_budget")

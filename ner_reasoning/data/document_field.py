@@ -4,11 +4,11 @@ from typing import Any, NamedTuple, Optional
 
 from allennlp.data import Field, Token, TokenIndexer, Vocabulary
 
-from ner_reasoning.corpus.characters import normalise_token
-from ner_reasoning.corpus.document import Document
 from ner_reasoning.data.splitting_rules import SPLITTING
 from ner_reasoning.data.tensors import SentenceGroup, index_sentences
-from ner_reasoning.decoding.sections import Section, chunks
+from ner_reasoning.inference.decoding.sections import Section, chunks
+from ner_reasoning.text.characters import normalise_token
+from ner_reasoning.text.document import Document
 
 ENTITY_LABELS = "entity_labels"
 

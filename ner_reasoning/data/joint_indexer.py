@@ -3,7 +3,7 @@
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
-from ner_reasoning.corpus.splitting.joints import APART
+from ner_reasoning.text.splitting.joints import APART
 
 
 class JoinedToken(Token):

@@ -9,10 +9,10 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
-from ner_reasoning.corpus.characters import normalise_token
-from ner_reasoning.corpus.errors import PathOrStr
-from ner_reasoning.lexicon.matching import Match, Matcher
-from ner_reasoning.lexicon.word_forms import WordForms
+from ner_reasoning.names.matching import Match, Matcher
+from ner_reasoning.names.word_forms import WordForms
+from ner_reasoning.text.characters import normalise_token
+from ner_reasoning.text.errors import PathOrStr
 
 logger = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
-from ner_reasoning.corpus.characters import normalise_token
 from ner_reasoning.data.tensors import pad_rows
-from ner_reasoning.lexicon.name_list import Name, NameList, read_names
+from ner_reasoning.names.name_list import Name, NameList, read_names
+from ner_reasoning.text.characters import normalise_token
 
 NAMES, NAME_TYPES = "names", "name_type_labels"
 NO_NAME = 1  # 0 is the padding, as the model's mask expects

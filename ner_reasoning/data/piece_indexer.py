@@ -10,7 +10,7 @@ from ner_reasoning.data.joint_indexer import joints_in
 from ner_reasoning.data.pretrained import EncoderSpec
 from ner_reasoning.data.splitting_rules import rules_of
 from ner_reasoning.data.tensors import pad_rows
-from ner_reasoning.decoding.piece_cutter import PieceCutter
+from ner_reasoning.inference.decoding.piece_cutter import PieceCutter
 
 
 @TokenIndexer.register("word_pieces")

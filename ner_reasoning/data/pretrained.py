@@ -12,7 +12,7 @@ import transformers
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.text.errors import DataError
 
 _LONGEST_WINDOW = 512
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")

@@ -13,17 +13,17 @@ from allennlp.data.fields import MetadataField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from ner_reasoning.corpus.alignment import align
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.reading import read_source
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.data.document_field import DocumentField
 from ner_reasoning.data.sentence_instances import sentence_instances, text_field
 from ner_reasoning.data.splits import DataPath, read_split
 from ner_reasoning.data.splitting_rules import rules_of_folder
 from ner_reasoning.data.wiring import check_model
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError
+from ner_reasoning.text.splitting import Splitter
 
 logger = logging.getLogger(__name__)
 

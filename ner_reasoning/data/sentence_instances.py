@@ -8,10 +8,10 @@ from allennlp.data import Instance, Vocabulary
 from allennlp.data.fields import MetadataField, SequenceLabelField, TextField
 
 from ner_reasoning.corpus.alignment import document_tags
-from ner_reasoning.corpus.document import Document, Entity
 from ner_reasoning.data.joint_indexer import JoinedToken
 from ner_reasoning.data.splitting_rules import SPLITTING
-from ner_reasoning.decoding.sections import Section
+from ner_reasoning.inference.decoding.sections import Section
+from ner_reasoning.text.document import Document, Entity
 
 logger = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 from allennlp.data import Token, TokenIndexer
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
-from ner_reasoning.corpus.forms import simplified
+from ner_reasoning.text.case_and_script import simplified
 
 
 @TokenIndexer.register("simplified_id")

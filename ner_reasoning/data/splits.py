@@ -6,14 +6,14 @@ from typing import Any, Optional, Union
 
 from allennlp.common.checks import ConfigurationError
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import PathOrStr, located
-from ner_reasoning.corpus.forms import recased
 from ner_reasoning.corpus.reading import listed
-from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.corpus.splitting.varying import varied
-from ner_reasoning.decoding.sections import cut_documents
 from ner_reasoning.evaluation.copies import split_off_dev
+from ner_reasoning.inference.decoding.sections import cut_documents
+from ner_reasoning.text.case_and_script import recased
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import PathOrStr, located
+from ner_reasoning.text.splitting import Splitter
+from ner_reasoning.text.splitting.varying import varied
 
 DataPath = Union[PathOrStr, Sequence[PathOrStr], Mapping[str, Any]]
 

@@ -8,7 +8,7 @@ from typing import Optional
 
 from allennlp.data import Vocabulary
 
-from ner_reasoning.corpus.splitting import LATEST_RULES
+from ner_reasoning.text.splitting import LATEST_RULES
 
 SPLITTING = "splitting_labels"
 

@@ -14,10 +14,10 @@ from allennlp.data.token_indexers import (
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from allennlp.nn.util import batch_tensor_dicts
 
-from ner_reasoning.corpus.splitting.joints import APART
 from ner_reasoning.data.joint_indexer import JoinedToken, JointIndexer
 from ner_reasoning.data.simplified_indexer import SimplifiedIdIndexer
-from ner_reasoning.decoding import arrays
+from ner_reasoning.inference.decoding import arrays
+from ner_reasoning.text.splitting.joints import APART
 
 # What one more group costs an LSTM, in padded tokens: for each of its steps, and for the call.
 _STEP_COST, _CALL_COST = 2, 48

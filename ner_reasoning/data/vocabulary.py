@@ -7,9 +7,9 @@ from typing import Optional
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Vocabulary
 
-from ner_reasoning.corpus.document import Document
 from ner_reasoning.evaluation.copies import related_groups
-from ner_reasoning.lexicon.files import read_entries
+from ner_reasoning.names.word_lists import read_entries
+from ner_reasoning.text.document import Document
 
 # Stands between the words seen in training and those that only a vector file has.
 END_OF_TRAINING_WORDS = "@@END_OF_TRAINING_WORDS@@"

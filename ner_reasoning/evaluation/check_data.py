@@ -5,14 +5,14 @@ from typing import Any, Optional, Union
 
 from tqdm import tqdm
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
+from ner_reasoning.corpus.adapting import splitter_for
 from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.reading import listed, read_source
-from ner_reasoning.corpus.splitting.adapting import splitter_for
 from ner_reasoning.evaluation.survey import findings, fingerprint, name_of, placed_findings, survey
-from ner_reasoning.lexicon.coverage import lexicon_coverage, read_words, vector_coverage
+from ner_reasoning.names.lexicon_coverage import lexicon_coverage, read_words, vector_coverage
 from ner_reasoning.registration import missing_for_plugin
+from ner_reasoning.text.errors import DataError, PathOrStr, Paths
 
 
 def check_data(

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, Optional
 
 import numpy as np
 
-from ner_reasoning.corpus.characters import canonical
-from ner_reasoning.corpus.document import Document, Entity, Span
 from ner_reasoning.evaluation.consistency import label_consistency
 from ner_reasoning.evaluation.scoring import SpanCounts
+from ner_reasoning.text.characters import canonical
+from ner_reasoning.text.document import Document, Entity, Span
 
 ERROR_KINDS = ("boundary", "label", "missed", "spurious")
 _BINS = 10

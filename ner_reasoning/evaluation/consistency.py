@@ -5,8 +5,8 @@ from typing import Optional
 
 import ahocorasick
 
-from ner_reasoning.corpus.characters import is_word_character
-from ner_reasoning.corpus.document import Document
+from ner_reasoning.text.characters import is_word_character
+from ner_reasoning.text.document import Document
 
 
 def repeated_strings(document: Document) -> dict[str, list[str]]:

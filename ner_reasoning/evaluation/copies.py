@@ -9,9 +9,9 @@ from itertools import combinations
 
 from boltons.iterutils import partition
 
-from ner_reasoning.corpus.characters import canonical
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.text.characters import canonical
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError
 
 _STRETCH_BYTES, _ONE_IN = 32, 8
 # A stretch that more texts than this have is boilerplate, and says nothing of any two of them.

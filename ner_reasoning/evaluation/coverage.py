@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Optional
 
-from ner_reasoning.corpus.document import Document
+from ner_reasoning.text.document import Document
 
 
 def covered_share(

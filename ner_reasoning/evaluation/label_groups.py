@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from more_itertools import map_reduce
 
 from ner_reasoning.corpus.alignment import keep_longest
-from ner_reasoning.corpus.document import AnySpan, Document, Span
+from ner_reasoning.text.document import AnySpan, Document, Span
 
 Groups = Sequence[Sequence[str]]
 

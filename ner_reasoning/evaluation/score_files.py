@@ -5,9 +5,6 @@ from collections.abc import Mapping, Sequence
 from itertools import compress
 from typing import Any, Optional
 
-from ner_reasoning.corpus.characters import visible_offsets
-from ner_reasoning.corpus.document import Document, Span
-from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.reading import read_documents, read_source
@@ -19,6 +16,9 @@ from ner_reasoning.evaluation.comparison import (
 )
 from ner_reasoning.evaluation.copies import digest
 from ner_reasoning.evaluation.survey import name_of
+from ner_reasoning.text.characters import visible_offsets
+from ner_reasoning.text.document import Document, Span
+from ner_reasoning.text.errors import DataError, PathOrStr
 
 logger = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple, Optional
 
-from ner_reasoning.corpus.document import AnySpan
+from ner_reasoning.text.document import AnySpan
 
 
 class Score(NamedTuple):

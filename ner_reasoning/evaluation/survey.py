@@ -6,9 +6,9 @@ from statistics import median
 from typing import Any
 
 from ner_reasoning.corpus.alignment import align
-from ner_reasoning.corpus.document import Document
 from ner_reasoning.evaluation.consistency import repeated_strings
 from ner_reasoning.evaluation.label_groups import choose_label_groups, overlap_losses, share_out
+from ner_reasoning.text.document import Document
 
 _EXAMPLES = 5
 _OUTLIER_FACTOR = 8

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import PathOrStr
 from ner_reasoning.data.lexicon_indexer import LexiconIndexer
-from ner_reasoning.decoding.analysis import Analyser
 from ner_reasoning.evaluation.scoring import SpanCounts
+from ner_reasoning.inference.decoding.analysis import Analyser
+from ner_reasoning.inference.runtime.backend import ExportBackend
 from ner_reasoning.loading import load
 from ner_reasoning.predictors.backend import ModelBackend
-from ner_reasoning.runtime.backend import ExportBackend
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import PathOrStr
 
 _LISTED_WORDS = 20
 _ODD_TEXTS = ["", "a", "\ufffd 😀 Zoë ＡＢＣ 臺灣", "ALL OF THIS IN CAPITALS\n\nand this in none"]

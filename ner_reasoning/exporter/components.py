@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from allennlp.common import Registrable
 
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.text.errors import DataError
 
 
 def array(tensor: torch.Tensor) -> np.ndarray:

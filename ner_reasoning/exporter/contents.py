@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ner_reasoning.runtime.folder import read_export
+from ner_reasoning.inference.runtime.folder import read_export
 
 
 def readable_text(folder: Path) -> list[str]:

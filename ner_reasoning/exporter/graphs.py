@@ -13,9 +13,9 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.exporter.components import array
 from ner_reasoning.modules.seq2seq_encoders.fused_bilstm import FusedBiLstm
+from ner_reasoning.text.errors import DataError
 
 _OPSET, _IR_VERSION = 14, 7  # which both stacks can write
 _ONNX_GATES = [0, 3, 1, 2]  # input, output, forget and cell, among torch's

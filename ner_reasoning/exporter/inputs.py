@@ -20,7 +20,7 @@ from ner_reasoning.data.pretrained import EncoderSpec
 from ner_reasoning.data.simplified_indexer import SimplifiedIdIndexer
 from ner_reasoning.exporter.components import array, linear, name_of, refusal
 from ner_reasoning.exporter.graphs import transformer_graph
-from ner_reasoning.lexicon.word_forms import WordForms
+from ner_reasoning.inference.runtime import inputs, lexicon_memory, transformer
 from ner_reasoning.modules.token_embedders.character_cnn import CharacterCnn
 from ner_reasoning.modules.token_embedders.composed_words import ComposedWords
 from ner_reasoning.modules.token_embedders.joints import JointEmbedder
@@ -29,7 +29,7 @@ from ner_reasoning.modules.token_embedders.name_list import NameListEmbedder
 from ner_reasoning.modules.token_embedders.piece_vectors import PieceVectors
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder
 from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
-from ner_reasoning.runtime import inputs, lexicon_memory, transformer
+from ner_reasoning.names.word_forms import WordForms
 
 Description = dict[str, Any]
 Describer = Callable[[Any, Any, Vocabulary], Description]

@@ -12,19 +12,19 @@ import numpy as np
 import onnx
 from tokenizers import Tokenizer
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr, located
-from ner_reasoning.corpus.languages import ENGLISH, language_of
-from ner_reasoning.corpus.saving import claimed
 from ner_reasoning.exporter.checking import Agreement, Check, check_texts
 from ner_reasoning.exporter.graphs import halved
 from ner_reasoning.exporter.inputs import Description
 from ner_reasoning.exporter.model import describe
 from ner_reasoning.exporter.quantising import quantised
+from ner_reasoning.files.saving import claimed
+from ner_reasoning.inference.runtime.backend import ExportBackend
+from ner_reasoning.inference.runtime.folder import copy_export, is_export, write_export
 from ner_reasoning.loading import load
 from ner_reasoning.predictors.backend import ModelBackend
-from ner_reasoning.runtime.backend import ExportBackend
-from ner_reasoning.runtime.folder import copy_export, is_export, write_export
 from ner_reasoning.shipped import shipped
+from ner_reasoning.text.errors import DataError, PathOrStr, located
+from ner_reasoning.text.languages import ENGLISH, language_of
 
 _TOLERANCE = 2e-3
 _SAMPLE_TEXTS = 8

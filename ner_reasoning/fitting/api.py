@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Optional, Union
 
-from ner_reasoning.corpus.errors import PathOrStr, Paths
 from ner_reasoning.corpus.options import Column
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
+from ner_reasoning.inference.tagging.devices import Device
+from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.loading import load
-from ner_reasoning.tagging.devices import Device
-from ner_reasoning.tagging.tagger import Tagger
+from ner_reasoning.text.errors import PathOrStr, Paths
 
 
 def fit(

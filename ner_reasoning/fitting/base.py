@@ -8,9 +8,6 @@ from typing import Any, Optional
 import numpy as np
 from allennlp.models.archival import Archive
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.languages import language_of
 from ner_reasoning.fitting.dataset import Dataset
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.modules.token_embedders.piece_vectors import PieceVectors
@@ -18,6 +15,9 @@ from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedE
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.backend import ModelBackend
 from ner_reasoning.predictors.base_model import can_be_base
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError
+from ner_reasoning.text.languages import language_of
 
 # A label is like one of the base's if that has this much of the probability of its gold tokens.
 _LEAST_PROBABILITY = 0.4

@@ -10,7 +10,7 @@ from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.recipe import Recipe
 from ner_reasoning.fitting.run import Runs
 from ner_reasoning.fitting.scores import HeldOut, pooled_f1
-from ner_reasoning.tagging.progress import bar
+from ner_reasoning.inference.tagging.progress import bar
 
 _MARGIN = 2
 # The first guess is right for most small corpora, so it takes more than noise to change it.

@@ -8,10 +8,6 @@ from typing import Any, NamedTuple, Optional, Union
 from allennlp.common import Params
 from allennlp.models.archival import CONFIG_NAME
 
-from ner_reasoning.corpus.document import Document, Span
-from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.decoding.doubts import Dispute, disputes
-from ner_reasoning.decoding.sections import cut_documents
 from ner_reasoning.evaluation.survey import name_of
 from ner_reasoning.fitting.base import find_base
 from ner_reasoning.fitting.choosing import Choice, train_fold
@@ -22,10 +18,14 @@ from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.progress import logging_to
 from ner_reasoning.fitting.recipe import make_recipe
 from ner_reasoning.fitting.run import Runs
+from ner_reasoning.inference.decoding.doubts import Dispute, disputes
+from ner_reasoning.inference.decoding.sections import cut_documents
+from ner_reasoning.inference.tagging.devices import Device
 from ner_reasoning.loading import is_our_model
 from ner_reasoning.predictors.archive import unpacked
 from ner_reasoning.predictors.devices import choose_device
-from ner_reasoning.tagging.devices import Device
+from ner_reasoning.text.document import Document, Span
+from ner_reasoning.text.errors import DataError, PathOrStr
 
 _CONTEXT_CHARACTERS = 40
 

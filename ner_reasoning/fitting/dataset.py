@@ -7,19 +7,19 @@ from itertools import chain
 from pathlib import Path
 from typing import Optional
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.languages import detect_language
+from ner_reasoning.corpus.adapting import splitter_for
 from ner_reasoning.corpus.reading import read_documents, refuse_respelled_labels
-from ner_reasoning.corpus.saving import write_file
-from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.corpus.splitting.adapting import splitter_for
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.data.reader import report_corpus
 from ner_reasoning.evaluation.copies import related_groups, split_off_dev, without_copies
+from ner_reasoning.files.saving import write_file
 from ner_reasoning.fitting.earlier import EarlierModel
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.labelling.seen import Seen
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError
+from ner_reasoning.text.languages import detect_language
+from ner_reasoning.text.splitting import Splitter
 
 logger = logging.getLogger(__name__)
 

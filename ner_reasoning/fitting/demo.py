@@ -11,15 +11,15 @@ from typing import Any
 
 import torch
 
-from ner_reasoning.corpus.languages import LANGUAGES
 from ner_reasoning.corpus.reading import read_documents
-from ner_reasoning.corpus.saving import claimed, write_file
 from ner_reasoning.corpus.writing import json_line
+from ner_reasoning.files.saving import claimed, write_file
 from ner_reasoning.fitting.folder import ARCHIVE, REPORT, private_folder
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.loading import load
 from ner_reasoning.shipped import shipped
+from ner_reasoning.text.languages import LANGUAGES
 
 
 def demo(output: Path, force: bool = False) -> Iterator[str]:

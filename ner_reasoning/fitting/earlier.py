@@ -7,8 +7,6 @@ from typing import Any, Optional
 from allennlp.common.params import Params, remove_keys_from_params
 from allennlp.data import Instance
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.options import OPTIONS
 from ner_reasoning.data.document_field import DocumentField
 from ner_reasoning.data.vocabulary import count_instances
@@ -19,6 +17,8 @@ from ner_reasoning.models.transfer import can_transfer
 from ner_reasoning.modules.token_embedders.pretrained_encoder import encoder_of
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError
 
 # The recipe's learning rates suit these alone.
 _EMBEDDERS = {

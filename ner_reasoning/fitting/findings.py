@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Optional, TextIO
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.files.saving import write_file
 from ner_reasoning.fitting.choosing import Choice, challengers, choose, first_choice, train_fold
 from ner_reasoning.fitting.dataset import Dataset
 from ner_reasoning.fitting.earlier import EarlierModel
@@ -15,9 +14,10 @@ from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.recipe import Recipe
 from ner_reasoning.fitting.run import Runs
 from ner_reasoning.fitting.scores import Calibration, HeldOut, calibrate, pooled_f1, score
+from ner_reasoning.inference.tagging.tuning import Tuning
 from ner_reasoning.predictors.backend import ModelBackend
-from ner_reasoning.report.building import MOST_DOCUMENTS, Subject, write_page
-from ner_reasoning.tagging.tuning import Tuning
+from ner_reasoning.text.document import Document
+from ner_reasoning.web.report.building import MOST_DOCUMENTS, Subject, write_page
 
 
 @dataclass(frozen=True)

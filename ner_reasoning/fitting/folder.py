@@ -7,10 +7,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.files.saving import write_file
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.labelling.seen import SEEN
+from ner_reasoning.text.errors import DataError
 
 ARCHIVE, CONFIG, LOG = "model.tar.gz", "config.jsonnet", "fit.log"
 METRICS, SCORES = "metrics.json", "scores.json"

@@ -6,10 +6,10 @@ from typing import Optional
 
 from more_itertools import map_reduce
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.decoding.sections import cut_documents
 from ner_reasoning.evaluation.copies import copy_groups, related_groups
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
+from ner_reasoning.inference.decoding.sections import cut_documents
+from ner_reasoning.text.document import Document
 
 FOLDS = 3
 _LEAST_SECTIONS, _LONGEST_SECTION = 12, 1000

@@ -13,7 +13,7 @@ from allennlp.common.meta import META_NAME, Meta
 from allennlp.models.archival import CONFIG_NAME
 from backports import tarfile  # type: ignore[attr-defined]
 
-from ner_reasoning.corpus.saving import write_file, write_tar
+from ner_reasoning.files.saving import write_file, write_tar
 from ner_reasoning.fitting.scores import Calibration
 from ner_reasoning.predictors.archive import unpacked
 

@@ -7,10 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Optional, TextIO
 
-from ner_reasoning.corpus.errors import PathOrStr
-from ner_reasoning.corpus.languages import language_of
-from ner_reasoning.corpus.saving import claimed, write_file
-from ner_reasoning.corpus.splitting.choices import FINER
+from ner_reasoning.files.saving import claimed, write_file
 from ner_reasoning.fitting import folder as files
 from ner_reasoning.fitting.base import find_base
 from ner_reasoning.fitting.choosing import first_choice
@@ -23,11 +20,14 @@ from ner_reasoning.fitting.progress import logging_to
 from ner_reasoning.fitting.recipe import Recipe, make_recipe
 from ner_reasoning.fitting.run import Runs
 from ner_reasoning.fitting.teacher import beside_teacher, check_texts, taught, teacher_options
+from ner_reasoning.inference.tagging.devices import Device
+from ner_reasoning.inference.tagging.settings import Settings
+from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.labelling.seen import Seen
 from ner_reasoning.predictors.devices import choose_device
-from ner_reasoning.tagging.devices import Device
-from ner_reasoning.tagging.settings import Settings
-from ner_reasoning.tagging.tagger import Tagger
+from ner_reasoning.text.errors import PathOrStr
+from ner_reasoning.text.languages import language_of
+from ner_reasoning.text.splitting.choices import FINER
 
 
 def fit_folder(

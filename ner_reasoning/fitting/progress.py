@@ -12,7 +12,7 @@ from typing import Any, TextIO
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
 from ner_reasoning.data.document_field import DocumentBatch
-from ner_reasoning.tagging.progress import bar
+from ner_reasoning.inference.tagging.progress import bar
 
 _TIMED_STEPS = 3
 

@@ -9,10 +9,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Optional
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.forms import simplified
-from ner_reasoning.corpus.languages import language_of
 from ner_reasoning.data.pretrained import EncoderSpec
 from ner_reasoning.evaluation.label_groups import choose_label_groups, overlap_losses
 from ner_reasoning.evaluation.survey import short_form_share
@@ -20,9 +16,13 @@ from ner_reasoning.fitting.base import Base
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
 from ner_reasoning.fitting.earlier import EarlierModel
 from ner_reasoning.fitting.options import Options
-from ner_reasoning.lexicon.files import encoding_if_needed, read_entries
-from ner_reasoning.lexicon.name_list import read_names
+from ner_reasoning.names.name_list import read_names
+from ner_reasoning.names.word_lists import encoding_if_needed, read_entries
 from ner_reasoning.shipped import shipped
+from ner_reasoning.text.case_and_script import simplified
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError
+from ner_reasoning.text.languages import language_of
 
 logger = logging.getLogger(__name__)
 

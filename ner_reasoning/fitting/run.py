@@ -9,18 +9,18 @@ from allennlp.common import Params
 from allennlp.common.util import prepare_environment
 from allennlp.data import DatasetReader
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.files.saving import write_file
 from ner_reasoning.fitting.base import Base
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
 from ner_reasoning.fitting.earlier import EarlierModel
 from ner_reasoning.fitting.progress import TrainingProgress
 from ner_reasoning.fitting.recipe import Recipe
+from ner_reasoning.inference.tagging.progress import bar
 from ner_reasoning.models.transfer import grow_into
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder, encoder_of
 from ner_reasoning.predictors.backend import ModelBackend
 from ner_reasoning.predictors.base_model import BaseModel
-from ner_reasoning.tagging.progress import bar
+from ner_reasoning.text.document import Document
 
 
 class Run:

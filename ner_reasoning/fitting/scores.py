@@ -8,18 +8,18 @@ from typing import Any, NamedTuple, Optional
 import numpy as np
 from scipy import stats
 
-from ner_reasoning.corpus.document import Document, Span
-from ner_reasoning.decoding.calibration import best_temperature, temperature_losses
-from ner_reasoning.decoding.tag_ids import spans_of
 from ner_reasoning.evaluation.comparison import calibration_error, compare, f1_error
 from ner_reasoning.evaluation.copies import related_groups
 from ner_reasoning.evaluation.coverage import covered_share, hidden_ratio
 from ner_reasoning.evaluation.scoring import SpanCounts
 from ner_reasoning.fitting.earlier import EarlierModel
+from ner_reasoning.inference.decoding.calibration import best_temperature, temperature_losses
+from ner_reasoning.inference.decoding.tag_ids import spans_of
+from ner_reasoning.inference.tagging.settings import Settings
+from ner_reasoning.inference.tagging.tagger import Tagger
+from ner_reasoning.inference.tagging.tuning import Coverage, Tuning
 from ner_reasoning.predictors.backend import ModelBackend
-from ner_reasoning.tagging.settings import Settings
-from ner_reasoning.tagging.tagger import Tagger
-from ner_reasoning.tagging.tuning import Coverage, Tuning
+from ner_reasoning.text.document import Document, Span
 
 _THRESHOLDS = (0.5, 0.3, 0.2, 0.15, 0.1, 0.07, 0.05, 0.03, 0.02, 0.01)
 

@@ -15,8 +15,8 @@ from allennlp.common import Params
 from tabulate import tabulate
 from tqdm import tqdm
 
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.saving import claimed, write_file
+from ner_reasoning.files.saving import claimed, write_file
+from ner_reasoning.text.errors import DataError
 
 Results = dict[str, dict[int, dict[str, Any]]]  # each run's metrics, by config and seed
 

@@ -7,20 +7,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Optional
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.reading import read_documents
 from ner_reasoning.evaluation.scoring import SpanCounts
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
 from ner_reasoning.fitting.folder import SCORES
 from ner_reasoning.fitting.options import Options
+from ner_reasoning.inference.tagging.rows import read_record
+from ner_reasoning.inference.tagging.settings import Settings
+from ner_reasoning.inference.tagging.tagger import Tagger
+from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.labelling.first_labels import label
 from ner_reasoning.labelling.seen import Seen
 from ner_reasoning.loading import archive_file, load
-from ner_reasoning.tagging.rows import read_record
-from ner_reasoning.tagging.settings import Settings
-from ner_reasoning.tagging.tagger import Tagger
-from ner_reasoning.tagging.texts import Texts
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError, PathOrStr
 
 
 def check_texts(unlabelled: Sequence[str]) -> None:

@@ -10,10 +10,10 @@ from sklearn.decomposition import PCA
 from tqdm import tqdm
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.saving import checksum, claimed, write_file
 from ner_reasoning.data.pretrained import load_pretrained
-from ner_reasoning.lexicon.files import read_entries
+from ner_reasoning.files.saving import checksum, claimed, write_file
+from ner_reasoning.names.word_lists import read_entries
+from ner_reasoning.text.errors import DataError, PathOrStr
 
 _BATCH_WORDS = 256
 _LENGTH = 3.0

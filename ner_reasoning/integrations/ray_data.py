@@ -10,17 +10,17 @@ from typing import Any, Optional, Union
 
 import numpy as np
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.saving import replacing
-from ner_reasoning.decoding.budget import batches
+from ner_reasoning.files.saving import replacing
+from ner_reasoning.inference.decoding.budget import batches
+from ner_reasoning.inference.runtime.folder import is_export
+from ner_reasoning.inference.tagging.devices import Device, gpu_named
+from ner_reasoning.inference.tagging.rows import answer_records
+from ner_reasoning.inference.tagging.settings import Settings
+from ner_reasoning.inference.tagging.streaming import Line, Result, predict_lines
+from ner_reasoning.inference.tagging.workers import tune_process
 from ner_reasoning.loading import archive_file, load, model_bytes, save_model
 from ner_reasoning.registration import included_packages
-from ner_reasoning.runtime.folder import is_export
-from ner_reasoning.tagging.devices import Device, gpu_named
-from ner_reasoning.tagging.rows import answer_records
-from ner_reasoning.tagging.settings import Settings
-from ner_reasoning.tagging.streaming import Line, Result, predict_lines
-from ner_reasoning.tagging.workers import tune_process
+from ner_reasoning.text.errors import DataError, PathOrStr
 
 
 class RayTagger:

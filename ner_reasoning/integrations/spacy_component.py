@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from more_itertools import chunked
 
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.loading import load, model_bytes, save_model
-from ner_reasoning.tagging.tagger import Tagger
+from ner_reasoning.text.errors import DataError
 
 if TYPE_CHECKING:  # spaCy is an extra of the runtime
     from spacy.tokens import Doc, Span

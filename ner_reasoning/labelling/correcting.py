@@ -7,11 +7,11 @@ import tarfile
 import zlib
 from pathlib import Path
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.saving import claimed, replacing, write_file
-from ner_reasoning.lexicon.rules import Rule, Rules, read_rules
+from ner_reasoning.files.saving import claimed, replacing, write_file
+from ner_reasoning.inference.runtime.folder import DESCRIPTION, copy_export, is_export, read_export
 from ner_reasoning.loading import archive_file
-from ner_reasoning.runtime.folder import DESCRIPTION, copy_export, is_export, read_export
+from ner_reasoning.names.rules import Rule, Rules, read_rules
+from ner_reasoning.text.errors import DataError, PathOrStr
 
 _CONFIG = "config.json"
 

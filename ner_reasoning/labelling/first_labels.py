@@ -8,25 +8,25 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Optional, Union
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
 from ner_reasoning.corpus.reading import files_read, listed, read_documents
-from ner_reasoning.corpus.saving import claimed, refuse_other_format
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.writing import training_row
-from ner_reasoning.decoding.budget import batches
+from ner_reasoning.files.saving import claimed, refuse_other_format
+from ner_reasoning.inference.decoding.budget import batches
+from ner_reasoning.inference.tagging.devices import Device
+from ner_reasoning.inference.tagging.progress import over_lines
+from ner_reasoning.inference.tagging.resumable import ResumableOutput, fingerprint, without_output
+from ner_reasoning.inference.tagging.rows import read_record
+from ner_reasoning.inference.tagging.settings import Settings
+from ner_reasoning.inference.tagging.streaming import Line, Result, tally
+from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.labelling.llm.client import Client
 from ner_reasoning.labelling.llm.labeller import Answers, Labeller
 from ner_reasoning.labelling.llm.prompt import Descriptions, Prompt, read_descriptions
 from ner_reasoning.labelling.sources import Source, list_source, merged, model_source, public_name
 from ner_reasoning.loading import model_files
-from ner_reasoning.tagging.devices import Device
-from ner_reasoning.tagging.progress import over_lines
-from ner_reasoning.tagging.resumable import ResumableOutput, fingerprint, without_output
-from ner_reasoning.tagging.rows import read_record
-from ner_reasoning.tagging.settings import Settings
-from ner_reasoning.tagging.streaming import Line, Result, tally
-from ner_reasoning.tagging.texts import Texts
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError, PathOrStr, Paths
+from ner_reasoning.text.splitting import Splitter
 
 Labels = Union[Sequence[str], Mapping[str, str], None]
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, NamedTuple, Optional, cast
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import PathOrStr
-from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.evaluation.copies import digest, sketch
+from ner_reasoning.files.saving import write_file
 from ner_reasoning.loading import archive_file
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import PathOrStr
 
 SEEN = "seen.json"
 

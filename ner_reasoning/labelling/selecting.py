@@ -7,23 +7,23 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple, Optional
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
 from ner_reasoning.corpus.reading import files_read, listed, read_documents
-from ner_reasoning.corpus.saving import claimed, refuse_other_format, write_file
 from ner_reasoning.corpus.writing import training_row
-from ner_reasoning.decoding.budget import batches
-from ner_reasoning.decoding.doubts import doubts
 from ner_reasoning.evaluation.copies import copy_groups, digest
+from ner_reasoning.files.saving import claimed, refuse_other_format, write_file
+from ner_reasoning.inference.decoding.budget import batches
+from ner_reasoning.inference.decoding.doubts import doubts
+from ner_reasoning.inference.tagging.devices import Device
+from ner_reasoning.inference.tagging.progress import over_lines
+from ner_reasoning.inference.tagging.resumable import without_output
+from ner_reasoning.inference.tagging.streaming import Line, readable
+from ner_reasoning.inference.tagging.tagger import Tagger
+from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.labelling.seen import Checksums, Seen
 from ner_reasoning.labelling.sources import public_name
 from ner_reasoning.loading import load, model_files
-from ner_reasoning.tagging.devices import Device
-from ner_reasoning.tagging.progress import over_lines
-from ner_reasoning.tagging.resumable import without_output
-from ner_reasoning.tagging.streaming import Line, readable
-from ner_reasoning.tagging.tagger import Tagger
-from ner_reasoning.tagging.texts import Texts
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError, PathOrStr, Paths
 
 # What opening a task costs a labeller, in tokens. Without it, the shortest would win by luck.
 _OPENING_SENTENCE, _OPENING_DOCUMENT = 10, 50

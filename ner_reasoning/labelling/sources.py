@@ -6,13 +6,13 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple, Union
 
-from ner_reasoning.corpus.characters import normalise_token
-from ner_reasoning.corpus.document import Document, Entity, Span
-from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.splitting import Splitter
-from ner_reasoning.lexicon.name_list import NameList, read_names
+from ner_reasoning.inference.tagging.devices import Device
 from ner_reasoning.loading import is_our_model, load, load_token_classifier
-from ner_reasoning.tagging.devices import Device
+from ner_reasoning.names.name_list import NameList, read_names
+from ner_reasoning.text.characters import normalise_token
+from ner_reasoning.text.document import Document, Entity, Span
+from ner_reasoning.text.errors import DataError, PathOrStr
+from ner_reasoning.text.splitting import Splitter
 
 Labelled = Union[Document, DataError]
 

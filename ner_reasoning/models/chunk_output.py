@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.data.document_field import Chunk
-from ner_reasoning.decoding.analysis import Analysis, Decoded, Evidence, LexiconAttention
-from ner_reasoning.decoding.tokens import Tokens
+from ner_reasoning.inference.decoding.analysis import Analysis, Decoded, Evidence, LexiconAttention
+from ner_reasoning.inference.decoding.tokens import Tokens
 from ner_reasoning.modules.decoders import Decoding, TagDecoder
 from ner_reasoning.modules.decoders.crf import Marginals
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import Spans, label_of
 from ner_reasoning.modules.token_embedders.lexicon_memory import MemoryTrace
+from ner_reasoning.text.document import TokenSpan
 
 
 class ChunkOutput(NamedTuple):

@@ -15,12 +15,11 @@ from allennlp.nn import InitializerApplicator
 from more_itertools import map_reduce
 
 from ner_reasoning.corpus.alignment import flatten_spans
-from ner_reasoning.corpus.document import Document, Span, TokenSpan
 from ner_reasoning.data.document_field import Chunk, DocumentBatch
 from ner_reasoning.data.tensors import group_by_length
-from ner_reasoning.decoding.entities import add_entities
-from ner_reasoning.decoding.tokens import Tokens
-from ner_reasoning.lexicon.known_names import KnownNames
+from ner_reasoning.inference.decoding.entities import add_entities
+from ner_reasoning.inference.decoding.tokens import Tokens
+from ner_reasoning.inference.tagging.tuning import Tuning
 from ner_reasoning.models.archive_format import FORMAT_VERSION, upgrade_weights
 from ner_reasoning.models.chunk_output import ChunkOutput
 from ner_reasoning.models.label_groups import LabelGroups
@@ -31,8 +30,9 @@ from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import TagSet
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory, MemoryTrace
 from ner_reasoning.modules.token_embedders.pass_policy import Choices, PassPolicy
-from ner_reasoning.resolving.spreading import spread
-from ner_reasoning.tagging.tuning import Tuning
+from ner_reasoning.names.known_names import KnownNames
+from ner_reasoning.names.spreading import spread
+from ner_reasoning.text.document import Document, Span, TokenSpan
 from ner_reasoning.training.metrics import PolicyMetrics, SpanMetrics, sentence_reward
 
 logger = logging.getLogger(__name__)

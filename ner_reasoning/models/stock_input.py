@@ -7,13 +7,13 @@ import torch
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.nn.util import get_text_field_mask
 
-from ner_reasoning.corpus.characters import canonical
-from ner_reasoning.corpus.document import Document
 from ner_reasoning.corpus.tags import require_tag, tags_to_spans
 from ner_reasoning.data.document_field import ENTITY_LABELS, Chunk, DocumentBatch
 from ner_reasoning.data.sentence_instances import TAG_NAMESPACE
 from ner_reasoning.data.tensors import SentenceGroup
-from ner_reasoning.decoding.sections import Section
+from ner_reasoning.inference.decoding.sections import Section
+from ner_reasoning.text.characters import canonical
+from ner_reasoning.text.document import Document
 
 
 def entity_labels(vocab: Vocabulary) -> list[str]:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.decoding import lattice
+from ner_reasoning.inference.decoding import lattice
+from ner_reasoning.text.document import TokenSpan
 
 
 class Steps(NamedTuple):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import torch
 
-from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.decoding.tag_ids import count_tags, opens_and_closes, tag_ids
+from ner_reasoning.inference.decoding.tag_ids import count_tags, opens_and_closes, tag_ids
+from ner_reasoning.text.document import TokenSpan
 
 
 class Spans(NamedTuple):

@@ -15,11 +15,11 @@ from allennlp.common.file_utils import cached_path
 from allennlp.models.archival import CONFIG_NAME, Archive, get_weights_path, load_archive
 from backports import tarfile  # type: ignore[attr-defined]
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr, located
+from ner_reasoning.inference.runtime.folder import is_export
 from ner_reasoning.loading import model_path
 from ner_reasoning.predictors.plugins import import_named_parts
 from ner_reasoning.predictors.vetting import check_config, check_weights
-from ner_reasoning.runtime.folder import is_export
+from ner_reasoning.text.errors import DataError, PathOrStr, located
 
 _UNLOADABLE = (RuntimeError, TypeError, ValueError, EOFError, OSError, pickle.UnpicklingError)
 

@@ -9,25 +9,25 @@ from allennlp.data import DatasetReader, Token
 from allennlp.models import Model
 from allennlp.nn.util import move_to_device
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import PathOrStr
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.data.document_field import DocumentBatch, batch_documents
 from ner_reasoning.data.lexicon_indexer import LexiconIndexer
 from ner_reasoning.data.name_indexer import NameIndexer, name_types
 from ner_reasoning.data.reader import NerDocumentsReader
 from ner_reasoning.data.splitting_rules import rules_of
-from ner_reasoning.decoding.analysis import Analysis
-from ner_reasoning.lexicon.known_names import KnownNames
-from ner_reasoning.lexicon.name_list import NameList, Names
+from ner_reasoning.inference.decoding.analysis import Analysis
+from ner_reasoning.inference.tagging.backend import only_lexicon, require_name_list
+from ner_reasoning.inference.tagging.tuning import Tuning
 from ner_reasoning.modules.decoders import TagDecoder
 from ner_reasoning.modules.decoders.crf import CrfDecoder
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
 from ner_reasoning.modules.reasoners.typed import TypedReasoner
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
 from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
-from ner_reasoning.tagging.backend import only_lexicon, require_name_list
-from ner_reasoning.tagging.tuning import Tuning
+from ner_reasoning.names.known_names import KnownNames
+from ner_reasoning.names.name_list import NameList, Names
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import PathOrStr
+from ner_reasoning.text.splitting import Splitter
 
 
 class ModelBackend:

@@ -5,8 +5,8 @@ from typing import Optional
 
 import torch
 
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.tagging.devices import Device, gpu_named
+from ner_reasoning.inference.tagging.devices import Device, gpu_named
+from ner_reasoning.text.errors import DataError
 
 logger = logging.getLogger(__name__)
 

@@ -11,15 +11,15 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor, SentenceTaggerPredictor
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import PathOrStr
-from ner_reasoning.corpus.files import without_bom
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.data.reader import NerDocumentsReader
+from ner_reasoning.files.encodings import without_bom
+from ner_reasoning.inference.tagging.rows import answer_documents, answer_records, parse_line
+from ner_reasoning.inference.tagging.settings import Settings
+from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.predictors.stock import backend_of, is_stock_tagger
-from ner_reasoning.tagging.rows import answer_documents, answer_records, parse_line
-from ner_reasoning.tagging.settings import Settings
-from ner_reasoning.tagging.tagger import Tagger
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import PathOrStr
 
 
 @Predictor.register("entity_tagger")

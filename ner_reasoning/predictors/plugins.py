@@ -18,8 +18,8 @@ from allennlp.common import Registrable
 from allennlp.common.plugins import GLOBAL_PLUGINS_FILENAME, discover_file_plugins
 from allennlp.common.util import import_module_and_submodules
 
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.registration import include_packages, included_packages
+from ner_reasoning.text.errors import DataError
 
 
 def import_named_parts(config: Any) -> None:

@@ -10,20 +10,20 @@ from allennlp.models import Model
 from allennlp.nn.util import move_to_device
 
 from ner_reasoning.corpus.alignment import flatten_spans
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.tags import require_tag, tags_to_spans
 from ner_reasoning.data.document_field import Chunk, batch_documents
 from ner_reasoning.data.reader import NerDocumentsReader
 from ner_reasoning.data.sentence_instances import TAG_NAMESPACE
-from ner_reasoning.decoding.analysis import Analysis, Decoded
-from ner_reasoning.decoding.tag_ids import tag_ids
-from ner_reasoning.decoding.tokens import Tokens
-from ner_reasoning.lexicon.known_names import KnownNames
+from ner_reasoning.inference.decoding.analysis import Analysis, Decoded
+from ner_reasoning.inference.decoding.tag_ids import tag_ids
+from ner_reasoning.inference.decoding.tokens import Tokens
+from ner_reasoning.inference.tagging.tuning import Tuning
 from ner_reasoning.models.entity_tagger import EntityTagger
 from ner_reasoning.models.stock_input import entity_labels
+from ner_reasoning.names.known_names import KnownNames
 from ner_reasoning.predictors.backend import ModelBackend
-from ner_reasoning.tagging.tuning import Tuning
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError
 
 _FORBIDDEN = -1e4  # the score that AllenNLP's CRF gives a transition that it rules out
 

@@ -10,16 +10,16 @@ import requests
 import torch
 import transformers
 
-from ner_reasoning.corpus.document import Document, Sentence, Span
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.tags import OUTSIDE, Tag, parse_bare_tag, parse_tag, tags_to_spans
 from ner_reasoning.data.pretrained import EncoderSpec, load_pretrained
-from ner_reasoning.decoding.budget import equal_runs
-from ner_reasoning.decoding.piece_cutter import PieceCutter
-from ner_reasoning.decoding.windows import windows
+from ner_reasoning.inference.decoding.budget import equal_runs
+from ner_reasoning.inference.decoding.piece_cutter import PieceCutter
+from ner_reasoning.inference.decoding.windows import windows
+from ner_reasoning.inference.tagging.devices import Device
 from ner_reasoning.predictors.devices import CPU, choose_device
-from ner_reasoning.tagging.devices import Device
+from ner_reasoning.text.document import Document, Sentence, Span
+from ner_reasoning.text.errors import DataError
+from ner_reasoning.text.splitting import Splitter
 
 _PASSAGE_TOKENS = 200
 _HUB_SECONDS = 5

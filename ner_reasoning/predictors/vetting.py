@@ -15,8 +15,8 @@ from allennlp.data import DataLoader, DatasetReader
 from allennlp.evaluation import Evaluator
 from allennlp.models import Model
 
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.registration import is_included
+from ner_reasoning.text.errors import DataError
 
 # What loading and `evaluate` build from a config. Of the vocabulary they take only the type.
 _SECTIONS = {

@@ -8,19 +8,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Union
 
-from ner_reasoning.corpus.characters import is_chinese
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.reading import files_read, read_documents
+from ner_reasoning.inference.tagging.devices import Device
+from ner_reasoning.inference.tagging.settings import Settings
+from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.loading import BASES, is_our_model, load, model_files
+from ner_reasoning.names.row_names import with_known_names
+from ner_reasoning.names.spreading import spread
 from ner_reasoning.redaction import patterns
 from ner_reasoning.redaction.sources import withheld_warnings
 from ner_reasoning.redaction.threshold import default_threshold, expected_coverage
-from ner_reasoning.resolving.known_names import with_known_names
-from ner_reasoning.resolving.spreading import spread
-from ner_reasoning.tagging.devices import Device
-from ner_reasoning.tagging.settings import Settings
-from ner_reasoning.tagging.tagger import Tagger
+from ner_reasoning.text.characters import is_chinese
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError, PathOrStr
 
 Found = Union[Document, str]  # or why not, in words that quote nothing
 

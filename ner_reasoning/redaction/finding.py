@@ -8,14 +8,14 @@ from typing import Optional
 
 from more_itertools import partition
 
-from ner_reasoning.corpus.document import Document, Entity, Span
+from ner_reasoning.names.entity_ids import with_entity_ids
 from ner_reasoning.redaction.folding import folded_words
 from ner_reasoning.redaction.forms import NameForms
 from ner_reasoning.redaction.patterns import find_patterns
 from ner_reasoning.redaction.people import name_words
 from ner_reasoning.redaction.repeats import names_of, with_repeats
 from ner_reasoning.redaction.stretches import Stretches, core_of, overlapping, union_of
-from ner_reasoning.resolving.entity_ids import with_entity_ids
+from ner_reasoning.text.document import Document, Entity, Span
 
 _IMPROBABLE = 0.5
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from ner_reasoning.corpus.forms import simplified
+from ner_reasoning.text.case_and_script import simplified
 
 _NOTHING = "\0"  # pads what became shorter, so that no offset moves
 _SEPARATORS = "_-.+'`´’‘ʼ·•‧・‐‑‒–—"

@@ -7,8 +7,8 @@ from typing import NamedTuple, Optional
 
 import ahocorasick
 
-from ner_reasoning.corpus.document import Entity
 from ner_reasoning.redaction.folding import FoldedText, folded_words, has_case
+from ner_reasoning.text.document import Entity
 
 _ASCII_RUN = re.compile(r"[!-~]{5,}")
 _OF_AN_ADDRESS = re.compile(r"://|www\.|[@_\\]|%[0-9A-F]{2}|\w\.[a-z]{2,4}\b")

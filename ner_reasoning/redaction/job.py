@@ -11,19 +11,19 @@ from uuid import uuid4
 
 from tqdm import tqdm
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr, Paths
 from ner_reasoning.corpus.reading import listed
-from ner_reasoning.corpus.saving import claimed
-from ner_reasoning.decoding.budget import batches
-from ner_reasoning.lexicon.name_list import read_names
+from ner_reasoning.files.saving import claimed
+from ner_reasoning.inference.decoding.budget import batches
+from ner_reasoning.inference.tagging.devices import Device
+from ner_reasoning.inference.tagging.tagger import Tagger
+from ner_reasoning.inference.tagging.texts import Texts
+from ner_reasoning.names.name_list import read_names
 from ner_reasoning.redaction.finders import Finder, Found, finder_of
 from ner_reasoning.redaction.key import open_key
 from ner_reasoning.redaction.outputs import form_of, numbered_files, open_output
 from ner_reasoning.redaction.redactor import Redactor
 from ner_reasoning.redaction.sources import Source, read_sources, withheld_warnings
-from ner_reasoning.tagging.devices import Device
-from ner_reasoning.tagging.tagger import Tagger
-from ner_reasoning.tagging.texts import Texts
+from ner_reasoning.text.errors import DataError, PathOrStr, Paths
 
 
 @dataclass

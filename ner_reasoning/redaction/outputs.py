@@ -15,13 +15,13 @@ from typing import IO, NamedTuple, Optional, Union
 
 from xopen import xopen
 
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.detection import suffix_of
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.redaction.redactor import Redacted
 from ner_reasoning.redaction.sources import Source
 from ner_reasoning.redaction.word import redact_word
 from ner_reasoning.redaction.word.checking import check_word
+from ner_reasoning.text.errors import DataError
 
 _NUMBERED = re.compile(r"\d{4,}\.(docx|txt)")
 

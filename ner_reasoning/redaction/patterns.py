@@ -8,8 +8,8 @@ from contextlib import suppress
 import phonenumbers
 import validators
 
-from ner_reasoning.corpus.characters import fold_width
-from ner_reasoning.corpus.document import Span
+from ner_reasoning.text.characters import fold_width
+from ner_reasoning.text.document import Span
 
 LABELS = ("EMAIL", "PHONE", "CARD", "ACCOUNT", "ID")
 

@@ -4,21 +4,21 @@ import re
 from collections.abc import Sequence
 from typing import Optional
 
-from ner_reasoning.corpus.document import Entity
-from ner_reasoning.corpus.forms import simplified
+from ner_reasoning.names import common_words
+from ner_reasoning.names.short_forms import chinese_name_parts
 from ner_reasoning.redaction.folding import folded_words
-from ner_reasoning.resolving import vocabulary
-from ner_reasoning.resolving.forms import chinese_name_parts
+from ner_reasoning.text.case_and_script import simplified
+from ner_reasoning.text.document import Entity
 
 _WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u00ad\u0300-\u036f])+")
 _CHINESE_NAME = re.compile("[\u3400-\u9fff]{2,4}")
 _NO_NAMES = (
-    frozenset([*vocabulary.TITLES, *vocabulary.SEX_OF_TITLE, *vocabulary.CHINESE_TITLES])
-    | vocabulary.SMALL_WORDS
-    | vocabulary.GENERATIONS
+    frozenset([*common_words.TITLES, *common_words.SEX_OF_TITLE, *common_words.CHINESE_TITLES])
+    | common_words.SMALL_WORDS
+    | common_words.GENERATIONS
 )
 # Common ones. Any other first character may be that of a given name or of a foreign name.
-_SURNAMES = vocabulary.COMPOUND_SURNAMES | frozenset(
+_SURNAMES = common_words.COMPOUND_SURNAMES | frozenset(
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许邓韩冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢"
     "姚沈钟姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫雷龙黎史陶贺毛段郝顾龚邵万覃武钱戴严莫孔向常"
     "汤康易乔赖文施洪辛柯庄温牛樊葛邢安齐伍庞颜倪聂章鲁岳翟殷詹申耿关兰焦俞左柳甘祝包宁尚符舒阮纪梅童凌毕"
@@ -30,7 +30,7 @@ _SURNAMES = vocabulary.COMPOUND_SURNAMES | frozenset(
 
 
 def is_person(label: str) -> bool:
-    return vocabulary.kind_of(label) is vocabulary.Kind.PERSON
+    return common_words.kind_of(label) is common_words.Kind.PERSON
 
 
 def name_words(name: str) -> list[str]:

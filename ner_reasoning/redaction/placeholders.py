@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple, Optional
 
-from ner_reasoning.corpus.characters import fold_width, trim
-from ner_reasoning.corpus.document import Entity
 from ner_reasoning.redaction.people import chinese_surname
+from ner_reasoning.text.characters import fold_width, trim
+from ner_reasoning.text.document import Entity
 
 STYLES = ("placeholder", "mask", "surname")
 MASK = "█████"  # of one length, since a name's length helps to guess it

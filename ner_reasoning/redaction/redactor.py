@@ -5,8 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Optional
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.redaction.finding import overruled_entities, pattern_entities, to_hide
 from ner_reasoning.redaction.forms import Name, NameForms
 from ner_reasoning.redaction.placeholders import (
@@ -17,6 +15,8 @@ from ner_reasoning.redaction.placeholders import (
     reversed_replacements,
 )
 from ner_reasoning.redaction.repeats import bare_names
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from ner_reasoning.corpus.document import Entity, Offsets
 from ner_reasoning.redaction.folding import has_case
 from ner_reasoning.redaction.forms import Name, NameForms
 from ner_reasoning.redaction.people import is_person, name_words
 from ner_reasoning.redaction.stretches import Stretches, core_of, overlapping, union_of
+from ner_reasoning.text.document import Entity, Offsets
 
 # A word of a person's name is hidden in lower case too, unless that is commoner than this.
 _MOST_IN_LOWER_CASE = 2

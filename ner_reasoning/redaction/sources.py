@@ -13,15 +13,15 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple, Optional, Union
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.formats.word.package import open_package
-from ner_reasoning.corpus.formats.word.text import read_text
+from ner_reasoning.files.word.package import open_package
+from ner_reasoning.files.word.text import read_text
+from ner_reasoning.inference.tagging.rows import Row, read_record
+from ner_reasoning.inference.tagging.settings import Settings
+from ner_reasoning.inference.tagging.streaming import Line
+from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.redaction.redactor import Redacted
-from ner_reasoning.tagging.rows import Row, read_record
-from ner_reasoning.tagging.settings import Settings
-from ner_reasoning.tagging.streaming import Line
-from ner_reasoning.tagging.texts import Texts
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError
 
 logger = logging.getLogger(__name__)
 

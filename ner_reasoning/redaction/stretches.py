@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Optional
 
-from ner_reasoning.corpus.document import Entity, Offsets
+from ner_reasoning.text.document import Entity, Offsets
 
 
 def overlapping(entities: Iterable[Entity]) -> Iterator[list[Entity]]:

@@ -5,7 +5,7 @@ from typing import Optional
 
 import numpy as np
 
-from ner_reasoning.tagging.tuning import Coverage
+from ner_reasoning.inference.tagging.tuning import Coverage
 
 # For a model that was never measured, and for a weak one, which hides much even here.
 HIGHEST_THRESHOLD = 0.05

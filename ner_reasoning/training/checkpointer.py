@@ -12,8 +12,8 @@ from allennlp.common.util import is_distributed
 from allennlp.training import Checkpointer
 from allennlp.training.trainer import TrainerCheckpoint
 
-from ner_reasoning.corpus.errors import PathOrStr
-from ner_reasoning.corpus.saving import replacing
+from ner_reasoning.files.saving import replacing
+from ner_reasoning.text.errors import PathOrStr
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
-from ner_reasoning.corpus.saving import replacing
+from ner_reasoning.files.saving import replacing
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder
 from ner_reasoning.training.checkpointer import is_whole
 

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from ner_reasoning.corpus.document import Span, TokenSpan
 from ner_reasoning.evaluation.scoring import Score, SpanCounts
+from ner_reasoning.text.document import Span, TokenSpan
 
 
 class SpanMetrics:

@@ -3,7 +3,7 @@ import pytest
 import torch
 import transformers
 
-from ner_reasoning.lexicon.files import read_entries
+from ner_reasoning.names.word_lists import read_entries
 from tests.helpers import cli, write
 
 WORDS = ["Oslo", "a", "New York", "Tao", "Apollo 11", "zz"]

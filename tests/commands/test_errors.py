@@ -122,7 +122,7 @@ def test_no_output_replaces_a_gold_file_or_a_list(tmp_path, english_run):
 
 
 def test_a_second_run_on_one_output_is_refused(tmp_path, english_run, monkeypatch):
-    monkeypatch.setattr("ner_reasoning.tagging.resumable._LOCK_SECONDS", 0)
+    monkeypatch.setattr("ner_reasoning.inference.tagging.resumable._LOCK_SECONDS", 0)
     with FileLock(tmp_path / "out.lock"):
         assert_fails(cli("tag", english_run.archive, INPUT, "-o", tmp_path / "out"), "another run")
     assert not (tmp_path / "out").exists()
@@ -187,6 +187,8 @@ def test_other_bad_input(tmp_path):
 
 
 def test_a_dead_worker_names_the_likely_cause(tmp_path, monkeypatch, english_run):
-    monkeypatch.setattr("ner_reasoning.decoding.budget._BATCH_BYTES", 100)
-    monkeypatch.setattr("ner_reasoning.tagging.streaming.answer_records", lambda *_: os._exit(9))
+    monkeypatch.setattr("ner_reasoning.inference.decoding.budget._BATCH_BYTES", 100)
+    monkeypatch.setattr(
+        "ner_reasoning.inference.tagging.streaming.answer_records", lambda *_: os._exit(9)
+    )
     assert_fails(cli("tag", english_run.archive, INPUT, "--workers", 2), "for want of memory")

@@ -8,8 +8,8 @@ import pytest
 
 import ner_reasoning
 from ner_reasoning.commands.main import main
-from ner_reasoning.tagging.resumable import ResumableOutput
-from ner_reasoning.tagging.streaming import Line
+from ner_reasoning.inference.tagging.resumable import ResumableOutput
+from ner_reasoning.inference.tagging.streaming import Line
 from tests.helpers import ARCHIVE, DEMO, EXPORT, cli, read_jsonl, write, write_jsonl
 
 TEXTS = DEMO / "chinese" / "input.jsonl"

@@ -7,9 +7,9 @@ from scipy.stats import binom
 
 import ner_reasoning
 from ner_reasoning import Document, read_documents
-from ner_reasoning.corpus.document import Span
 from ner_reasoning.evaluation.comparison import find_mistakes
 from ner_reasoning.evaluation.consistency import repeated_strings
+from ner_reasoning.text.document import Span
 from tests.helpers import DEMO, cli, write, write_jsonl
 
 TEXT = "Li Na met Tao in Oslo and Tao left"

@@ -11,7 +11,7 @@ import pytest
 from filelock import FileLock
 
 from ner_reasoning import load
-from ner_reasoning.decoding import budget
+from ner_reasoning.inference.decoding import budget
 from tests.helpers import (
     ARCHIVE,
     EXPORT,

@@ -8,8 +8,8 @@ import spacy
 from spacy.training import Example
 
 from ner_reasoning import DataError, check_data, load, read_documents, score
-from ner_reasoning.lexicon.files import read_entries
-from ner_reasoning.lexicon.name_list import read_names
+from ner_reasoning.names.name_list import read_names
+from ner_reasoning.names.word_lists import read_entries
 from tests.helpers import INPUTS, cli, named, write, write_jsonl
 
 REPORTED = INPUTS / "reported"

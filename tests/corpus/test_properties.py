@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ner_reasoning import DataError, Document, read_documents
-from ner_reasoning.corpus.document import Span
-from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.tags import SCHEMES
 from ner_reasoning.corpus.writing import column_lines, jsonl_lines
-from ner_reasoning.lexicon.files import read_vectors
+from ner_reasoning.files.saving import write_file
+from ner_reasoning.names.word_lists import read_vectors
+from ner_reasoning.text.document import Span
 from tests.helpers import write
 
 TOKENS = st.sampled_from(

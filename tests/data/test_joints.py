@@ -6,13 +6,13 @@ import transformers
 from allennlp.data import Batch, Vocabulary
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from ner_reasoning.corpus.splitting.joints import AFTER_DOUBTFUL_END, APART, IN_WORD, JOINTS
 from ner_reasoning.data.joint_indexer import JointIndexer
 from ner_reasoning.data.piece_indexer import PieceIndexer
 from ner_reasoning.data.reader import NerDocumentsReader
-from ner_reasoning.decoding.piece_cutter import PieceCutter
+from ner_reasoning.inference.decoding.piece_cutter import PieceCutter
 from ner_reasoning.modules.token_embedders.joints import JointEmbedder
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder
+from ner_reasoning.text.splitting.joints import AFTER_DOUBTFUL_END, APART, IN_WORD, JOINTS
 from tests.helpers import write_jsonl
 
 PIECES = ["<unk>", "▁", "▁한도", "윤은", "▁250", "mg", ",", "▁한", "도", "윤", "은"]

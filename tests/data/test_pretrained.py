@@ -4,8 +4,8 @@ import shutil
 import pytest
 import transformers
 
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.data.pretrained import EncoderSpec, load_pretrained
+from ner_reasoning.text.errors import DataError
 
 
 def edited(source, folder, name, edit):

@@ -7,12 +7,12 @@ from allennlp.common.checks import ConfigurationError
 from hypothesis import given, strategies
 
 from ner_reasoning import Document, read_documents
-from ner_reasoning.corpus.document import Span
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.data.splits import read_split
-from ner_reasoning.decoding.sections import cut_documents
 from ner_reasoning.evaluation.label_groups import choose_label_groups, overlap_losses
 from ner_reasoning.evaluation.survey import short_form_share
+from ner_reasoning.inference.decoding.sections import cut_documents
+from ner_reasoning.text.document import Span
+from ner_reasoning.text.splitting import Splitter
 from tests.helpers import DEMO, named
 
 DEV = DEMO / "english" / "dev.jsonl"

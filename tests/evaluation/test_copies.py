@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 
 from ner_reasoning import Document, read_documents, score
-from ner_reasoning.corpus.document import Span
 from ner_reasoning.evaluation.comparison import f1_error, paired_bootstrap, score_unseen
 from ner_reasoning.evaluation.copies import copy_groups, related_groups, sketch, split_off_dev
 from ner_reasoning.evaluation.coverage import covered_share, hidden_ratio
 from ner_reasoning.fitting.folds import fold_numbers
 from ner_reasoning.labelling.seen import Checksums
+from ner_reasoning.text.document import Span
 from tests.helpers import DEMO, INPUTS, write_jsonl
 
 NEWS = read_documents(DEMO / "english" / "train.jsonl")[:30]

@@ -5,12 +5,12 @@ import torch
 from allennlp.common import Lazy
 
 from experiments.controls import foreign_reference, majority_vote
-from ner_reasoning.corpus.document import Span
 from ner_reasoning.modules.decoders import Decoding
 from ner_reasoning.modules.decoders.crf import CrfDecoder
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
 from ner_reasoning.modules.reasoners.typed import TypedReasoner
 from ner_reasoning.modules.tag_set import TagSet
+from ner_reasoning.text.document import Span
 from tests.helpers import layout_of
 
 TAGS = TagSet(["A", "Z"])

@@ -17,10 +17,10 @@ from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.packing import pack_without_encoder
 from ner_reasoning.fitting.recipe import make_recipe
 from ner_reasoning.fitting.run import Runs
+from ner_reasoning.inference.tagging.settings import Settings
+from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.loading import BASES, model_path
 from ner_reasoning.predictors.archive import unpacked
-from ner_reasoning.tagging.settings import Settings
-from ner_reasoning.tagging.tagger import Tagger
 from tests.helpers import DEMO, assert_same_entities, cli, demo_texts, write, write_jsonl
 
 ENGLISH = DEMO / "english"

@@ -12,10 +12,10 @@ from filelock import FileLock
 import ner_reasoning
 from ner_reasoning import DataError, load, read_documents
 from ner_reasoning.commands.main import make_parser
-from ner_reasoning.corpus.forms import recased
 from ner_reasoning.evaluation.comparison import calibration_error, compare
 from ner_reasoning.fitting import demo
 from ner_reasoning.fitting.progress import TrainingProgress
+from ner_reasoning.text.case_and_script import recased
 from ner_reasoning.training.checkpointer import is_whole
 from tests.helpers import DEMO, cli, config, named, read_jsonl, write, write_jsonl
 from tests.short_forms import count_right

@@ -8,10 +8,10 @@ from contextlib import closing
 import pytest
 
 from ner_reasoning import load
-from ner_reasoning.decoding import budget
+from ner_reasoning.inference.decoding import budget
+from ner_reasoning.inference.tagging.streaming import read_input
 from ner_reasoning.integrations.ray_data import RayTagger, predict_on_ray
 from ner_reasoning.loading import model_bytes
-from ner_reasoning.tagging.streaming import read_input
 from tests.helpers import (
     ARCHIVE,
     EXPORT,
@@ -69,7 +69,7 @@ def test_only_the_workers_load_the_model_and_they_get_its_files(
     tmp_path, monkeypatch, first_command
 ):
     monkeypatch.chdir(tmp_path)  # The workers stay in the folder where the cluster was started.
-    monkeypatch.setattr("ner_reasoning.runtime.backend.ExportBackend", None)
+    monkeypatch.setattr("ner_reasoning.inference.runtime.backend.ExportBackend", None)
     write(tmp_path / "rules.tsv", "always\tTEA\t龙井")
     source = write_jsonl(tmp_path / "in.jsonl", [{"text": "龙井"}])
     outcome = cli(

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import ner_reasoning
 from ner_reasoning import DataError, Document, read_documents
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.labelling.llm import client
 from ner_reasoning.labelling.llm.prompt import passages, read_descriptions
 from ner_reasoning.labelling.llm.quotes import place_quotes
+from ner_reasoning.text.splitting import Splitter
 from tests.chat_server import chat_server, completion, passage_of, quoting
 from tests.helpers import cli, named, read_jsonl, write, write_jsonl
 

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import ner_reasoning
 from ner_reasoning import Document, load, read_documents
-from ner_reasoning.decoding.doubts import doubts
+from ner_reasoning.inference.decoding.doubts import doubts
 from tests.helpers import (
     DEMO,
     INPUTS,

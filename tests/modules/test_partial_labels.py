@@ -4,9 +4,9 @@ import math
 import pytest
 import torch
 
-from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.modules.decoders.crf import CrfDecoder
 from ner_reasoning.modules.tag_set import TagSet
+from ner_reasoning.text.document import TokenSpan
 from tests.helpers import assert_same_values_and_gradients, layout_of, randomised, trained
 
 

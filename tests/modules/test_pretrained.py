@@ -16,7 +16,7 @@ from hypothesis import given, strategies
 from sklearn.decomposition import PCA
 
 from ner_reasoning.data.piece_indexer import PieceIndexer
-from ner_reasoning.decoding.windows import windows
+from ner_reasoning.inference.decoding.windows import windows
 from ner_reasoning.modules.token_embedders.piece_vectors import PieceVectors
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder
 from ner_reasoning.modules.token_embedders.standardiser import Standardiser

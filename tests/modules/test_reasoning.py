@@ -7,12 +7,12 @@ import torch
 from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 
-from ner_reasoning.corpus.document import Span
 from ner_reasoning.modules.decoders import TagDecoder
 from ner_reasoning.modules.decoders.lstm import LstmDecoder
 from ner_reasoning.modules.reasoners import CandidatePool
 from ner_reasoning.modules.reasoners.dot import DotReasoner
 from ner_reasoning.modules.tag_set import TagSet
+from ner_reasoning.text.document import Span
 from tests.helpers import assert_same_values_and_gradients, layout_of, randomised
 from tests.modules.test_crf import NAMES, PATHS, spans_of
 

@@ -5,11 +5,11 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ner_reasoning.corpus.document import Span
 from ner_reasoning.corpus.tags import parse_tag, tags_to_spans
 from ner_reasoning.modules.reasoners import CandidatePool
 from ner_reasoning.modules.reasoners.typed import TypedReasoner
 from ner_reasoning.modules.tag_set import TagSet
+from ner_reasoning.text.document import Span
 from tests.helpers import assert_same_values_and_gradients, layout_of, randomised
 
 TAGS = TagSet(["A", "Z"])

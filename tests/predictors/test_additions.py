@@ -2,11 +2,11 @@ import pytest
 from allennlp.commands.evaluate import evaluate_from_archive
 
 from ner_reasoning import DataError, Document, load, read_documents
-from ner_reasoning.corpus.document import Span
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.evaluation.comparison import compare
-from ner_reasoning.lexicon.corrections import Corrections
-from ner_reasoning.lexicon.known_names import KnownNames
+from ner_reasoning.names.corrections import Corrections
+from ner_reasoning.names.known_names import KnownNames
+from ner_reasoning.text.document import Span
+from ner_reasoning.text.splitting import Splitter
 from tests.helpers import ARCHIVE, DEMO, ROOT, load_predictor, named, write
 
 WITH_VECTORS = ROOT / "fixtures" / "archives" / "format1_groups.tar.gz"

@@ -2,11 +2,11 @@ import pytest
 import torch
 
 from ner_reasoning import load
-from ner_reasoning.corpus.document import Span
 from ner_reasoning.modules.reasoners import CandidatePool
 from ner_reasoning.modules.reasoners.dot import DotReasoner
 from ner_reasoning.modules.reasoners.typed import TypedReasoner
 from ner_reasoning.modules.tag_set import TagSet
+from ner_reasoning.text.document import Span
 from tests.helpers import demo_texts, layout_of, load_predictor
 
 

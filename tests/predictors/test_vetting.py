@@ -103,6 +103,6 @@ def test_other_code_comes_only_when_it_is_included(model, tmp_path, monkeypatch)
 
 
 def test_an_included_package_gives_parts_and_not_any_function(model):
-    change(model, "model.encoder", {"type": "ner_reasoning.corpus.saving.write_file"})
+    change(model, "model.encoder", {"type": "ner_reasoning.files.saving.write_file"})
     with pytest.raises(DataError, match="no Seq2SeqEncoder"):
         load(model, include_package="ner_reasoning")

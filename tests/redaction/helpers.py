@@ -1,8 +1,8 @@
 import re
 
 from ner_reasoning import Document
-from ner_reasoning.corpus.document import Span
 from ner_reasoning.redaction.redactor import Redactor
+from ner_reasoning.text.document import Span
 
 
 def labelled(text, **labels):

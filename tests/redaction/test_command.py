@@ -4,11 +4,11 @@ import stat
 import pytest
 
 import ner_reasoning
-from ner_reasoning.corpus.formats.word import word_text
-from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.files.word import word_text
 from ner_reasoning.redaction import outputs, word
 from ner_reasoning.redaction.key import restore
-from tests.corpus.test_word import RICH
+from ner_reasoning.text.splitting import Splitter
+from tests.files.test_word import RICH
 from tests.helpers import EXPORT, cli, demo_texts, read_jsonl, write, write_jsonl
 from tests.redaction.helpers import labelled
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ner_reasoning import DataError, Document, Entity
-from ner_reasoning.corpus.document import Span
+from ner_reasoning.inference.tagging.tuning import Coverage
 from ner_reasoning.redaction.placeholders import STYLES, replaced, reversed_replacements
 from ner_reasoning.redaction.redactor import Redactor
 from ner_reasoning.redaction.threshold import (
@@ -13,7 +13,7 @@ from ner_reasoning.redaction.threshold import (
     default_threshold,
     expected_coverage,
 )
-from ner_reasoning.tagging.tuning import Coverage
+from ner_reasoning.text.document import Span
 from tests.redaction.helpers import labelled, redacted
 
 

@@ -6,11 +6,11 @@ import pytest
 from PIL import Image, PngImagePlugin
 
 from ner_reasoning import DataError
-from ner_reasoning.corpus.formats.word import word_text
+from ner_reasoning.files.word import word_text
 from ner_reasoning.redaction.redactor import Redactor
 from ner_reasoning.redaction.word import redact_word
 from ner_reasoning.redaction.word.checking import check_word
-from tests.corpus.test_word import RICH
+from tests.files.test_word import RICH
 from tests.redaction.helpers import labelled
 from tests.word_files import field, paragraph, run, text_box, write_word, xml
 

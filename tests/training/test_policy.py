@@ -7,8 +7,8 @@ from allennlp.commands.train import TrainModel
 from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 
-from ner_reasoning.corpus.document import Span
 from ner_reasoning.modules.token_embedders.pass_policy import Choices, PassPolicy
+from ner_reasoning.text.document import Span
 from ner_reasoning.training.metrics import sentence_reward
 from tests.helpers import tiny_config, train, write, write_jsonl
 

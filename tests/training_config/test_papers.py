@@ -11,9 +11,9 @@ from allennlp.commands.evaluate import evaluate_from_archive
 from allennlp.common import Params
 
 from ner_reasoning import load, read_documents
-from ner_reasoning.corpus.saving import write_file
-from ner_reasoning.corpus.splitting import Splitter
 from ner_reasoning.corpus.writing import column_lines
+from ner_reasoning.files.saving import write_file
+from ner_reasoning.text.splitting import Splitter
 from tests.helpers import DEMO, MAX_PIECES, ROOT, config, demo_texts, train
 
 CONFIGS = sorted(

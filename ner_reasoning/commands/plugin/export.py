@@ -9,7 +9,7 @@ from ner_reasoning.corpus.reading import read_documents
 from ner_reasoning.exporter.checking import f1_of
 from ner_reasoning.exporter.contents import readable_text
 from ner_reasoning.exporter.writing import export
-from ner_reasoning.runtime.folder import export_files
+from ner_reasoning.inference.runtime.folder import export_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from ner_reasoning.commands.printing import score_table
 from ner_reasoning.fitting.folder import ARCHIVE, REPORT, private_folder
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
-from ner_reasoning.tagging.workers import tune_process
+from ner_reasoning.inference.tagging.workers import tune_process
 
 # With fewer entities than this, one mistake moves a label's score by several points.
 _FEW_EXAMPLES = 20

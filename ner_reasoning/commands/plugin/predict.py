@@ -10,15 +10,15 @@ from allennlp.common.util import lazy_groups_of
 
 from ner_reasoning.commands.options import json_object
 from ner_reasoning.commands.plugin import stock
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.saving import refuse_other_format, write_file
+from ner_reasoning.files.saving import refuse_other_format, write_file
+from ner_reasoning.inference.tagging.settings import Settings
+from ner_reasoning.inference.tagging.streaming import Line, Result, predict_lines, read_input
+from ner_reasoning.inference.tagging.workers import predict_stream, tune_process
 from ner_reasoning.loading import model_path
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
 from ner_reasoning.predictors.stock import is_stock_tagger
-from ner_reasoning.tagging.settings import Settings
-from ner_reasoning.tagging.streaming import Line, Result, predict_lines, read_input
-from ner_reasoning.tagging.workers import predict_stream, tune_process
+from ner_reasoning.text.errors import DataError
 
 add_parser = stock.add_parser
 

@@ -18,9 +18,8 @@ from allennlp.models.archival import CONFIG_NAME
 
 from ner_reasoning.commands.options import add_force_option, add_package_option
 from ner_reasoning.commands.plugin.errors import message_for
-from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.reading import files_read
-from ner_reasoning.corpus.saving import claimed
+from ner_reasoning.files.saving import claimed
 from ner_reasoning.fitting.folder import ARCHIVE
 from ner_reasoning.fitting.packing import anonymise
 from ner_reasoning.loading import model_files, model_path
@@ -28,6 +27,7 @@ from ner_reasoning.predictors.archive import unpacked
 from ner_reasoning.predictors.devices import choose_device
 from ner_reasoning.predictors.plugins import import_named_parts, without_nltk_download
 from ner_reasoning.registration import include_packages
+from ner_reasoning.text.errors import DataError, PathOrStr
 
 
 def add_parser(subparsers: Any, name: str) -> argparse.ArgumentParser:

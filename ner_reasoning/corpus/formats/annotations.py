@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import Any, Optional
 
-from ner_reasoning.corpus.document import Document, Entity
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.marks import Counting, Mark, placed, whole_numbers
 from ner_reasoning.corpus.formats.offset_check import Unquoted, with_line_endings
 from ner_reasoning.corpus.formats.records import Record, value_at
 from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.options import UNITS, ReadOptions
+from ner_reasoning.text.document import Document, Entity
+from ner_reasoning.text.errors import DataError
 
 ENTITY_KEYS = ("entities", "ents", "spans", "annotations", "denotations", "label", "labels")
 # The last four are those of Hugging Face's pipeline, Presidio, Azure and PubAnnotation.

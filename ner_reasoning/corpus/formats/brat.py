@@ -9,12 +9,12 @@ from typing import Optional
 
 from more_itertools import map_reduce
 
-from ner_reasoning.corpus.document import Document, Span
-from ner_reasoning.corpus.errors import DataError, place
-from ner_reasoning.corpus.files import is_decoded, not_text, read_lines, read_unchecked_text
 from ner_reasoning.corpus.formats.marks import checked_span
 from ner_reasoning.corpus.formats.source import Source
-from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.files.encodings import is_decoded, not_text, read_lines, read_unchecked_text
+from ner_reasoning.files.saving import write_file
+from ner_reasoning.text.document import Document, Span
+from ner_reasoning.text.errors import DataError, place
 
 _TEXT_BOUND = re.compile(r"T\S*\t(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)\t(.*)")
 _LINE = re.compile(r"\S([^\r\n]*\S)?")

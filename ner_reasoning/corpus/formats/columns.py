@@ -10,10 +10,6 @@ from typing import Optional
 from more_itertools import split_after
 
 from ner_reasoning.corpus.alignment import flatten_spans
-from ner_reasoning.corpus.characters import is_chinese
-from ner_reasoning.corpus.document import Document, TokenSpan
-from ner_reasoning.corpus.errors import DataError, PathOrStr, located, place
-from ner_reasoning.corpus.files import read_lines
 from ner_reasoning.corpus.formats.conll_kin import from_brackets, has_brackets, with_tags_of_misc
 from ner_reasoning.corpus.formats.records import find_tokens
 from ner_reasoning.corpus.formats.roles import Roles, find_roles
@@ -21,6 +17,10 @@ from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.formats.table import Row, Table, read_table, sentence_text
 from ner_reasoning.corpus.tags import Tag
 from ner_reasoning.corpus.writing import CSV_HEADER, unguarded
+from ner_reasoning.files.encodings import read_lines
+from ner_reasoning.text.characters import is_chinese
+from ner_reasoning.text.document import Document, TokenSpan
+from ner_reasoning.text.errors import DataError, PathOrStr, located, place
 
 logger = logging.getLogger(__name__)
 

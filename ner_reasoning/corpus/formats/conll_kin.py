@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr, place
 from ner_reasoning.corpus.options import ReadOptions
+from ner_reasoning.text.errors import DataError, PathOrStr, place
 
 _BRACKET = re.compile(r"(?:\((?P<label>[^\s()*]+))?\*?(?P<closes>\))?")
 _IN_MISC = re.compile(r"(?:^|\|)(?:ner?|name|entity)=(O|[BIMELSU]-[^|\s]+)", re.I)

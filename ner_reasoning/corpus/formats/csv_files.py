@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, Optional
 
 from more_itertools import peekable
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr
-from ner_reasoning.corpus.files import open_text, without_bom
 from ner_reasoning.corpus.formats.records import Record
+from ner_reasoning.files.encodings import open_text, without_bom
+from ner_reasoning.text.errors import DataError, PathOrStr
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS, _MOST_TITLE_ROWS = 200, 10_000, 10
 _LONGEST_CELL = 2**31 - 1

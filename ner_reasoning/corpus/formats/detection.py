@@ -4,12 +4,13 @@ import mimetypes
 import re
 from pathlib import Path
 
-from ner_reasoning.corpus.files import read_unchecked_text
-from ner_reasoning.corpus.formats import mail, pubtator, webanno
+from ner_reasoning.corpus.formats import pubtator, webanno
 from ner_reasoning.corpus.formats.conll_kin import has_brackets
 from ner_reasoning.corpus.formats.labelled_rows import has_labelled_rows
 from ner_reasoning.corpus.formats.table import is_tagged
 from ner_reasoning.corpus.options import ReadOptions
+from ner_reasoning.files import mail
+from ner_reasoning.files.encodings import read_unchecked_text
 
 # The formats that always hold labels. JSON may or may not.
 LABELLED = ("brat", "docbin", "pubtator", "webanno", "rows", "columns")

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from ner_reasoning.corpus.alignment import keep_longest
-from ner_reasoning.corpus.characters import has_surrogate
-from ner_reasoning.corpus.document import Document, Span
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.source import Source
-from ner_reasoning.corpus.saving import replacing
 from ner_reasoning.corpus.writing import fit_tokens
+from ner_reasoning.files.saving import replacing
+from ner_reasoning.text.characters import has_surrogate
+from ner_reasoning.text.document import Document, Span
+from ner_reasoning.text.errors import DataError
 
 
 def read_docbin(path: Path, source: Source) -> Iterator[Document]:

@@ -8,16 +8,16 @@ from typing import NamedTuple, Optional
 
 from more_itertools import peekable
 
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.files import is_decoded, read_unchecked_text
 from ner_reasoning.corpus.formats.detection import format_of, suffix_of
-from ner_reasoning.corpus.formats.excel import UNSAVED, sheet_rows
-from ner_reasoning.corpus.formats.html import html_text
-from ner_reasoning.corpus.formats.isolation import cause_of, isolated
-from ner_reasoning.corpus.formats.mail import Mail, messages_in
-from ner_reasoning.corpus.formats.pdf import pdf_text
-from ner_reasoning.corpus.formats.word import word_text
 from ner_reasoning.corpus.options import ReadOptions
+from ner_reasoning.files.encodings import is_decoded, read_unchecked_text
+from ner_reasoning.files.excel import UNSAVED, sheet_rows
+from ner_reasoning.files.html import html_text
+from ner_reasoning.files.mail import Mail, messages_in
+from ner_reasoning.files.pdf import pdf_text
+from ner_reasoning.files.sandbox import cause_of, isolated
+from ner_reasoning.files.word import word_text
+from ner_reasoning.text.errors import DataError
 
 
 class Extract(NamedTuple):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, Optional
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr, place
-from ner_reasoning.corpus.files import read_lines, read_unchecked_text
 from ner_reasoning.corpus.formats.records import DECODER, parse_json
 from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.files.encodings import read_lines, read_unchecked_text
+from ner_reasoning.text.errors import DataError, PathOrStr, place
 
 _FILLER = re.compile(r"\s*")
 _PAIR = re.compile(r'\[\s*"(?:[^"\\]|\\.)*"\s*,\s*\{')  # a record of spaCy's, and not an array

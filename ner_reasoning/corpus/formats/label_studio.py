@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any, Optional
 from xml.sax.saxutils import quoteattr
 
-from ner_reasoning.corpus.document import CONTEXT_KEYS, Document
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.annotations import ENTITY_KEYS
 from ner_reasoning.corpus.formats.prelabels import PRELABELS, notes_for_tool
 from ner_reasoning.corpus.formats.records import Record
 from ner_reasoning.corpus.formats.source import Unlabelled
-from ner_reasoning.corpus.saving import write_file
 from ner_reasoning.corpus.writing import json_line
+from ner_reasoning.files.saving import write_file
+from ner_reasoning.text.document import CONTEXT_KEYS, Document
+from ner_reasoning.text.errors import DataError
 
 # A project shows the predictions of one version, so every round has the same. A connected model of
 # this name takes their place.

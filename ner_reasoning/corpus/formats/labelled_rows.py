@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr, place
-from ner_reasoning.corpus.files import is_decoded, not_text
 from ner_reasoning.corpus.formats.annotations import ENTITY_KEYS
 from ner_reasoning.corpus.formats.csv_files import as_record, csv_rows, split_at_header
 from ner_reasoning.corpus.formats.records import Record, parse_json
 from ner_reasoning.corpus.formats.source import Source, Unlabelled
 from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.tags import are_tags
+from ner_reasoning.files.encodings import is_decoded, not_text
+from ner_reasoning.text.errors import DataError, PathOrStr, place
 
 _SAMPLE_ROWS = 200
 _TEXT_HEADERS = ("text", "sentence", "tokens")

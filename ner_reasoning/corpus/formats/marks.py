@@ -6,9 +6,9 @@ from contextlib import suppress
 from itertools import accumulate, product
 from typing import Any, NamedTuple, Optional
 
-from ner_reasoning.corpus.document import Document, Span
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.options import UNITS
+from ner_reasoning.text.document import Document, Span
+from ner_reasoning.text.errors import DataError
 
 _WHOLE_NUMBER = re.compile(r"(-?\d{1,12})(\.0*)?")  # pandas writes 5 as 5.0
 # Label Studio writes a line break in a quote as a backslash and an n, and other tools drop it.

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Optional
 
-from ner_reasoning.corpus.characters import is_word_character
-from ner_reasoning.corpus.document import Document, Span
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.marks import Counting, Mark, spans_by
+from ner_reasoning.text.characters import is_word_character
+from ner_reasoning.text.document import Document, Span
+from ner_reasoning.text.errors import DataError
 
 _AS_THEY_ARE = "or to keep them as they are, set `offsets` to code-points"
 _LEAST_LAST_LETTERS = 6  # Fewer may be a template's, as when each name has "said:" after it.

@@ -6,11 +6,11 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from ner_reasoning.corpus.document import CONTEXT_KEYS, Document
-from ner_reasoning.corpus.errors import located
 from ner_reasoning.corpus.formats.annotations import record_partial
 from ner_reasoning.corpus.formats.records import Record, parse_json, require_record
-from ner_reasoning.corpus.saving import write_file
+from ner_reasoning.files.saving import write_file
+from ner_reasoning.text.document import CONTEXT_KEYS, Document
+from ner_reasoning.text.errors import located
 
 PRELABELS = "ner_reasoning_prelabels"
 

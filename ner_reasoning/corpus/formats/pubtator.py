@@ -6,11 +6,11 @@ from pathlib import Path
 
 from more_itertools import map_reduce
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, place
-from ner_reasoning.corpus.files import read_lines
 from ner_reasoning.corpus.formats.marks import checked_span
 from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.files.encodings import read_lines
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError, place
 
 PASSAGE = re.compile(r"([\w.-]+)\|[ta]\|(.*)")
 

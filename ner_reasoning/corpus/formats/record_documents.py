@@ -7,8 +7,6 @@ from typing import Any, NamedTuple, Optional
 from more_itertools import first_true, map_reduce
 
 from ner_reasoning.corpus.alignment import flatten_spans
-from ner_reasoning.corpus.document import CONTEXT_KEYS, Document, Span
-from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.corpus.formats.annotations import (
     add_marks,
     entity_key,
@@ -26,6 +24,8 @@ from ner_reasoning.corpus.formats.source import Source
 from ner_reasoning.corpus.formats.tools import plain_records, unwrapped
 from ner_reasoning.corpus.formats.unread import check_predictions, unread
 from ner_reasoning.corpus.tags import Tag, tags_to_spans
+from ner_reasoning.text.document import CONTEXT_KEYS, Document, Span
+from ner_reasoning.text.errors import DataError, PathOrStr
 
 
 class _Row(NamedTuple):

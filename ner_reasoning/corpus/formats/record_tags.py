@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, Optional
 
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.annotations import entity_key
 from ner_reasoning.corpus.formats.records import Record, record_tokens
 from ner_reasoning.corpus.tags import OUTSIDE, Tag, are_bare, are_tags, parse_bare_tag, require_tag
+from ner_reasoning.text.errors import DataError
 
 _TAG_KEYS = ("ner_tags", "tags", "labels", "label")
 

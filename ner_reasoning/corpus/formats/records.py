@@ -5,11 +5,11 @@ import math
 from collections.abc import Mapping
 from typing import Any, Optional
 
-from ner_reasoning.corpus.characters import is_chinese, skip_gap, skip_unseen, trim
-from ner_reasoning.corpus.document import Document, Sentence, TokenSpan
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.names import row_names
 from ner_reasoning.corpus.options import RECORD_FIELDS
+from ner_reasoning.text.characters import is_chinese, skip_gap, skip_unseen, trim
+from ner_reasoning.text.document import Document, Sentence, TokenSpan
+from ner_reasoning.text.errors import DataError
+from ner_reasoning.text.given_name import row_names
 
 Record = dict[str, Any]
 

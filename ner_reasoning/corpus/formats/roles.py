@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple, Optional
 
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.table import Table
 from ner_reasoning.corpus.options import Column, ReadOptions
 from ner_reasoning.corpus.tags import OUTSIDE, Tag, are_bare, parse_bare_tag, parse_tag
+from ner_reasoning.text.errors import DataError
 
 # CoNLL's chunk column is written like entity tags, with these labels.
 _CHUNK_LABELS = {"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}

@@ -6,10 +6,10 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Optional
 
-from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.corpus.errors import DataError, PathOrStr, located
 from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.tags import Tag, detect_scheme, ill_formed, tags_to_spans
+from ner_reasoning.text.document import TokenSpan
+from ner_reasoning.text.errors import DataError, PathOrStr, located
 
 logger = logging.getLogger(__name__)
 

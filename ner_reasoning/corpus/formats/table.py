@@ -9,9 +9,9 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple, Optional
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr, place
 from ner_reasoning.corpus.formats.csv_files import guess_delimiter
 from ner_reasoning.corpus.tags import are_tags, parse_tag
+from ner_reasoning.text.errors import DataError, PathOrStr, place
 
 logger = logging.getLogger(__name__)
 

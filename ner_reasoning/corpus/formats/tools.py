@@ -3,9 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ner_reasoning.corpus.characters import utf16_offsets
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError
 from ner_reasoning.corpus.formats.annotations import entity_key, is_doccano
 from ner_reasoning.corpus.formats.label_studio import task_records
 from ner_reasoning.corpus.formats.prelabels import notes_for_tool
@@ -13,6 +10,9 @@ from ner_reasoning.corpus.formats.records import Record, require_record
 from ner_reasoning.corpus.formats.source import Unlabelled
 from ner_reasoning.corpus.options import ReadOptions
 from ner_reasoning.corpus.writing import json_line
+from ner_reasoning.text.characters import utf16_offsets
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError
 
 
 def unwrapped(value: Any) -> list[Any]:

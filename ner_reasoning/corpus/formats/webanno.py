@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ner_reasoning.corpus.document import Document
-from ner_reasoning.corpus.errors import DataError, located, place
-from ner_reasoning.corpus.files import read_lines
 from ner_reasoning.corpus.formats.marks import Counting, Mark, placed
 from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.files.encodings import read_lines
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError, located, place
 
 START = re.compile("#FORMAT=WebAnno TSV 3")
 _TOKEN = re.compile(r"\d+-(?P<number>\d+)(?P<part>\.\d+)?\t(?P<start>\d{1,9})-(?P<end>\d{1,9})\t")

@@ -8,7 +8,7 @@ import requests
 from requests.adapters import HTTPAdapter
 from urllib3 import Retry
 
-from ner_reasoning.corpus.errors import DataError
+from ner_reasoning.text.errors import DataError
 
 KEY_VARIABLE = "NER_REASONING_LLM_KEY"
 # The wait before the second retry is twice this, and doubles with each further one.

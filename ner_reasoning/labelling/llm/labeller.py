@@ -12,16 +12,16 @@ from typing import Union
 
 from tqdm import tqdm
 
-from ner_reasoning.corpus.document import Document, Span
-from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.inference.tagging.progress import bar
+from ner_reasoning.inference.tagging.settings import Settings
+from ner_reasoning.inference.tagging.streaming import readable
+from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.labelling.llm.client import BadAnswerError, Client
 from ner_reasoning.labelling.llm.prompt import Prompt, Quote, passages
 from ner_reasoning.labelling.llm.quotes import place_quotes
-from ner_reasoning.resolving.spreading import spread
-from ner_reasoning.tagging.progress import bar
-from ner_reasoning.tagging.settings import Settings
-from ner_reasoning.tagging.streaming import readable
-from ner_reasoning.tagging.texts import Texts
+from ner_reasoning.names.spreading import spread
+from ner_reasoning.text.document import Document, Span
+from ner_reasoning.text.splitting import Splitter
 
 # A model that gave a useless answer would give it again at the same temperature.
 _TEMPERATURES = (0, 0.4, 0.8)

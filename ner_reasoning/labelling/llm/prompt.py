@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, Union
 
-from ner_reasoning.corpus.document import Document, Offsets
-from ner_reasoning.corpus.errors import DataError, PathOrStr, place
-from ner_reasoning.corpus.files import read_lines
-from ner_reasoning.corpus.splitting import Splitter
+from ner_reasoning.files.encodings import read_lines
 from ner_reasoning.labelling.llm.client import BadAnswerError
+from ner_reasoning.text.document import Document, Offsets
+from ner_reasoning.text.errors import DataError, PathOrStr, place
+from ner_reasoning.text.splitting import Splitter
 
 Descriptions = Union[PathOrStr, Mapping[str, str]]
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple, Optional
 
-from ner_reasoning.corpus.document import Offsets
-from ner_reasoning.resolving.searching import occurrences, search_key
+from ner_reasoning.names.searching import occurrences, search_key
+from ner_reasoning.text.document import Offsets
 
 
 class _Path(NamedTuple):

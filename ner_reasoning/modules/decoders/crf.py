@@ -7,7 +7,7 @@ from typing import Optional
 import torch
 from allennlp.common.checks import ConfigurationError
 
-from ner_reasoning.decoding import lattice
+from ner_reasoning.inference.decoding import lattice
 from ner_reasoning.modules.decoders.constraints import Constraints, with_borders
 from ner_reasoning.modules.decoders.decoder import Decoding, OnePassDecoder, TagDecoder
 from ner_reasoning.modules.decoders.lattice import Posterior, viterbi

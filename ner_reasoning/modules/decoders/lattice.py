@@ -1,6 +1,6 @@
 """Viterbi and forward-backward over all the sentences of a batch, in one loop over positions.
 
-They serve training. Confidences come from the same lattice in NumPy, in decoding/lattice.py.
+They serve training. Confidences come from the same lattice in NumPy, in inference/decoding/.
 """
 
 from itertools import pairwise
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import torch
 
-from ner_reasoning.decoding.lattice import LOWEST_SCORE
+from ner_reasoning.inference.decoding.lattice import LOWEST_SCORE
 from ner_reasoning.modules.layout import Layout
 
 

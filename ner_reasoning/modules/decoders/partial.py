@@ -5,7 +5,7 @@ from typing import Optional
 
 import torch
 
-from ner_reasoning.decoding.tag_ids import BEGIN, SINGLE
+from ner_reasoning.inference.decoding.tag_ids import BEGIN, SINGLE
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import TagSet
 

@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from ner_reasoning.decoding.echoes import Echoes
+from ner_reasoning.inference.decoding.echoes import Echoes
 from ner_reasoning.modules.layout import Layout
 
 

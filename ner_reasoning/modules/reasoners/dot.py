@@ -3,10 +3,10 @@
 import torch
 from allennlp.common.checks import ConfigurationError
 
-from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
 from ner_reasoning.modules.reasoners.reasoner import Reasoner
 from ner_reasoning.modules.tag_set import TagSet
+from ner_reasoning.text.document import TokenSpan
 
 
 @Reasoner.register("dot")

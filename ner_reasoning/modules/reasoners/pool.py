@@ -8,11 +8,11 @@ from typing import Optional
 import numpy as np
 import torch
 
-from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.decoding.mentions import Mentions
-from ner_reasoning.decoding.recurrence import word_numbers
+from ner_reasoning.inference.decoding.mentions import Mentions
+from ner_reasoning.inference.decoding.recurrence import word_numbers
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import Spans, TagSet
+from ner_reasoning.text.document import TokenSpan
 
 
 class CandidatePool:

@@ -3,9 +3,9 @@
 import torch
 from allennlp.common import Registrable
 
-from ner_reasoning.corpus.document import TokenSpan
 from ner_reasoning.modules.reasoners.pool import CandidatePool
 from ner_reasoning.modules.tag_set import TagSet
+from ner_reasoning.text.document import TokenSpan
 
 
 class Reasoner(torch.nn.Module, Registrable):

@@ -7,13 +7,13 @@ import torch
 from allennlp.common.checks import ConfigurationError
 
 from ner_reasoning.corpus.alignment import keep_longest
-from ner_reasoning.corpus.document import TokenSpan
-from ner_reasoning.decoding.echoes import Echoes
-from ner_reasoning.decoding.recurrence import count_recurrences, word_numbers
+from ner_reasoning.inference.decoding.echoes import Echoes
+from ner_reasoning.inference.decoding.recurrence import count_recurrences, word_numbers
 from ner_reasoning.modules.reasoners.context import DocumentContext
 from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
 from ner_reasoning.modules.reasoners.reasoner import Reasoner
 from ner_reasoning.modules.tag_set import Spans, TagSet
+from ner_reasoning.text.document import TokenSpan
 
 
 @Reasoner.register("typed")

@@ -3,7 +3,7 @@
 import torch
 from allennlp.modules import TokenEmbedder
 
-from ner_reasoning.corpus.splitting.joints import JOINTS
+from ner_reasoning.text.splitting.joints import JOINTS
 
 
 @TokenEmbedder.register("joints")

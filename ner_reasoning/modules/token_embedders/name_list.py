@@ -5,7 +5,7 @@ from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 
 from ner_reasoning.data.name_indexer import name_types
-from ner_reasoning.lexicon.name_list import KINDS_PER_TYPE
+from ner_reasoning.names.name_list import KINDS_PER_TYPE
 
 
 @TokenEmbedder.register("name_list")

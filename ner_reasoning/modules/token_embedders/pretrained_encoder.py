@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ner_reasoning.data.pretrained import EncoderSpec, checked_hub_name
 from ner_reasoning.data.tensors import group_by_length
-from ner_reasoning.decoding.windows import windows
+from ner_reasoning.inference.decoding.windows import windows
 from ner_reasoning.modules.token_embedders.disk_cache import DiskCache
 from ner_reasoning.modules.token_embedders.split_transformer import SplitTransformer
 from ner_reasoning.modules.token_embedders.standardiser import Standardiser

@@ -7,9 +7,9 @@ import torch
 from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 
-from ner_reasoning.corpus.errors import DataError, PathOrStr
 from ner_reasoning.data.vocabulary import END_OF_TRAINING_WORDS
-from ner_reasoning.lexicon.files import read_vectors
+from ner_reasoning.names.word_lists import read_vectors
+from ner_reasoning.text.errors import DataError, PathOrStr
 
 logger = logging.getLogger(__name__)
 

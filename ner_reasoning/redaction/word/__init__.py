@@ -7,13 +7,13 @@ and every other place that can hold words is emptied, whether a name was found i
 from collections import Counter
 from pathlib import Path
 
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.formats.word.package import open_package
-from ner_reasoning.corpus.formats.word.text import read_text
+from ner_reasoning.files.word.package import open_package
+from ner_reasoning.files.word.text import read_text
 from ner_reasoning.redaction.redactor import Redacted
 from ner_reasoning.redaction.word.cleaning import clean
 from ner_reasoning.redaction.word.packing import Packer
 from ner_reasoning.redaction.word.replacing import write_replacements
+from ner_reasoning.text.errors import DataError
 
 
 def redact_word(

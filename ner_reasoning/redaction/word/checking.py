@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.formats.word.markup import local_name
-from ner_reasoning.corpus.formats.word.package import open_package
-from ner_reasoning.corpus.formats.word.text import read_text
+from ner_reasoning.files.word.markup import local_name
+from ner_reasoning.files.word.package import open_package
+from ner_reasoning.files.word.text import read_text
 from ner_reasoning.redaction.redactor import Redacted
 from ner_reasoning.redaction.word.vocabulary import COMMON_FONTS
+from ner_reasoning.text.errors import DataError
 
 # The format's own words, such as darkGreen, its colours and its addresses are nobody's name.
 _OF_THE_FORMAT = re.compile(r"[a-z][a-zA-Z\d]*|[\dA-F{}-]+|http://schemas\.\S+|Author", re.A)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from lxml import etree
 
-from ner_reasoning.corpus.formats.word.markup import (
+from ner_reasoning.files.word.markup import (
     Element,
     attribute,
     child,
@@ -16,9 +16,9 @@ from ner_reasoning.corpus.formats.word.markup import (
     remove,
     unwrap,
 )
-from ner_reasoning.corpus.formats.word.package import Package
-from ner_reasoning.corpus.formats.word.text import WordText
-from ner_reasoning.corpus.formats.word.visibility import shown_branch
+from ner_reasoning.files.word.package import Package
+from ner_reasoning.files.word.text import WordText
+from ner_reasoning.files.word.visibility import shown_branch
 from ner_reasoning.redaction.forms import NameForms
 from ner_reasoning.redaction.word import vocabulary
 from ner_reasoning.redaction.word.fields import rename_bookmarks, unlink_fields

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from ner_reasoning.corpus.formats.word.markup import (
+from ner_reasoning.files.word.markup import (
     Element,
     attribute,
     descendants,

@@ -8,16 +8,16 @@ from typing import Optional
 
 from lxml import etree
 
-from ner_reasoning.corpus.errors import DataError
-from ner_reasoning.corpus.formats.word.markup import (
+from ner_reasoning.files.word.markup import (
     Element,
     ancestors,
     descendants,
     local_name,
     remove,
 )
-from ner_reasoning.corpus.formats.word.package import Link, Package, links_of
+from ner_reasoning.files.word.package import Link, Package, links_of
 from ner_reasoning.redaction.word import pictures, vocabulary
+from ner_reasoning.text.errors import DataError
 
 MOST_PICTURE_BYTES = 300_000_000  # all together
 

@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Optional
 
-from ner_reasoning.corpus.formats.word.markup import Element, local_name, qualified, set_text
-from ner_reasoning.corpus.formats.word.text import CHARACTERS, WordText
+from ner_reasoning.files.word.markup import Element, local_name, qualified, set_text
+from ner_reasoning.files.word.text import CHARACTERS, WordText
 from ner_reasoning.redaction.placeholders import Replacement, replaced
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from ner_reasoning.corpus.formats.word.markup import (
+from ner_reasoning.files.word.markup import (
     Element,
     attribute,
     child,

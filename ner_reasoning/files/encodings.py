@@ -1,0 +1,96 @@
+"""The one place where a file's bytes become text."""
+
+import codecs
+import io
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any, Optional
+
+from xopen import xopen
+
+from ner_reasoning.text.characters import has_surrogate
+from ner_reasoning.text.errors import DataError, PathOrStr, place
+
+_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_NOT_TEXT = {
+    b"PK\x03\x04": "a zip archive or an Office file; unpack it, or save it as CSV or as text",
+    b"\xd0\xcf\x11\xe0": "an old Office file; save it as .docx, .xlsx or .eml",
+    b"%PDF-": "a PDF; only a text to tag can be one, with a name that ends in .pdf",
+    b"{\\rtf": "RTF; save it as .docx or as text",
+}
+
+
+def read_lines(path: PathOrStr, encoding: Optional[str] = None) -> Iterator[tuple[int, str]]:
+    """Each line, with its ending, and its number."""
+    for number, line in read_unchecked_lines(path, encoding):
+        if not is_decoded(line):
+            raise not_text(place(path, number))
+        yield number, line
+
+
+def read_unchecked_lines(
+    path: PathOrStr, encoding: Optional[str] = None
+) -> Iterator[tuple[int, str]]:
+    """As `read_lines`, for a caller that asks `is_decoded` itself, and goes on after a bad line."""
+    number, ended_in_cr = 0, False
+    with open_text(path, encoding) as stream:
+        for line in stream:
+            # CR CR LF is one ending, made by writing CR LF in text mode on Windows.
+            if not (ended_in_cr and line == "\r\n"):
+                number += 1
+                # Files that were joined with `cat` have a BOM on later lines too.
+                text = line.rstrip("\r\n")
+                yield number, without_bom(text if text == line else text + "\n")
+            ended_in_cr = line[-1] == "\r"
+
+
+def read_unchecked_text(path: PathOrStr, encoding: Optional[str] = None, most: int = -1) -> str:
+    """The text, or its first `most` characters, with their line endings as they are."""
+    with open_text(path, encoding) as stream:
+        return without_bom(stream.read(most))
+
+
+def without_bom(text: str) -> str:
+    return text.lstrip("\ufeff")
+
+
+def is_decoded(text: str) -> bool:
+    return not has_surrogate(text) and "\0" not in text
+
+
+def not_text(where: str) -> DataError:
+    return DataError(
+        f"{where}: these bytes are not text in the file's encoding; save the file as UTF-8, or set"
+        " `encoding` (such as gb18030, cp1252 or utf-16-le)"
+    )
+
+
+@contextmanager
+def open_text(path: PathOrStr, encoding: Optional[str]) -> Iterator[IO[str]]:
+    """A plain or compressed file, or `-`, in the encoding of its BOM, `encoding`, or UTF-8.
+
+    Invalid bytes come out as lone surrogates.
+    """
+    try:
+        # Given no name, xopen goes by the content: browsers unpack a .gz and keep its name.
+        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+            raw: Any = xopen(open(file.fileno(), "rb", closefd=False), "rb", threads=0)  # noqa: SIM115
+            head = raw.peek(4)
+            for mark, kind in _NOT_TEXT.items():
+                if head.startswith(mark):
+                    raise DataError(f"{path}: this is {kind}")
+            if head.startswith(_BOMS):
+                encoding = json.detect_encoding(head)
+            with io.TextIOWrapper(raw, encoding or "utf-8-sig", "surrogateescape", "") as stream:
+                yield stream
+    except DataError:
+        raise
+    except LookupError:
+        raise DataError(f"{path}: {encoding!r} is not a text encoding") from None
+    except UnicodeError as error:
+        raise DataError(f"{path}: not valid {encoding}: {error}") from None
+    except Exception as error:  # each decompressor has errors of its own
+        cause = getattr(error, "strerror", None)
+        cause = cause or f"the compressed data is damaged or cut short: {error}"
+        raise DataError(f"{path}: {cause}") from None

@@ -1,0 +1,92 @@
+"""The stretches of a document that share a pool, and the chunks of them that run together."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import Any, Optional, TypeVar
+
+from ner_reasoning.inference.decoding.budget import equal_runs, fill_budget
+from ner_reasoning.text.characters import normalise_token
+from ner_reasoning.text.document import Document, Entity, Sentence
+from ner_reasoning.text.splitting.joints import joints_of
+
+# A longer document is cut into equal sections, each with its own pool, which bounds the memory.
+LONGEST_SECTION = 25_000
+# Sections are run together up to this size: beyond it, tensors only outgrow the caches.
+_CHUNK_TOKENS = 16_000
+
+T = TypeVar("T")
+
+
+@dataclass
+class Section:
+    """A document, or a stretch of a very long one: the sentences that share a pool."""
+
+    number: int  # of its document in the batch
+    document: Document
+    sentences: list[Sentence]
+    passage_tokens: Optional[int] = None
+
+    def __len__(self) -> int:
+        return sum(map(len, self.sentences))
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        text = self.document.text
+        return [[normalise_token(text[s:e]) for s, e in sentence] for sentence in self.sentences]
+
+    @cached_property
+    def joints(self) -> list[list[int]]:
+        return [joints_of(self.document.text, sentence) for sentence in self.sentences]
+
+    def as_passages(self, sentences: list[list[T]]) -> list[list[T]]:
+        """The section's `sentences`, `words` or `joints`, joined into what is embedded at once."""
+        if self.passage_tokens is None:
+            return sentences
+        return [list(chain(*run)) for run in equal_runs(sentences, self.passage_tokens)]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"document": self.number, "tokens": len(self)}
+
+
+def cut_documents(documents: list[Document], size: Optional[int]) -> list[Document]:
+    """Split documents as documents of about `size` tokens or less. No entity is lost."""
+    return [short for whole in documents for short in _cut(whole, size)] if size else documents
+
+
+def _cut(document: Document, size: int) -> list[Document]:
+    runs = list(equal_runs(document.sentences or [], size))
+    if len(runs) < 2:
+        return [document]
+    starts = [0, *(run[0][0][0] for run in runs[1:]), len(document.text)]
+    texts = [document.text[start:end] for start, end in pairwise(starts)]
+    entities: list[list[Entity]] = [[] for _ in runs]
+    for entity in document.entities:
+        number = bisect_right(starts, entity.start) - 1
+        at = starts[number]
+        entities[number].append(replace(entity, start=entity.start - at, end=entity.end - at))
+        if entity.end > at + len(texts[number]):  # it crosses the cut, and still needs its text
+            texts[number] = document.text[at : entity.end]
+    return [
+        replace(
+            document,
+            text=text,
+            entities=inside,
+            sentences=[[(s - at, e - at) for s, e in tokens] for tokens in run],
+        )
+        for text, inside, run, at in zip(texts, entities, runs, starts, strict=False)
+    ]
+
+
+def chunks(
+    documents: Iterable[Document], passage_tokens: Optional[int] = None
+) -> Iterator[list[Section]]:
+    """The sections of split documents, in order, in the chunks that a model runs together."""
+    sections = (
+        Section(number, document, run, passage_tokens)
+        for number, document in enumerate(documents)
+        for run in equal_runs(document.sentences or [], LONGEST_SECTION)
+    )
+    return fill_budget(sections, len, _CHUNK_TOKENS)

@@ -1,0 +1,48 @@
+"""BMEOS tags as numbers: 0 is O, and then each label has B, M, E and S."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ner_reasoning.inference.decoding.arrays import runs
+from ner_reasoning.text.document import TokenSpan
+
+Tags = Any  # an array, or a tensor
+BEGIN, MIDDLE, END, SINGLE = range(4)
+
+
+def count_tags(labels: Sequence[str]) -> int:
+    return 1 + 4 * len(labels)
+
+
+def tag_ids(spans: Iterable[TokenSpan], labels: Sequence[str], num_tokens: int) -> np.ndarray:
+    """The tags of spans that do not overlap. Shape: (tokens,)."""
+    starts, ends, numbers = span_columns(list(spans), labels)
+    owners, places = runs(ends - starts)
+    tags = np.zeros(num_tokens, dtype=np.int64)
+    tags[starts[owners] + places] = 1 + 4 * numbers[owners] + MIDDLE
+    tags[starts] = 1 + 4 * numbers + BEGIN
+    tags[ends - 1] = 1 + 4 * numbers + np.where(ends - starts == 1, SINGLE, END)
+    return tags
+
+
+def spans_of(tags: np.ndarray, labels: Sequence[str]) -> list[TokenSpan]:
+    """The spans of well-formed tags."""
+    opens, closes = opens_and_closes(tags)
+    first, last = (np.flatnonzero(side & (tags > 0)) for side in (opens, closes))
+    names = map(labels.__getitem__, ((tags[first] - 1) // 4).tolist())
+    return list(map(TokenSpan, first.tolist(), (last + 1).tolist(), names))
+
+
+def span_columns(spans: Sequence[TokenSpan], labels: Sequence[str]) -> np.ndarray:
+    """The starts, the ends and the labels' numbers. Shape: (3, spans)."""
+    numbers = {label: number for number, label in enumerate(labels)}
+    starts, ends, names = zip(*spans, strict=True) if spans else ((), (), ())
+    return np.array([starts, ends, [numbers[name] for name in names]], dtype=np.int64)
+
+
+def opens_and_closes(tags: Tags) -> tuple[Tags, Tags]:
+    """Whether each tag needs no open entity before it, and leaves none open. O does both."""
+    place = (tags - 1) % 4  # O falls on SINGLE
+    return (place == BEGIN) | (place == SINGLE), place >= END

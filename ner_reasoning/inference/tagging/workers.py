@@ -1,0 +1,116 @@
+"""A stream of lines on all the cores.
+
+Processes of one thread beat one process of many: splitting and JSON are Python, which threads
+cannot share, and a small matrix product gains little from a second core.
+"""
+
+import atexit
+import ctypes
+import gc
+import multiprocessing
+import os
+import platform
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from itertools import chain, islice
+from typing import Any, Optional, TypeVar
+
+import joblib
+
+from ner_reasoning.inference.decoding.budget import batches
+from ner_reasoning.inference.tagging.streaming import Line, Result, predict_lines
+from ner_reasoning.inference.tagging.tagger import Tagger
+from ner_reasoning.text.errors import DataError
+
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
+
+DEAD_WORKER = (
+    "a worker process was killed, most likely by the system for want of memory: try fewer"
+    " --workers, or a lower `max_characters`"
+)
+
+T = TypeVar("T")
+
+_tagger: Tagger  # in a worker
+
+
+def tune_process() -> None:
+    """Tune a process that is ours alone, once its libraries or its model are loaded."""
+    # Otherwise the collector walks the million objects of the libraries again and again.
+    gc.freeze()
+    atexit.register(gc.unfreeze)  # or triton reports what is frozen as leaked
+    if platform.libc_ver()[0] == "glibc":
+        # Otherwise each large tensor is mapped anew, and page faults cost as much as its product.
+        ctypes.CDLL(None).mallopt(_M_MMAP_MAX, 0)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 1 << 29)
+
+
+def predict_stream(
+    tagger: Tagger, lines: Iterable[Line], workers: Optional[int] = None
+) -> Iterator[Result]:
+    """Results in the order of the lines. `workers` is by default one for each usable core."""
+    groups = batches(lines, lambda line: line.text)
+    head = list(islice(groups, 2))
+    tagger.backend.threads = usable_cores(tagger)
+    workers = workers or tagger.backend.threads
+    if workers == 1 or len(head) < 2 or not can_fork(tagger):
+        for group in chain(head, groups):
+            yield from predict_lines(tagger, group)
+        return
+
+    threads = tagger.backend.threads
+    pool = forked_pool(tagger, workers)
+    waiting: deque[Future[list[Result]]] = deque()
+    try:
+        for group in chain(head, groups):
+            waiting.append(pool.submit(with_tagger, predict_lines, group))
+            if len(waiting) > 2 * workers:
+                yield from waiting.popleft().result()
+        while waiting:
+            yield from waiting.popleft().result()
+    except BrokenProcessPool:
+        raise DataError(DEAD_WORKER) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+        tagger.backend.threads = threads
+
+
+def usable_cores(tagger: Tagger) -> int:
+    """The back end's threads, within the quota of a container, which it knows nothing of."""
+    return min(tagger.backend.threads, joblib.cpu_count())
+
+
+def can_fork(tagger: Tagger) -> bool:
+    """Workers are forked, so that they share the model. That is safe only on Linux."""
+    return sys.platform == "linux" and tagger.backend.can_fork
+
+
+def forked_pool(tagger: Tagger, workers: int) -> ProcessPoolExecutor:
+    """Processes that run `with_tagger`. The tagger is left with one thread, as they need it."""
+    tagger.backend.threads = 1
+    tagger("a.")  # builds the tokenizer and the matcher, once for all
+    context = multiprocessing.get_context("fork")
+    return ProcessPoolExecutor(workers, context, _start_worker, (tagger,))
+
+
+def with_tagger(job: Callable[..., T], *arguments: Any) -> T:
+    return job(_tagger, *arguments)
+
+
+def _start_worker(tagger: Tagger) -> None:
+    global _tagger
+    _tagger = tagger
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    if parent is not None:
+        parent.join()
+        os._exit(1)

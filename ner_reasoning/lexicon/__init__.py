@@ -1,1 +1,0 @@
-"""Word lists, vector files, and finding a lexicon's words in a sentence."""

@@ -1,0 +1,29 @@
+"""The names that a row gives for its own document, such as the parties of one case."""
+
+from ner_reasoning.names.corrections import overruled
+from ner_reasoning.names.searching import occurrences, search_key
+from ner_reasoning.names.spreading import WHOLE, is_mention, spread_names
+from ner_reasoning.text.document import Document, Entity
+
+
+def known_entities(document: Document) -> list[Entity]:
+    """The row's names, as entities that stand before the text's start."""
+    return [
+        Entity(-1, -1, name.text, name.type, 1.0, "always", link=name.id or None)
+        for name in document.known_names
+    ]
+
+
+def with_known_names(document: Document) -> Document:
+    """Each of the row's names overrules the entities as an `always` rule does, but in other cases
+    too. Its short forms become entities where there was none.
+    """
+    if not document.known_names:
+        return document
+    text, names = document.text, known_entities(document)
+    matches = [
+        Entity(start, end, text[start:end], name.label, 1.0, name.correction)
+        for start, end, name in occurrences(text, {search_key(n.text): n for n in names})
+        if is_mention(text, start, end, WHOLE, name)
+    ]
+    return spread_names(overruled(document, matches), names)

@@ -1,0 +1,60 @@
+"""The forms in which two spellings of one name are the same."""
+
+import re
+import unicodedata
+
+from ner_reasoning.text.case_and_script import simplified
+from ner_reasoning.text.characters import GAP, INVISIBLE
+
+# What `fold` leaves in the place of a character that does not count, so that no offset moves.
+IGNORED = "\0"
+
+_APOSTROPHES = "\u2018\u2019\u201b\u02bb\u02bc\u2032\u00b4`"
+_HYPHENS = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212\ufe63"
+_MIDDLE_DOTS = "\u0387\u2022\u2027\u2219\u22c5\u30fb\uff65"
+_MARKS = str.maketrans(
+    {
+        **dict.fromkeys(_APOSTROPHES, "'"),
+        **dict.fromkeys(_HYPHENS, "-"),
+        **dict.fromkeys(_MIDDLE_DOTS, "\u00b7"),
+        **dict.fromkeys("\u00a0\u202f\u3000", " "),
+    }
+)
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_GAP = re.compile(f"[{GAP}]")
+_ACCENT = re.compile("[\u0300-\u036f]")
+
+
+def plain_marks(text: str) -> str:
+    """The text with one kind of apostrophe, hyphen, middle dot and space. No offset moves."""
+    return text.translate(_MARKS)
+
+
+def plain(word: str) -> str:
+    """The word with plain marks, no soft hyphen or the like, and simplified Chinese."""
+    if word.isascii():
+        return word.replace("`", "'")
+    return simplified(plain_marks(_INVISIBLE.sub("", word)))
+
+
+def fold(text: str) -> str:
+    """A plain text in lower case, with no accents and one kind of space. No offset moves."""
+    return text.translate(_FOLDED)
+
+
+class _FoldedCharacters(dict[int, str]):
+    """A table for `str.translate`, which works out each character when it is first met."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if _GAP.match(character):
+            folded = " "
+        else:
+            bare = _ACCENT.sub("", unicodedata.normalize("NFKD", plain(character)))
+            # Turkish writes the capital of its dotless i as I.
+            folded = bare.lower().replace("ı", "i").replace("ς", "σ") or IGNORED
+        self[code] = folded if len(folded) == 1 else character
+        return self[code]
+
+
+_FOLDED = _FoldedCharacters()

@@ -1,0 +1,1 @@
+"""Documents, entities, languages and splitting. Nothing here knows of files or tensors."""

@@ -1,0 +1,161 @@
+"""A text with its entities and, once it is split, its sentences and tokens."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, NamedTuple, Optional, TypeVar
+
+from ner_reasoning.text.characters import spaced, trim, trim_unseen
+from ner_reasoning.text.given_name import Name, row_names
+
+Offsets = tuple[int, int]
+Sentence = list[Offsets]
+
+CONTEXT_KEYS = ("context_before", "context_after")
+
+
+class Span(NamedTuple):
+    """A labelled run of code points; `end` is exclusive."""
+
+    start: int
+    end: int
+    label: str
+
+
+class TokenSpan(NamedTuple):
+    """A labelled run of tokens; `end` is exclusive."""
+
+    start: int
+    end: int
+    label: str
+
+
+AnySpan = TypeVar("AnySpan", Span, TokenSpan)
+
+
+@dataclass(frozen=True)
+class Entity:
+    """A labelled stretch of text. Offsets count code points; `end` is exclusive."""
+
+    start: int
+    end: int
+    text: str
+    label: str
+    confidence: Optional[float] = None
+    correction: Optional[str] = field(default=None, repr=False)  # the kind of rule that made it
+    spread_from: Optional[Offsets] = field(default=None, repr=False)  # the mention that gave it
+    entity_id: Optional[int] = field(default=None, repr=False)  # within its document
+    link: Optional[str] = field(default=None, repr=False)  # an id from a name list
+
+    @property
+    def span(self) -> Span:
+        """What makes two entities the same: the offsets and the label."""
+        return Span(self.start, self.end, self.label)
+
+    def identified(self, entity_id: Optional[int], link: Optional[str]) -> "Entity":
+        """A copy with this id and link. `replace` would take longer than finding them did."""
+        copy = object.__new__(Entity)
+        vars(copy).update(vars(self), entity_id=entity_id, link=link)
+        return copy
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value is not None}
+
+
+@dataclass
+class Document:
+    """Entities may overlap. `sentences` holds token offsets, and is None for raw text."""
+
+    text: str
+    entities: list[Entity] = field(default_factory=list)
+    id: Any = None
+    sentences: Optional[list[Sentence]] = field(default=None, repr=False)
+    _: KW_ONLY
+    # For each label whose entities are not all marked: about what share of them is.
+    partial: Mapping[str, float] = field(default_factory=dict, repr=False)
+    model_labelled: Optional[str] = field(default=None, repr=False)  # by what
+    removed: Sequence[Entity] = field(default=(), repr=False)  # by corrections
+    place: Optional[str] = field(default=None, repr=False, compare=False)  # its file and line
+    known_names: Sequence[Name] = field(default=(), repr=False)  # or anything that a row may give
+    # For an excerpt, the text before and after it. A labeller is shown it, and a model is not.
+    context: tuple[str, str] = field(default=("", ""), repr=False)
+
+    def __post_init__(self) -> None:
+        if self.known_names:
+            self.known_names = row_names(self.known_names)
+
+    @property
+    def source_id(self) -> Optional[str]:
+        """The id of the document that `select` took this sentence from, if it did."""
+        source, mark, _ = str(self.id).rpartition("#")
+        return source if mark and any(self.context) else None
+
+    @classmethod
+    def from_tokens(
+        cls,
+        sentences: Iterable[Sequence[str]],
+        spans: Iterable[TokenSpan] = (),
+        chinese: bool = False,
+        id: Any = None,
+    ) -> "Document":
+        """Join tokens into a text, a sentence a line. `spans` count through all the tokens."""
+        lines: list[str] = []
+        offsets: list[Sentence] = []
+        position = 0
+        for tokens in filter(None, sentences):
+            pieces = spaced(tokens) if chinese else [tokens[0], *(" " + t for t in tokens[1:])]
+            offsets.append([])
+            for token, piece in zip(tokens, pieces, strict=True):
+                position += len(piece)
+                offsets[-1].append((position - len(token), position))
+            position += 1
+            lines.append("".join(pieces))
+        return cls.from_offsets("\n".join(lines), offsets, spans, id)
+
+    @classmethod
+    def from_offsets(
+        cls, text: str, sentences: list[Sentence], spans: Iterable[TokenSpan] = (), id: Any = None
+    ) -> "Document":
+        """Whitespace among the tokens keeps its place in `spans`, but does not become a token."""
+        flat = [offsets for sentence in sentences for offsets in sentence]
+        trimmed = ((trim(text, *offsets) for offsets in sentence) for sentence in sentences)
+        visible = ([(start, end) for start, end in sentence if start < end] for sentence in trimmed)
+        document = cls(text, id=id, sentences=list(filter(None, visible)))
+        document.add_entities(Span(flat[s.start][0], flat[s.end - 1][1], s.label) for s in spans)
+        return document
+
+    def add_entities(
+        self, spans: Iterable[Span], confidences: Optional[Mapping[Span, Optional[float]]] = None
+    ) -> None:
+        """Add spans of code points, less the whitespace at their edges, each once, in order."""
+        found = {entity.span: entity.confidence for entity in self.entities}
+        for span in spans:
+            trimmed = Span(*trim_unseen(self.text, span[0], span[1]), span[2])
+            found.setdefault(trimmed, confidences.get(span) if confidences else None)
+        self.entities = [
+            Entity(start, end, self.text[start:end], label, confidence)
+            for (start, end, label), confidence in sorted(found.items())
+            if start < end
+        ]
+
+    def spans(self) -> list[Span]:
+        return [entity.span for entity in self.entities]
+
+    def can_judge(self, found: Iterable[Span]) -> list[Span]:
+        """Those of a prediction's spans whose labels this document was labelled for."""
+        return [span for span in found if self.partial.get(span.label) != 0]
+
+    def tokens(self) -> list[list[str]]:
+        """The text of each token, by sentence."""
+        return [[self.text[s:e] for s, e in sentence] for sentence in self.sentences or []]
+
+    def to_json(self) -> dict[str, Any]:
+        entities = [entity.to_json() for entity in self.entities]
+        notes = {
+            "partial": dict(self.partial),
+            "model_labelled": self.model_labelled,
+            "known_names": [name.to_json() for name in self.known_names],
+            "removed": [entity.to_json() for entity in self.removed],
+            **dict(zip(CONTEXT_KEYS, self.context, strict=True)),
+        }
+        given = {key: value for key, value in notes.items() if value}
+        return {"id": self.id, "text": self.text, "entities": entities, **given}

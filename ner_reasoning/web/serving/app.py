@@ -1,0 +1,158 @@
+"""The routes. docs/shipping.md describes them, and openapi.json does so for programs."""
+
+import json
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
+from dataclasses import dataclass
+from importlib import resources
+from typing import Any, Optional, Union
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from ner_reasoning.corpus.formats.records import require_record
+from ner_reasoning.corpus.writing import json_line
+from ner_reasoning.inference.tagging.rows import Row, read_record
+from ner_reasoning.inference.tagging.tagger import Tagger
+from ner_reasoning.inference.tagging.workers import DEAD_WORKER
+from ner_reasoning.redaction.sources import nameless
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import DataError
+from ner_reasoning.web.report.building import live_page
+from ner_reasoning.web.serving.guards import read_json, require_token, while_connected
+from ner_reasoning.web.serving.label_studio import Project, check_config, logged
+from ner_reasoning.web.serving.label_studio import Task as ProjectTask
+from ner_reasoning.web.serving.lanes import Lanes, QueueFull
+from ner_reasoning.web.serving.tasks import Redacting, Tagging, Task, settings_in
+
+MOST_ROWS = 10_000
+
+_Read = Union[Document, Row, list[Union[Document, Row]]]
+
+
+@dataclass
+class Service:
+    tagger: Tagger
+    lanes: Lanes
+    version: str  # the model's name, and a fingerprint
+    token: Optional[str]
+    most_bytes: int
+
+    def app(self) -> Starlette:
+        routes = [
+            Route("/", self.page),
+            Route("/health", self.health),
+            Route("/labels", self.labels),
+            Route("/openapi.json", self.openapi),
+            Route("/tag", self.tag, methods=["POST"]),
+            Route("/redact", self.redact, methods=["POST"]),
+            Route("/setup", self.setup, methods=["POST"]),
+            Route("/predict", self.predict, methods=["POST"]),
+            Route("/webhook", self.health, methods=["POST"]),  # the model does not learn here
+        ]
+        errors = (HTTPException, DataError, QueueFull, BrokenExecutor, RecursionError, Exception)
+        return Starlette(routes=routes, exception_handlers=dict.fromkeys(errors, _refuse))
+
+    async def page(self, request: Request) -> Response:
+        return HTMLResponse(live_page(needs_token=self.token is not None))
+
+    async def health(self, request: Request) -> Response:
+        return _json({"status": "UP"})
+
+    async def labels(self, request: Request) -> Response:
+        require_token(request, self.token)
+        return _json({"model": self.version, "labels": self.tagger.labels})
+
+    async def openapi(self, request: Request) -> Response:
+        return _raw(resources.files(__package__).joinpath("openapi.json").read_text("utf-8"))
+
+    async def tag(self, request: Request) -> Response:
+        require_token(request, self.token)
+        task = Tagging(settings_in(request.query_params))
+        self.tagger.using(**task.settings)  # A bad setting is refused before it waits its turn.
+        return await self._rows(request, self._read_rows, task)
+
+    async def redact(self, request: Request) -> Response:
+        require_token(request, self.token)
+        task = Redacting.from_query(request.query_params)
+        task.prepare(self.tagger)
+        return await self._rows(request, self._read_nameless_rows, task)
+
+    async def _rows(self, request: Request, reader: Callable[[Any], _Read], task: Task) -> Response:
+        read = await read_json(request, self.most_bytes, reader)
+        if isinstance(read, Document):
+            return _raw(*await self._answer(request, [read], task))
+        if isinstance(read, dict):
+            return _json(read, 422)
+        documents = [item for item in read if isinstance(item, Document)]
+        rows = iter(await self._answer(request, documents, task))
+        lines = (next(rows) if isinstance(item, Document) else json_line(item) for item in read)
+        return _raw(f"[{','.join(lines)}]\n")
+
+    async def setup(self, request: Request) -> Response:
+        require_token(request, self.token)
+        body = await read_json(request, self.most_bytes, require_record)
+        with logged():
+            check_config(body.get("schema"), self.tagger.labels)
+        return _json({"model_version": self.version})
+
+    async def predict(self, request: Request) -> Response:
+        require_token(request, self.token)
+        with logged():
+            project, tasks = await read_json(request, self.most_bytes, self._read_tasks)
+        documents = [document for task in tasks if isinstance(task, list) for document in task]
+        rows = map(json.loads, await self._answer(request, documents, Tagging()))
+        results = [project.prediction(task, rows, self.version) for task in tasks]
+        return _json({"results": results, "model_version": self.version})
+
+    async def _answer(self, request: Request, documents: list[Document], task: Task) -> list[str]:
+        return await while_connected(request, self.lanes.answer(documents, task))
+
+    def _read_rows(self, body: Any) -> _Read:
+        if not isinstance(body, list):
+            return read_record(body, self.tagger.settings)
+        return [read_record(record, self.tagger.settings) for record in _bounded(body)]
+
+    def _read_nameless_rows(self, body: Any) -> _Read:
+        read = self._read_rows(body)
+        if isinstance(read, list):
+            return [nameless(item, number) for number, item in enumerate(read, start=1)]
+        return nameless(read, 1)
+
+    def _read_tasks(self, body: Any) -> tuple[Project, list[ProjectTask]]:
+        project = Project(require_record(body).get("label_config"), self.tagger.labels)
+        if not isinstance(body.get("tasks"), list):
+            raise DataError("`tasks` must be a list")
+        return project, [
+            project.read(task, self.tagger.settings) for task in _bounded(body["tasks"])
+        ]
+
+
+def _bounded(rows: list[Any]) -> list[Any]:
+    if len(rows) > MOST_ROWS:
+        raise HTTPException(413, f"the list has over {MOST_ROWS:,} rows; send fewer at a time")
+    return rows
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return _json({"error": error.detail}, error.status_code, error.headers)
+    if isinstance(error, DataError):
+        return _json({"error": str(error)}, 422)
+    if isinstance(error, RecursionError):  # an id that could be parsed, but not passed on
+        return _json({"error": "the JSON is nested too deeply"}, 422)
+    if isinstance(error, QueueFull):
+        return _json({"error": "the queue is full; try again shortly"}, 503, {"Retry-After": "1"})
+    cause = DEAD_WORKER if isinstance(error, BrokenExecutor) else "a fault; see the server's log"
+    return _json({"error": cause}, 500)
+
+
+def _json(value: Row, status: int = 200, headers: Any = None) -> Response:
+    return Response(json_line(value), status, headers, "application/json")
+
+
+def _raw(text: str) -> Response:
+    return Response(text, media_type="application/json")

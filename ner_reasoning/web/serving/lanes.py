@@ -1,0 +1,192 @@
+"""From many requests to batches on a few workers.
+
+Models run in processes of their own, so the server's loop stays free to answer. Short and long
+jobs wait in two lanes. Either may take a worker for each core, and there is one worker more than
+that, so that neither lane can hold up the other.
+"""
+
+import asyncio
+import os
+import signal
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple, Optional
+
+from ner_reasoning.corpus.writing import json_line
+from ner_reasoning.inference.decoding.budget import batches, fill_budget, text_size
+from ner_reasoning.inference.tagging.tagger import Tagger
+from ner_reasoning.inference.tagging.workers import can_fork, forked_pool, with_tagger
+from ner_reasoning.text.document import Document
+from ner_reasoning.web.serving.tasks import Tagging, Task
+
+# A batch should take about this long, and a request that takes longer alone is a long one.
+_BATCH_SECONDS = 0.3
+_LEAST_BATCH_BYTES, _MOST_BATCH_BYTES = 2000, 40_000
+_MOST_HELD_BYTES = 200_000_000
+_SAMPLE = "The council met in the old town hall on Monday. 会议在周一举行。\n" * 12
+
+
+class QueueFull(Exception):
+    pass
+
+
+@dataclass(eq=False)
+class _Job:
+    documents: Sequence[Document]
+    task: Task
+    size: int
+    rows: "asyncio.Future[list[str]]"
+
+
+class _Worker(NamedTuple):
+    executor: Executor
+    answer: Callable[[Sequence[Document], Task], list[str]]
+    process_id: Optional[int]  # a thread has none
+
+
+@dataclass
+class _Lane:
+    waiting: deque[_Job] = field(default_factory=deque)
+    busy_workers: int = 0
+
+    def take_batch(self, room: int) -> list[_Job]:
+        """The first job, and those after it that fit. No request waits for company."""
+        jobs = [self.waiting.popleft()]
+        room -= jobs[0].size
+        while self.waiting and self.waiting[0].task == jobs[0].task:
+            room -= self.waiting[0].size
+            if room < 0:
+                break
+            jobs.append(self.waiting.popleft())
+        return jobs
+
+
+class Lanes:
+    """Make it before any socket is open, which a forked worker would hold too."""
+
+    def __init__(self, tagger: Tagger, cores: int, most_waiting: int) -> None:
+        self.on_dead_worker: Callable[[], None] = lambda: None
+        self._cores, self._most_waiting = cores, most_waiting
+        self._workers = [_start_worker(tagger) for _ in range(cores + 1)]
+        self._idle = list(self._workers)
+        rate = text_size(_SAMPLE) / min(_seconds(self._idle[0]) for _ in range(2))
+        self._budget = max(_LEAST_BATCH_BYTES, min(_MOST_BATCH_BYTES, int(rate * _BATCH_SECONDS)))
+        self._short, self._long = _Lane(), _Lane()
+        self._held_bytes = 0
+
+    async def answer(self, documents: Sequence[Document], task: Task) -> list[str]:
+        """Each document's row, as JSON. Cancelling this drops the work that has not begun."""
+        size = sum(map(_size, documents))
+        lane = self._long if size > self._budget else self._short
+        if len(lane.waiting) >= self._most_waiting or self._held_bytes > _MOST_HELD_BYTES:
+            raise QueueFull
+        # A long list takes turns with other requests, and still uses every core if it is alone.
+        pending: deque[_Job] = deque()
+        rows: list[str] = []
+        self._held_bytes += size
+        try:
+            for group in fill_budget(documents, _size, self._budget):
+                pending.append(self._add(lane, group, task))
+                if len(pending) > self._cores:
+                    rows += await _first_rows(pending)
+            while pending:
+                rows += await _first_rows(pending)
+            return rows
+        except BrokenExecutor:
+            self.on_dead_worker()
+            raise
+        finally:
+            self._held_bytes -= size
+            for job in pending:
+                job.rows.cancel()
+                with suppress(ValueError):
+                    lane.waiting.remove(job)
+
+    def close(self) -> None:
+        """Stop the workers, with whatever they are still doing: nobody waits for it any more."""
+        for worker in self._workers:
+            if worker.process_id and worker not in self._idle:
+                with suppress(ProcessLookupError):
+                    os.kill(worker.process_id, signal.SIGKILL)
+            worker.executor.shutdown()
+
+    def _add(self, lane: _Lane, documents: Sequence[Document], task: Task) -> _Job:
+        rows = asyncio.get_running_loop().create_future()
+        job = _Job(documents, task, sum(map(_size, documents)), rows)
+        lane.waiting.append(job)
+        self._start()
+        return job
+
+    def _start(self) -> None:
+        for lane in (self._short, self._long):
+            while self._idle and lane.waiting and lane.busy_workers < self._cores:
+                worker = self._idle.pop()
+                lane.busy_workers += 1
+                running = asyncio.ensure_future(_run(worker, lane.take_batch(self._budget)))
+                running.add_done_callback(partial(self._finish, lane, worker))
+
+    def _finish(self, lane: _Lane, worker: _Worker, running: "asyncio.Future[Any]") -> None:
+        if not running.cancelled():  # or else the loop is closing, and the worker is still at work
+            self._idle.append(worker)
+            lane.busy_workers -= 1
+            self._start()
+
+
+async def _first_rows(pending: deque[_Job]) -> list[str]:
+    rows = await pending[0].rows
+    pending.popleft()
+    return rows
+
+
+async def _run(worker: _Worker, jobs: list[_Job]) -> None:
+    documents = [document for job in jobs for document in job.documents]
+    try:
+        running = worker.executor.submit(worker.answer, documents, jobs[0].task)
+        rows = iter(await asyncio.wrap_future(running))
+    except Exception as error:
+        if len(jobs) > 1:  # one request must not fail the others
+            for job in jobs:
+                await _run(worker, [job])
+        elif not jobs[0].rows.done():
+            jobs[0].rows.set_exception(error)
+        return
+    for job in jobs:
+        answers = [next(rows) for _ in job.documents]
+        if not job.rows.done():
+            job.rows.set_result(answers)
+
+
+def _size(document: Document) -> int:
+    return text_size(document.text)
+
+
+def _start_worker(tagger: Tagger) -> _Worker:
+    if not can_fork(tagger):
+        return _Worker(ThreadPoolExecutor(1), partial(_answer, tagger), None)
+    pool = forked_pool(tagger, 1)
+    return _Worker(pool, partial(with_tagger, _answer), pool.submit(_outlive_sigterm).result())
+
+
+def _outlive_sigterm() -> int:
+    """A service manager signals the whole group, and what was accepted is still to be finished.
+
+    Returns the worker's process id.
+    """
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    return os.getpid()
+
+
+def _seconds(worker: _Worker) -> float:
+    started = time.perf_counter()
+    worker.executor.submit(worker.answer, [Document(_SAMPLE)], Tagging()).result()
+    return time.perf_counter() - started
+
+
+def _answer(tagger: Tagger, documents: Sequence[Document], task: Task) -> list[str]:
+    groups = batches(documents, lambda document: document.text)
+    return [json_line(row) for group in groups for row in task(tagger, group)]
