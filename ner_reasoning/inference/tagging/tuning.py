@@ -19,18 +19,24 @@ class Tuning(NamedTuple):
 
     spread: bool = False  # whether it is on unless the user says otherwise
     coverage: tuple[Coverage, ...] = ()
+    # A ready model says what `redact` hides by default. Any other hides all of its labels.
+    hidden_labels: tuple[str, ...] = ()
+    threshold: Optional[float] = None  # of `redact`, in place of the one that `coverage` gives
 
     @classmethod
     def from_json(cls, saved: Optional[Mapping[str, Any]]) -> "Tuning":
         try:
             tuning = cls(**(saved or {}))
             rows: Any = tuning.coverage
-            return tuning._replace(coverage=tuple(Coverage(**row) for row in rows))
+            coverage = tuple(Coverage(**row) for row in rows)
+            return tuning._replace(coverage=coverage, hidden_labels=tuple(tuning.hidden_labels))
         except TypeError:
             raise DataError(
-                f"`tuning` takes `spread`, and `coverage` as rows of {Coverage._fields},"
+                f"`tuning` takes {cls._fields}, with `coverage` as rows of {Coverage._fields},"
                 f" not {saved!r:.200}"
             ) from None
 
     def to_json(self) -> dict[str, Any]:
-        return {"spread": self.spread, "coverage": [row._asdict() for row in self.coverage]}
+        saved = {"spread": self.spread, "coverage": [row._asdict() for row in self.coverage]}
+        ready = {"hidden_labels": list(self.hidden_labels), "threshold": self.threshold}
+        return saved | {key: value for key, value in ready.items() if value}
