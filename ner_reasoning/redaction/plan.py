@@ -1,0 +1,73 @@
+"""The plain data between the steps of a redaction: propose, decide and write."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from ner_reasoning.text.document import Offsets
+
+Reason = Literal[
+    "model",
+    "pattern",  # A recogniser knew it by its form, or by the words before it.
+    "rule",  # One of the user's corrections or known names matched.
+    "person",  # A person marked it, in a labelled file or a review.
+    "mention",  # It is another mention of a hidden name.
+    "column",  # It is a cell in a column of names or identifiers.
+    "language",  # It is in a language that the model cannot judge.
+]
+
+
+class Mark(NamedTuple):
+    """A stretch of a text that may be hidden. Offsets count code points; `end` is exclusive."""
+
+    start: int
+    end: int
+    text: str
+    label: str
+    confidence: float = 1.0
+    why: Reason = "model"
+    # Who or what it is: its fullest name in a folded form. Deciding sets it, and the marks with
+    # one label and one entity share a placeholder.
+    entity: str = ""
+
+
+@dataclass
+class Plan:
+    """What is proposed for one document. It holds names, but not the rest of the text."""
+
+    # The marks may overlap. Those below the threshold were nearly hidden.
+    marks: list[Mark] = field(default_factory=list)
+    threshold: float = 0.5
+    short_forms: bool = True  # Whether a name's acronym and first words are hidden with it.
+    # The mentions that a person chose to keep. Nothing hides them again.
+    kept: list[Offsets] = field(default_factory=list)
+
+    def to_json(self) -> dict[str, Any]:
+        return {**vars(self), "marks": [mark._asdict() for mark in self.marks]}
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> "Plan":
+        marks = [Mark(**mark) for mark in saved["marks"]]
+        kept = [(start, end) for start, end in saved["kept"]]
+        return cls(marks, saved["threshold"], saved["short_forms"], kept)
+
+
+@dataclass
+class Decisions:
+    """What a person chose for a whole run. A choice about one mention is in its `Plan`."""
+
+    # These names stay, and so do their short forms, unless a hidden name shares one.
+    keep: list[str] = field(default_factory=list)
+    # These names are hidden wherever they occur, each with its label.
+    hide: dict[str, str] = field(default_factory=dict)
+    # This gives an entity for a mention's text, which splits it off, or for another entity, which
+    # merges the two.
+    entities: dict[str, str] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)  # This gives an entity another label.
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> "Decisions":
+        return cls(**saved)
