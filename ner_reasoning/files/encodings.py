@@ -5,10 +5,11 @@ import io
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any, Optional
+from typing import IO, Optional
 
 from xopen import xopen
 
+from ner_reasoning.files.source_file import Refusal
 from ner_reasoning.text.characters import has_surrogate
 from ner_reasoning.text.errors import DataError, PathOrStr, place
 
@@ -66,31 +67,69 @@ def not_text(where: str) -> DataError:
     )
 
 
+def decoded(file: IO[bytes], encoding: Optional[str], max_characters: int = -1) -> str:
+    """Reads a source file's text with its line endings as they are, or else refuses it."""
+    with text_stream(file, encoding) as stream:
+        text = without_bom(stream.read(max_characters))
+    if not is_decoded(text):
+        raise Refusal(
+            f"these bytes are not {encoding or 'UTF-8'} text; if it is text, give its --encoding"
+        )
+    return text
+
+
 @contextmanager
-def open_text(path: PathOrStr, encoding: Optional[str]) -> Iterator[IO[str]]:
-    """A plain or compressed file, or `-`, in the encoding of its BOM, `encoding`, or UTF-8.
+def text_stream(file: IO[bytes], encoding: Optional[str]) -> Iterator[IO[str]]:
+    """Reads in the encoding of the BOM, `encoding`, or UTF-8, and leaves the file open.
 
     Invalid bytes come out as lone surrogates.
     """
+    if hasattr(file, "peek"):  # A pipe cannot seek.
+        head = file.peek(5)
+    else:
+        head = file.read(5)
+        file.seek(0)
+    for mark, kind in _NOT_TEXT.items():
+        if head.startswith(mark):
+            raise Refusal(f"this is {kind}")
+    if head.startswith(_BOMS):
+        encoding = json.detect_encoding(head)
     try:
-        # Given no name, xopen goes by the content: browsers unpack a .gz and keep its name.
-        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
-            raw: Any = xopen(open(file.fileno(), "rb", closefd=False), "rb", threads=0)  # noqa: SIM115
-            head = raw.peek(4)
-            for mark, kind in _NOT_TEXT.items():
-                if head.startswith(mark):
-                    raise DataError(f"{path}: this is {kind}")
-            if head.startswith(_BOMS):
-                encoding = json.detect_encoding(head)
-            with io.TextIOWrapper(raw, encoding or "utf-8-sig", "surrogateescape", "") as stream:
-                yield stream
+        stream = io.TextIOWrapper(file, encoding or "utf-8-sig", "surrogateescape", "")
+    except LookupError:
+        raise Refusal(f"{encoding!r} is not a text encoding") from None
+    try:
+        yield stream
+    except UnicodeError as error:
+        raise Refusal(f"it is not valid {encoding}", str(error)) from None
+    finally:
+        if not file.closed:
+            stream.detach()
+
+
+@contextmanager
+def open_bytes(path: PathOrStr) -> Iterator[IO[bytes]]:
+    """Opens a plain or compressed file, or `-`."""
+    # Given no name, xopen goes by the content: browsers unpack a .gz and keep its name.
+    with (
+        open(0 if path == "-" else path, "rb", closefd=path != "-") as file,
+        open(file.fileno(), "rb", closefd=False) as nameless,
+        xopen(nameless, "rb", threads=0) as unpacked,
+    ):
+        yield unpacked
+
+
+@contextmanager
+def open_text(path: PathOrStr, encoding: Optional[str]) -> Iterator[IO[str]]:
+    """Opens a file as `text_stream` reads it. Any error names the file."""
+    try:
+        with open_bytes(path) as file, text_stream(file, encoding) as stream:
+            yield stream
+    except Refusal as refusal:
+        raise refusal.at(str(path)) from None
     except DataError:
         raise
-    except LookupError:
-        raise DataError(f"{path}: {encoding!r} is not a text encoding") from None
-    except UnicodeError as error:
-        raise DataError(f"{path}: not valid {encoding}: {error}") from None
-    except Exception as error:  # each decompressor has errors of its own
+    except Exception as error:  # Each decompressor has errors of its own.
         cause = getattr(error, "strerror", None)
-        cause = cause or f"the compressed data is damaged or cut short: {error}"
-        raise DataError(f"{path}: {cause}") from None
+        damaged = Refusal("the compressed data is damaged or cut short", str(error))
+        raise (Refusal(cause) if cause else damaged).at(str(path)) from None
