@@ -18,7 +18,7 @@ from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.packing import pack_without_encoder
 from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.inference.tagging.workers import tune_process
-from ner_reasoning.loading import BASES
+from ner_reasoning.model_paths import BASES
 from ner_reasoning.shipped import shipped
 from ner_reasoning.text.languages import LANGUAGES
 

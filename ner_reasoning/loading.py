@@ -12,17 +12,13 @@ from ner_reasoning.inference.tagging.backend import Backend
 from ner_reasoning.inference.tagging.devices import Device, gpu_named
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.tagger import Tagger
+from ner_reasoning.model_paths import ARCHIVE, BASES, archive_file, model_path
 from ner_reasoning.registration import include_packages, missing_for_plugin
-from ner_reasoning.shipped import shipped
 from ner_reasoning.text.errors import DataError, PathOrStr, located
-from ner_reasoning.text.languages import LANGUAGES
 from ner_reasoning.text.splitting import Splitter
 
 if TYPE_CHECKING:
     from ner_reasoning.predictors.token_classifier import TokenClassifier
-
-BASES = [name for each in LANGUAGES.values() for name in (each.base, each.fast_base) if name]
-_ARCHIVE = "model.tar.gz"
 
 
 def load(
@@ -50,11 +46,6 @@ def load(
     return Tagger(ExportBackend(Path(path).resolve()), settings)
 
 
-def model_path(model: PathOrStr) -> PathOrStr:
-    """Where the model is that a user has named: the one place where a name becomes a path."""
-    return shipped(f"bases/{model}.tar.gz") if model in BASES else model
-
-
 def load_token_classifier(
     name: str, splitter: Splitter, device: Device = "cpu"
 ) -> "TokenClassifier":
@@ -64,27 +55,6 @@ def load_token_classifier(
     from ner_reasoning.predictors.token_classifier import TokenClassifier
 
     return TokenClassifier(name, splitter, device)
-
-
-def archive_file(model: PathOrStr) -> Path:
-    """The model's archive, for which a run's folder stands; or the folder of an export."""
-    path = Path(model_path(model))
-    return path / _ARCHIVE if path.is_dir() and not is_export(path) else path
-
-
-def model_files(model: PathOrStr) -> list[Path]:
-    """The files that say which model it is, and that no command may write over."""
-    path = Path(model_path(model))
-    if is_export(path):
-        return export_files(path)
-    return [archive_file(path), *sorted(path.glob("*.th"))]
-
-
-def is_our_model(model: PathOrStr) -> bool:
-    """Whether it is a model of ours, and not a Hugging Face model's name or folder."""
-    path = Path(model_path(model))
-    is_run = archive_file(path).is_file() or (path / "vocabulary").is_dir()
-    return is_run or is_export(path) or path.name.endswith(".tar.gz")
 
 
 def model_bytes(model: PathOrStr) -> bytes:
@@ -101,12 +71,12 @@ def model_bytes(model: PathOrStr) -> bytes:
 def save_model(content: bytes, folder: Path) -> None:
     """Put what `model_bytes` gave in place of any model there, so that `load` takes the folder."""
     folder.mkdir(parents=True, exist_ok=True)
-    for file in [*export_files(folder), folder / _ARCHIVE]:
+    for file in [*export_files(folder), folder / ARCHIVE]:
         file.unlink(missing_ok=True)
     if content.startswith(b"PK"):
         zipfile.ZipFile(io.BytesIO(content)).extractall(folder)
     else:
-        (folder / _ARCHIVE).write_bytes(content)
+        (folder / ARCHIVE).write_bytes(content)
 
 
 def _archive_backend(archive: PathOrStr, device: Device) -> Backend:

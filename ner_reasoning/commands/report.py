@@ -12,7 +12,8 @@ from ner_reasoning.commands.options import (
 from ner_reasoning.corpus.options import OPTIONS
 from ner_reasoning.corpus.reading import files_read
 from ner_reasoning.files.saving import claimed, refuse_other_format
-from ner_reasoning.loading import load, model_files
+from ner_reasoning.loading import load
+from ner_reasoning.model_paths import model_files
 from ner_reasoning.web.report.building import MOST_DOCUMENTS, Subject, write_report
 from ner_reasoning.web.report.documents import documents_to_review
 

@@ -13,7 +13,8 @@ from ner_reasoning.commands.options import (
 )
 from ner_reasoning.inference.tagging.resumable import fingerprint
 from ner_reasoning.inference.tagging.workers import tune_process
-from ner_reasoning.loading import load, model_files
+from ner_reasoning.loading import load
+from ner_reasoning.model_paths import model_files
 from ner_reasoning.text.errors import DataError
 from ner_reasoning.web.serving.server import serve
 

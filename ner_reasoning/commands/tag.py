@@ -31,7 +31,8 @@ from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.streaming import Result, tally
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.inference.tagging.workers import predict_stream, tune_process
-from ner_reasoning.loading import load, model_files
+from ner_reasoning.loading import load
+from ner_reasoning.model_paths import model_files
 from ner_reasoning.names import index
 from ner_reasoning.text.errors import PathOrStr
 

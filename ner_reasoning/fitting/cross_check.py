@@ -21,7 +21,7 @@ from ner_reasoning.fitting.run import Runs
 from ner_reasoning.inference.decoding.doubts import Dispute, disputes
 from ner_reasoning.inference.decoding.sections import cut_documents
 from ner_reasoning.inference.tagging.devices import Device
-from ner_reasoning.loading import is_our_model
+from ner_reasoning.model_paths import is_our_model
 from ner_reasoning.predictors.archive import unpacked
 from ner_reasoning.predictors.devices import choose_device
 from ner_reasoning.text.document import Document, Span

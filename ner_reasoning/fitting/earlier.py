@@ -12,7 +12,7 @@ from ner_reasoning.data.document_field import DocumentField
 from ner_reasoning.data.vocabulary import count_instances
 from ner_reasoning.evaluation.label_groups import TOLERATED_LOSS, overlap_losses, with_inner_groups
 from ner_reasoning.labelling.seen import SEEN, Seen
-from ner_reasoning.loading import BASES, archive_file
+from ner_reasoning.model_paths import BASES, archive_file
 from ner_reasoning.models.transfer import can_transfer
 from ner_reasoning.modules.token_embedders.pretrained_encoder import encoder_of
 from ner_reasoning.predictors.archive import open_archive

@@ -10,7 +10,7 @@ from typing import Any, Optional
 from ner_reasoning.corpus.options import OPTIONS, ReadOptions
 from ner_reasoning.corpus.reading import files_read, listed
 from ner_reasoning.files.saving import checksum
-from ner_reasoning.loading import model_files
+from ner_reasoning.model_paths import model_files
 from ner_reasoning.text.errors import DataError, Paths
 
 PRESETS = ("balanced", "fast", "accurate")

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +10,11 @@ import torch
 from allennlp.common import Params
 from allennlp.common.meta import META_NAME, Meta
 from allennlp.models.archival import CONFIG_NAME
-from backports import tarfile  # type: ignore[attr-defined]
 
 from ner_reasoning.files.saving import write_file, write_tar
+from ner_reasoning.files.tarballs import rewritten
 from ner_reasoning.fitting.scores import Calibration
-from ner_reasoning.predictors.archive import unpacked
+from ner_reasoning.model_paths import archive_file
 
 _PATH = "(a local path)"
 _FETCHED = re.compile(r"token_embedder_encoder\.(transformer\.|vectors$)")
@@ -47,26 +46,18 @@ def pack(config: Path, calibration: Calibration, work: Path, archive: Path) -> N
 
 def pack_without_encoder(run: Path, encoder: str, target: Path) -> None:
     """Writes a small copy of a run's archive, which fetches its encoder or its table by name."""
-    with unpacked(run) as folder:
-        config = json.loads((folder / CONFIG_NAME).read_bytes())
+    with rewritten(archive_file(run), target) as (config, folder):
         embedder = config["model"]["text_field_embedder"]["token_embedders"]["encoder"]
         embedder["fetched_from"] = encoder
-        write_file(folder / CONFIG_NAME, [json.dumps(config, indent=2)])
         weights = torch.load(folder / "weights.th", map_location="cpu")
         ours = {key: value for key, value in weights.items() if not _FETCHED.search(key)}
         torch.save(ours, folder / "weights.th")
-        write_tar(target, {file.name: file for file in folder.iterdir() if file.name[0] != "."})
 
 
 def anonymise(archive: Path) -> None:
     """Takes the paths and the owner's login out of an archive that AllenNLP has just written."""
-    with tempfile.TemporaryDirectory(dir=archive.parent) as name:
-        folder = Path(name)
-        with tarfile.open(archive) as tar:
-            tar.extractall(folder, filter="data")
-        settings = _without_paths(json.loads((folder / CONFIG_NAME).read_bytes()))
-        write_file(folder / CONFIG_NAME, [json.dumps(settings, indent=2)])
-        write_tar(archive, {file.name: file for file in sorted(folder.iterdir())})
+    with rewritten(archive, archive) as (config, _):
+        config.update(_without_paths(config))
 
 
 def _without_paths(settings: Any, is_unread: bool = False) -> Any:

@@ -18,7 +18,8 @@ from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.labelling.first_labels import label
 from ner_reasoning.labelling.seen import Seen
-from ner_reasoning.loading import archive_file, load
+from ner_reasoning.loading import load
+from ner_reasoning.model_paths import archive_file
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError, PathOrStr
 

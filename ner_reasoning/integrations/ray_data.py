@@ -18,7 +18,8 @@ from ner_reasoning.inference.tagging.rows import answer_records
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.streaming import Line, Result, predict_lines
 from ner_reasoning.inference.tagging.workers import tune_process
-from ner_reasoning.loading import archive_file, load, model_bytes, save_model
+from ner_reasoning.loading import load, model_bytes, save_model
+from ner_reasoning.model_paths import archive_file
 from ner_reasoning.registration import included_packages
 from ner_reasoning.text.errors import DataError, PathOrStr
 

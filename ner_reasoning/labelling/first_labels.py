@@ -23,7 +23,7 @@ from ner_reasoning.labelling.llm.client import Client
 from ner_reasoning.labelling.llm.labeller import Answers, Labeller
 from ner_reasoning.labelling.llm.prompt import Descriptions, Prompt, read_descriptions
 from ner_reasoning.labelling.sources import Source, list_source, merged, model_source, public_name
-from ner_reasoning.loading import model_files
+from ner_reasoning.model_paths import model_files
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError, PathOrStr, Paths
 from ner_reasoning.text.splitting import Splitter

@@ -8,7 +8,7 @@ from typing import IO, NamedTuple, Optional, cast
 
 from ner_reasoning.evaluation.copies import digest, sketch
 from ner_reasoning.files.saving import write_file
-from ner_reasoning.loading import archive_file
+from ner_reasoning.model_paths import archive_file
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import PathOrStr
 

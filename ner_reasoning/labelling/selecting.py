@@ -21,7 +21,8 @@ from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.labelling.seen import Checksums, Seen
 from ner_reasoning.labelling.sources import public_name
-from ner_reasoning.loading import load, model_files
+from ner_reasoning.loading import load
+from ner_reasoning.model_paths import model_files
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError, PathOrStr, Paths
 

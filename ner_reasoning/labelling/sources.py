@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple, Union
 
 from ner_reasoning.inference.tagging.devices import Device
-from ner_reasoning.loading import is_our_model, load, load_token_classifier
+from ner_reasoning.loading import load, load_token_classifier
+from ner_reasoning.model_paths import is_our_model
 from ner_reasoning.names.name_list import NameList, read_names
 from ner_reasoning.text.characters import normalise_token
 from ner_reasoning.text.document import Document, Entity, Span

@@ -12,7 +12,8 @@ from ner_reasoning.corpus.reading import files_read, read_documents
 from ner_reasoning.inference.tagging.devices import Device
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.tagger import Tagger
-from ner_reasoning.loading import BASES, is_our_model, load, model_files
+from ner_reasoning.loading import load
+from ner_reasoning.model_paths import BASES, is_our_model, model_files
 from ner_reasoning.names.row_names import with_known_names
 from ner_reasoning.names.spreading import spread
 from ner_reasoning.redaction import patterns

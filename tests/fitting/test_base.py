@@ -19,7 +19,7 @@ from ner_reasoning.fitting.recipe import make_recipe
 from ner_reasoning.fitting.run import Runs
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.tagger import Tagger
-from ner_reasoning.loading import BASES, model_path
+from ner_reasoning.model_paths import BASES, model_path
 from ner_reasoning.predictors.archive import unpacked
 from tests.helpers import DEMO, assert_same_entities, cli, demo_texts, write, write_jsonl
 

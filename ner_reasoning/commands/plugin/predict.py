@@ -14,7 +14,7 @@ from ner_reasoning.files.saving import refuse_other_format, write_file
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.streaming import Line, Result, predict_lines, read_input
 from ner_reasoning.inference.tagging.workers import predict_stream, tune_process
-from ner_reasoning.loading import model_path
+from ner_reasoning.model_paths import model_path
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
 from ner_reasoning.predictors.stock import is_stock_tagger

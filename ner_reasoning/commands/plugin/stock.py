@@ -22,7 +22,7 @@ from ner_reasoning.corpus.reading import files_read
 from ner_reasoning.files.saving import claimed
 from ner_reasoning.fitting.folder import ARCHIVE
 from ner_reasoning.fitting.packing import anonymise
-from ner_reasoning.loading import model_files, model_path
+from ner_reasoning.model_paths import model_files, model_path
 from ner_reasoning.predictors.archive import unpacked
 from ner_reasoning.predictors.devices import choose_device
 from ner_reasoning.predictors.plugins import import_named_parts, without_nltk_download

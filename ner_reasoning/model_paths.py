@@ -1,0 +1,37 @@
+"""Finds the files of a model that a user has named, without loading it."""
+
+from pathlib import Path
+
+from ner_reasoning.inference.runtime.folder import export_files, is_export
+from ner_reasoning.shipped import shipped
+from ner_reasoning.text.errors import PathOrStr
+from ner_reasoning.text.languages import LANGUAGES
+
+ARCHIVE = "model.tar.gz"
+BASES = [name for each in LANGUAGES.values() for name in (each.base, each.fast_base) if name]
+
+
+def model_path(model: PathOrStr) -> PathOrStr:
+    """Gives the model's place. This is the one function in which a name becomes a path."""
+    return shipped(f"bases/{model}.tar.gz") if model in BASES else model
+
+
+def archive_file(model: PathOrStr) -> Path:
+    """Gives the model's archive, for which a run's folder stands, or the folder of an export."""
+    path = Path(model_path(model))
+    return path / ARCHIVE if path.is_dir() and not is_export(path) else path
+
+
+def model_files(model: PathOrStr) -> list[Path]:
+    """Gives the files that say which model it is, and that no command may write over."""
+    path = Path(model_path(model))
+    if is_export(path):
+        return export_files(path)
+    return [archive_file(path), *sorted(path.glob("*.th"))]
+
+
+def is_our_model(model: PathOrStr) -> bool:
+    """Says whether it is a model of ours, and not a Hugging Face model's name or folder."""
+    path = Path(model_path(model))
+    is_run = archive_file(path).is_file() or (path / "vocabulary").is_dir()
+    return is_run or is_export(path) or path.name.endswith(".tar.gz")
