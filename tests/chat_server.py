@@ -24,13 +24,15 @@ class Handler(BaseHTTPRequestHandler):
         server = self.server
         server.requests.append(request)
         server.heads.append((self.path, self.headers["Authorization"]))
-        status, body = server.script.pop(0) if server.script else server.answer(request)
+        status, body, *headers = server.script.pop(0) if server.script else server.answer(request)
         if status is None:
             return
         content = (body if isinstance(body, str) else json.dumps(body)).encode()
         self.send_response(status)
         self.send_header("Content-Length", len(content))
         self.send_header("Location", "/elsewhere")
+        for header in headers:
+            self.send_header(*header)
         self.end_headers()
         self.wfile.write(content)
 

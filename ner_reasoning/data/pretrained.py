@@ -1,4 +1,4 @@
-"""Getting a Hugging Face encoder, and keeping all of it but the weights in the vocabulary."""
+"""Loads a Hugging Face encoder, and keeps all of it but the weights in the vocabulary."""
 
 import json
 import re
@@ -7,14 +7,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Optional
 
+import safetensors.torch
 import tokenizers
 import transformers
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 
+from ner_reasoning.data.hub import tokenizer_folder, weights_folder
 from ner_reasoning.text.errors import DataError
 
 _LONGEST_WINDOW = 512
+# The classic stack's transformers is older than that format.
+_READS_SAFETENSORS = hasattr(transformers.utils, "SAFE_WEIGHTS_NAME")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
@@ -28,7 +32,7 @@ class EncoderSpec(NamedTuple):
 
     @classmethod
     def of(cls, name: str) -> "EncoderSpec":
-        config, tokenizer = _load_config(name), _load_tokenizer(name)
+        config, tokenizer = load_config(name), load_tokenizer(name)
         if config.is_encoder_decoder or not tokenizer.is_fast:
             raise DataError(f"{name}: this is not an encoder with a fast tokenizer")
         probe = tokenizer("a", return_special_tokens_mask=True)
@@ -51,7 +55,7 @@ class EncoderSpec(NamedTuple):
         )
 
     def is_like(self, other: "EncoderSpec") -> bool:
-        """Whether the two have the same pieces and the same shape."""
+        """Says whether the two have the same pieces and the same shape."""
         keys = ("model_type", "vocab_size", "hidden_size", "num_hidden_layers")
         return all(self.config.get(key) == other.config.get(key) for key in keys)
 
@@ -66,7 +70,7 @@ class EncoderSpec(NamedTuple):
         )
 
     def as_entry(self) -> str:
-        """One line of ASCII, which a vocabulary's files give back as it was."""
+        """Gives one line of ASCII, which a vocabulary's files give back as it was."""
         return json.dumps(self._asdict(), sort_keys=True)
 
     def make_config(self, **changes: Any) -> Any:
@@ -83,10 +87,17 @@ def checked_hub_name(fetched_from: Optional[str]) -> Optional[str]:
 
 
 def load_pretrained(kind: Any, name: str, **arguments: Any) -> Any:
-    """A model of a class such as AutoModel, with every weight from the checkpoint."""
+    """Loads a model of a class such as AutoModel, with every weight from the checkpoint."""
+    folder = weights_folder(name)
+    source: Optional[Path] = folder
     with _explained(name):
-        arguments.update(_offline_if_cached(name, "model.safetensors", "pytorch_model.bin"))
-        model, found = kind.from_pretrained(name, output_loading_info=True, **arguments)
+        files = sorted(folder.glob("model*.safetensors"))
+        if files and not _READS_SAFETENSORS:
+            source, tensors = None, {}
+            for file in files:
+                tensors.update(safetensors.torch.load_file(file))
+            arguments = {"config": load_config(name), **arguments, "state_dict": tensors}
+        model, found = kind.from_pretrained(source, output_loading_info=True, **arguments)
     # transformers leaves a missing weight random. No token's vector comes from the pooler.
     weights = dict(model.named_parameters())
     missing = sorted(key for key in found["missing_keys"] if key in weights and "pooler" not in key)
@@ -98,10 +109,10 @@ def load_pretrained(kind: Any, name: str, **arguments: Any) -> Any:
     return model
 
 
-def _load_config(name: str) -> Any:
+def load_config(name: str) -> Any:
+    folder = tokenizer_folder(name)
     with _explained(name):
-        offline = _offline_if_cached(name, "config.json")
-        saved, _ = transformers.PretrainedConfig.get_config_dict(name, **offline)
+        saved, _ = transformers.PretrainedConfig.get_config_dict(folder)
     kind = saved.get("model_type")
     if kind and kind not in transformers.CONFIG_MAPPING:
         raise DataError(
@@ -110,28 +121,22 @@ def _load_config(name: str) -> Any:
             " such as BERT, RoBERTa, XLM-RoBERTa, ELECTRA or DeBERTa"
         )
     with _explained(name):
-        return transformers.AutoConfig.from_pretrained(name, **offline)
+        return transformers.AutoConfig.from_pretrained(folder)
 
 
-def _load_tokenizer(name: str) -> Any:
+def load_tokenizer(name: str) -> Any:
+    folder = tokenizer_folder(name)
     with _explained(name):
         try:
-            offline = _offline_if_cached(name, "tokenizer.json")
-            return transformers.AutoTokenizer.from_pretrained(name, **offline)
-        except Exception:  # tokenizers has no class for a file in a later release's format
-            return transformers.AutoTokenizer.from_pretrained(name, **_for_older_tokenizers(name))
+            return transformers.AutoTokenizer.from_pretrained(folder)
+        except Exception:  # tokenizers has no class of error for a later release's format.
+            arguments = _for_older_tokenizers(folder / "tokenizer.json")
+            return transformers.AutoTokenizer.from_pretrained(folder, **arguments)
 
 
-def _offline_if_cached(name: str, *files: str) -> dict[str, bool]:
-    """Once a model is downloaded, no use of it makes a request."""
-    find = transformers.utils.get_file_from_repo
-    return {"local_files_only": any(find(name, file, local_files_only=True) for file in files)}
-
-
-def _for_older_tokenizers(name: str) -> dict[str, Any]:
-    """The arguments that load a tokenizer which was saved by a later release of tokenizers."""
-    file = transformers.utils.get_file_from_repo(name, "tokenizer.json")
-    saved = json.loads(Path(file).read_bytes()) if file else {}
+def _for_older_tokenizers(file: Path) -> dict[str, Any]:
+    """Gives the arguments that load a tokenizer which a later release of tokenizers saved."""
+    saved = json.loads(file.read_bytes()) if file.exists() else {}
     merges = saved.get("model", {}).get("merges")
     if not merges or isinstance(merges[0], str):
         return {"from_slow": True}
@@ -141,7 +146,7 @@ def _for_older_tokenizers(name: str) -> dict[str, Any]:
 
 @contextmanager
 def _explained(name: str) -> Iterator[None]:
-    """One clear error, for the many that a loader or a tokenizer may raise."""
+    """Raises one clear error, for the many that a loader or a tokenizer may raise."""
     try:
         with _only_errors_logged():
             yield
@@ -149,13 +154,7 @@ def _explained(name: str) -> Iterator[None]:
         cause = str(error).strip().partition("\n")[0]
         if Path(name).exists():
             raise DataError(f"{name}: this folder holds no usable encoder: {cause}") from None
-        if not isinstance(error, OSError):
-            raise DataError(f"the encoder {name} cannot be loaded: {cause}") from None
-        raise DataError(
-            f"the encoder {name} is not a folder, and could not be downloaded. Check its name"
-            " and the network, or go on with --encoder FOLDER for a copy on disk, or with"
-            f" --encoder none for a model with nothing pretrained. The cause: {cause}"
-        ) from None
+        raise DataError(f"the encoder {name} cannot be loaded: {cause}") from None
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Optional, TextIO
 
+from ner_reasoning.data.hub import weights_folder
 from ner_reasoning.files.saving import claimed, write_file
 from ner_reasoning.fitting import folder as files
 from ner_reasoning.fitting.base import find_base
@@ -56,6 +57,8 @@ def fit_folder(
                 dataset = taught(dataset, options, _teacher(options, folder), saved)
                 recipe = make_recipe(options, dataset, base=base)  # The schedule changes.
             print(_describe(dataset, recipe), file=sys.stderr)
+            if encoder := recipe.arguments.get("encoder"):
+                weights_folder(encoder["name"])  # A download shows its progress only out here.
             with logging_to(folder / files.LOG) as screen:
                 runs = Runs(folder / files.WORK, device_number, earlier, base)
                 _train(options, dataset, recipe, runs, folder, private, screen)

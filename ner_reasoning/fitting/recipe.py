@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Optional
 
+from ner_reasoning.data.hub import UnavailableError
 from ner_reasoning.data.pretrained import EncoderSpec
 from ner_reasoning.evaluation.label_groups import choose_label_groups, overlap_losses
 from ner_reasoning.evaluation.survey import short_form_share
@@ -124,7 +125,13 @@ def _encoder(options: Options, dataset: Dataset, base: Optional[Base]) -> Option
     if not options.has_encoder:
         return None
     name = options.encoder or (base.encoder if base else language_of(dataset.language).encoder)
-    spec = EncoderSpec.of(name)
+    try:
+        spec = EncoderSpec.of(name)
+    except UnavailableError as error:
+        raise DataError(
+            f"the encoder {error}. You can go on with --encoder FOLDER for a copy on disk, or with"
+            " --encoder none for a model with nothing pretrained"
+        ) from None
     if base and not spec.is_like(EncoderSpec.saved_in(base.model.vocab, "encoder")):
         raise DataError(f"{base.name} was trained over another encoder than {name}")
     config = spec.make_config()

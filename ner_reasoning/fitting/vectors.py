@@ -8,12 +8,13 @@ import numpy as np
 import torch
 from sklearn.decomposition import PCA
 from tqdm import tqdm
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoModel
 
-from ner_reasoning.data.pretrained import load_pretrained
+from ner_reasoning.data.pretrained import load_config, load_pretrained, load_tokenizer
 from ner_reasoning.files.saving import checksum, claimed, write_file
 from ner_reasoning.names.word_lists import read_entries
 from ner_reasoning.text.errors import DataError, PathOrStr
+from ner_reasoning.text.wording import counted
 
 _BATCH_WORDS = 256
 _LENGTH = 3.0
@@ -51,12 +52,12 @@ def build_vectors(
 
 
 def _first_layers(model: str, layer: int) -> tuple[Any, Any]:
-    """The model's tokenizer, and its encoder up to the layer."""
-    depth = AutoConfig.from_pretrained(model).num_hidden_layers
-    if layer > depth:
-        raise DataError(f"{model} has {depth} layers, so there is no --layer {layer}")
-    tokenizer = AutoTokenizer.from_pretrained(model)
-    return tokenizer, load_pretrained(AutoModel, model, num_hidden_layers=layer).eval()
+    """Loads the model's tokenizer, and its encoder up to the layer."""
+    config = load_config(model)
+    if layer > (depth := config.num_hidden_layers):
+        raise DataError(f"{model} has {counted(depth, 'layer')}, so there is no --layer {layer}")
+    config.num_hidden_layers = layer
+    return load_tokenizer(model), load_pretrained(AutoModel, model, config=config).eval()
 
 
 def character_vectors(tokenizer: Any, encoder: Any) -> tuple[list[str], np.ndarray]:

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, islice
-from pathlib import Path
 
-import huggingface_hub
-import requests
 import torch
 import transformers
 
 from ner_reasoning.corpus.tags import OUTSIDE, Tag, parse_bare_tag, parse_tag, tags_to_spans
+from ner_reasoning.data.hub import UnavailableError
 from ner_reasoning.data.pretrained import EncoderSpec, load_pretrained
 from ner_reasoning.inference.decoding.budget import equal_runs
 from ner_reasoning.inference.decoding.piece_cutter import PieceCutter
@@ -22,7 +20,6 @@ from ner_reasoning.text.errors import DataError
 from ner_reasoning.text.splitting import Splitter
 
 _PASSAGE_TOKENS = 200
-_HUB_SECONDS = 5
 _SPECIAL_PIECE = re.compile(r"\[\w+\]|</?\w+>")
 
 
@@ -31,8 +28,10 @@ class TokenClassifier:
 
     def __init__(self, name: str, splitter: Splitter, device: Device) -> None:
         gpu = choose_device(device)
-        name = _within_reach(name)
-        self._spec, self._splitter = EncoderSpec.of(name), splitter
+        try:
+            self._spec, self._splitter = EncoderSpec.of(name), splitter
+        except UnavailableError as error:
+            raise DataError(f"{error}. You can also give --model the folder of a copy") from None
         architectures = self._spec.config["architectures"] or ()
         if not any("TokenClassification" in kind for kind in architectures):
             raise DataError(f"{name}: this is not a model for token classification")
@@ -95,31 +94,3 @@ def parse_label_names(names: Sequence[str]) -> list[Tag]:
         else:
             parsed.append(parse_bare_tag(name) or Tag("I", name.strip()))
     return parsed
-
-
-def _within_reach(name: str) -> str:
-    """The model's name or, with no network, its folder in the cache.
-
-    The hub is asked once here, since its client tries each file for half a minute.
-    """
-    if Path(name).is_dir():
-        return name
-    try:
-        url = huggingface_hub.hf_hub_url(name, "config.json")
-        if huggingface_hub.constants.HF_HUB_OFFLINE:
-            raise ConnectionError
-        headers = huggingface_hub.utils.build_hf_headers()
-        response = requests.head(url, headers=headers, timeout=_HUB_SECONDS)
-        if response.ok:
-            return name
-        problem = f"the Hugging Face hub answered {response.status_code}: check the name"
-    except OSError:  # which the errors of requests are too
-        problem = "the Hugging Face hub cannot be reached: connect once to download it"
-    except ValueError:
-        raise DataError(f"{name}: no such file or folder") from None
-    cached = huggingface_hub.try_to_load_from_cache(name, "config.json")
-    if isinstance(cached, str):
-        return str(Path(cached).parent)
-    raise DataError(
-        f"{name}: this is no folder here, and {problem}, or give --model the folder of a copy"
-    )

@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 import string
+from unittest.mock import Mock
 
 import pytest
 import torch
@@ -198,7 +199,7 @@ def test_the_keywords_are_the_flags():
 
 
 def test_each_fault_gives_one_message_and_writes_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr("transformers.utils.hub._is_offline_mode", True)
+    monkeypatch.setattr("huggingface_hub.model_info", Mock(side_effect=ConnectionError))
     monkeypatch.delattr("ner_reasoning.fitting.base.open_archive")  # No fault waits for the base.
     bad = write(tmp_path / "bad.jsonl", '{"text": "Li"}\n{"text": \n')
     for flags, message in [

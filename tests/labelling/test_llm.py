@@ -63,9 +63,7 @@ def test_the_command(tmp_path, server, monkeypatch):
     (document,) = read_documents(tmp_path / "out.jsonl")
     assert named(document) == DRUGS * 30 and document.model_labelled == "m.gguf"
     host = f"127.0.0.1:{server.server_port}"
-    assert (
-        f"{len(document.text):,} characters of 1 documents in 2 requests to {host}" in outcome.err
-    )
+    assert f"{len(document.text):,} characters of 1 document in 2 requests to {host}" in outcome.err
     assert "60 quotes, 0 were left out" in outcome.out
     assert server.heads == [("/v1/chat/completions", "Bearer secret")] * 2
     system, question, answer, _ = (message["content"] for message in server.requests[0]["messages"])
@@ -121,7 +119,41 @@ def test_keys_that_a_server_refuses_are_left_out_from_then_on(label, server):
     ]
     _, rows = label(TEXT, "More zolvatine.", llm_requests=1)
     assert list(map(entities_of, rows)) == [DRUGS, DRUGS[:1]]
-    assert [len(request) for request in server.requests] == [5, 4, 3, 2, 2]
+    assert [len(request) for request in server.requests] == [5, 5, 4, 3, 3]
+    assert set(server.requests[-1]) == {"model", "messages", "max_completion_tokens"}
+
+
+def test_a_limit_above_the_models_own_is_dropped_for_that_request_alone(label, server):
+    server.script = [error(400, "'max_tokens' or 'max_completion_tokens' is too large: 1500.")]
+    label(TEXT, "More zolvatine.", llm_requests=1)
+    assert [request.get("max_tokens") for request in server.requests] == [1500, None, 1500]
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ([error(400, "API key not valid. Please pass a valid API key.")[1]], "400: API key not"),
+        (error(400, {"error": "Invalid model name passed in model=m."})[1], "Invalid model name"),
+    ],
+    ids=["Gemini", "LiteLLM"],
+)
+def test_a_400_for_any_text_stops_the_run(label, server, body, message):
+    server.answer = lambda request: (400, body)
+    with pytest.raises(DataError, match=f"{message}.*check --llm-model, and the key"):
+        label(*(f"Secret {number}." for number in range(50)), llm_requests=1)
+    assert list(map(passage_of, server.requests)) == ["Secret 0.", "It rained on Monday."]
+
+
+def test_a_long_wait_stops_the_run_and_a_short_one_is_announced(label, server, capsys, monkeypatch):
+    slept = []
+    monkeypatch.setattr("urllib3.util.retry.time.sleep", slept.append)
+    server.script = [(429, "", ("Retry-After", "3600"))]
+    with pytest.raises(DataError, match="a wait of 60 minutes"):
+        label()
+    server.script = [(429, "", ("Retry-After", "30")), (503, "", ("Retry-After", "soon"))]
+    _, (row,) = label()
+    assert entities_of(row) == DRUGS and max(slept) == 30
+    assert "a wait of 30 seconds" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -152,6 +184,7 @@ def test_what_would_meet_every_request_stops_the_run(label, server, monkeypatch,
     [
         (error(400, "the request exceeds the available context size"), "context size"),
         (completion("I cannot help with that."), "was not JSON"),
+        (completion(quoting(("aspirin", "DRUG"), ("Bad", "PER"))), "none of the language model's"),
         (error(429, "Slow down"), None),
     ],
 )

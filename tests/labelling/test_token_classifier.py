@@ -1,4 +1,3 @@
-import huggingface_hub
 import pytest
 import requests
 import transformers
@@ -42,21 +41,11 @@ def test_label_names(names, tags):
     assert [" ".join(tag) for tag in parse_label_names(names)] == tags
 
 
-def test_with_no_network_the_hub_is_asked_once(tmp_path, monkeypatch, classifier):
-    asked = []
-
-    def unreachable(session, method, url, **arguments):
-        asked.append(url)
+def test_a_model_that_cannot_be_downloaded_is_named(tmp_path, monkeypatch):
+    def unreachable(*arguments, **keywords):
         raise requests.ConnectionError
 
     monkeypatch.setattr(requests.Session, "request", unreachable)
     texts = texts_file(tmp_path / "in.jsonl", ["Anna Marlow"])
-    with pytest.raises(DataError, match=r"cannot be reached.*give --model the folder of a copy"):
+    with pytest.raises(DataError, match=r"some/model is not a folder.*give --model the folder"):
         ner_reasoning.label(texts, tmp_path / "out.jsonl", model="some/model")
-    cached = str(classifier / "config.json")
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *names: cached)
-    assert ner_reasoning.label(texts, tmp_path / "out.jsonl", model="some/model")["documents"] == 1
-    assert len(asked) == 2
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    assert ner_reasoning.label(texts, tmp_path / "off.jsonl", model="some/model")["documents"] == 1
-    assert len(asked) == 2

@@ -1,14 +1,19 @@
-"""Chat completions from a server that speaks OpenAI's protocol, more or less."""
+"""Gets chat completions from a server that speaks OpenAI's protocol, more or less."""
 
 import os
+import re
+import sys
 from typing import Any, Optional
 from urllib.parse import urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
+from tqdm import tqdm
 from urllib3 import Retry
+from urllib3.exceptions import InvalidHeader
 
 from ner_reasoning.text.errors import DataError
+from ner_reasoning.text.wording import counted
 
 KEY_VARIABLE = "NER_REASONING_LLM_KEY"
 # The wait before the second retry is twice this, and doubles with each further one.
@@ -16,19 +21,42 @@ BACKOFF_SECONDS = 1.0
 _RETRIES, _CONNECTION_RETRIES = 6, 2
 # To connect, and then to answer, which a laptop's CPU may be slow to do.
 _TIMEOUTS = (10, 600)
-_PASSING_STATUSES = (408, 429, 500, 502, 503, 504, 529)
-# These concern one passage: it is too long for the model, is filtered, or breaks the server.
-_PASSAGE_STATUSES = (400, 413, 422, 500)
-# The keys of a request that it can do without, if the server's complaint names them.
-_OPTIONAL = ("max_tokens", "temperature", "response_format")
+_MAX_WAIT_SECONDS = 120
+_TRANSIENT_STATUSES = (408, 429, 500, 502, 503, 504, 529)
+# These may concern one passage: it is too long for the model, is filtered, or breaks the server.
+_REFUSAL_STATUSES = (400, 413, 422, 500)
+# A request can do without these keys, if the server's complaint names them.
+_OPTIONAL = ("temperature", "response_format")
+# Models that want this key in place of `max_tokens` count their reasoning against it.
+_REASONING_LIMIT = {"max_completion_tokens": 8000}
 
 
 class BadAnswerError(DataError):
-    """One passage got no usable answer. Others may, and this one too if `may_pass`."""
+    """One passage got no usable answer."""
 
-    def __init__(self, message: str, may_pass: bool = True) -> None:
-        super().__init__(message)
-        self.may_pass = may_pass
+
+class RefusedError(BadAnswerError):
+    """The server refused a request, and would refuse it again."""
+
+
+class _Retry(Retry):
+    """Says how long the server asks us to wait, and stops the run if that is too long."""
+
+    def get_retry_after(self, response: Any) -> Optional[float]:
+        try:
+            seconds = super().get_retry_after(response)
+        except InvalidHeader:
+            return None
+        if not seconds:
+            return None
+        if seconds > _MAX_WAIT_SECONDS:
+            raise DataError(
+                f"the server answered {response.status}, and asks for a wait of"
+                f" {round(seconds / 60):,} minutes. The same command will then go on from here"
+            )
+        wait = counted(round(seconds), "second")
+        tqdm.write(f"The server is busy, and asks for a wait of {wait}.", sys.stderr)
+        return seconds
 
 
 class Client:
@@ -55,34 +83,40 @@ class Client:
         self._session = requests.Session()
         self._session.trust_env = not is_local  # a proxy must not see what was to stay here
         self._session.auth = self._authorise
-        retry = Retry(
+        retry = _Retry(
             _RETRIES,
             connect=_CONNECTION_RETRIES,
             read=_CONNECTION_RETRIES,
             allowed_methods=["POST"],
-            status_forcelist=_PASSING_STATUSES,
+            status_forcelist=_TRANSIENT_STATUSES,
             backoff_factor=BACKOFF_SECONDS,
             raise_on_status=False,
         )
         self._session.mount(f"{parts.scheme}://", HTTPAdapter(1, connections, retry))
 
     def complete(self, request: dict[str, Any]) -> str:
-        """The answer's text. An error that is no BadAnswerError would meet every request."""
+        """Gives the answer's text. An error that is no BadAnswerError would meet every request."""
         sent = {key: value for key, value in request.items() if key not in self._refused}
+        if "max_tokens" in request and "max_tokens" not in sent:
+            sent.update(_REASONING_LIMIT)
         response = self._post({"model": self.model, **sent})
         if response.status_code == 200:
             return self._content(response)
         if response.status_code in (400, 422):
             complaint = response.text.replace("json_schema", "response_format")
-            if refused := next((k for k in _OPTIONAL if k in sent and k in complaint), None):
-                self._refused.add(refused)
-                return self.complete(request)
+            if "max_tokens" in request and re.search(r"max_\w*tokens\W+is too large", complaint):
+                # The model's own limit is lower than ours.
+                return self.complete({k: v for k, v in request.items() if k != "max_tokens"})
+            for key in ("max_tokens", *_OPTIONAL):
+                if key in sent and key in complaint:
+                    self._refused.add(key)
+                    return self.complete(request)
         problem = f"{self.host} answered {response.status_code}: {self._message(response)}"
-        if response.status_code in _PASSAGE_STATUSES:
-            raise BadAnswerError(problem, may_pass=False)
+        if response.status_code in _REFUSAL_STATUSES:
+            raise RefusedError(problem)
         if response.status_code in (401, 403):
             raise DataError(f"{problem}. The key is read from the variable {KEY_VARIABLE}")
-        if response.status_code in _PASSING_STATUSES:
+        if response.status_code in _TRANSIENT_STATUSES:
             raise DataError(f"{problem}. The same command will go on from here")
         raise DataError(f"{problem}. Check --llm, which often ends in /v1, and --llm-model")
 
@@ -113,12 +147,13 @@ class Client:
         return content if isinstance(content, str) else ""
 
     def _message(self, response: requests.Response) -> str:
-        """The server's own words, which may quote the key."""
+        """Gives the server's own words, which may quote the key."""
         try:
             body = response.json()
+            body = body[0] if isinstance(body, list) else body  # Gemini sends a list of one.
             error = body.get("error", body)
             message = str(error.get("message", error) if isinstance(error, dict) else error)
-        except (ValueError, AttributeError):
+        except (ValueError, LookupError, AttributeError):
             message = response.text
         message = message.replace(self._key, "***") if self._key else message
         return " ".join(message.split())[:300].rstrip(".")

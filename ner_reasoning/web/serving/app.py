@@ -22,7 +22,7 @@ from ner_reasoning.redaction.sources import nameless
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
 from ner_reasoning.web.report.building import live_page
-from ner_reasoning.web.serving.guards import read_json, require_token, while_connected
+from ner_reasoning.web.serving.guards import kept_alive, read_json, require_token, while_connected
 from ner_reasoning.web.serving.label_studio import Project, check_config, logged
 from ner_reasoning.web.serving.label_studio import Task as ProjectTask
 from ner_reasoning.web.serving.lanes import Lanes, QueueFull
@@ -104,9 +104,13 @@ class Service:
         with logged():
             project, tasks = await read_json(request, self.most_bytes, self._read_tasks)
         documents = [document for task in tasks if isinstance(task, list) for document in task]
-        rows = map(json.loads, await self._answer(request, documents, Tagging()))
-        results = [project.prediction(task, rows, self.version) for task in tasks]
-        return _json({"results": results, "model_version": self.version})
+
+        async def predictions() -> str:
+            rows = map(json.loads, await self.lanes.answer(documents, Tagging()))
+            results = [project.prediction(task, rows, self.version) for task in tasks]
+            return json_line({"results": results, "model_version": self.version})
+
+        return await kept_alive(request, predictions())
 
     async def _answer(self, request: Request, documents: list[Document], task: Task) -> list[str]:
         return await while_connected(request, self.lanes.answer(documents, task))

@@ -3,12 +3,13 @@
 import asyncio
 import base64
 import hmac
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any, Optional, TypeVar
 
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response, StreamingResponse
 
 from ner_reasoning.corpus.formats.records import parse_json
 from ner_reasoning.text.errors import DataError
@@ -19,6 +20,8 @@ T = TypeVar("T")
 _QUICK_BYTES = 20_000
 # A client that stalls must not keep the server from stopping.
 _BODY_SECONDS = 60
+# Label Studio gives up after 100 s of silence, and many proxies after 60 s.
+KEEP_ALIVE_SECONDS = 20.0
 
 
 def require_token(request: Request, token: Optional[str]) -> None:
@@ -80,3 +83,29 @@ async def while_connected(request: Request, work: Awaitable[T]) -> T:
     finally:
         working.cancel()
         leaving.cancel()
+
+
+async def kept_alive(request: Request, work: Awaitable[str]) -> Response:
+    """Answers with the JSON that the work gives. If that takes long, spaces go out before it."""
+    working = asyncio.ensure_future(work)
+
+    async def is_done() -> bool:
+        await asyncio.wait([working], timeout=KEEP_ALIVE_SECONDS)
+        return working.done()
+
+    async def body() -> AsyncIterator[str]:
+        try:
+            while not working.done():
+                yield " "
+                await is_done()
+            yield working.result()
+        finally:
+            working.cancel()
+
+    try:
+        if await while_connected(request, is_done()):
+            return Response(working.result(), media_type="application/json")
+    except BaseException:
+        working.cancel()
+        raise
+    return StreamingResponse(body(), media_type="application/json")

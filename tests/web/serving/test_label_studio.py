@@ -1,4 +1,9 @@
+import asyncio
+import json
+from types import SimpleNamespace
+
 from ner_reasoning.inference.tagging.settings import Settings
+from ner_reasoning.web.serving import guards
 from ner_reasoning.web.serving.label_studio import Project, check_config
 
 CONFIG = """<View>
@@ -38,3 +43,19 @@ def test_a_task_with_no_text_is_logged_and_takes_no_row(caplog):
 
 def test_a_project_with_no_labels_yet_can_be_connected():
     assert check_config("<View></View>", ["PER"]) is None
+
+
+def test_a_slow_answer_is_preceded_by_spaces_until_it_is_ready(monkeypatch):
+    monkeypatch.setattr(guards, "KEEP_ALIVE_SECONDS", 0.001)
+
+    async def chunks():
+        work, received = asyncio.Future(), []
+        response = await guards.kept_alive(SimpleNamespace(receive=asyncio.Event().wait), work)
+        async for chunk in response.body_iterator:
+            received.append(chunk)
+            if len(received) == 3:
+                work.set_result('{"results": []}')
+        return received
+
+    received = asyncio.run(chunks())
+    assert received[:3] == [" "] * 3 and json.loads("".join(received)) == {"results": []}
