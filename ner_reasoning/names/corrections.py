@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from ner_reasoning.names.name_list import NameList
 from ner_reasoning.names.rules import ANY_LABEL, Rule, with_model_labels
+from ner_reasoning.names.searching import NameMatcher, search_key
 from ner_reasoning.names.spelling import plain
 from ner_reasoning.names.user_patterns import Pattern
 from ner_reasoning.text.characters import canonical, trim
@@ -43,13 +45,23 @@ class Corrections:
         for entity in document.entities:
             (kept if self.allows(entity.text, entity.label) else removed).append(entity)
         allowed = replace(document, entities=kept, removed=removed)
-        return overruled(allowed, self._matches(document), self._compete)
+        return overruled(allowed, self.matches(document), self._compete)
+
+    @cached_property
+    def always_names(self) -> NameMatcher[str]:
+        """Finds the names of the `always` rules in any case, and gives their labels."""
+        return NameMatcher({search_key(name.text): name.type for name in self._always.names})
+
+    @cached_property
+    def never_names(self) -> NameMatcher[None]:
+        return NameMatcher(dict.fromkeys(map(search_key, self._never)))
 
     def allows(self, text: str, label: str) -> bool:
-        """Whether no `never` rule forbids this entity."""
+        """Says whether no `never` rule forbids this entity."""
         return self._never.get(_key(text), set()).isdisjoint({label, ANY_LABEL})
 
-    def _matches(self, document: Document) -> Iterator[Entity]:
+    def matches(self, document: Document) -> Iterator[Entity]:
+        """Yields what the patterns and the `always` rules match, whatever the model found."""
         text = document.text
         found = [
             (*trim(text, start, end), label, "pattern")
@@ -75,8 +87,8 @@ def overruled(
     matches: Iterable[Entity],
     compete: Callable[[Span, Span], bool] = lambda found, match: True,
 ) -> Document:
-    """The document in which each match replaces the entities that it overlaps, unless it stands
-    inside a longer one. Of overlapping matches the longest counts, and of equal ones the last.
+    """Lets each match replace the entities that it overlaps, unless it stands inside a longer
+    one. Of overlapping matches the longest counts, and of equal ones the last.
     """
     entities = {entity.span: entity for entity in document.entities}
     covering: dict[int, list[Span]] = defaultdict(list)
@@ -92,7 +104,7 @@ def overruled(
         if any(_is_inside(span, rival) for rival in rivals):
             continue
         if rivals & settled:
-            # The longer match is the entity. Redaction still hides what `removed` holds.
+            # The longer match is the entity.
             overlapped.append(match)
             continue
         if span not in entities:

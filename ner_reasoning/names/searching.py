@@ -1,76 +1,133 @@
-"""Finding names in raw text, in any case and spelling."""
+"""The one matcher that finds names in raw text, in any case, spelling and spacing."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from typing import TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import ahocorasick
 
 from ner_reasoning.names.spelling import IGNORED, fold
+from ner_reasoning.text.view import PADDING, View, without_padding
 
 T = TypeVar("T")
 
+_SEPARATORS = " _-.+·"
+_AS_PADDING = str.maketrans(dict.fromkeys(_SEPARATORS + IGNORED, PADDING))
 _HAN = re.compile("[\u3400-\u9fff]")
-# What is ignored, and all but the first of a run of spaces.
-_SURPLUS = re.compile(f"(?<= )[ {IGNORED}]+|{IGNORED}+")
 # A Chinese name is the same with spaces in it, as in a signature, or broken over two lines.
-_CHINESE_SURPLUS = re.compile(
-    f"(?<={_HAN.pattern})[ {IGNORED}]+(?={_HAN.pattern})|{_SURPLUS.pattern}"
-)
+_SPACE_IN_CHINESE = re.compile(f"(?<={_HAN.pattern}) (?={_HAN.pattern})")
 # Thai and the scripts after it, up to Chinese and Korean, mark no word's end with a space.
 _UNSPACED = re.compile(
     "[\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7af\uf900-\ufaff\U00020000-\U0003134f]"
 )
+_SIGN_OF_ADDRESS = re.compile(r"[@_\\]|/\S*/|\w\.[a-z]{2,4}\b")
+_MAX_ADDRESS_REACH = 40
+# With this many letters, a name is no ordinary phrase when it is spaced in another way.
+_MIN_DISTINCT_LETTERS = 7
+_MIN_LETTERS_IN_ADDRESS = 5
+
+
+class Occurrence(NamedTuple):
+    start: int
+    end: int
+    key: str
 
 
 def search_key(name: str) -> str:
-    return _squeezed(fold(name))[0].strip()
+    """Gives a name with no case, accents or escapes, and with single spaces."""
+    return _single_spaced(fold(View(name).text))
 
 
-def occurrences(text: str, names: Mapping[str, T]) -> Iterator[tuple[int, int, T]]:
-    """The offsets of each name that stands as whole words, with its value in `names`.
+def letters_of(key: str) -> str:
+    """Gives a search key with nothing between its words."""
+    return key.translate(_AS_PADDING).replace(PADDING, "")
 
-    Its key is its `search_key`. The time is linear in the text, the names and the matches.
+
+class FoldedText:
+    """A text that is ready for any number of searches."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.view = View(text)
+        self.folded = fold(self.view.text)
+        padded = self.folded.translate(_AS_PADDING)
+        self.letters, self.places = without_padding(padded, range(len(padded) + 1))
+
+
+class NameMatcher(Generic[T]):
+    """Finds "Zoë Voskell" as "ZOE_VOSKELL", "ZoeVoskell" or "zo%C3%AB%20voskell" too.
+
+    `names` has a value for each `search_key`. The time is linear in the text and the matches.
     """
-    automaton = ahocorasick.Automaton()
-    for key, value in names.items():
-        automaton.add_word(key, (len(key), value))
-    if not len(automaton):
-        return
-    automaton.make_automaton()
-    folded, places, left_out = _squeezed(fold(text))
-    padded = f" {folded} "
-    for last, (length, value) in automaton.iter(folded):
-        first = last + 1 - length
-        if padded[first] != " " and _are_one_word(padded[first : first + 2]):
-            continue
-        if padded[last + 2] != " " and _are_one_word(padded[last + 1 : last + 3]):
-            continue
-        start, end = first, last + 1
-        if places:
-            start += left_out[bisect_right(places, first)]
-            end += left_out[bisect_right(places, last)]
-        while places and "\u0300" <= text[end : end + 1] <= "\u036f":  # the last letter's accents
-            end += 1
-        yield start, end, value
+
+    def __init__(self, names: Mapping[str, T]) -> None:
+        self.names = names
+        keys_by_letters: dict[str, list[str]] = {}
+        for key in names:
+            keys_by_letters.setdefault(letters_of(key), []).append(key)
+        self._automaton = ahocorasick.Automaton()
+        for letters, keys in keys_by_letters.items():
+            self._automaton.add_word(letters, (len(letters), keys))
+        self._automaton.make_automaton()
+
+    def find(self, text: FoldedText) -> Iterator[Occurrence]:
+        """Yields each place where a name stands as whole words, or inside an address."""
+        if not len(self._automaton):
+            return
+        for last, (length, keys) in self._automaton.iter(text.letters):
+            start, end = text.places[last + 1 - length], text.places[last] + 1
+            while text.folded.startswith(IGNORED, end):  # These are the last letter's accents.
+                end += 1
+            if _stands_alone(text.view.text, start, end, length):
+                for key in keys:
+                    first, after = _with_edges(text.folded, start, end, key)
+                    if _is_spelled(text, first, after, key):
+                        yield Occurrence(*text.view.offsets(first, after), key)
+
+    def occurs_in(self, text: str) -> bool:
+        return any(self.find(FoldedText(text)))
 
 
-def _squeezed(folded: str) -> tuple[str, list[int], list[int]]:
-    """The text with no surplus. For each stretch that is left out: where it would have stood, and
-    the total that is left out before it, and then in all.
-    """
-    has_chinese = not folded.isascii() and _HAN.search(folded)
-    if not (has_chinese or "  " in folded or IGNORED in folded):
-        return folded, [], [0]
-    kept, places, left_out, position = [], [], [0], 0
-    for surplus in (_CHINESE_SURPLUS if has_chinese else _SURPLUS).finditer(folded):
-        kept.append(folded[position : surplus.start()])
-        places.append(surplus.start() - left_out[-1])
-        left_out.append(left_out[-1] + len(surplus[0]))
-        position = surplus.end()
-    return "".join([*kept, folded[position:]]), places, left_out
+def is_in_address(text: str, start: int, end: int) -> bool:
+    """Says whether a stretch is part of a URL, a path or a login, where case means nothing."""
+    before = text[max(0, start - _MAX_ADDRESS_REACH) : start + 1].split()[-1:]
+    after = text[start + 1 : end + _MAX_ADDRESS_REACH].partition(" ")[0].partition("\n")[0]
+    return _SIGN_OF_ADDRESS.search("".join([*before, after])) is not None
 
 
-def _are_one_word(pair: str) -> bool:
-    return (pair.isalpha() or pair.isdigit()) and not _UNSPACED.search(pair)
+def _single_spaced(folded: str) -> str:
+    return _SPACE_IN_CHINESE.sub("", " ".join(folded.replace(IGNORED, "").split()))
+
+
+def _stands_alone(text: str, start: int, end: int, length: int) -> bool:
+    pairs = [text[at - 1 : at + 1] for at in (start, end) if 0 < at < len(text)]
+    joined = [p for p in pairs if (p.isalpha() or p.isdigit()) and not _UNSPACED.search(p)]
+    if not joined:
+        return True
+    if length >= _MIN_DISTINCT_LETTERS and all(
+        a.islower() and b.isupper() for a, b in map(list, joined)
+    ):
+        return True
+    is_telling = _MIN_LETTERS_IN_ADDRESS <= length <= _MAX_ADDRESS_REACH
+    return is_telling and is_in_address(text, start, end)
+
+
+def _with_edges(folded: str, start: int, end: int, key: str) -> tuple[int, int]:
+    """Takes in the separators at a name's ends, such as the stop of "Inc."."""
+    head = key[: len(key) - len(key.lstrip(_SEPARATORS))]
+    tail = key[len(key.rstrip(_SEPARATORS)) :]
+    if folded.endswith(head, 0, start):
+        start -= len(head)
+    return start, end + len(tail) * folded.startswith(tail, end)
+
+
+def _is_spelled(text: FoldedText, start: int, end: int, key: str) -> bool:
+    """Says whether a stretch with the name's letters has spacing that fits it too."""
+    written, spaced = text.view.text[start:end], _single_spaced(text.folded[start:end])
+    if spaced == key:
+        return True
+    if "\n\n" in written or (". " in spaced and ". " not in key):
+        return False
+    if " " in spaced and " " not in key and written[0].islower():  # "over ton" is not Overton.
+        return False
+    return len(letters_of(key)) >= _MIN_DISTINCT_LETTERS or _HAN.match(key) is not None

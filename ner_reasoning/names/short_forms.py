@@ -22,7 +22,7 @@ from ner_reasoning.names.searching import search_key
 from ner_reasoning.names.spelling import fold
 
 # A longer run of words is no name, and has no short forms. This bounds the work for each.
-MOST_WORDS, _MOST_CHARACTERS = 20, 50
+MAX_NAME_WORDS, _MAX_CHARACTERS = 20, 50
 # Where a short form may stand for a name: anywhere, once the name has been given, or only then
 # and after the word "the".
 ANYWHERE, LATER, AFTER_THE = "anywhere", "later", "after the"
@@ -45,7 +45,7 @@ class Form(NamedTuple):
 
 @lru_cache(_CACHED)
 def form_of(text: str, label: str) -> Form:
-    """The name with no case, accents, punctuation, article or, for a person, titles."""
+    """Gives the name with no case, accents, punctuation, article or, for a person, titles."""
     if is_simple(text):
         return Form(label, text.lower())
     folded = search_key(text).removesuffix("'s")
@@ -67,7 +67,7 @@ def form_of(text: str, label: str) -> Form:
 
 
 def is_simple(name: str) -> bool:
-    """Whether it is one word of ASCII letters, as half of all names are. That has no parts."""
+    """Says whether it is one word of ASCII letters, as half of all names are."""
     return name.isascii() and name.isalpha()
 
 
@@ -76,16 +76,16 @@ def is_chinese_name(key: str) -> bool:
 
 
 def chinese_name_parts(name: str) -> tuple[str, str]:
-    """The surname and the given name, as they are written."""
+    """Gives the surname and the given name, as they are written."""
     length = 2 if fold(name[:2]) in COMPOUND_SURNAMES else 1
     return name[:length], name[length:]
 
 
 @lru_cache(_CACHED)
 def short_keys(key: str, label: str) -> dict[str, str]:
-    """The keys of the forms that may stand for a name, its own among them, and where they may."""
+    """Gives the keys that may stand for a name, its own among them, and where they may."""
     kind, words = kind_of(label), key.split(" ")
-    if is_simple(key) or kind is Kind.VALUE or len(words) > MOST_WORDS:
+    if is_simple(key) or kind is Kind.VALUE or len(words) > MAX_NAME_WORDS:
         return {key: ANYWHERE}
     if kind is Kind.PERSON:
         keys = _chinese_person_keys(words) if is_chinese_name(key) else _person_keys(words)
@@ -116,6 +116,7 @@ def _person_keys(words: list[str]) -> set[str]:
     first, *middle, last = words
     initial = first[:1]
     keys = {f"{initial} {last}", f"{first} {last[:1]}", f"{last} {first}", initial + last[:1]}
+    keys.add(last + "s")  # This is the family, or a genitive.
     keys.update(word for word in words if len(word) > 1 and word not in SMALL_WORDS)
     if middle:
         middle_initials = [word[:1] for word in middle]
@@ -134,7 +135,7 @@ def _person_keys(words: list[str]) -> set[str]:
 
 
 def _chinese_person_keys(words: list[str]) -> set[str]:
-    """The surname and the given name, or each part of a foreign name."""
+    """Gives the surname and the given name, or each part of a foreign name."""
     if len(words) > 1:
         return set(words)
     return set(filter(None, chinese_name_parts(words[0]))) if len(words[0]) <= 4 else set()
@@ -162,8 +163,8 @@ def _body_keys(words: list[str], kind: Kind) -> dict[str, str]:
 
 
 def _chinese_body_keys(name: str) -> dict[str, str]:
-    """Its starts, it with no legal form or region, and acronyms such as 北大 for 北京大学."""
-    bare = CHINESE_LEGAL_FORMS.sub("", name[:_MOST_CHARACTERS], count=1) or name
+    """Gives its starts, itself with no legal form or region, and acronyms such as 北大."""
+    bare = CHINESE_LEGAL_FORMS.sub("", name[:_MAX_CHARACTERS], count=1) or name
     sure = [name, bare, re.sub("^(中国|..[省市])(?=..)", "", bare)]
     if len(bare) >= 4:
         # An acronym takes the first characters of words, and most words have two.

@@ -6,7 +6,7 @@ import unicodedata
 from ner_reasoning.text.case_and_script import simplified
 from ner_reasoning.text.characters import GAP, INVISIBLE
 
-# What `fold` leaves in the place of a character that does not count, so that no offset moves.
+# `fold` leaves this in the place of a character that does not count, so that no offset moves.
 IGNORED = "\0"
 
 _APOSTROPHES = "\u2018\u2019\u201b\u02bb\u02bc\u2032\u00b4`"
@@ -20,25 +20,27 @@ _MARKS = str.maketrans(
         **dict.fromkeys("\u00a0\u202f\u3000", " "),
     }
 )
+# Unicode takes no stroke for an accent, and Turkish writes the capital of its dotless i as I.
+_PLAIN_LETTERS = str.maketrans("łøđħıς", "lodhiσ")
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _GAP = re.compile(f"[{GAP}]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def plain_marks(text: str) -> str:
-    """The text with one kind of apostrophe, hyphen, middle dot and space. No offset moves."""
+    """Gives the text one kind of apostrophe, hyphen, middle dot and space. No offset moves."""
     return text.translate(_MARKS)
 
 
 def plain(word: str) -> str:
-    """The word with plain marks, no soft hyphen or the like, and simplified Chinese."""
+    """Gives the word with plain marks, no soft hyphen or the like, and simplified Chinese."""
     if word.isascii():
         return word.replace("`", "'")
     return simplified(plain_marks(_INVISIBLE.sub("", word)))
 
 
 def fold(text: str) -> str:
-    """A plain text in lower case, with no accents and one kind of space. No offset moves."""
+    """Gives a plain text in lower case, with no accents and one kind of space. No offset moves."""
     return text.translate(_FOLDED)
 
 
@@ -51,8 +53,7 @@ class _FoldedCharacters(dict[int, str]):
             folded = " "
         else:
             bare = _ACCENT.sub("", unicodedata.normalize("NFKD", plain(character)))
-            # Turkish writes the capital of its dotless i as I.
-            folded = bare.lower().replace("ı", "i").replace("ς", "σ") or IGNORED
+            folded = bare.lower().translate(_PLAIN_LETTERS) or IGNORED
         self[code] = folded if len(folded) == 1 else character
         return self[code]
 

@@ -15,9 +15,9 @@ from ner_reasoning.names.common_words import (
     Kind,
     kind_of,
 )
-from ner_reasoning.names.searching import occurrences, search_key
+from ner_reasoning.names.searching import FoldedText, NameMatcher, search_key
 from ner_reasoning.names.short_forms import (
-    MOST_WORDS,
+    MAX_NAME_WORDS,
     acronyms,
     chinese_name_parts,
     form_of,
@@ -27,20 +27,23 @@ from ner_reasoning.names.short_forms import (
 )
 from ner_reasoning.text.document import Document, Entity
 
-# How a stretch of text stands for a name.
+# These are the ways in which a stretch of text stands for a name.
 WHOLE, SHORT, ACRONYM = range(3)
 # In lower case, a shorter name is too often a common word: Mark, Rose, Brown.
-_LEAST_UNCOMMON = 6
-_LEAST_DIGITS = 4
+_MIN_UNCOMMON_LETTERS = 6
+_MIN_DIGITS = 4
 _INITIALS_BEFORE = re.compile(r"(?<!\w)(?:[A-Z]\.\s?)+$")
 _CAPITAL_AFTER = re.compile(r" [A-Z]")
 
 IsAllowed = Callable[[str, str], bool]
+# For each way and label in which a search key stands for a name, this gives the first such name.
+Meanings = dict[tuple[int, str], Entity]
 
 
 def spread(document: Document, is_allowed: Optional[IsAllowed] = None) -> Document:
-    """The document with the other mentions of its entities: the same text, in other cases too,
-    and short forms. `is_allowed` says whether a text may be an entity with a label.
+    """Adds the other mentions of a document's entities: the same text in any case, and short forms.
+
+    `is_allowed` says whether a text may be an entity with a label.
     """
     return spread_names(document, document.entities, is_allowed)
 
@@ -48,19 +51,21 @@ def spread(document: Document, is_allowed: Optional[IsAllowed] = None) -> Docume
 def spread_names(
     document: Document, sources: Iterable[Entity], is_allowed: Optional[IsAllowed] = None
 ) -> Document:
-    """As `spread`, from these `sources`. A row's known names start before the text."""
+    """Spreads from these `sources`. A row's known names start before the text."""
     text = document.text
     is_covered = bytearray(len(text))
     for entity in document.entities:
         is_covered[entity.start : entity.end] = b"\1" * (entity.end - entity.start)
     bare = []
-    for start, end, meanings in occurrences(text, _sought(sources)):
+    matcher = forms_matcher(sources)
+    for start, end, key in matcher.find(FoldedText(text)):
         # After a stop, there may be bare initials before a name that was found.
         if is_covered.find(0, start, end) >= 0 or "." in text[start - 2 : start]:
-            for (how, label), source in sorted(meanings.items(), key=lambda meaning: meaning[0][0]):
+            meanings = sorted(matcher.names[key].items(), key=lambda meaning: meaning[0][0])
+            for (how, label), source in meanings:
                 is_forbidden = is_allowed and not is_allowed(text[start:end], label)
                 if is_mention(text, start, end, how, source) and not is_forbidden:
-                    bare.append((_with_initials(text, start, label), end, source))
+                    bare.append((with_initials(text, start, label), end, source))
                     break
     added = []
     for start, end, source in sorted(bare, key=lambda found: (found[0] - found[1], found[0])):
@@ -77,16 +82,17 @@ def spread_names(
     return replace(document, entities=_joined(text, document.entities, added))
 
 
-def _sought(sources: Iterable[Entity]) -> dict[str, dict[tuple[int, str], Entity]]:
-    """For each search key, and each way and label in which it stands for a name: the first."""
-    sought: dict[str, dict[tuple[int, str], Entity]] = defaultdict(dict)
+def forms_matcher(sources: Iterable[Entity]) -> NameMatcher[Meanings]:
+    """Makes the matcher of these names' whole forms, short forms and acronyms."""
+    sought: dict[str, Meanings] = defaultdict(dict)
     for source in sources:
         for key, how in _spellings(source.text, source.label):
             sought[key].setdefault((how, source.label), source)
-    return sought
+    return NameMatcher(sought)
 
 
-def _with_initials(text: str, start: int, label: str) -> int:
+def with_initials(text: str, start: int, label: str) -> int:
+    """Moves the start of a person's name back over any initials."""
     initials = _INITIALS_BEFORE.search(text, max(0, start - 9), start)
     return initials.start() if initials and kind_of(label) is Kind.PERSON else start
 
@@ -96,10 +102,10 @@ def _spellings(name: str, label: str) -> list[tuple[str, int]]:
     if is_simple(name):
         return [(name.lower(), WHOLE)] if len(name) > 1 else []
     whole, key, kind = search_key(name), form_of(name, label).key, kind_of(label)
-    if len(whole) < (_LEAST_DIGITS if whole.isdigit() else 2):
+    if len(whole) < (_MIN_DIGITS if whole.isdigit() else 2):
         return []
     words, shorter, letters = key.split(" "), set(), set()
-    if len(words) > MOST_WORDS:
+    if len(words) > MAX_NAME_WORDS:
         return [(whole, WHOLE)]
     if kind is Kind.PERSON and is_chinese_name(key) and len(words) == 1:
         surname, given_name = chinese_name_parts(key)
@@ -110,7 +116,7 @@ def _spellings(name: str, label: str) -> list[tuple[str, int]]:
             " ".join(words[number:]) if word in SMALL_WORDS else word
             for number, word in enumerate(words)
         }
-        if len(words[-1]) >= _LEAST_UNCOMMON:
+        if len(words[-1]) >= _MIN_UNCOMMON_LETTERS:
             shorter.add(words[-1] + "s")  # the family, or a genitive
     elif kind is Kind.BODY and is_chinese_name(key):
         shorter = {CHINESE_LEGAL_FORMS.sub("", key, count=1)}
@@ -121,13 +127,14 @@ def _spellings(name: str, label: str) -> list[tuple[str, int]]:
     spellings = [(whole, WHOLE)]
     spellings += [(short, SHORT) for short in shorter if len(short) > 1 and not short.isdigit()]
     spellings += [(initials, ACRONYM) for initials in letters]
-    if "ß" in whole:
-        spellings += [(key.replace("ß", "ss"), how) for key, how in spellings]
+    spellings += [(key.replace("ß", "ss"), how) for key, how in spellings if "ß" in key]
+    if kind is Kind.PERSON:  # An address writes O'Dervan as odervan.
+        spellings += [(key.replace("'", ""), how) for key, how in spellings if "'" in key[:-2]]
     return spellings
 
 
 def is_mention(text: str, start: int, end: int, how: int, source: Entity) -> bool:
-    """Whether the case and the neighbours of a stretch that is spelled like a name fit it too."""
+    """Says whether a stretch that is spelled like a name fits it in case and neighbours too."""
     written, kind = text[start:end], kind_of(source.label)
     if how == ACRONYM:
         return written.isupper()
@@ -137,7 +144,7 @@ def is_mention(text: str, start: int, end: int, how: int, source: Entity) -> boo
         return False
     if written.islower() and not source.text.islower():
         is_in_address = "@" in text[max(0, start - 1) : end + 1]
-        is_uncommon = kind is Kind.PERSON and len(written) >= _LEAST_UNCOMMON
+        is_uncommon = kind is Kind.PERSON and len(written) >= _MIN_UNCOMMON_LETTERS
         return is_in_address or is_uncommon or (how == WHOLE and " " in written)
     # "Us" and "Who" begin sentences, and are not US and WHO.
     is_abbreviation = kind is not Kind.PERSON and source.text.isupper() and len(source.text) <= 3
@@ -145,7 +152,7 @@ def is_mention(text: str, start: int, end: int, how: int, source: Entity) -> boo
 
 
 def _joined(text: str, found: Sequence[Entity], added: Sequence[Entity]) -> list[Entity]:
-    """All the entities in order. A new one takes in those of its label that it holds, and the
+    """Puts all the entities in order. A new one takes in those of its label that it holds, and the
     words of a person's name that stand side by side become one.
     """
     is_new = {entity.span for entity in added}

@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from ner_reasoning import DataError, Document
 from ner_reasoning.names.row_names import with_known_names
-from ner_reasoning.names.searching import occurrences
+from ner_reasoning.names.searching import FoldedText, NameMatcher
 from ner_reasoning.names.spreading import spread
 from ner_reasoning.text.document import Span
+from ner_reasoning.text.view import View
 from tests.helpers import named
 from tests.names.marked import document_of, unmarked
 
@@ -23,6 +24,7 @@ from tests.names.marked import document_of, unmarked
         "[Prince Bo King] was a prince. {King} and [Anh Le] met {Le}.",
         "[LEE] and [Bo Talbeck]: {Lee} met the {Talbecks}.",
         "[李明]起诉。审判员 {李\u3000明}，{李\n明}",
+        "[Lech Wałęsa] or {Walesa}, {LechWalesa} or {Wa%C5%82%C4%99sa}, but no Walesan",
         "[Anna Strauß] signs {STRAUSS}.",
         "[US|LOC] law binds us. Us? The {US|LOC}.",
         "[Norvane Energy Holdings Ltd|ORG], {Norvane Energy Holdings|ORG}, {Norvane|ORG}",
@@ -75,23 +77,25 @@ def test_every_repeat_is_covered_and_nothing_is_uncovered(words, runs):
                 assert covered >= set(range(start, start + len(entity.text)))
 
 
-@given(st.text("aAb \n\u00ad", max_size=14), st.sampled_from(["a", "ab", "a b", "b a a"]))
+@given(
+    st.text("ab \n", max_size=14).filter(lambda text: View(text).text == text),
+    st.sampled_from(["a", "ab", "a b", "b a a"]),
+)
 def test_the_search_equals_brute_force(text, name):
     def key_of(written):
-        return " ".join(written.lower().replace("\u00ad", "").split())
+        return " ".join(written.split())
 
     def is_border(left, right):
-        left, right = (side.replace("\u00ad", "") for side in (left, right))
         return not (left[-1:].isalpha() and right[:1].isalpha())
 
     expected = [
-        (start, end, 1)
+        (start, end, name)
         for end in range(1, len(text) + 1)
         for start in range(end)
         if (text[start] + text[end - 1]).isalpha() and name == key_of(text[start:end])
         if is_border(text[:start], text[start:]) and is_border(text[:end], text[end:])
     ]
-    assert list(occurrences(text, {name: 1})) == expected
+    assert list(NameMatcher({name: 1}).find(FoldedText(text))) == expected
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,13 @@
 """The Python API: texts in, Documents out."""
 
 import copy
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Union
 
 from ner_reasoning.inference.decoding.budget import batches
 from ner_reasoning.inference.decoding.entities import find_entities
+from ner_reasoning.inference.decoding.likely_words import LikelyWord, likely_words
 from ner_reasoning.inference.tagging.backend import Backend
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.names.corrections import Corrections
@@ -53,7 +54,7 @@ class Tagger:
         self.labels = sorted(self.corrections.labels.union(*backend.label_groups))
 
     def using(self, **settings: Any) -> "Tagger":
-        """A Tagger on the same model with other settings, cheap enough to make for one call."""
+        """Makes a Tagger on the same model with other settings, cheaply enough for one call."""
         if fixed := sorted(set(settings) - set(_OF_ONE_CALL)):
             raise DataError(f"only {list(_OF_ONE_CALL)} can change after loading, not {fixed}")
         other = copy.copy(self)
@@ -72,13 +73,13 @@ class Tagger:
             yield from self.tag_batch(batch)
 
     def tag_batch(self, documents: Sequence[Document]) -> list[Document]:
-        """The documents, split, with the entities that the model finds in place of their own."""
+        """Gives the documents, split, with the model's entities in place of their own."""
         return list(map(self._resolve, self._find(documents, self.settings.explain)))
 
     def sweep(
         self, documents: Sequence[Document], thresholds: Sequence[float]
     ) -> list[list[Document]]:
-        """For each threshold, what `tag_batch` would give with it. The model runs only once."""
+        """Gives what `tag_batch` would at each threshold, though the model runs only once."""
         lowest = self.using(threshold=min(thresholds))
         found = [
             document
@@ -86,6 +87,14 @@ class Tagger:
             for document in lowest._find(batch, explain=False)
         ]
         return [[self._resolve(_at_least(d, threshold)) for d in found] for threshold in thresholds]
+
+    def likely_words(
+        self, texts: Sequence[str], labels: Collection[str], min_probability: float
+    ) -> list[list[LikelyWord]]:
+        """Gives the words of each text that may be part of an entity with one of the labels."""
+        split = [self.backend.splitter(Document(text)) for text in texts]
+        analyses = self.backend.analyse(split, self._known_names)
+        return likely_words(analyses, len(texts), labels, min_probability)
 
     def _find(self, documents: Sequence[Document], explain: bool) -> list[Document]:
         for document in documents:
@@ -99,7 +108,7 @@ class Tagger:
         return found
 
     def _resolve(self, document: Document) -> Document:
-        """The stages that need no model."""
+        """Runs the stages that need no model."""
         document = with_known_names(self.corrections(document))
         if self.backend.tuning.spread if self.settings.spread is None else self.settings.spread:
             document = spread(document, self.corrections.allows)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple, Optional
 
-from ner_reasoning.names.searching import occurrences, search_key
+from ner_reasoning.names.searching import FoldedText, NameMatcher, search_key
 from ner_reasoning.text.document import Offsets
 
 
@@ -27,7 +27,7 @@ def place_quotes(text: str, quotes: Sequence[str]) -> list[Optional[Offsets]]:
     """
     keys = [search_key(quote) for quote in quotes]
     found: dict[str, list[Offsets]] = defaultdict(list)
-    for start, end, key in occurrences(text, {key: key for key in keys if key}):
+    for start, end, key in NameMatcher(dict.fromkeys(keys)).find(FoldedText(text)):
         found[key].append((start, end))
     places = _in_order(text, quotes, [found[key] for key in keys])
     for number, key in enumerate(keys):
