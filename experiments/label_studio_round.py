@@ -15,7 +15,7 @@ from typing import Any
 import requests
 
 from ner_reasoning import Document, read_documents
-from ner_reasoning.corpus.formats.label_studio import label_studio_region, labelling_config_of
+from ner_reasoning.corpus.formats.label_studio_tasks import label_studio_region, labelling_config_of
 
 
 def gold_regions(task: dict[str, Any], gold: list[Document]) -> list[dict[str, Any]]:

@@ -16,7 +16,7 @@ from ner_reasoning.text.document import Document, Entity
 from ner_reasoning.text.errors import DataError
 
 if TYPE_CHECKING:
-    from ner_reasoning.converting import convert
+    from ner_reasoning.commands.convert import convert
     from ner_reasoning.evaluation.check_data import check_data
     from ner_reasoning.evaluation.score_files import score
     from ner_reasoning.exporter.writing import export
@@ -50,7 +50,7 @@ __all__ = [
 # Each function's module, which is imported on first use.
 _MODULES = {
     "check_data": "evaluation.check_data",
-    "convert": "converting",
+    "convert": "commands.convert",
     "correct": "labelling.correcting",
     "export": "exporter.writing",
     "fit": "fitting.api",

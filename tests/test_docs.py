@@ -21,7 +21,7 @@ from allennlp.common import Registrable
 import ner_reasoning
 from ner_reasoning.commands.main import make_parser
 from ner_reasoning.corpus import downloading as get_data
-from ner_reasoning.corpus.catalogue import PUBLIC
+from ner_reasoning.corpus.public_corpora import PUBLIC
 from tests.following import EPOCHS, PROGRAMS, blocks, follow, lines
 from tests.helpers import ARCHIVE, DEMO, ROOT
 

@@ -2,11 +2,24 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from ner_reasoning.commands.options import add_corpus_options, add_force_option, keywords
-from ner_reasoning.converting import FORMATS, convert
-from ner_reasoning.corpus.formats.label_studio import labelling_config_of
+from ner_reasoning.corpus.converting import FORMATS, convert_corpus
+from ner_reasoning.corpus.formats.label_studio_tasks import labelling_config_of
 from ner_reasoning.corpus.tags import SCHEMES
+from ner_reasoning.files.saving import refuse_other_format
+from ner_reasoning.names import index
+from ner_reasoning.text.document import Document
+from ner_reasoning.text.errors import PathOrStr
+from ner_reasoning.text.wording import counted
+
+
+def convert(corpus: PathOrStr, output: PathOrStr, **options: Any) -> list[Document]:
+    """Writes a corpus in another format, and returns its documents. It takes the flags' names."""
+    if options.get("to") == "entities":
+        refuse_other_format(output, index.ENDINGS)
+    return convert_corpus(corpus, output, index.write_index, **options)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     documents = convert(**keywords(args))
-    entities = sum(len(document.entities) for document in documents)
-    print(f"{args.output}: {len(documents)} documents, {entities} entities")
+    entities = counted(sum(len(document.entities) for document in documents), "entity", "entities")
+    print(f"{args.output}: {counted(len(documents), 'document')}, {entities}")
     if args.to == "label-studio":
         print(f"The project's labelling config is {labelling_config_of(Path(args.output))}")

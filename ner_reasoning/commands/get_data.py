@@ -2,8 +2,8 @@
 
 import argparse
 
-from ner_reasoning.corpus.catalogue import LICENSED, PUBLIC
 from ner_reasoning.corpus.downloading import GITHUB, get_data
+from ner_reasoning.corpus.public_corpora import LICENSED, PUBLIC
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

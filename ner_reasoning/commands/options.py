@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ner_reasoning.corpus.options import OPTIONS, Column
+from ner_reasoning.corpus.read_options import OPTIONS, Column
 
 TEXTS = "text, JSON, CSV, .xlsx, HTML, .docx or PDF; a folder of them; or - for JSONL on stdin"
 

@@ -9,7 +9,7 @@ from ner_reasoning.commands.options import (
     add_package_option,
     positive,
 )
-from ner_reasoning.corpus.options import OPTIONS
+from ner_reasoning.corpus.read_options import OPTIONS
 from ner_reasoning.corpus.reading import files_read
 from ner_reasoning.files.saving import claimed, refuse_other_format
 from ner_reasoning.loading import load

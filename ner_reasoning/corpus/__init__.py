@@ -1,1 +1,1 @@
-"""Labelled corpora: their formats, their tags, and where to get the public ones."""
+"""Reads, converts and downloads labelled corpora."""

@@ -1,4 +1,4 @@
-"""Going finer where the gold shows that the default rules would put entities out of reach."""
+"""Makes the splitting finer where the default rules would put gold entities out of reach."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -10,9 +10,9 @@ from ner_reasoning.text.languages import detect_language, language_of
 from ner_reasoning.text.splitting import Splitter
 
 # Each way to go finer makes the model's task harder, and must win back this share of the entities.
-# The dearest comes first, so that a cheaper one is kept where either would do.
-_WORTHWHILE = {"graphemes": 0.02, "stops": 0.005, "lines": 0.005, "digits": 0.005}
-# As if there were this many more entities, so that one slip in a few labels decides nothing.
+# The costliest comes first, so that a cheaper one is kept where either would do.
+_MIN_GAINS = {"graphemes": 0.02, "stops": 0.005, "lines": 0.005, "digits": 0.005}
+# This many entities are added to the count, so that one slip in a few labels decides nothing.
 _PRIOR_ENTITIES = 40
 
 
@@ -23,7 +23,7 @@ def splitter_for(
     abbreviations: Sequence[str] = (),
     keep_tokens: bool = False,
 ) -> Splitter:
-    """The splitter of a new model that learns from these documents."""
+    """Makes the splitter of a new model that learns from these documents."""
     text = "\n".join(document.text for document in gold)
     code = (language_of(language) if language else detect_language(text)).code
     splitter = Splitter(code, split_on_newline, tuple(abbreviations))
@@ -31,15 +31,15 @@ def splitter_for(
 
 
 def adapted(splitter: Splitter, gold: Iterable[Document]) -> Splitter:
-    """The splitter, with each way of going finer that these documents' entities call for."""
+    """Adds to the splitter each finer rule that these documents' entities call for."""
     if splitter.rules < 3:
         return splitter
     documents = [document for document in gold if not document.model_labelled]
     entities = _PRIOR_ENTITIES + sum(len(document.entities) for document in documents)
     harmed = [document for document in documents if _unreachable(splitter, [document])]
-    finest = replace(splitter, finer=tuple(_WORTHWHILE))
+    finest = replace(splitter, finer=tuple(_MIN_GAINS))
     lost = _unreachable(finest, harmed)
-    for way, share in _WORTHWHILE.items():
+    for way, share in _MIN_GAINS.items():
         coarser = replace(finest, finer=tuple(other for other in finest.finer if other != way))
         lost_if_coarser = _unreachable(coarser, harmed)
         if way not in splitter.finer and lost_if_coarser - lost < share * entities:

@@ -1,4 +1,4 @@
-"""From entities in a text to the spans of tokens that a tagger can learn."""
+"""Turns entities in a text into the spans of tokens that a tagger can learn."""
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
@@ -10,7 +10,7 @@ from ner_reasoning.text.document import AnySpan, Document, Entity, Sentence, Tok
 def align(
     entities: Iterable[Entity], sentences: Sequence[Sentence]
 ) -> tuple[list[list[TokenSpan]], list[Entity]]:
-    """Each sentence's spans, and the entities that are off token borders or cross sentences."""
+    """Gives each sentence's spans, and the entities that cut a token or cross sentences."""
     starts, ends = {}, {}
     for row, sentence in enumerate(sentences):
         for index, (start, end) in enumerate(sentence):
@@ -27,7 +27,7 @@ def align(
 
 
 def flatten_spans(rows: Iterable[Iterable[TokenSpan]], lengths: Iterable[int]) -> list[TokenSpan]:
-    """Each sentence's spans, counted through the tokens of all the sentences."""
+    """Renumbers each sentence's spans through the tokens of all the sentences."""
     return [
         TokenSpan(before + start, before + end, label)
         for row, before in zip(rows, accumulate(lengths, initial=0), strict=False)
@@ -36,7 +36,7 @@ def flatten_spans(rows: Iterable[Iterable[TokenSpan]], lengths: Iterable[int]) -
 
 
 def keep_longest(spans: Iterable[AnySpan]) -> tuple[list[AnySpan], list[AnySpan]]:
-    """Spans that do not overlap, chosen longest first, and those that had to give way."""
+    """Keeps spans that do not overlap, longest first, and gives those that had to give way."""
     kept, dropped = [], []
     taken: set[int] = set()
     for span in sorted(spans, key=lambda span: (span.start - span.end, span)):
@@ -49,7 +49,7 @@ def keep_longest(spans: Iterable[AnySpan]) -> tuple[list[AnySpan], list[AnySpan]
 
 
 def document_tags(document: Document, scheme: str) -> list[list[str]]:
-    """One tag a token, by sentence. Of overlapping entities, the longest is tagged."""
+    """Gives one tag a token, by sentence. Of overlapping entities, the longest is tagged."""
     sentences = document.sentences or []
     spans, _ = align(document.entities, sentences)
     return [

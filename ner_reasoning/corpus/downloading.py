@@ -1,4 +1,4 @@
-"""Downloading a public corpus."""
+"""Downloads a public corpus."""
 
 import hashlib
 import os
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pooch
 
-from ner_reasoning.corpus.catalogue import LICENSED, PUBLIC
+from ner_reasoning.corpus.public_corpora import LICENSED, PUBLIC
 from ner_reasoning.files.encodings import read_unchecked_text
 from ner_reasoning.files.saving import write_file
 from ner_reasoning.text.errors import DataError
@@ -17,7 +17,7 @@ GITHUB = "https://raw.githubusercontent.com"
 
 
 def get_data(name: str, mirror: str = GITHUB) -> list[Path]:
-    """The corpus's files in the folder NER_DATA. Those that are missing are downloaded."""
+    """Gives the corpus's files in the folder NER_DATA, and downloads those that are missing."""
     folder = Path(os.environ.get("NER_DATA") or "data", name)
     if name in LICENSED:
         raise DataError(

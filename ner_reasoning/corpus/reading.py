@@ -1,9 +1,8 @@
-"""Documents from a file, a folder or a glob, whatever their format."""
+"""Reads documents from a file, a folder or a glob, whatever their format."""
 
 import logging
 import os
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
@@ -16,21 +15,21 @@ from ner_reasoning.corpus.formats.brat import read_brat
 from ner_reasoning.corpus.formats.columns import read_columns
 from ner_reasoning.corpus.formats.detection import LABELLED, format_of
 from ner_reasoning.corpus.formats.docbin import read_docbin
-from ner_reasoning.corpus.formats.prelabels import mark_untouched, notes_file
 from ner_reasoning.corpus.formats.pubtator import read_pubtator
 from ner_reasoning.corpus.formats.record_documents import read_json, read_rows
-from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.formats.state import Reading
 from ner_reasoning.corpus.formats.webanno import read_webanno
-from ner_reasoning.corpus.options import ReadOptions
+from ner_reasoning.corpus.read_options import ReadOptions
 from ner_reasoning.corpus.writing import labels_of
 from ner_reasoning.files.folders import check_readable, found_files
 from ner_reasoning.text.characters import canonical
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError, PathOrStr, Paths
+from ner_reasoning.text.wording import counted
 
 logger = logging.getLogger(__name__)
 
-_READERS: dict[str, Callable[[Path, Source], Iterable[Document]]] = {
+_READERS: dict[str, Callable[[Path, Reading], Iterable[Document]]] = {
     "brat": read_brat,
     "columns": read_columns,
     "docbin": read_docbin,
@@ -43,63 +42,58 @@ _ABOUT_A_CORPUS = re.compile(r"(readme|licen[cs]e)(\..*)?", re.I)
 
 
 def read_documents(path: PathOrStr, **options: Any) -> list[Document]:
-    """Read a corpus: columns, CSV, JSONL, JSON, brat and more. docs/data.md has the options."""
-    return read_source(path, Source(ReadOptions(**options)))
+    """Reads a corpus: columns, CSV, JSONL, JSON, brat and more. docs/data.md has the options."""
+    return read_corpus(path, Reading(ReadOptions(**options)))
 
 
-def read_source(path: PathOrStr, source: Source) -> list[Document]:
-    """As `read_documents`, leaving in `source` what was detected, repaired and skipped."""
+def read_corpus(path: PathOrStr, reading: Reading) -> list[Document]:
+    """Reads a corpus, and leaves in `reading` what was detected, repaired and skipped."""
     files = corpus_files(path)
-    source.is_collection = files != [Path(path)]
+    reading.is_collection = files != [Path(path)]
     has_brat = any(file.suffix == ".ann" for file in files)
     documents: list[Document] = []
-    by_notes: dict[Path, list[Document]] = defaultdict(list)
     for file in map(_annotations_of, files):
         check_readable(file)
-        if not file.is_file():  # detection reads a file's start, which a pipe gives only once
+        if not file.is_file():  # Detection reads a file's start, which a pipe gives only once.
             raise DataError(f"{file}: a corpus must be a regular file, not a pipe")
-        found = format_of(file, source.options)
-        if found not in (*LABELLED, "json") and source.is_collection:
+        found = format_of(file, reading.options)
+        if found not in (*LABELLED, "json") and reading.is_collection:
             if _ABOUT_A_CORPUS.fullmatch(file.name) or file.suffix == ".conf":
-                source.skipped.append(f"{file}: it has no labels")
+                reading.skipped.append(f"{file}: it has no labels")
                 continue
             if has_brat and file.suffix == ".txt":
-                source.skipped.append(f"{file}: it has no .ann file")
+                reading.skipped.append(f"{file}: it has no .ann file")
                 continue
         # The reader of columns also takes what is not plainly tagged, or says what is wrong.
-        source.format = found if found in _READERS else "columns"
-        of_file = list(_READERS[source.format](file, source))
-        documents += of_file
-        by_notes[notes_file(file)] += of_file
-    for notes, noted in by_notes.items():
-        if os.path.isfile(notes) and not source.options.reviewed:
-            mark_untouched(noted, notes)
-    source.report(path)
+        reading.format = found if found in _READERS else "columns"
+        documents += _READERS[reading.format](file, reading)
+    reading.report(path)
     if not any(document.text.strip() or document.sentences is None for document in documents):
-        cause = f", once {len(source.skipped)} records are skipped" if source.skipped else ""
+        skipped = counted(len(reading.skipped), "record")
+        cause = f", with {skipped} skipped" if reading.skipped else ""
         raise DataError(f"{path}: the corpus is empty{cause}")
-    if source.options.labels is not None:
-        _choose_labels(documents, source.options.labels, path)
+    if reading.options.labels is not None:
+        _choose_labels(documents, reading.options.labels, path)
     elif fault := _respelled_labels(documents):
         logger.warning("%s", fault)
-    if source.format != "columns":  # where a short sentence may well recur
+    if reading.format != "columns":  # There a short sentence may well recur.
         _warn_of_conflicts(documents)
     return documents
 
 
 def listed(paths: Paths) -> list[str]:
-    """One path, or several."""
+    """Gives one path, or several, as a list."""
     return list(map(str, [paths] if isinstance(paths, (str, PathLike)) else paths))
 
 
 def corpus_files(path: PathOrStr) -> list[Path]:
-    """The files of a file, a folder or a glob. A brat document is its .ann file."""
+    """Lists the files of a file, a folder or a glob. A brat document is its .ann file."""
     files = found_files(path)[0]
     return files if files == [Path(path)] else sorted(set(map(_annotations_of, files)))
 
 
 def files_read(path: PathOrStr) -> list[Path]:
-    """Every file that reading the corpus opens, so that no command writes over one."""
+    """Lists every file that reading the corpus opens, so that no command writes over one."""
     files = corpus_files(path)
     return files + [
         file.with_suffix(".txt") for file in map(_annotations_of, files) if file.suffix == ".ann"
@@ -112,7 +106,7 @@ def _annotations_of(file: Path) -> Path:
 
 
 def _choose_labels(documents: list[Document], labels: Any, path: PathOrStr) -> None:
-    """Keep the labels of a list, or keep and rename those of a mapping."""
+    """Keeps the labels of a list, or keeps and renames those of a mapping."""
     names = labels if isinstance(labels, Mapping) else {label: label for label in labels}
     present = set(labels_of(documents))
     if present and present.isdisjoint(names):
@@ -126,7 +120,7 @@ def _choose_labels(documents: list[Document], labels: Any, path: PathOrStr) -> N
 
 
 def refuse_respelled_labels(documents: Iterable[Document], chosen: Any = None) -> None:
-    """Refuse `PER` beside `per`, unless the option `labels` has `chosen` to keep them apart."""
+    """Refuses `PER` beside `per`, unless the option `labels` has `chosen` to keep them apart."""
     if not chosen and (fault := _respelled_labels(documents)):
         raise DataError(fault)
 
@@ -152,7 +146,8 @@ def _warn_of_conflicts(documents: list[Document]) -> None:
     copies = [d for d in documents if firsts.setdefault(d.text, d).spans() != d.spans()]
     if copies:
         logger.warning(
-            "%s: the same text occurs with different entities at %s, and %d texts in all do. Each"
+            "%s: the same text occurs with different entities at %s (%s in all). Each"
             " copy teaches that what it leaves unmarked is no entity, so merge them",
-            *(copies[0].place, firsts[copies[0].text].place, len({copy.text for copy in copies})),
+            *(copies[0].place, firsts[copies[0].text].place),
+            counted(len({copy.text for copy in copies}), "text"),
         )

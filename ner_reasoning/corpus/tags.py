@@ -1,4 +1,4 @@
-"""Tag schemes: any scheme's tags to spans, and spans to any scheme's tags."""
+"""Turns the tags of any scheme into spans, and spans into tags."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Optional
 from ner_reasoning.text.document import TokenSpan
 from ner_reasoning.text.errors import DataError
 
-# Each scheme's letters for an entity's first, inner and last token, and for its only token.
+# Each scheme has letters for an entity's first, inner and last token, and for its only token.
 SCHEMES = {"IOB1": "IIII", "IOB2": "BIIB", "BIOUL": "BILU", "BIOES": "BIES", "BMES": "BMES"}
 UNNAMED_LABEL = "ENTITY"
 
@@ -29,18 +29,18 @@ OUTSIDE = Tag("O", "")
 
 @lru_cache(maxsize=4096)
 def parse_tag(text: str) -> Optional[Tag]:
-    """Read `O`, `B-PER`, `B_PER`, `b-per` or `PER-B`; None for anything else."""
+    """Reads `O`, `B-PER`, `B_PER`, `b-per` or `PER-B`, and gives None for anything else."""
     if text in ("O", "o"):
         return OUTSIDE
     match = _PREFIXED.fullmatch(text) or _SUFFIXED.fullmatch(text)
-    if match is None or (" " in text and are_tags(text.split())):  # or a whole sentence's
+    if match is None or (" " in text and are_tags(text.split())):  # A whole sentence's are no tag.
         return None
     letter, label = match["letter"], match["label"]
     return Tag(letter.upper(), label.upper() if letter.islower() else label)
 
 
 def parse_bare_tag(text: str) -> Optional[Tag]:
-    """Read a tag that has only a letter (`B`) or only a label (`PER`)."""
+    """Reads a tag that has only a letter (`B`) or only a label (`PER`)."""
     if text in ("O", "o"):
         return OUTSIDE
     if len(text) == 1 and text in "BIMELSU":
@@ -49,13 +49,13 @@ def parse_bare_tag(text: str) -> Optional[Tag]:
 
 
 def are_tags(values: Sequence[Any]) -> bool:
-    """Whether they are tags beyond doubt, which "e-mail" alone is not."""
+    """Says whether they are tags beyond doubt, which "e-mail" alone is not."""
     is_plain = (isinstance(value, str) and _PLAIN.match(value) for value in values)
     return any(is_plain) and all(isinstance(value, str) and parse_tag(value) for value in values)
 
 
 def are_bare(values: Iterable[str]) -> bool:
-    """Whether each is O, a label or a letter alone."""
+    """Says whether each is O, a label or a letter alone."""
     return all(
         parse_tag(value) in (None, OUTSIDE) and parse_bare_tag(value) for value in set(values)
     )
@@ -69,7 +69,7 @@ def require_tag(text: str) -> Tag:
 
 
 def tags_to_spans(tags: Sequence[Tag]) -> list[TokenSpan]:
-    """The spans of one sentence in any scheme. Ill-formed tags are read as conlleval reads them."""
+    """Gives the spans of one sentence in any scheme. It reads ill-formed tags as conlleval does."""
     spans: list[TokenSpan] = []
     previous = OUTSIDE
     for index, tag in enumerate(tags):
@@ -83,7 +83,7 @@ def tags_to_spans(tags: Sequence[Tag]) -> list[TokenSpan]:
 
 
 def spans_to_tags(spans: Iterable[TokenSpan], length: int, scheme: str) -> list[str]:
-    """The tags of one sentence whose spans do not overlap."""
+    """Gives the tags of one sentence whose spans do not overlap."""
     first, inner, last, only = tuple(SCHEMES[scheme])
     tags = ["O"] * length
     previous = None
@@ -97,14 +97,14 @@ def spans_to_tags(spans: Iterable[TokenSpan], length: int, scheme: str) -> list[
 
 
 def detect_scheme(sentences: Sequence[Sequence[Tag]]) -> str:
-    """The scheme in which most of the entities are well-formed."""
+    """Finds the scheme in which most of the entities are well-formed."""
     tagged = [(tags, spans) for tags in sentences if (spans := tags_to_spans(tags))]
-    order = ["IOB2", "IOB1", "BIOES", "BMES", "BIOUL"]  # the first wins a tie
+    order = ["IOB2", "IOB1", "BIOES", "BMES", "BIOUL"]  # The first wins a tie.
     return min(order, key=lambda scheme: sum(len(ill_formed(*pair, scheme)) for pair in tagged))
 
 
 def ill_formed(tags: Sequence[Tag], spans: Sequence[TokenSpan], scheme: str) -> list[TokenSpan]:
-    """Those of a sentence's spans whose tags are not the ones that the scheme prescribes."""
+    """Gives the spans whose tags are not the ones that the scheme prescribes."""
     expected = spans_to_tags(spans, len(tags), scheme)
     return [
         span

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from ner_reasoning.corpus.alignment import align, keep_longest
+from ner_reasoning.corpus.formats.prelabels import PRELABELS, note_of
 from ner_reasoning.corpus.tags import spans_to_tags
 from ner_reasoning.text.characters import trim
 from ner_reasoning.text.document import Document, Sentence, TokenSpan
@@ -39,12 +40,15 @@ def training_row(document: Document) -> dict[str, Any]:
 
 
 def column_lines(documents: Sequence[Document], scheme: str) -> Iterator[str]:
-    """The documents, which are split, as tab-separated columns."""
+    """The documents, which are split, as tab-separated columns, each under its note."""
     depth, tagged = _tagged_rows(documents, scheme)
-    needs_markers = any(len(sentences) > 1 for sentences in tagged)
-    for sentences in tagged:
+    notes = list(map(note_of, documents))
+    needs_markers = any(notes) or any(len(sentences) > 1 for sentences in tagged)
+    for sentences, note in zip(tagged, notes, strict=True):
         if needs_markers:
             yield "-DOCSTART-" + "\tO" * depth + "\n\n"
+        if note:
+            yield f"# {PRELABELS} = {note}\n"
         for rows in sentences:
             yield from ("\t".join(row) + "\n" for row in rows)
             yield "\n"
@@ -60,12 +64,16 @@ def unguarded(cell: str) -> str:
 
 def csv_lines(documents: Sequence[Document], scheme: str) -> Iterator[str]:
     depth, tagged = _tagged_rows(documents, scheme)
+    notes = list(map(note_of, documents))
     stream = io.StringIO()
     writer = csv.writer(stream)
-    writer.writerow([*CSV_HEADER, *(f"tag{number}" for number in range(2, depth + 1))])
+    header = [*CSV_HEADER, *(f"tag{number}" for number in range(2, depth + 1))]
+    writer.writerow([PRELABELS, *header] if any(notes) else header)
     for document, sentences in enumerate(tagged, start=1):
+        note = [notes[document - 1]] if any(notes) else []
         for sentence, rows in enumerate(sentences, start=1):
-            writer.writerows([document, sentence, guarded(token), *tags] for token, *tags in rows)
+            for token, *tags in rows:
+                writer.writerow([*note, document, sentence, guarded(token), *tags])
     yield "\ufeff"  # without it, Excel takes the file for the system's own encoding
     yield stream.getvalue()
 

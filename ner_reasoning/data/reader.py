@@ -13,9 +13,9 @@ from allennlp.data.fields import MetadataField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from ner_reasoning.corpus.alignment import align
-from ner_reasoning.corpus.formats.source import Source
-from ner_reasoning.corpus.options import ReadOptions
-from ner_reasoning.corpus.reading import read_source
+from ner_reasoning.corpus.formats.state import Reading
+from ner_reasoning.corpus.read_options import ReadOptions
+from ner_reasoning.corpus.reading import read_corpus
 from ner_reasoning.data.document_field import DocumentField
 from ner_reasoning.data.sentence_instances import sentence_instances, text_field
 from ner_reasoning.data.splits import DataPath, read_split
@@ -141,7 +141,7 @@ class NerDocumentsReader(DatasetReader):
     def _read_corpus(self, path: str, is_saved: bool) -> list[Document]:
         options = ReadOptions() if is_saved else self._options
         split = self.splitter if self._keeps_tokens else self.splitter.as_raw
-        documents = list(map(split, read_source(path, Source(options))))
+        documents = list(map(split, read_corpus(path, Reading(options))))
         report_corpus(documents, path)
         return documents
 

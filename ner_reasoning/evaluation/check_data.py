@@ -6,9 +6,9 @@ from typing import Any, Optional, Union
 from tqdm import tqdm
 
 from ner_reasoning.corpus.adapting import splitter_for
-from ner_reasoning.corpus.formats.source import Source
-from ner_reasoning.corpus.options import ReadOptions
-from ner_reasoning.corpus.reading import listed, read_source
+from ner_reasoning.corpus.formats.state import Reading
+from ner_reasoning.corpus.read_options import ReadOptions
+from ner_reasoning.corpus.reading import listed, read_corpus
 from ner_reasoning.evaluation.survey import findings, fingerprint, name_of, placed_findings, survey
 from ner_reasoning.names.lexicon_coverage import lexicon_coverage, read_words, vector_coverage
 from ner_reasoning.registration import missing_for_plugin
@@ -38,8 +38,8 @@ def check_data(
     reports: list[dict[str, Any]] = []
     seen: dict[str, str] = {}
     for path in tqdm(files, unit="file", disable=None, leave=False):
-        source = Source(reading)
-        as_read = read_source(path, source)
+        source = Reading(reading)
+        as_read = read_corpus(path, source)
         splitter = splitter or splitter_for(
             as_read, language, split_on_newline, abbreviations or (), keep_tokens
         )

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from itertools import compress
 from typing import Any, Optional
 
-from ner_reasoning.corpus.formats.source import Source
-from ner_reasoning.corpus.options import ReadOptions
-from ner_reasoning.corpus.reading import read_documents, read_source
+from ner_reasoning.corpus.formats.state import Reading
+from ner_reasoning.corpus.read_options import ReadOptions
+from ner_reasoning.corpus.reading import read_corpus, read_documents
 from ner_reasoning.evaluation.comparison import (
     calibration_error,
     compare,
@@ -34,7 +34,7 @@ def score(
     **options: Any,
 ) -> dict[str, Any]:
     """docs/commands.md has the keys. The `options` are for reading `gold` and `train`."""
-    whole = read_source(gold, source := Source(ReadOptions(**options)))
+    whole = read_corpus(gold, source := Reading(ReadOptions(**options)))
     training = read_documents(train, **options) if train else []
     trained_on = {digest(document.text) for document in training}
     is_fair = [digest(document.text) not in trained_on for document in whole]
@@ -72,10 +72,10 @@ def _read_predictions(
     labels, strict = options.get("labels"), options.get("strict", False)
     if isinstance(labels, Mapping):  # a prediction may have either name
         labels = {**{name: name for name in labels.values()}, **labels}
-    source = Source(
+    source = Reading(
         ReadOptions(labels=labels, strict=strict), keeps_confidences=True, expected_scheme=scheme
     )
-    predicted = read_source(path, source)
+    predicted = read_corpus(path, source)
     if len(predicted) != len(gold):
         raise DataError(f"{path}: it has {len(predicted)} documents, and the gold {len(gold)}")
     aligned = []

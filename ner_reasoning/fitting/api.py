@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Optional, Union
 
-from ner_reasoning.corpus.options import Column
+from ner_reasoning.corpus.read_options import Column
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.inference.tagging.devices import Device

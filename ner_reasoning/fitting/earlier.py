@@ -7,7 +7,7 @@ from typing import Any, Optional
 from allennlp.common.params import Params, remove_keys_from_params
 from allennlp.data import Instance
 
-from ner_reasoning.corpus.options import OPTIONS
+from ner_reasoning.corpus.read_options import OPTIONS
 from ner_reasoning.data.document_field import DocumentField
 from ner_reasoning.data.vocabulary import count_instances
 from ner_reasoning.evaluation.label_groups import TOLERATED_LOSS, overlap_losses, with_inner_groups

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Optional
 
-from ner_reasoning.corpus.options import OPTIONS, ReadOptions
+from ner_reasoning.corpus.read_options import OPTIONS, ReadOptions
 from ner_reasoning.corpus.reading import files_read, listed
 from ner_reasoning.files.saving import checksum
 from ner_reasoning.model_paths import model_files

@@ -6,7 +6,7 @@ from typing import NamedTuple, Optional, Union
 import regex
 
 from ner_reasoning.files.encodings import read_lines
-from ner_reasoning.names.list_cells import Row, list_rows
+from ner_reasoning.names.list_cells import ListRow, list_rows
 from ner_reasoning.names.matching import Matcher
 from ner_reasoning.names.spelling import plain
 from ner_reasoning.text.characters import canonical, normalise_token
@@ -99,7 +99,7 @@ def read_names(
 ) -> list[Name]:
     """From a mapping of names to types, or a file. If `types` are given, others are refused."""
     if isinstance(source, Mapping):
-        rows = [("names", Row(0, str(name), str(kind))) for name, kind in source.items()]
+        rows = [("names", ListRow(0, str(name), str(kind))) for name, kind in source.items()]
     else:
         rows = _rows(source, encoding)
     names = []
@@ -120,10 +120,10 @@ def read_names(
     return names
 
 
-def _rows(path: PathOrStr, encoding: Optional[str]) -> list[tuple[str, Row]]:
+def _rows(path: PathOrStr, encoding: Optional[str]) -> list[tuple[str, ListRow]]:
     """Each row, with its place."""
     lines = ((n, line.rstrip("\n")) for n, line in read_lines(path, encoding) if line.strip())
-    rows = list(list_rows(path, lines, is_typed=True))
+    rows = list(list_rows(path, lines, has_names=True))
     if not any(row.type.strip() for row in rows):
         rows = [row._replace(type=UNTYPED) for row in rows]
     return [(place(path, row.line), row) for row in rows]

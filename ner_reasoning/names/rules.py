@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from os import PathLike
 from typing import NamedTuple, Union
 
+from ner_reasoning.files.csv_rows import unquoted
 from ner_reasoning.files.encodings import read_lines
-from ner_reasoning.names.list_cells import unquoted
 from ner_reasoning.text.errors import DataError, PathOrStr, place
 
 logger = logging.getLogger(__name__)

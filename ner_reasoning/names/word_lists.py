@@ -1,4 +1,4 @@
-"""Reading word lists and vector files."""
+"""Reads word lists and vector files."""
 
 import logging
 import re
@@ -9,14 +9,16 @@ from typing import NamedTuple, Optional
 
 import numpy as np
 
+from ner_reasoning.files.csv_rows import SAMPLE_LINES
 from ner_reasoning.files.encodings import is_decoded, not_text, read_lines, read_unchecked_lines
-from ner_reasoning.names.list_cells import SAMPLE_LINES, Line, list_rows
+from ner_reasoning.names.list_cells import NumberedLine, list_rows
 from ner_reasoning.text.characters import canonical
 from ner_reasoning.text.errors import DataError, PathOrStr, place
+from ner_reasoning.text.wording import counted
 
 logger = logging.getLogger(__name__)
 
-_NARROWEST = 10  # vectors are seldom narrower, but a gazetteer's coordinates are
+_MIN_USUAL_DIM = 10  # Vectors are seldom narrower, but a gazetteer's coordinates are.
 _WORD2VEC_HEADER = re.compile(r"(\d+)[ \t]+(\d+)")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|[-+]?inf", re.IGNORECASE)
 # word2vec cuts a long word after so many bytes, which may leave the start of a character undecoded.
@@ -26,11 +28,11 @@ _CUT_WORD = re.compile("[^ \udc80-\udcff]*[\udcc2-\udcf4][\udc80-\udcbf]{0,2} [^
 class Entry(NamedTuple):
     line: int
     word: str
-    numbers: list[str]  # empty in a plain word list
+    numbers: list[str]  # A plain word list has none.
 
 
 def read_entries(path: PathOrStr, encoding: Optional[str] = None) -> Iterator[Entry]:
-    """The entries of a GloVe or word2vec text file, or of a word list, with canonical words."""
+    """Yields the entries of a GloVe or word2vec text file or a word list, with canonical words."""
     lines = _lines(path, encoding)
     sample = list(islice(lines, SAMPLE_LINES))
     if not sample:
@@ -40,11 +42,11 @@ def read_entries(path: PathOrStr, encoding: Optional[str] = None) -> Iterator[En
     dim = width.most_common(1)[0][0]
     if header and int(header[2]) == dim:
         del sample[0]
-    elif dim < 2:  # one number after a word is its frequency
+    elif dim < 2:  # One number after a word is its frequency.
         rows = list_rows(path, chain(sample, lines))
         yield from (Entry(row.line, canonical(row.word), []) for row in rows)
         return
-    if dim < _NARROWEST and "\t" in sample[-1][1]:
+    if dim < _MIN_USUAL_DIM and "\t" in sample[-1][1]:
         logger.warning(
             "%s: its last %d columns are read as vectors, not as a list's notes", path, dim
         )
@@ -55,7 +57,7 @@ def read_entries(path: PathOrStr, encoding: Optional[str] = None) -> Iterator[En
 def read_vectors(
     path: PathOrStr, indices: Mapping[str, int], dim: int, encoding: Optional[str] = None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """A matrix with each word's vector at its index, and which of its rows the file filled.
+    """Gives a matrix with each word's vector at its index, and which of its rows the file filled.
 
     A word takes the first entry that equals it or, failing that, equals it in lower case.
     """
@@ -90,7 +92,7 @@ def _count_numbers(line: str) -> int:
 
 def _vector_entry(path: PathOrStr, number: int, line: str, dim: int) -> Entry:
     fields = line.split()
-    if len(fields) == dim and line[0].isspace():  # the word itself is whitespace
+    if len(fields) == dim and line[0].isspace():  # The word itself is whitespace.
         return Entry(number, "", fields)
     words = fields[:-dim]
     # "Windows 95" is a word with a space; "cat 0.25" is a row that is too wide.
@@ -107,8 +109,8 @@ def _vector_entry(path: PathOrStr, number: int, line: str, dim: int) -> Entry:
     return Entry(number, canonical(" ".join(words)), fields[-dim:])
 
 
-def _lines(path: PathOrStr, encoding: Optional[str]) -> Iterator[Line]:
-    """The lines that are not blank. Under a word2vec header, they must be as many as it says."""
+def _lines(path: PathOrStr, encoding: Optional[str]) -> Iterator[NumberedLine]:
+    """Yields the lines that are not blank, which must be as many as a word2vec header says."""
     header, rows, cut = None, 0, []
     for number, line in read_unchecked_lines(path, encoding):
         if not line.strip():
@@ -130,7 +132,7 @@ def _lines(path: PathOrStr, encoding: Optional[str]) -> Iterator[Line]:
             raise not_text(place(path, number))
     if cut:
         logger.warning(
-            "%s: skipped %d words that end inside a character", place(path, cut[0]), len(cut)
+            "%s: skipped %s cut inside a character", place(path, cut[0]), counted(len(cut), "word")
         )
     if header and rows - 1 < int(header[1]):
         raise DataError(
@@ -140,7 +142,7 @@ def _lines(path: PathOrStr, encoding: Optional[str]) -> Iterator[Line]:
 
 
 def encoding_if_needed(path: Optional[PathOrStr], encoding: Optional[str]) -> Optional[str]:
-    """A command's one --encoding is meant for the corpus, and must not garble a UTF-8 lexicon."""
+    """Gives None for a UTF-8 lexicon, since a command's one --encoding is meant for the corpus."""
     if path is None or encoding is None:
         return None
     try:

@@ -28,7 +28,7 @@ def test_columns_make_room_for_nested_and_misfitting_entities(tmp_path):
         "",
         "",
     ]
-    assert "to fit 1 entities" in outcome.err
+    assert "to fit 1 entity" in outcome.err
 
 
 def test_a_link_is_written_through(tmp_path):

@@ -6,7 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from ner_reasoning.corpus.catalogue import PUBLIC
+from ner_reasoning.corpus.public_corpora import PUBLIC
 from tests.helpers import cli, write
 
 CONTENT = "北京 I-LOC\r\nis O\n".encode()

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from ner_reasoning import DataError, read_documents
-from ner_reasoning.corpus.formats.source import Source
-from ner_reasoning.corpus.reading import read_source
+from ner_reasoning.corpus.formats.state import Reading
+from ner_reasoning.corpus.reading import read_corpus
 from tests.helpers import named, write
 
 CLEAN = "Li B-PER\nNa I-PER\nwon O\n# O\n\n#tag O\nin O\n北京 B-LOC\n"
@@ -128,8 +128,8 @@ def test_two_columns_of_entity_tags_are_never_guessed(tmp_path):
 def test_ill_formed_tags_are_repaired_and_reported_once_or_refused(tmp_path, caplog):
     good = "a B-X\nb E-X\nc S-X\n\n" * 3
     path = write(tmp_path / "a.txt", good + "d B-LOC\ne E-ORG\nf O\ng B-X\n\nh E-X\n")
-    source = Source()
-    found = [pair for document in read_source(path, source)[3:] for pair in named(document)]
+    source = Reading()
+    found = [pair for document in read_corpus(path, source)[3:] for pair in named(document)]
     assert found == [("d", "LOC"), ("e", "ORG"), ("g", "X"), ("h", "X")]
     assert (source.scheme, len(source.repairs), len(caplog.records)) == ("BIOES", 4, 1)
     with pytest.raises(DataError, match=r"a\.txt, line 13: .* LOC are not well-formed BIOES"):

@@ -17,6 +17,7 @@ EXPECTED = json.loads((REPORTED / "expected.json").read_bytes())
 MARA, PLACE, OLA = ("Mara Quill", "PER"), ("Tromsø", "LOC"), ("Ola", "PER")
 MIRA = [("Mira Voskell", "PER"), ("Tarnwick", "LOC")]
 LIN = [("林小舟", "PER"), ("杭州", "LOC")]
+REVIEWED = {"reviewed": True}
 WORDS = ["北京", "云杉科技"]
 
 # Each file's entities by document, its options, and what it must warn of.
@@ -59,11 +60,15 @@ READ = {
         {"fields": {"entities": "sc"}},
         "",
     ),
-    "tools/doccano_1_2_label_ids.jsonl": ([[MARA]], {"tag_names": ["", "", "", "PER"]}, ""),
+    "tools/doccano_1_2_label_ids.jsonl": (
+        [[MARA]],
+        {"tag_names": ["", "", "", "PER"], **REVIEWED},
+        "",
+    ),
     "tools/doccano_comment.jsonl": ([[MARA], []], {"reviewed": True}, ""),
-    "tools/doccano_two_users": ([[MARA], [("Ola Fenn", "PER")]], {}, "set `reviewed`"),
-    "tools/doccano_utf16.jsonl": ([[MARA, PLACE]], {"offsets": "utf-16"}, ""),
-    "tools/doccano_utf16_chinese.jsonl": ([LIN], {"offsets": "utf-16"}, ""),
+    "tools/doccano_two_users": ([[MARA], [], [], [("Ola Fenn", "PER")]], REVIEWED, "merge them"),
+    "tools/doccano_utf16.jsonl": ([[MARA, PLACE]], {"offsets": "utf-16", **REVIEWED}, ""),
+    "tools/doccano_utf16_chinese.jsonl": ([LIN], {"offsets": "utf-16", **REVIEWED}, ""),
     "tools/germeval_style.tsv": ([[("Mara", "PER")], [OLA]], {}, ""),
     "tools/hf_fewnerd_hyphen.jsonl": ([[("Mara Quill", "person-artist")]], {}, ""),
     "tools/hf_fewnerd_style.jsonl": (
@@ -93,11 +98,10 @@ REFUSED = {
     "tools/docbin_other_span_key.spacy": '{entities: "ruler"}',
     "tools/docbin_unlabelled_span.spacy": "a span has no label",
     "tools/doccano_1_2_label_ids.jsonl": "`tag_names`",
-    "tools/doccano_utf16.jsonl": "set `offsets` to utf-16",
-    "tools/doccano_utf16_chinese.jsonl": "set `offsets` to utf-16",
+    "tools/doccano_two_users": "set `reviewed`",
     "tools/doccano_export.zip": "unpack it",
     "tools/ls_min_two_annotators.json": "export only one",
-    "tools/ls_predictions_only.json": "the corpus is empty, once",
+    "tools/ls_predictions_only.json": "the corpus is empty, with 1 record skipped",
     "tools/ls_text_is_upload_path.json": "and not the text",
     "tools/token_offsets_with_text.jsonl": "set `offsets`",
 }
@@ -147,6 +151,12 @@ def test_a_corpus_is_read(caplog, name):
 def test_a_corpus_is_refused_with_what_to_do(name):
     with pytest.raises(DataError, match=f"{name}.*{re.escape(REFUSED[name])}"):
         read_documents(INPUTS / name)
+
+
+@pytest.mark.parametrize("name", ["doccano_utf16.jsonl", "doccano_utf16_chinese.jsonl"])
+def test_an_emoji_in_doccano_leaves_the_unit_open(name):
+    with pytest.raises(DataError, match="set `offsets` to utf-16"):
+        read_documents(INPUTS / "tools" / name, reviewed=True)
 
 
 @pytest.mark.parametrize("name", LISTS)
@@ -286,7 +296,7 @@ def test_unread_spans_never_pass_for_none(tmp_path, more, key):
 
 @pytest.mark.parametrize("found", [[{"name": "Mara", "type": "person"}], [["Mara", "PER"]]])
 def test_names_with_no_offsets_never_pass_for_none(tmp_path, found):
-    with pytest.raises(DataError, match='"ner" seems to hold entities with no offsets'):
+    with pytest.raises(DataError, match='"ner" may hold entities; give each a start'):
         read_documents(write_jsonl(tmp_path / "a.jsonl", [{"text": TEXT, "ner": found}]))
 
 

@@ -66,6 +66,25 @@ def test_inclusive_ends_in_chinese_show_by_the_punctuation(tmp_path, ending):
     assert read_documents(path, offsets="code-points")[0].entities[0].text == "北"
 
 
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [("原告张建国。", "张建国"), ("周海涛在北京工作", "周海涛"), ("她去过杭州", "杭州")],
+)
+def test_one_chinese_entity_can_show_its_inclusive_end(tmp_path, text, name):
+    start, end = text.index(name), text.index(name) + len(name)
+    path = write_jsonl(tmp_path / "a.jsonl", [{"text": text, "entities": [[start, end - 1, "X"]]}])
+    with pytest.raises(DataError, match="set `inclusive_ends`"):
+        read_documents(path)
+    write_jsonl(path, [{"text": text, "entities": [[start, end, "X"]]}])
+    assert named(read_documents(path)[0]) == [(name, "X")]
+
+
+def test_chinese_ends_that_nothing_confirms_are_not_guessed(tmp_path):
+    path = write_jsonl(tmp_path / "a.jsonl", cities_before(["很多地方"] * 8, less=1))
+    with pytest.raises(DataError, match="set `inclusive_ends`"):
+        read_documents(path)
+
+
 def test_right_chinese_offsets_may_end_one_character_before_punctuation(tmp_path):
     template = cities_before(["吗?"] * 8)
     mixed = cities_before([f"{letter}。" for letter in "吗吧呢了啊呀啦嘛"]) + cities_before(

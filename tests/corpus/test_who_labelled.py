@@ -111,9 +111,12 @@ def test_annotations_that_differ_name_the_option(tmp_path):
 def test_doccano_rows_that_nobody_touched(tmp_path, caplog):
     convert(write_jsonl(tmp_path / "a.jsonl", [GUESSED]), tmp_path / "d.jsonl", to="doccano")
     row = {**read_jsonl(tmp_path / "d.jsonl")[0], "Comments": []}
-    rows = [row, {**row, "label": [[10, 14, "LOC"]]}, {"text": "Ola", "label": [], "Comments": []}]
-    assert read_back(tmp_path, rows) == [(1, "m"), (1, None)]
-    assert "line 3: doccano does not say" in caplog.text
+    rows = [row, {"text": "Ola", "label": [], "Comments": []}]
+    assert read_back(tmp_path, rows) == [(1, "m")]
+    assert "line 2: doccano does not say" in caplog.text
+    rows.insert(1, {"text": TEXT, "label": [[0, 4, "PER"]], "Comments": []})  # Oslo is missing.
+    with pytest.raises(DataError, match=r"line 2: .* finished labelling .* set `reviewed`"):
+        read_back(tmp_path, rows)
     assert read_back(tmp_path, rows, reviewed=True) == [(1, None), (1, None), (0, None)]
 
 
@@ -160,11 +163,12 @@ def test_a_label_that_brat_respells_comes_back_as_it_was(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["a.conll", "a.csv", "a.spacy", "brat/"])
-def test_a_format_with_no_room_for_it_still_keeps_who_labelled(tmp_path, name):
+def test_every_format_itself_says_who_labelled(tmp_path, name):
     gold = {"text": "Oslo,  at last.", "entities": [{**OSLO, "start": 0, "end": 4}]}
     bare = {"text": "It rained.\nAll\u200b day.", "entities": [], "model_labelled": "n"}
     output = f"{tmp_path}/{name}"
     convert(write_jsonl(tmp_path / "a.jsonl", [GUESSED, gold, bare]), output)
+    assert not list(tmp_path.rglob(".*"))
 
     marks = [(d.model_labelled, d.partial) for d in read_documents(output)]
     assert marks == [("m", {"LOC": 0}), (None, {}), ("n", {})]

@@ -79,7 +79,7 @@ def test_a_row_that_may_be_too_wide_is_pointed_out(tmp_path, caplog):
     ("content", "warning"),
     [
         ("Oslo\t59.9\t10.7\n", "2 columns are read as vectors"),
-        ("北京\n小米 10\n", "line 2: in lines like"),
+        ("北京\n小米 10\n", "in lines like '小米 10'"),
     ],
 )
 def test_a_list_that_can_be_read_in_two_ways_says_which(tmp_path, caplog, content, warning):

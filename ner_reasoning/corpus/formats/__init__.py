@@ -1,1 +1,1 @@
-"""One module for each kind of corpus file."""
+"""Reads and writes each kind of corpus file."""

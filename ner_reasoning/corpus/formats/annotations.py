@@ -1,15 +1,15 @@
-"""The entities of one JSON record, where it gives them by offsets."""
+"""Reads the entities of a JSON record that gives them by offsets."""
 
 import json
 import re
 from collections.abc import Iterator
 from typing import Any, Optional
 
-from ner_reasoning.corpus.formats.marks import Counting, Mark, placed, whole_numbers
-from ner_reasoning.corpus.formats.offset_check import Unquoted, with_line_endings
+from ner_reasoning.corpus.formats.offset_check import UnquotedEntities
+from ner_reasoning.corpus.formats.offsets import Annotation, Counting, placed, whole_numbers
 from ner_reasoning.corpus.formats.records import Record, value_at
-from ner_reasoning.corpus.formats.source import Source
-from ner_reasoning.corpus.options import UNITS, ReadOptions
+from ner_reasoning.corpus.formats.state import Reading
+from ner_reasoning.corpus.read_options import UNITS, ReadOptions
 from ner_reasoning.text.document import Document, Entity
 from ner_reasoning.text.errors import DataError
 
@@ -23,7 +23,7 @@ _PAIR_KEYS = ("span", "offset", "offsets", "position")
 
 
 def entity_key(record: Record) -> Optional[str]:
-    """Where the entities are. A list of strings is tags, or labels of the whole document."""
+    """Finds the key of the entities. A list of strings is tags, or the whole text's labels."""
     for key in ENTITY_KEYS:
         value = record.get(key)
         is_nested = isinstance(value, list) and any(isinstance(v, (list, dict)) for v in value)
@@ -32,30 +32,30 @@ def entity_key(record: Record) -> Optional[str]:
     return None
 
 
-def record_marks(record: Record, text: str, options: ReadOptions) -> list[Mark]:
+def record_annotations(record: Record, text: str, options: ReadOptions) -> list[Annotation]:
     key, names = entity_key(record), list(options.tag_names or [])
-    marks = _marks(record[key], text, options.fields or {}) if key else ()
+    annotations = _annotations(record[key], text, options.fields or {}) if key else ()
     return [
         m._replace(label=names[m.label])
         if type(m.label) is int and 0 <= m.label < len(names)
         else m
-        for m in marks
+        for m in annotations
     ]
 
 
-def add_marks(
-    record: Record, document: Document, marks: list[Mark], source: Source
-) -> Optional[Unquoted]:
-    """Give the document its entities. Marks with no quotes are returned for a further check."""
-    options = source.options
+def add_annotations(
+    record: Record, document: Document, annotations: list[Annotation], reading: Reading
+) -> Optional[UnquotedEntities]:
+    """Gives the document its entities, and returns those with no quotes for a further check."""
+    options = reading.options
     unit = record["offsets"] if record.get("offsets") in UNITS else options.offsets
-    lacks_quotes = any(mark.quote is None for mark in marks)
+    lacks_quotes = any(annotation.quote is None for annotation in annotations)
     if unit is None and lacks_quotes:
         if record.get("text") is None and record.get("sentence") is None:
             raise DataError(
                 'with no "text", offsets could count tokens or characters: set `offsets`'
             )
-        if _may_count_tokens(document, marks):
+        if _may_count_tokens(document, annotations):
             raise DataError(
                 "these offsets cut tokens in two, and may count tokens: set `offsets` to tokens or"
                 " to code-points"
@@ -63,43 +63,48 @@ def add_marks(
     is_inclusive = options.inclusive_ends or record.get("inclusive_ends") is True
     counting, unquoted = Counting(unit or "code-points", is_inclusive), None
     if lacks_quotes:
-        counting = with_line_endings(document, marks, counting)
-        unquoted = Unquoted(document, marks, counting, unit is not None, is_doccano(record))
-    spans = placed(document, marks, counting)
-    confidences = {s: _probability(m.confidence) for s, m in zip(spans, marks, strict=True)}
-    document.add_entities(spans, confidences if source.keeps_confidences else None)
-    if any(mark.entity_id is not None or mark.link is not None for mark in marks):
-        by_span = dict(zip(spans, marks, strict=True))
+        unquoted = UnquotedEntities(document, annotations, counting, unit, is_doccano(record))
+        # A copy through Windows turns LF into CRLF, and moves no offset.
+        if "\r\n" in document.text and unquoted.misfits(crlf_is_one=True) < unquoted.misfits():
+            counting = unquoted.counting = counting._replace(crlf_is_one=True)
+    spans = placed(document, annotations, counting)
+    confidences = {s: _probability(m.confidence) for s, m in zip(spans, annotations, strict=True)}
+    document.add_entities(spans, confidences if reading.keeps_confidences else None)
+    if any(
+        annotation.entity_id is not None or annotation.link is not None
+        for annotation in annotations
+    ):
+        by_span = dict(zip(spans, annotations, strict=True))
         document.entities = [_identified(e, by_span.get(e.span)) for e in document.entities]
     return unquoted
 
 
-def _identified(entity: Entity, mark: Optional[Mark]) -> Entity:
-    """Other tools give these keys other types."""
-    entity_id, link = (mark.entity_id, mark.link) if mark else (None, None)
+def _identified(entity: Entity, annotation: Optional[Annotation]) -> Entity:
+    """Keeps the entity's id and link, unless another tool gave those keys other types."""
+    entity_id, link = (annotation.entity_id, annotation.link) if annotation else (None, None)
     return entity.identified(
         entity_id if type(entity_id) is int else None, link if isinstance(link, str) else None
     )
 
 
 def is_doccano(record: Record) -> bool:
-    """Whether the record has a key that doccano adds on export."""
+    """Says whether the record has a key that doccano adds on export."""
     return isinstance(record.get("Comments"), list)
 
 
 def record_partial(record: Record) -> dict[str, float]:
     shares = record.get("partial")
-    if not isinstance(shares, dict):  # the key may be another tool's
+    if not isinstance(shares, dict):  # The key may be another tool's.
         return {}
     if not all(type(share) in (int, float) and 0 <= share < 1 for share in shares.values()):
         raise DataError(f'"partial" maps labels to shares from 0 to below 1, not {shares}')
     return shares
 
 
-def _may_count_tokens(document: Document, marks: list[Mark]) -> bool:
+def _may_count_tokens(document: Document, annotations: list[Annotation]) -> bool:
     tokens = [token for sentence in document.sentences or [] for token in sentence]
     inside = {offset for start, end in tokens for offset in range(start + 1, end)}
-    offsets = {offset for mark in marks for offset in whole_numbers(*mark[:2])}
+    offsets = {offset for annotation in annotations for offset in whole_numbers(*annotation[:2])}
     return max(offsets) <= len(tokens) and not inside.isdisjoint(offsets)
 
 
@@ -107,24 +112,24 @@ def _probability(value: Any) -> Optional[float]:
     return float(value) if type(value) in (int, float) and 0 <= value <= 1 else None
 
 
-def _marks(value: Any, text: str, fields: dict[str, str]) -> Iterator[Mark]:
+def _annotations(value: Any, text: str, fields: dict[str, str]) -> Iterator[Annotation]:
     if isinstance(value, dict) and all(isinstance(inner, dict) for inner in value.values()):
-        yield from _cluener_marks(value)
+        yield from _cluener_annotations(value)
     elif isinstance(value, dict) and all(isinstance(inner, list) for inner in value.values()):
-        for key, group in value.items():  # spaCy's span groups, or a list under a further key
-            yield from _marks(group, text, fields) if key != "relations" else ()
+        for key, group in value.items():  # These are groups, as spaCy's spans have.
+            yield from _annotations(group, text, fields) if key != "relations" else ()
     elif isinstance(value, list):
         for item in value:
             is_sentence = isinstance(item, list) and all(isinstance(inner, list) for inner in item)
             for entity in item if is_sentence else [item]:
-                yield from _item_marks(entity, text, fields)
+                yield from _item_annotations(entity, text, fields)
     else:
         raise DataError(f"the entities must be a list, not {_shown(value)}")
 
 
-def _item_marks(item: Any, text: str, fields: dict[str, str]) -> Iterator[Mark]:
+def _item_annotations(item: Any, text: str, fields: dict[str, str]) -> Iterator[Annotation]:
     if isinstance(item, list) and len(item) in (3, 4):  # doccano
-        yield Mark(
+        yield Annotation(
             item[0], item[1], item[2], item[3] if item[3:] and isinstance(item[3], str) else None
         )
         return
@@ -160,7 +165,7 @@ def _item_marks(item: Any, text: str, fields: dict[str, str]) -> Iterator[Mark]:
         likely = (item.get(key) for key in _LIKELY_QUOTE_KEYS)
         quote = next((it for it in likely if it != label and _is_near(it, text, start)), None)
     for name in label if isinstance(label, list) else [label]:
-        yield Mark(
+        yield Annotation(
             start, end, name, quote, get("confidence"), item.get("entity_id"), item.get("link")
         )
 
@@ -174,12 +179,12 @@ def _is_near(quote: Any, text: str, start: Any) -> bool:
     )
 
 
-def _cluener_marks(by_label: dict[str, Any]) -> Iterator[Mark]:
+def _cluener_annotations(by_label: dict[str, Any]) -> Iterator[Annotation]:
     try:
         for label, names in by_label.items():
             for name, places in names.items():
                 for start, last in places:
-                    yield Mark(start, last + 1, label, name)  # CLUENER's ends are inclusive
+                    yield Annotation(start, last + 1, label, name)  # CLUENER's ends are inclusive
     except (TypeError, ValueError):
         raise DataError("expected a list of entities, or {label: {name: [[start, end]]}}") from None
 

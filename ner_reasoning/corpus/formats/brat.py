@@ -1,16 +1,18 @@
-"""brat's standoff format: NAME.txt beside NAME.ann."""
+"""Reads and writes brat's standoff format: NAME.txt beside NAME.ann."""
 
 import codecs
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise, product
 from pathlib import Path
 from typing import Optional
 
 from more_itertools import map_reduce
 
-from ner_reasoning.corpus.formats.marks import checked_span
-from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.formats.offsets import checked_span
+from ner_reasoning.corpus.formats.prelabels import PRELABELS, apply_note, note_of
+from ner_reasoning.corpus.formats.state import Reading
 from ner_reasoning.files.encodings import is_decoded, not_text, read_lines, read_unchecked_text
 from ner_reasoning.files.saving import write_file
 from ner_reasoning.text.document import Document, Span
@@ -19,12 +21,12 @@ from ner_reasoning.text.errors import DataError, place
 _TEXT_BOUND = re.compile(r"T\S*\t(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)\t(.*)")
 _LINE = re.compile(r"\S([^\r\n]*\S)?")
 _EVENT = re.compile(r"E\S*\t\S+:(T\S+)")
-# Relations, events, attributes, modifications, normalisations, equivalences and notes.
+# These start relations, events, attributes, modifications, normalisations, equivalences and notes.
 _OTHER_KINDS = tuple("REAMN*#")
 
 
-def read_brat(annotations: Path, source: Source) -> Iterator[Document]:
-    encoding = source.options.encoding
+def read_brat(annotations: Path, reading: Reading) -> Iterator[Document]:
+    encoding = reading.options.encoding
     # brat counts a CRLF as two characters, so line endings must stay as they are.
     text = read_unchecked_text(annotations.with_suffix(".txt"), encoding)
     for number, line in enumerate(text.split("\n"), start=1):
@@ -46,10 +48,12 @@ def read_brat(annotations: Path, source: Source) -> Iterator[Document]:
         product(["", "\ufeff"] if has_bom else [""], [text, text.replace("\r\n", "\n")])
     )
     bom, text = next((pair for pair in versions if _all_fit(lines, "".join(pair))), versions[0])
-    configured = _configured_labels(annotations.with_name("annotation.conf"), encoding)
+    conf = annotations.with_name("annotation.conf")
+    changed = conf.stat().st_mtime_ns if conf.is_file() else None
+    configured, notes = _configuration(conf.resolve(), encoding, changed)
     spans, counted = [], bom + text
     for where, line in lines:
-        with source.record(where):
+        with reading.record(where):
             start, end, label = _span(line, counted)
             if len(meant := configured.get(label, [label])) > 1 and label not in meant:
                 raise DataError(f"brat has stored one of {meant} as {label}; put the right one")
@@ -57,14 +61,19 @@ def read_brat(annotations: Path, source: Source) -> Iterator[Document]:
             spans.append(Span(max(0, start - len(bom)), end - len(bom), label))
     document = Document(text, id=annotations.stem, place=str(annotations))
     document.add_entities(spans)
+    apply_note(document, None if reading.options.reviewed else notes.get(annotations.stem))
     yield document
 
 
-def _configured_labels(path: Path, encoding: Optional[str]) -> dict[str, list[str]]:
-    """The project's labels, by the form in which brat stores each new annotation of them."""
-    text = read_unchecked_text(path, encoding) if path.is_file() else ""
+@lru_cache(maxsize=1)
+def _configuration(
+    path: Path, encoding: Optional[str], changed: Optional[int]
+) -> tuple[dict[str, list[str]], dict[str, str]]:
+    """Reads the project's labels, by the form in which brat stores them, and the files' notes."""
+    text = "" if changed is None else read_unchecked_text(path, encoding)
     section = text.partition("[entities]")[2].partition("\n[")[0]
-    return map_reduce(re.findall(r"^\s*([^\s#!<]\S*)", section, re.M), _stored)
+    labels = map_reduce(re.findall(r"^\s*([^\s#!<]\S*)", section, re.M), _stored)
+    return labels, dict(re.findall(rf"^# {PRELABELS} (\d+) = (.*)", text, re.M))
 
 
 def _stored(label: str) -> str:
@@ -102,6 +111,7 @@ def write_brat(documents: Sequence[Document], labels: Sequence[str], folder: Pat
         if earlier.stem.isdecimal():
             earlier.with_suffix(".txt").unlink(missing_ok=True)
             earlier.unlink()
+    notes = []
     for number, document in enumerate(documents, start=1):
         name = f"{number:0{len(str(len(documents)))}}"
         # Our reader takes a first U+FEFF for the file's BOM.
@@ -116,7 +126,8 @@ def write_brat(documents: Sequence[Document], labels: Sequence[str], folder: Pat
             )
         write_file(folder / f"{name}.txt", [text])
         write_file(folder / f"{name}.ann", lines)
+        if note := note_of(document):
+            notes.append(f"# {PRELABELS} {name} = {note}\n")
     listing = "".join(f"{label}\n" for label in labels)
-    write_file(
-        folder / "annotation.conf", [f"[entities]\n{listing}[relations]\n[events]\n[attributes]\n"]
-    )
+    sections = f"[entities]\n{listing}[relations]\n[events]\n[attributes]\n"
+    write_file(folder / "annotation.conf", [sections, *notes])

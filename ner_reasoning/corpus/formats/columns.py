@@ -1,4 +1,4 @@
-"""Files with a token a line: CoNLL and its kin, and CSV."""
+"""Reads files with a token a line: CoNLL and its kin, and CSV."""
 
 import logging
 import re
@@ -10,11 +10,17 @@ from typing import Optional
 from more_itertools import split_after
 
 from ner_reasoning.corpus.alignment import flatten_spans
+from ner_reasoning.corpus.formats.column_rows import (
+    ColumnFile,
+    ColumnRow,
+    comment_above,
+    read_table,
+)
 from ner_reasoning.corpus.formats.conll_kin import from_brackets, has_brackets, with_tags_of_misc
+from ner_reasoning.corpus.formats.prelabels import PRELABELS, apply_note
 from ner_reasoning.corpus.formats.records import find_tokens
 from ner_reasoning.corpus.formats.roles import Roles, find_roles
-from ner_reasoning.corpus.formats.source import Source
-from ner_reasoning.corpus.formats.table import Row, Table, read_table, sentence_text
+from ner_reasoning.corpus.formats.state import Reading
 from ner_reasoning.corpus.tags import Tag
 from ner_reasoning.corpus.writing import CSV_HEADER, unguarded
 from ner_reasoning.files.encodings import read_lines
@@ -26,27 +32,28 @@ logger = logging.getLogger(__name__)
 
 _MANY_SENTENCES = 50
 # A longer file with no break at all is split at its stops.
-_LONGEST_LONE_SENTENCE = 100
-_LEAST_SPACES = 0.05  # of the rows
+_MAX_LONE_SENTENCE = 100
+_MIN_SHARE_OF_SPACES = 0.05
 _STOPS = set(".!?。！？")
 # Weibo has a few characters that were decoded into two U+FFFD.
 _POSITIONED = re.compile(r"(\ufffd+|.)\d+")
 
 
 @dataclass
-class _Sentence:
+class _TaggedSentence:
     document: int
     document_id: Optional[str]
     text: Optional[str]
+    note: Optional[str]  # It says who labelled the document.
     lines: list[int] = field(default_factory=list)
     tokens: list[str] = field(default_factory=list)
-    tags: list[list[Tag]] = field(default_factory=list)  # for each token, one a tag column
+    tags: list[list[Tag]] = field(default_factory=list)  # A token has one for each tag column.
     spans: list[TokenSpan] = field(default_factory=list)
 
 
-def read_columns(path: PathOrStr, source: Source) -> Iterator[Document]:
+def read_columns(path: PathOrStr, reading: Reading) -> Iterator[Document]:
     """With no markers, a file of a folder is one document, and a lone file has one a sentence."""
-    options, is_one_document = source.options, source.is_collection
+    options, is_one_document = reading.options, reading.is_collection
     lines = with_tags_of_misc([line for _, line in read_lines(path, options.encoding)])
     if has_brackets(lines, options):
         lines = list(from_brackets(path, lines, options))
@@ -54,20 +61,23 @@ def read_columns(path: PathOrStr, source: Source) -> Iterator[Document]:
     table = read_table(path, lines)
     if not table.rows:
         return
-    is_ours = table.header[: len(CSV_HEADER)] == CSV_HEADER
+    is_ours = [name for name in table.header if name != PRELABELS][:4] == CSV_HEADER
     if is_ours and options.tag_column is None:
         tags = [i for i, name in enumerate(table.header) if re.fullmatch(r"tag\d*", name)]
         options = replace(options, tag_column=tags, position_digits=False)
     with located(str(path)):
         roles = find_roles(table, options)
     sentences, grouped = [], list(_group_rows(table, roles))
-    if len(grouped) == 1 and len(grouped[0][2]) > _LONGEST_LONE_SENTENCE:
+    if len(grouped) == 1 and len(grouped[0][2]) > _MAX_LONE_SENTENCE:
         runs = split_after(grouped[0][2], lambda row: _is_stop(row, roles))
         grouped, is_one_document = [(*grouped[0][:2], rows) for rows in runs], True
     for document, document_id, rows in grouped:
-        sentence = _Sentence(document, document_id, sentence_text(lines, rows[0].line))
+        text, note = (comment_above(lines, rows[0].line, key) for key in ("text", PRELABELS))
+        if table.header[:1] == [PRELABELS]:
+            note = rows[0].cells[0]
+        sentence = _TaggedSentence(document, document_id, text, note)
         # A sentence is the record: skipping one row would join its neighbours.
-        with source.record(None):
+        with reading.record(None):
             for row in rows:
                 _add_row(sentence, row, table.width, roles, path)
             sentences.append(sentence)
@@ -76,7 +86,7 @@ def read_columns(path: PathOrStr, source: Source) -> Iterator[Document]:
     _drop_position_digits(sentences, options.position_digits, path)
     for column in range(len(roles.tags)):
         rows_of_tags = [[tags[column] for tags in s.tags] for s in sentences]
-        found = source.spans_of(rows_of_tags, lambda s, t: place(path, sentences[s].lines[t]))
+        found = reading.spans_of(rows_of_tags, lambda s, t: place(path, sentences[s].lines[t]))
         for sentence, spans in zip(sentences, found, strict=True):
             sentence.spans += spans
 
@@ -96,19 +106,25 @@ def read_columns(path: PathOrStr, source: Source) -> Iterator[Document]:
             *(path, len(sentences)),
         )
     for group in groups:
-        yield replace(_document(group, chinese), place=place(path, group[0].lines[0]))
+        where = place(path, group[0].lines[0])
+        joined = replace(_document(group, chinese), place=where)
+        with located(where):
+            apply_note(joined, None if options.reviewed else group[0].note)
+        yield joined
 
 
-def _group_rows(table: Table, roles: Roles) -> Iterator[tuple[int, Optional[str], list[Row]]]:
-    """Each sentence's rows, with its document's number and id."""
-    rows: list[Row] = []
+def _group_rows(
+    table: ColumnFile, roles: Roles
+) -> Iterator[tuple[int, Optional[str], list[ColumnRow]]]:
+    """Yields each sentence's rows, with its document's number and id."""
+    rows: list[ColumnRow] = []
     document, document_id, sentence_id = 0, None, None
 
-    def id_of(row: Row, column: Optional[int], above: Optional[str]) -> Optional[str]:
+    def id_of(row: ColumnRow, column: Optional[int], above: Optional[str]) -> Optional[str]:
         # Spreadsheets often give an id on its first row only.
         return above if column is None or column >= len(row.cells) else row.cells[column] or above
 
-    for row in [*table.rows, Row(0, [], True)]:
+    for row in [*table.rows, ColumnRow(0, [], True)]:
         ids = id_of(row, roles.document, document_id), id_of(row, roles.sentence, sentence_id)
         new_document = row.is_marker or ids[0] != document_id
         is_break = ids[1] != sentence_id if roles.sentence is not None else not row.cells
@@ -127,14 +143,16 @@ def _group_rows(table: Table, roles: Roles) -> Iterator[tuple[int, Optional[str]
             rows.append(row)
 
 
-def _is_stop(row: Row, roles: Roles) -> bool:
+def _is_stop(row: ColumnRow, roles: Roles) -> bool:
     cells = dict(enumerate(row.cells))
     return cells.get(roles.token) in _STOPS and all(
         cells.get(column) == "O" for column in roles.tags
     )
 
 
-def _add_row(sentence: _Sentence, row: Row, width: int, roles: Roles, path: PathOrStr) -> None:
+def _add_row(
+    sentence: _TaggedSentence, row: ColumnRow, width: int, roles: Roles, path: PathOrStr
+) -> None:
     if len(row.cells) != width:
         raise DataError(
             f"{place(path, row.line)}: expected {width} columns, found {len(row.cells)}:"
@@ -155,9 +173,9 @@ def _add_row(sentence: _Sentence, row: Row, width: int, roles: Roles, path: Path
 
 
 def _drop_position_digits(
-    sentences: Sequence[_Sentence], expected: Optional[bool], path: PathOrStr
+    sentences: Sequence[_TaggedSentence], expected: Optional[bool], path: PathOrStr
 ) -> None:
-    """Weibo follows each character with its position in its word. Every token must agree."""
+    """Drops the position in its word that follows each character in Weibo, if all have one."""
     if expected is False:
         return
     characters = []
@@ -175,17 +193,17 @@ def _drop_position_digits(
             sentence.tokens = list(islice(remaining, len(sentence.tokens)))
 
 
-def _marks_its_spaces(sentences: Sequence[_Sentence]) -> bool:
-    """Whether spaces have rows, so that two words of an alphabet seldom follow each other."""
+def _marks_its_spaces(sentences: Sequence[_TaggedSentence]) -> bool:
+    """Says whether spaces have rows, so that two words of an alphabet seldom follow each other."""
     tokens = [token for sentence in sentences for token in sentence.tokens]
     spaces = tokens.count(" ")
-    if spaces < _LEAST_SPACES * len(tokens):
+    if spaces < _MIN_SHARE_OF_SPACES * len(tokens):
         return False
     are_words = [len(token) > 1 and token.lower() != token.upper() for token in tokens]
     return 2 * sum(map(all, pairwise(are_words))) < spaces
 
 
-def _document(sentences: Sequence[_Sentence], chinese: bool) -> Document:
+def _document(sentences: Sequence[_TaggedSentence], chinese: bool) -> Document:
     tokens = [sentence.tokens for sentence in sentences]
     spans = flatten_spans((sentence.spans for sentence in sentences), map(len, tokens))
     if not any(sentence.text for sentence in sentences):
@@ -194,8 +212,8 @@ def _document(sentences: Sequence[_Sentence], chinese: bool) -> Document:
     return Document.from_offsets(text, find_tokens(text, tokens), spans, sentences[0].document_id)
 
 
-def _text(sentence: _Sentence, chinese: bool) -> str:
-    """The text that the file gives for the sentence, if its tokens spell it out."""
+def _text(sentence: _TaggedSentence, chinese: bool) -> str:
+    """Gives the text that the file has for the sentence, if its tokens spell it out."""
     try:
         find_tokens(sentence.text or "", [sentence.tokens])
     except DataError:

@@ -1,20 +1,20 @@
-"""The kin of CoNLL that write entities in ways of their own, as rows with plain tags."""
+"""Rewrites CoNLL-2012 and CoNLL-U, which mark entities in their own ways, with plain tags."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ner_reasoning.corpus.options import ReadOptions
+from ner_reasoning.corpus.read_options import ReadOptions
 from ner_reasoning.text.errors import DataError, PathOrStr, place
 
 _BRACKET = re.compile(r"(?:\((?P<label>[^\s()*]+))?\*?(?P<closes>\))?")
 _IN_MISC = re.compile(r"(?:^|\|)(?:ner?|name|entity)=(O|[BIMELSU]-[^|\s]+)", re.I)
 _CONLLU_COLUMNS = 10
-_ONTONOTES_COLUMNS = 3, 10  # of the token, and of the entities
+_ONTONOTES_COLUMNS = 3, 10  # These hold the token and the entities.
 
 
 def has_brackets(lines: Sequence[str], options: ReadOptions) -> bool:
-    """Whether entities are written as in CoNLL-2012: (PERSON* opens an entity, and *) closes it."""
+    """Says whether (PERSON* opens an entity and *) closes it, as in CoNLL-2012."""
     column = _one(options.tag_column)
     rows = [line.split() for line in lines[:200] if line.strip() and not line.startswith("#")]
     if not isinstance(column, int):
@@ -24,7 +24,7 @@ def has_brackets(lines: Sequence[str], options: ReadOptions) -> bool:
 
 
 def from_brackets(path: PathOrStr, lines: Sequence[str], options: ReadOptions) -> Iterator[str]:
-    """A line for each line, with only the token and its tag."""
+    """Yields a line for each line, with only the token and its tag."""
     given = options.token_column, _one(options.tag_column)
     columns = [
         a if isinstance(a, int) else b for a, b in zip(given, _ONTONOTES_COLUMNS, strict=True)
@@ -48,7 +48,7 @@ def from_brackets(path: PathOrStr, lines: Sequence[str], options: ReadOptions) -
 
 
 def with_tags_of_misc(lines: list[str]) -> list[str]:
-    """CoNLL-U has no column for entities, so they stand in its last as NE=B-PER."""
+    """Takes tags from CoNLL-U's last column, where they stand as NE=B-PER."""
     rows = [line.rstrip("\n").split("\t") for line in lines]
     found = [len(row) == _CONLLU_COLUMNS and _IN_MISC.search(row[-1]) for row in rows]
     if not any(found):

@@ -1,11 +1,12 @@
-"""spaCy's DocBin files."""
+"""Reads and writes spaCy's DocBin files."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from ner_reasoning.corpus.alignment import keep_longest
-from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.formats.prelabels import PRELABELS, apply_note, note_of
+from ner_reasoning.corpus.formats.state import Reading
 from ner_reasoning.corpus.writing import fit_tokens
 from ner_reasoning.files.saving import replacing
 from ner_reasoning.text.characters import has_surrogate
@@ -13,22 +14,20 @@ from ner_reasoning.text.document import Document, Span
 from ner_reasoning.text.errors import DataError
 
 
-def read_docbin(path: Path, source: Source) -> Iterator[Document]:
-    """Entities are `doc.ents` and the span group `sc`, where spaCy keeps overlapping ones, or
-    else only the group that `fields` names.
-    """
+def read_docbin(path: Path, reading: Reading) -> Iterator[Document]:
+    """Reads `doc.ents` and the span group `sc`, or only the group that `fields` names."""
     from spacy.tokens import DocBin
     from spacy.vocab import Vocab
 
-    key = (source.options.fields or {}).get("entities")
+    key = (reading.options.fields or {}).get("entities")
     try:
         docs = list(DocBin().from_disk(path).get_docs(Vocab()))
-    except Exception as error:  # zlib, msgpack, NumPy and spaCy each raise their own
+    except Exception as error:  # zlib, msgpack, NumPy and spaCy each raise their own.
         raise DataError(f"{path}: not a spaCy DocBin: {error}") from None
     for number, doc in enumerate(docs, start=1):
         where = f"{path}, document {number}"
-        if not (key or source.options.reviewed or any(map(len, doc.spans.values()))):
-            doc = _annotated(doc, where, source)
+        if not (key or reading.options.reviewed or any(map(len, doc.spans.values()))):
+            doc = _annotated(doc, where, reading)
             if doc is None:
                 continue
         if doc.has_annotation("SENT_START", require_complete=True) and len(doc):
@@ -50,11 +49,12 @@ def read_docbin(path: Path, source: Source) -> Iterator[Document]:
                 " it takes its group's name"
             )
         document.add_entities(Span(s.start_char, s.end_char, s.label_ or key or "") for s in found)
+        apply_note(document, None if reading.options.reviewed else doc.user_data.get(PRELABELS))
         yield document
 
 
-def _annotated(doc: Any, where: str, source: Source) -> Any:
-    """The sentences in which spaCy has an entity tag for every token, if there are any."""
+def _annotated(doc: Any, where: str, reading: Reading) -> Any:
+    """Keeps the sentences in which spaCy has an entity tag for every token, if there are any."""
     from spacy.tokens import Doc
 
     def is_whole(tokens: Any) -> bool:
@@ -65,7 +65,7 @@ def _annotated(doc: Any, where: str, source: Source) -> Any:
         return doc
     sentences = list(doc.sents) if doc.has_annotation("SENT_START") else [doc[:]]
     kept = [sentence.as_doc() for sentence in sentences if is_whole(sentence)]
-    source.skipped.append(
+    reading.skipped.append(
         f"{where}: {len(sentences) - len(kept)} of its {len(sentences)} sentences have tokens with"
         " no annotation; `reviewed` takes those for no entity"
     )
@@ -73,11 +73,11 @@ def _annotated(doc: Any, where: str, source: Source) -> Any:
 
 
 def write_docbin(documents: Sequence[Document], path: Path) -> None:
-    """The documents are split. `doc.ents` gets the longest entities, and `doc.spans["sc"]` all."""
+    """Writes split documents. `doc.ents` gets the longest entities, and the group `sc` all."""
     from spacy.tokens import Doc, DocBin
     from spacy.vocab import Vocab
 
-    vocab, packed = Vocab(), DocBin()
+    vocab, packed = Vocab(), DocBin(store_user_data=True)
     for document in map(fit_tokens, documents):
         if has_surrogate(document.text):
             raise DataError(
@@ -86,6 +86,7 @@ def write_docbin(documents: Sequence[Document], path: Path) -> None:
         doc = Doc(vocab, **_spacy_tokens(document))
         doc.spans["sc"] = [doc.char_span(*span) for span in document.spans()]
         doc.ents = [doc.char_span(*span) for span in keep_longest(document.spans())[0]]
+        doc.user_data[PRELABELS] = note_of(document)
         packed.add(doc)
     with replacing(path) as file:
         file.write(packed.to_bytes())

@@ -9,7 +9,7 @@ from typing import NamedTuple, Optional
 from more_itertools import peekable
 
 from ner_reasoning.corpus.formats.detection import format_of, suffix_of
-from ner_reasoning.corpus.options import ReadOptions
+from ner_reasoning.corpus.read_options import ReadOptions
 from ner_reasoning.files.encodings import is_decoded, read_unchecked_text
 from ner_reasoning.files.excel import UNSAVED, sheet_rows
 from ner_reasoning.files.html import html_text

@@ -1,39 +1,39 @@
-"""The records of JSONL files and JSON arrays."""
+"""Reads the records of JSONL files and JSON arrays."""
 
 import re
 from collections.abc import Iterator
 from typing import Any, Optional
 
 from ner_reasoning.corpus.formats.records import DECODER, parse_json
-from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.formats.state import Reading
 from ner_reasoning.files.encodings import read_lines, read_unchecked_text
 from ner_reasoning.text.errors import DataError, PathOrStr, place
 
 _FILLER = re.compile(r"\s*")
-_PAIR = re.compile(r'\[\s*"(?:[^"\\]|\\.)*"\s*,\s*\{')  # a record of spaCy's, and not an array
+_PAIR = re.compile(r'\[\s*"(?:[^"\\]|\\.)*"\s*,\s*\{')  # This is spaCy's record, and no array.
 
 
 def is_spread(path: PathOrStr, encoding: Optional[str]) -> bool:
-    """Whether a file's records are in an array or pretty-printed, rather than one a line."""
+    """Says whether a file's records are in an array or pretty-printed, rather than one a line."""
     first, _, rest = read_unchecked_text(path, encoding, 4096).lstrip().partition("\n")
     # One line of JSONL that is a list is a bad line, and must not spoil the rest.
     is_bad_line = first.rstrip().endswith("]") and rest.startswith("{")
     return first.strip() == "{" or (first.startswith("[") and not is_bad_line)
 
 
-def json_records(path: PathOrStr, source: Source) -> Iterator[tuple[str, Any]]:
-    """Each record with its place: one a line, or as the items of an array, or pretty-printed."""
-    if is_spread(path, source.options.encoding):
-        yield from spread_values(path, source.options.encoding)
+def json_records(path: PathOrStr, reading: Reading) -> Iterator[tuple[str, Any]]:
+    """Yields each record with its place, from lines, an array or pretty-printed objects."""
+    if is_spread(path, reading.options.encoding):
+        yield from spread_values(path, reading.options.encoding)
         return
-    for number, line in read_lines(path, source.options.encoding):
-        with source.record(place(path, number)):
+    for number, line in read_lines(path, reading.options.encoding):
+        with reading.record(place(path, number)):
             if line.strip():
                 yield place(path, number), parse_json(line)
 
 
 def spread_values(path: PathOrStr, encoding: Optional[str]) -> Iterator[tuple[str, Any]]:
-    """Decode one record at a time, which is how each one's line is known."""
+    """Decodes one record at a time, which is how each one's line is known."""
     text = "".join(line for _, line in read_lines(path, encoding))
 
     def skip(position: int) -> int:

@@ -1,132 +1,94 @@
-"""Offsets with no quote to check them by: whether the words' borders show another counting."""
+"""Checks offsets that have no quote against the borders of the words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Optional
 
-from ner_reasoning.corpus.formats.marks import Counting, Mark, spans_by
-from ner_reasoning.text.characters import is_word_character
+from ner_reasoning.corpus.formats.offsets import Annotation, Counting, spans_by
+from ner_reasoning.text.characters import is_chinese, is_word_character
 from ner_reasoning.text.document import Document, Span
 from ner_reasoning.text.errors import DataError
 
-_AS_THEY_ARE = "or to keep them as they are, set `offsets` to code-points"
-_LEAST_LAST_LETTERS = 6  # Fewer may be a template's, as when each name has "said:" after it.
-_LEAST_ODDS = 6  # In rightly counted Chinese, far more names end at punctuation than short of it.
+# Chinese has no spaces, but these words often follow a name and hardly ever end one.
+_AFTER_A_NAME = "的了在是与及或于说称到去从对把被给也就已将等吗吧呢啊和"
+_MIN_CHINESE_ENTITIES = 3
 
 
 @dataclass
-class Unquoted:
-    """The entities of a record, as they were written."""
+class UnquotedEntities:
+    """Holds the entities of a record as they were written."""
 
     document: Document
-    marks: list[Mark]
+    annotations: list[Annotation]
     counting: Counting
-    has_unit: bool  # whether the record or an option states it
+    stated_unit: Optional[str]
     is_doccano: bool
 
-    @cached_property
-    def spans(self) -> Sequence[Optional[Span]]:
-        return self.spans_if()
+    def spans(self, **change: Any) -> Sequence[Optional[Span]]:
+        """Places the entities, with any change to the way of counting."""
+        try:
+            return spans_by(self.document, self.annotations, self.counting._replace(**change))
+        except DataError:
+            return [None] * len(self.annotations)
 
-    def spans_if(self, **change: Any) -> Sequence[Optional[Span]]:
-        """Places the entities by another way of counting."""
-        return _spans(self.document, self.marks, self.counting._replace(**change))
-
-
-def with_line_endings(document: Document, marks: list[Mark], counting: Counting) -> Counting:
-    """A copy through Windows turns LF into CRLF, and moves no offset."""
-    if "\r\n" not in document.text:
-        return counting
-    ways = [counting, counting._replace(crlf_is_one=True)]
-    return min(ways, key=lambda way: _misfits(document.text, _spans(document, marks, way)))
+    def misfits(self, **change: Any) -> int:
+        return sum(_is_misfit(self.document.text, span) for span in self.spans(**change))
 
 
-def refuse_miscounted(records: Sequence[Unquoted]) -> None:
-    """Refuse a file whose entities mostly cut words, if they fit by another way of counting."""
-    unstated = [r for r in records if not r.has_unit and not r.document.text.isascii()]
+def refuse_miscounted(records: Sequence[UnquotedEntities]) -> None:
+    """Refuses a file whose offsets may count in another way than the one that was assumed."""
+    no_unit = [r for r in records if r.stated_unit is None and not r.document.text.isascii()]
     for unit in ("utf-16", "bytes"):
-        if where := _first_that_fits_better(unstated, unit=unit):
-            raise DataError(
-                f"{where}: the offsets seem to count {unit}: set `offsets` to {unit},"
-                f" {_AS_THEY_ARE}"
-            )
-    open_ended = [r for r in records if not (r.has_unit and r.counting.unit == "code-points")]
-    if where := _first_that_fits_better(open_ended, inclusive_ends=True):
-        raise DataError(
-            f"{where}: most entities end one character before their word does: set"
-            f" `inclusive_ends`, {_AS_THEY_ARE}"
-        )
-    if where := _first_short_of_punctuation(open_ended):
-        raise DataError(
-            f"{where}: entities end one character before punctuation, and hardly ever at it: set"
-            f" `inclusive_ends`, {_AS_THEY_ARE}"
-        )
-    for record in unstated:
-        document = record.document
-        if record.is_doccano and max(document.text) > "\uffff":
-            others = _spans(document, record.marks, Counting("utf-16"))
-            fits_as_well = _misfits(document.text, others) <= _misfits(document.text, record.spans)
-            if others != record.spans and fits_as_well:
-                raise DataError(
-                    f"{document.place}: an emoji or the like stands before an entity, and doccano"
-                    f" counts it as two: set `offsets` to utf-16, {_AS_THEY_ARE}"
-                )
+        if moved := _fit_better(no_unit, unit=unit):
+            raise _refusal(moved[0], f"the offsets seem to count {unit}", f"`offsets` to {unit}")
+    for record in (record for record in no_unit if record.is_doccano):
+        is_moved = record.spans(unit="utf-16") != record.spans()
+        if is_moved and record.misfits(unit="utf-16") <= record.misfits():
+            raise _refusal(record, "doccano counts an emoji as two", "`offsets` to utf-16")
+    open_ended = [
+        r for r in records if r.stated_unit != "code-points" and not r.counting.inclusive_ends
+    ]
+    chinese = [r for r in open_ended if not r.is_doccano and is_chinese(r.document.text)]
+    if moved := _fit_better(open_ended, inclusive_ends=True) or _with_unproven_ends(chinese):
+        raise _refusal(moved[0], "the entities may end one character short", "`inclusive_ends`")
 
 
-def _first_that_fits_better(records: Sequence[Unquoted], **change: Any) -> Optional[str]:
-    """Of the entities that the change moves, most must cut a word before it, and few after."""
-    if not any(_misfits(record.document.text, record.spans) for record in records):
-        return None
+def _refusal(record: UnquotedEntities, cause: str, option: str) -> DataError:
+    return DataError(
+        f"{record.document.place}: {cause}: set {option}, or to keep them as they are, set"
+        " `offsets` to code-points"
+    )
+
+
+def _fit_better(records: Sequence[UnquotedEntities], **change: Any) -> list[UnquotedEntities]:
+    """Gives the records that cut words, if most of what the change moves then stops doing so."""
+    cutting = [record for record in records if record.misfits()]
     moved = before = after = 0
-    first = None
-    for record in records:
-        document = record.document
-        for span, changed in zip(record.spans, record.spans_if(**change), strict=True):
+    for record in records if cutting else ():
+        for span, changed in zip(record.spans(), record.spans(**change), strict=True):
             if span != changed:
                 moved += 1
-                before += _misfits(document.text, [span])
-                after += _misfits(document.text, [changed])
-                first = first or (document.place if before else None)
-    return first if 2 * before > moved and 2 * after < before else None
+                before += _is_misfit(record.document.text, span)
+                after += _is_misfit(record.document.text, changed)
+    return cutting if 2 * before > moved and 2 * after < before else []
 
 
-def _first_short_of_punctuation(records: Sequence[Unquoted]) -> Optional[str]:
-    """Chinese shows no word's end, but many of its names end at punctuation or with the text."""
-    at_punctuation, last_letters, first = 0, [], None
-    for record in records:
-        document = record.document
-        for span in filter(None, record.spans):
-            rest = document.text[span.end : span.end + 2].ljust(2, ".")
-            following, after = rest[0], rest[1]
-            if not following.isalnum():
-                at_punctuation += 1
-            # A space does not count, since Korean puts a particle between a name and that.
-            elif not (is_word_character(following) or after.isalnum() or after == " "):
-                last_letters.append(following)
-                first = first or document.place
-    is_varied = len(set(last_letters)) >= _LEAST_LAST_LETTERS
-    return first if is_varied and len(last_letters) > _LEAST_ODDS * at_punctuation else None
+def _with_unproven_ends(records: list[UnquotedEntities]) -> list[UnquotedEntities]:
+    """Gives Chinese records back unless their entities end where words are seen to end."""
+    ends = [(r.document.text, span.end) for r in records for span in r.spans() if span]
+
+    def count_borders(shift: int) -> int:
+        following = (text[end + shift : end + shift + 1] for text, end in ends)
+        return sum(not letter.isalnum() or letter in _AFTER_A_NAME for letter in following)
+
+    as_given = count_borders(0)
+    has_no_proof = as_given == 0 and len(ends) >= _MIN_CHINESE_ENTITIES
+    return records if has_no_proof or count_borders(1) > 2 * as_given else []
 
 
-def _spans(document: Document, marks: list[Mark], counting: Counting) -> Sequence[Optional[Span]]:
-    try:
-        return spans_by(document, marks, counting)
-    except DataError:
-        return [None] * len(marks)
-
-
-def _misfits(text: str, spans: Sequence[Optional[Span]]) -> int:
-    """How many do not fit the text, cut a word, or have whitespace at an edge."""
-
-    def cuts(offset: int) -> bool:
-        return 0 < offset < len(text) and all(map(is_word_character, text[offset - 1 : offset + 1]))
-
-    return sum(
-        not span
-        or cuts(span.start)
-        or cuts(span.end)
-        or text[span.start].isspace()
-        or text[span.end - 1].isspace()
-        for span in spans
-    )
+def _is_misfit(text: str, span: Optional[Span]) -> bool:
+    """Says whether the span is outside the text, cuts a word, or has whitespace at an edge."""
+    if span is None or text[span.start].isspace() or text[span.end - 1].isspace():
+        return True
+    borders = [text[offset - 1 : offset + 1] for offset in span[:2] if 0 < offset < len(text)]
+    return any(all(map(is_word_character, pair)) for pair in borders)

@@ -1,4 +1,4 @@
-"""PubTator: a title, an abstract, and a line for each mention."""
+"""Reads PubTator, which has a title, an abstract, and a line for each mention."""
 
 import re
 from collections.abc import Iterator
@@ -6,8 +6,8 @@ from pathlib import Path
 
 from more_itertools import map_reduce
 
-from ner_reasoning.corpus.formats.marks import checked_span
-from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.formats.offsets import checked_span
+from ner_reasoning.corpus.formats.state import Reading
 from ner_reasoning.files.encodings import read_lines
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError, place
@@ -15,10 +15,10 @@ from ner_reasoning.text.errors import DataError, place
 PASSAGE = re.compile(r"([\w.-]+)\|[ta]\|(.*)")
 
 
-def read_pubtator(path: Path, source: Source) -> Iterator[Document]:
+def read_pubtator(path: Path, reading: Reading) -> Iterator[Document]:
     lines = [
         (place(path, n), line.rstrip("\n"))
-        for n, line in read_lines(path, source.options.encoding)
+        for n, line in read_lines(path, reading.options.encoding)
         if line.strip()
     ]
     for id, article in map_reduce(lines, lambda pair: re.split(r"[|\t]", pair[1])[0]).items():
@@ -28,7 +28,7 @@ def read_pubtator(path: Path, source: Source) -> Iterator[Document]:
         for where, line in article:
             cells = line.split("\t")
             is_relation = len(cells) > 3 and not cells[1].isdecimal()
-            with source.record(where):
+            with reading.record(where):
                 if PASSAGE.fullmatch(line) or is_relation:
                     continue
                 if len(cells) < 5:

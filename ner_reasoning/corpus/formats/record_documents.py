@@ -1,4 +1,4 @@
-"""Documents from records, whether those came as JSON or as the rows of a CSV file."""
+"""Makes documents from records, whether those came as JSON or as the rows of a CSV file."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -8,71 +8,72 @@ from more_itertools import first_true, map_reduce
 
 from ner_reasoning.corpus.alignment import flatten_spans
 from ner_reasoning.corpus.formats.annotations import (
-    add_marks,
+    add_annotations,
     entity_key,
-    record_marks,
+    is_doccano,
+    record_annotations,
     record_partial,
 )
 from ner_reasoning.corpus.formats.json_files import json_records
-from ner_reasoning.corpus.formats.label_studio import is_short_task
+from ner_reasoning.corpus.formats.label_studio_tasks import is_short_task
 from ner_reasoning.corpus.formats.labelled_rows import labelled_records
-from ner_reasoning.corpus.formats.offset_check import Unquoted, refuse_miscounted
-from ner_reasoning.corpus.formats.prelabels import mark_if_untouched
+from ner_reasoning.corpus.formats.offset_check import UnquotedEntities, refuse_miscounted
+from ner_reasoning.corpus.formats.prelabels import PRELABELS, apply_note
 from ner_reasoning.corpus.formats.record_tags import with_tags
 from ner_reasoning.corpus.formats.records import Record, record_to_document, value_at, with_fields
-from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.formats.state import Reading
 from ner_reasoning.corpus.formats.tools import plain_records, unwrapped
-from ner_reasoning.corpus.formats.unread import check_predictions, unread
+from ner_reasoning.corpus.formats.unread import advice_on_unread
 from ner_reasoning.corpus.tags import Tag, tags_to_spans
 from ner_reasoning.text.document import CONTEXT_KEYS, Document, Span
 from ner_reasoning.text.errors import DataError, PathOrStr
 
 
-class _Row(NamedTuple):
+class _ParsedRecord(NamedTuple):
     where: str
     document: Document
     tags: list[list[Tag]]
-    unquoted: Optional[Unquoted]
+    unquoted: Optional[UnquotedEntities]
     group: Any
     updated_at: str
 
 
-def read_json(path: PathOrStr, source: Source) -> Iterator[Document]:
-    return _documents(json_records(path, source), path, source)
+def read_json(path: PathOrStr, reading: Reading) -> Iterator[Document]:
+    return _documents(json_records(path, reading), path, reading)
 
 
-def read_rows(path: PathOrStr, source: Source) -> Iterator[Document]:
-    return _documents(labelled_records(path, source), path, source)
+def read_rows(path: PathOrStr, reading: Reading) -> Iterator[Document]:
+    return _documents(labelled_records(path, reading), path, reading)
 
 
 def _documents(
-    values: Iterable[tuple[str, Any]], path: PathOrStr, source: Source
+    values: Iterable[tuple[str, Any]], path: PathOrStr, reading: Reading
 ) -> Iterator[Document]:
-    """The documents of records, each of which comes with its place."""
-    tasks: dict[Any, list[_Row]] = {}  # each text's annotations
+    """Yields the documents of records, each of which comes with its place."""
+    tasks: dict[Any, list[_ParsedRecord]] = {}  # A text may have several annotations.
     for where, whole in values:
         for value in unwrapped(whole):
-            with source.record(where):
-                found = [_row(where, r, source) for r in plain_records(value, source.options)]
+            with reading.record(where):
+                found = [_row(where, r, reading) for r in plain_records(value, reading.options)]
                 is_shared = is_short_task(value)
                 task = repr((value.get("id"), found[0].document.text)) if is_shared else len(tasks)
                 tasks.setdefault(task, []).extend(found)
     rows = []
     for annotations in tasks.values():
-        with source.record(annotations[-1].where):
-            rows.append(_chosen(annotations, source.options.last_annotation))
+        with reading.record(annotations[-1].where):
+            rows.append(_chosen(annotations, reading.options.last_annotation))
     refuse_miscounted([row.unquoted for row in rows if row.unquoted])
     if tagged := [(row.where, tags) for row in rows for tags in row.tags]:
-        source.spans_of([tags for _, tags in tagged], lambda sentence, _: tagged[sentence][0])
-    if source.options.group_by is None:
+        reading.spans_of([tags for _, tags in tagged], lambda sentence, _: tagged[sentence][0])
+    if reading.options.group_by is None:
         yield from (row.document for row in rows)
         return
     for group in map_reduce(rows, lambda row: json.dumps(row.group)).values():
         yield _join([row.document for row in group], group[0].group, path)
 
 
-def _row(where: str, record: Record, source: Source) -> _Row:
-    options = source.options
+def _row(where: str, record: Record, reading: Reading) -> _ParsedRecord:
+    options = reading.options
     record = with_fields(record, options.fields)
     group = value_at(record, str(options.group_by))
     if options.group_by is not None and group is None and options.group_by not in record:
@@ -82,33 +83,41 @@ def _row(where: str, record: Record, source: Source) -> _Row:
     spans = flatten_spans(map(tags_to_spans, tags or []), map(len, tags or []))
     document = record_to_document(record, spans)
     document.place = where
-    unquoted = _add_marked(document, record, where, source) if tags is None else None
+    unquoted = _add_annotated(document, record, where, reading) if tags is None else None
     document.partial = record_partial(record)
     before, after = (str(record.get(key) or "") for key in CONTEXT_KEYS)
     document.context = before, after
     if not options.reviewed:
         document.model_labelled = str(record.get("model_labelled") or "") or None
-        mark_if_untouched(document, record)
-    return _Row(where, document, tags or [], unquoted, group, str(record.get("updated_at") or ""))
+        if not record.get("lead_time"):  # Label Studio times whoever reviews a task.
+            apply_note(document, record.get(PRELABELS))
+        if is_doccano(record) and not document.model_labelled:
+            raise DataError(
+                "doccano does not say whether anyone finished labelling this text; export only the"
+                " approved documents, and set `reviewed`"
+            )
+    return _ParsedRecord(
+        where, document, tags or [], unquoted, group, str(record.get("updated_at") or "")
+    )
 
 
-def _add_marked(
-    document: Document, record: Record, where: str, source: Source
-) -> Optional[Unquoted]:
-    options, key = source.options, entity_key(record)
+def _add_annotated(
+    document: Document, record: Record, where: str, reading: Reading
+) -> Optional[UnquotedEntities]:
+    options, key = reading.options, entity_key(record)
     is_named = "entities" in (options.fields or {}) and "entities" in record
-    marks = [] if is_named and key != "entities" else record_marks(record, document.text, options)
-    if not is_named and (advice := unread(record, key, document.text)):
-        if not marks:
+    annotations = (
+        [] if is_named and key != "entities" else record_annotations(record, document.text, options)
+    )
+    if not is_named and (advice := advice_on_unread(record, key)):
+        if not annotations:
             raise DataError(advice)
-        source.warnings.setdefault(f'only "{key}" is read; {advice}', where)
-    if not (is_named or marks):
-        check_predictions(record)
-    return add_marks(record, document, marks, source)
+        reading.warnings.setdefault(f'only "{key}" is read; {advice}', where)
+    return add_annotations(record, document, annotations, reading)
 
 
-def _chosen(annotations: list[_Row], takes_last: bool) -> _Row:
-    """A person's annotation outranks the pre-labels that stand beside it."""
+def _chosen(annotations: list[_ParsedRecord], takes_last: bool) -> _ParsedRecord:
+    """Chooses among a task's annotations. A person's outranks the pre-labels beside it."""
     rows = [row for row in annotations if not row.document.model_labelled] or annotations
     if not takes_last and any(row.document.spans() != rows[0].document.spans() for row in rows):
         raise DataError(
@@ -119,7 +128,7 @@ def _chosen(annotations: list[_Row], takes_last: bool) -> _Row:
 
 
 def _join(rows: list[Document], id: Any, path: PathOrStr) -> Document:
-    """One document from several rows. A blank line keeps raw rows apart as sentences."""
+    """Joins rows into one document. A blank line keeps raw rows apart as sentences."""
     is_raw = rows[0].sentences is None
     if any((row.sentences is None) != is_raw for row in rows):
         raise DataError(f"{path}: the rows of document {id!r} mix raw text and tokens")

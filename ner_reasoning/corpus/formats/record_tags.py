@@ -1,4 +1,4 @@
-"""The entities of one JSON record, where it gives a tag for each token."""
+"""Reads the entities of a JSON record that gives a tag for each token."""
 
 from collections.abc import Sequence
 from typing import Any, Optional
@@ -14,7 +14,7 @@ _TAG_KEYS = ("ner_tags", "tags", "labels", "label")
 def with_tags(
     record: Record, names: Optional[Sequence[str]]
 ) -> tuple[Record, Optional[list[list[Tag]]]]:
-    """The record, with tokens if its tags need them, and its tags by sentence if it has any."""
+    """Gives the record, with tokens if its tags need them, and any tags by sentence."""
     tokens, text = record_tokens(record), record.get("text", record.get("sentence"))
     key = next((key for key in _TAG_KEYS if _holds_tags(key, record.get(key), tokens)), None)
     if key is None or (entity_key(record) and (text is not None or entity_key(record) == key)):
@@ -44,7 +44,7 @@ def _holds_tags(key: str, value: Any, tokens: Any) -> bool:
 
 
 def _tokens_for(text: Any, count: int, key: str) -> list[str]:
-    """The text's words or its characters, whichever there are as many of as tags."""
+    """Gives the text's words or its characters, whichever there are as many of as tags."""
     if not isinstance(text, str):
         raise DataError(f'"{key}" needs "tokens"')
     for tokens in (text.split(), list(text), list("".join(text.split()))):

@@ -1,11 +1,11 @@
-"""The text and the tokens of one JSON record."""
+"""Reads the text and the tokens of one JSON record."""
 
 import json
 import math
 from collections.abc import Mapping
 from typing import Any, Optional
 
-from ner_reasoning.corpus.options import RECORD_FIELDS
+from ner_reasoning.corpus.read_options import RECORD_FIELDS
 from ner_reasoning.text.characters import is_chinese, skip_gap, skip_unseen, trim
 from ner_reasoning.text.document import Document, Sentence, TokenSpan
 from ner_reasoning.text.errors import DataError
@@ -38,7 +38,7 @@ def require_record(value: Any) -> Record:
 
 
 def record_tokens(record: Record) -> Optional[list[list[str]]]:
-    """The record's tokens by sentence, if it has any."""
+    """Gives the record's tokens by sentence, if it has any."""
     key = "sentences" if record.get("sentences") is not None else "tokens"
     tokens = record.get(key)
     if tokens is None or (record.get("text") is not None and _are_offsets(tokens)):
@@ -56,13 +56,13 @@ def record_tokens(record: Record) -> Optional[list[list[str]]]:
 
 
 def _are_offsets(tokens: Any) -> bool:
-    """As spaCy writes tokens, with no text of their own."""
+    """Says whether the tokens have no text of their own, as spaCy writes them."""
     first = tokens[0] if tokens and isinstance(tokens, list) else None
     return isinstance(first, dict) and "start" in first and "text" not in first
 
 
 def value_at(record: Record, key: str) -> Any:
-    """Where there is no such key, its dots lead into nested objects and lists."""
+    """Looks up a key. Where there is none such, its dots lead into nested objects and lists."""
     value: Any = record
     for step in [key] if key in record else key.split("."):
         if isinstance(value, list) and step.isdecimal():
@@ -73,7 +73,7 @@ def value_at(record: Record, key: str) -> Any:
 
 
 def with_fields(record: Record, fields: Optional[Mapping[str, str]]) -> Record:
-    """The record, with what the user's keys hold under ours too."""
+    """Copies what the user's keys hold to ours."""
     for role, key in (fields or {}).items():
         if role in RECORD_FIELDS and (value := value_at(record, key)) is not None:
             record = {**record, "ner_tags" if role == "tags" else role: value}
@@ -81,7 +81,7 @@ def with_fields(record: Record, fields: Optional[Mapping[str, str]]) -> Record:
 
 
 def record_to_document(record: Record, token_spans: Optional[list[TokenSpan]] = None) -> Document:
-    """The record's text, with only such entities as `token_spans` gives."""
+    """Makes a document with only such entities as `token_spans` gives."""
     document = _text_of(record, token_spans)
     document.known_names = row_names(record.get("known_names"))
     return document
@@ -106,7 +106,7 @@ def _text_of(record: Record, token_spans: Optional[list[TokenSpan]]) -> Document
 
 
 def find_tokens(text: str, tokens: list[list[str]]) -> list[Sentence]:
-    """Tokens must spell out the text, less its gaps: any other text would go untagged."""
+    """Locates the tokens. They must spell out the text, or some of it would go untagged."""
     sentences: list[Sentence] = []
     position = 0
     for sentence in tokens:
@@ -115,7 +115,7 @@ def find_tokens(text: str, tokens: list[list[str]]) -> list[Sentence]:
             start, end = trim(token, 0, len(token))
             if start < end:
                 position = skip_gap(text, position)
-            if not text.startswith(token[start:end], position):  # a splitter drops invisible marks
+            if not text.startswith(token[start:end], position):  # Invisible marks are no tokens.
                 position = skip_unseen(text, position)
             if not text.startswith(token[start:end], position):
                 raise DataError(f"the token {token!r} is not what the text has at {position}")

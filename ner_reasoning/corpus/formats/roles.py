@@ -1,4 +1,4 @@
-"""Which column of a table holds the tokens, the tags, and the sentence and document ids."""
+"""Finds which columns hold the tokens, the tags, and the sentence and document ids."""
 
 import re
 from collections import Counter
@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple, Optional
 
-from ner_reasoning.corpus.formats.table import Table
-from ner_reasoning.corpus.options import Column, ReadOptions
+from ner_reasoning.corpus.formats.column_rows import ColumnFile
+from ner_reasoning.corpus.read_options import Column, ReadOptions
 from ner_reasoning.corpus.tags import OUTSIDE, Tag, are_bare, parse_bare_tag, parse_tag
 from ner_reasoning.text.errors import DataError
 
@@ -25,10 +25,10 @@ class Roles(NamedTuple):
     tags: dict[int, TagParser]
     sentence: Optional[int]
     document: Optional[int]
-    counter: Optional[int]  # numbers the tokens, as CoNLL-U does
+    counter: Optional[int]  # It numbers the tokens, as in CoNLL-U.
 
 
-def find_roles(table: Table, options: ReadOptions) -> Roles:
+def find_roles(table: ColumnFile, options: ReadOptions) -> Roles:
     full_rows = (row.cells for row in table.rows if len(row.cells) == table.width)
     columns = list(zip(*full_rows, strict=True))
     if len(columns) < 2:
@@ -49,7 +49,7 @@ def find_roles(table: Table, options: ReadOptions) -> Roles:
     else:
         tags = [_resolve(column, table) for column in options.tag_column]
     sentence = named(f"sent(ence)?{_ID}|句")
-    if sentence is None and text not in (token, *tags):  # it repeats the token's sentence
+    if sentence is None and text not in (token, *tags):  # That column repeats the token's sentence.
         sentence = text
     document = (
         named(f"doc(ument)?{_ID}|文档")
@@ -62,16 +62,13 @@ def find_roles(table: Table, options: ReadOptions) -> Roles:
         token = next((i for i in rest if i not in numeric), None)
     if token is None:
         raise DataError("no column is left for the tokens; set `token_column` and `tag_column`")
-    counter = None
-    for column in (i for i in numeric if i < token):
-        if not _repeats(columns[column]):
-            counter = column
-        elif sentence is None and not _has_blank_lines(table):
-            sentence = column
+    counter = next((i for i in numeric if i < token), None)
+    if counter is not None and sentence is None and _numbers_sentences(columns[counter], table):
+        sentence, counter = counter, None
     return Roles(token, {i: _parser_for(columns[i]) for i in tags}, sentence, document, counter)
 
 
-def _resolve(column: Column, table: Table) -> int:
+def _resolve(column: Column, table: ColumnFile) -> int:
     if isinstance(column, str) and column in table.header[: table.width]:
         return table.header.index(column)
     if isinstance(column, str) and column.isdecimal():
@@ -92,7 +89,7 @@ def _find_tag_column(columns: Sequence[Sequence[str]], token: Optional[int]) -> 
             parsed = map(parse_bare_tag, counts) if is_bare else tags.values()
             labels[index] = {tag.label for tag in parsed if tag and tag != OUTSIDE}
     if 0 in labels and len(labels) > 1 and token is None:
-        del labels[0]  # tokens such as "O" or "e-mail" in a very short file
+        del labels[0]  # A very short file may have tokens such as "O" or "e-mail".
     entity_columns = [i for i, found in labels.items() if found - _CHUNK_LABELS]
     if len(entity_columns) > 1:
         raise DataError(
@@ -104,13 +101,11 @@ def _find_tag_column(columns: Sequence[Sequence[str]], token: Optional[int]) -> 
 
 
 def _parser_for(values: Sequence[str]) -> TagParser:
-    """Bare tags (`PER`, or `B`) are believed only in a column with `O` and no full tag."""
+    """Takes bare tags (`PER`, or `B`) only in a column with `O` and no full tag."""
     return parse_bare_tag if "O" in values and are_bare(values) else parse_tag
 
 
-def _repeats(values: Sequence[str]) -> bool:
-    return 2 * sum(a == b for a, b in pairwise(values)) >= len(values) - 1 > 0
-
-
-def _has_blank_lines(table: Table) -> bool:
-    return any(not above.cells and below.cells for above, below in pairwise(table.rows))
+def _numbers_sentences(values: Sequence[str], table: ColumnFile) -> bool:
+    """Says whether a number repeats from row to row, in a file with no blank line between rows."""
+    has_blanks = any(not above.cells and below.cells for above, below in pairwise(table.rows))
+    return not has_blanks and any(above == below for above, below in pairwise(values))

@@ -1,14 +1,14 @@
-"""The records of annotation tools, as plain ones."""
+"""Turns the records of annotation tools into plain ones."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ner_reasoning.corpus.formats.annotations import entity_key, is_doccano
-from ner_reasoning.corpus.formats.label_studio import task_records
+from ner_reasoning.corpus.formats.label_studio_tasks import task_records
 from ner_reasoning.corpus.formats.prelabels import notes_for_tool
 from ner_reasoning.corpus.formats.records import Record, require_record
-from ner_reasoning.corpus.formats.source import Unlabelled
-from ner_reasoning.corpus.options import ReadOptions
+from ner_reasoning.corpus.formats.state import Unlabelled
+from ner_reasoning.corpus.read_options import ReadOptions
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.text.characters import utf16_offsets
 from ner_reasoning.text.document import Document
@@ -16,14 +16,14 @@ from ner_reasoning.text.errors import DataError
 
 
 def unwrapped(value: Any) -> list[Any]:
-    """The records in a value. NER Annotator wraps all of its own in one object."""
+    """Gives the records in a value. NER Annotator wraps all of its own in one object."""
     if isinstance(value, dict) and "classes" in value and "text" not in value:
         return list(filter(None, value.get("annotations") or [value]))
     return [value]
 
 
 def plain_records(value: Any, options: ReadOptions) -> list[Record]:
-    """A record for each annotation of the value's text."""
+    """Gives a record for each annotation of the value's text."""
     if isinstance(value, list) and list(map(type, value)) == [str, dict]:  # spaCy's pair
         return [{**value[1], "text": value[0]}]
     record = require_record(value)
@@ -46,7 +46,7 @@ def plain_records(value: Any, options: ReadOptions) -> list[Record]:
 
 
 def _argilla_records(record: Record) -> list[Record]:
-    """Argilla's responses, and never its suggestions. Any other record gives none."""
+    """Reads Argilla's responses, and never its suggestions. Any other record gives none."""
     if "annotation" in record and "prediction" in record:  # version 1
         is_done = record.get("status") in (None, "Validated")
         data, answers = record, [record["annotation"]] if is_done else []
@@ -76,7 +76,7 @@ def _argilla_records(record: Record) -> list[Record]:
 
 
 def doccano_lines(documents: Sequence[Document]) -> Iterator[str]:
-    """doccano counts UTF-16 units. It hands other keys back on export, so one of them says that."""
+    """Writes doccano's rows. It counts UTF-16 units, and hands back the key that says so."""
     for document in documents:
         units = utf16_offsets(document.text)
         spans = [[units[start], units[end], label] for start, end, label in document.spans()]

@@ -1,12 +1,12 @@
-"""WebAnno's and INCEpTION's TSV 3. A file is one document, and its offsets count UTF-16 units."""
+"""Reads the TSV 3 of WebAnno and INCEpTION. A file is one document, and counts UTF-16 units."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ner_reasoning.corpus.formats.marks import Counting, Mark, placed
-from ner_reasoning.corpus.formats.source import Source
+from ner_reasoning.corpus.formats.offsets import Annotation, Counting, placed
+from ner_reasoning.corpus.formats.state import Reading
 from ner_reasoning.files.encodings import read_lines
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError, located, place
@@ -15,34 +15,36 @@ START = re.compile("#FORMAT=WebAnno TSV 3")
 _TOKEN = re.compile(r"\d+-(?P<number>\d+)(?P<part>\.\d+)?\t(?P<start>\d{1,9})-(?P<end>\d{1,9})\t")
 _VALUE = re.compile(r"((?:\\.|[^\\|\[])+)(\[\d+\])?")
 _FIRST_FEATURE = 3
-_WIDEST_GAP = 10_000
+_MAX_GAP = 10_000
 
 
-def read_webanno(path: Path, source: Source) -> Iterator[Document]:
-    lines = [(n, line.rstrip("\n")) for n, line in read_lines(path, source.options.encoding)]
+def read_webanno(path: Path, reading: Reading) -> Iterator[Document]:
+    lines = [(n, line.rstrip("\n")) for n, line in read_lines(path, reading.options.encoding)]
     with located(str(path)):
-        column = _label_column([line for _, line in lines], source.options.tag_column)
+        column = _label_column([line for _, line in lines], reading.options.tag_column)
     texts: list[str] = []
-    marks: dict[Any, Mark] = {}
+    annotations: dict[Any, Annotation] = {}
     position = 0
     for number, line in lines:
         if not line.strip() or line.startswith("#"):
             continue
         token, cells = _TOKEN.match(line), line.split("\t")
-        if not token or len(cells) <= column or int(token["start"]) - position > _WIDEST_GAP:
+        if not token or len(cells) <= column or int(token["start"]) - position > _MAX_GAP:
             raise DataError(f"{place(path, number)}: expected a token's row, found {line!r:.60}")
         start, end = int(token["start"]), int(token["end"])
-        if not token["part"]:  # a part of a token repeats its text
+        if not token["part"]:  # A part of a token repeats its text.
             gap = "\n" if token["number"] == "1" else " "
             texts += [gap * (start - position), _unescaped(cells[2])]
             position = end
         for label, shared in _VALUE.findall(cells[column]):
-            if label not in ("_", "*"):  # no span, and a span with no label
+            if label not in ("_", "*"):  # These mean no span, and a span with no label.
                 key = shared or (number, label)
-                marks[key] = marks.get(key, Mark(start, end, _unescaped(label)))._replace(end=end)
+                annotations[key] = annotations.get(
+                    key, Annotation(start, end, _unescaped(label))
+                )._replace(end=end)
     document = Document("".join(texts), id=path.stem, place=str(path))
     with located(str(path)):
-        document.add_entities(placed(document, list(marks.values()), Counting("utf-16")))
+        document.add_entities(placed(document, list(annotations.values()), Counting("utf-16")))
     yield document
 
 

@@ -5,8 +5,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple, Optional
 
-from ner_reasoning.corpus.formats.csv_files import CsvRow, as_record, csv_rows, split_at_header
 from ner_reasoning.corpus.formats.records import Record
+from ner_reasoning.files.csv_rows import CsvRow, as_record, csv_rows, split_at_header
 from ner_reasoning.files.encodings import is_decoded
 from ner_reasoning.files.excel import UNSAVED, sheet_rows
 from ner_reasoning.files.sandbox import isolated

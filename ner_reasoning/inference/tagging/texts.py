@@ -10,7 +10,7 @@ from ner_reasoning.corpus.formats.detection import LABELLED, format_of, suffix_o
 from ner_reasoning.corpus.formats.extraction import Extract, extracts_of
 from ner_reasoning.corpus.formats.json_files import is_spread, spread_values
 from ner_reasoning.corpus.formats.records import Record, value_at, with_fields
-from ner_reasoning.corpus.options import ReadOptions
+from ner_reasoning.corpus.read_options import ReadOptions
 from ner_reasoning.corpus.reading import listed
 from ner_reasoning.files.folders import check_readable, found_files
 from ner_reasoning.inference.tagging.rows import UnreadableLine

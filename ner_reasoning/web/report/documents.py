@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Optional
 
 from ner_reasoning.corpus.formats.detection import LABELLED, format_of
-from ner_reasoning.corpus.options import ReadOptions
+from ner_reasoning.corpus.read_options import ReadOptions
 from ner_reasoning.corpus.reading import corpus_files, read_documents
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.streaming import readable

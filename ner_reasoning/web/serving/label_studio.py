@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, Union
 from xml.etree import ElementTree
 
-from ner_reasoning.corpus.formats.label_studio import label_studio_region
+from ner_reasoning.corpus.formats.label_studio_tasks import label_studio_region
 from ner_reasoning.corpus.formats.records import Record, value_at
 from ner_reasoning.inference.tagging.rows import read_record
 from ner_reasoning.inference.tagging.settings import Settings

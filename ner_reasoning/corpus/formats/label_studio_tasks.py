@@ -1,4 +1,4 @@
-"""Label Studio's tasks: those that it exports, and those that it imports."""
+"""Reads the tasks that Label Studio exports, and writes those that it imports."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from xml.sax.saxutils import quoteattr
 from ner_reasoning.corpus.formats.annotations import ENTITY_KEYS
 from ner_reasoning.corpus.formats.prelabels import PRELABELS, notes_for_tool
 from ner_reasoning.corpus.formats.records import Record
-from ner_reasoning.corpus.formats.source import Unlabelled
+from ner_reasoning.corpus.formats.state import Unlabelled
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.files.saving import write_file
 from ner_reasoning.text.document import CONTEXT_KEYS, Document
@@ -20,12 +20,12 @@ from ner_reasoning.text.errors import DataError
 _MODEL_VERSION = "ner-reasoning"
 _OF_THE_IMPORT = (*ENTITY_KEYS, "model_labelled")
 _STORED_ELSEWHERE = re.compile(r"(/data/(upload|local-files)/|(https?|s3|gs|azure-blob)://)\S+")
-# Label Studio's controls that say more of a region, and do not label it.
+# These controls of Label Studio say more of a region, and do not label it.
 _ABOUT_A_REGION = {"choices", "datetime", "number", "rating", "textarea"}
 
 
 def task_records(record: Record) -> list[Record]:
-    """A plain record for each annotation of a task. Any other record is returned as it is."""
+    """Gives a plain record for each annotation of a task. Any other record is returned as it is."""
     if is_short_task(record):
         return [_short_task(record)]
     is_task = isinstance(record.get("data"), dict) or _has_results(record.get("annotations"))
@@ -33,7 +33,7 @@ def task_records(record: Record) -> list[Record]:
 
 
 def is_short_task(record: Any) -> bool:
-    """Whether it is a row of JSON-MIN or CSV, where a task has a row for each annotation."""
+    """Says whether it is a row of JSON-MIN or CSV, where each annotation has a row."""
     return isinstance(record, dict) and "annotation_id" in record and "annotator" in record
 
 
@@ -46,7 +46,7 @@ def _has_results(annotations: Any) -> bool:
 def _full_task(task: Record) -> list[Record]:
     data = task["data"] if isinstance(task.get("data"), dict) else task
     annotations = task.get("annotations")
-    if annotations is None and PRELABELS in data:  # our own file, which was never imported
+    if annotations is None and PRELABELS in data:  # Our own file was never imported.
         annotations = task.get("predictions")
     is_unlabelled = annotations == [] or (annotations is None and "predictions" in task)
     if not (_has_results(annotations) or is_unlabelled):
@@ -116,7 +116,7 @@ def _with_regions(data: Record, regions: list[Record]) -> Record:
 
 
 def _scalars(data: Record) -> Iterator[tuple[str, Any]]:
-    """The values that are not lists. Those of an inner object have dots in their keys."""
+    """Yields the values that are not lists. Those of an inner object have dots in their keys."""
     for key, value in data.items():
         if isinstance(value, dict):
             yield from ((f"{key}.{inner}", scalar) for inner, scalar in _scalars(value))
@@ -127,7 +127,7 @@ def _scalars(data: Record) -> Iterator[tuple[str, Any]]:
 def write_label_studio(
     documents: Sequence[Document], labels: Sequence[str], path: Path, as_predictions: Optional[bool]
 ) -> None:
-    """Tasks, whose offsets count code points, and beside them the project's labelling config."""
+    """Writes tasks, whose offsets count code points, and the project's labelling config."""
     tasks, has_context = [], any(any(document.context) for document in documents)
     # Label Studio refuses a task that lacks a key of the config.
     blanks = dict.fromkeys(CONTEXT_KEYS, "") if has_context else {}

@@ -1,13 +1,13 @@
-"""Public corpora: where they are, on what terms, and who labelled them."""
+"""Lists the public corpora: where they are, on what terms, and who labelled them."""
 
 from typing import NamedTuple
 
 
 class PublicCorpus(NamedTuple):
-    commit: str  # on GitHub, as owner/repository/commit
+    commit: str  # It is written as GitHub's owner/repository/commit.
     terms: str
     labelled_by: str
-    files: dict[str, tuple[str, str]]  # each split's path and SHA-256
+    files: dict[str, tuple[str, str]]  # Each split has a path and a SHA-256.
 
 
 PUBLIC = {
@@ -96,7 +96,7 @@ PUBLIC = {
     ),
 }
 
-# What users must get for themselves.
+# Users must get these for themselves.
 LICENSED = {
     "conll2003": "CoNLL-2003 (Tjong Kim Sang and De Meulder 2003) is under Reuters' agreement",
     "msra": "MSRA (Levow 2006) states no terms",

@@ -1,4 +1,4 @@
-"""From annotations as they were written to spans of code points, checked against the text."""
+"""Turns annotations as they were written into spans of code points, checked against the text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,16 +6,16 @@ from contextlib import suppress
 from itertools import accumulate, product
 from typing import Any, NamedTuple, Optional
 
-from ner_reasoning.corpus.options import UNITS
+from ner_reasoning.corpus.read_options import UNITS
 from ner_reasoning.text.document import Document, Span
 from ner_reasoning.text.errors import DataError
 
-_WHOLE_NUMBER = re.compile(r"(-?\d{1,12})(\.0*)?")  # pandas writes 5 as 5.0
+_WHOLE_NUMBER = re.compile(r"(-?\d{1,12})(\.0*)?")  # pandas writes 5 as 5.0.
 # Label Studio writes a line break in a quote as a backslash and an n, and other tools drop it.
 _SPACING = re.compile(r"\s+|\\[nr]")
 
 
-class Mark(NamedTuple):
+class Annotation(NamedTuple):
     start: Any
     end: Any
     label: Any
@@ -26,26 +26,26 @@ class Mark(NamedTuple):
 
 
 class Counting(NamedTuple):
-    """How a file counts."""
+    """Says how a file counts its offsets."""
 
     unit: str = "code-points"
     inclusive_ends: bool = False
     crlf_is_one: bool = False
 
 
-def placed(document: Document, marks: Sequence[Mark], stated: Counting) -> list[Span]:
-    """Where every mark has a quote, and they all fit by another way of counting, that is taken."""
+def placed(document: Document, annotations: Sequence[Annotation], stated: Counting) -> list[Span]:
+    """Places the annotations. If all have quotes, any way of counting that fits is taken."""
     try:
-        return spans_by(document, marks, stated)
+        return spans_by(document, annotations, stated)
     except DataError as error:
         fault = error
     for counting in _other_ways(document):
         with suppress(DataError):
-            spans = spans_by(document, marks, counting)
+            spans = spans_by(document, annotations, counting)
             break
     else:
         raise fault
-    if all(mark.quote is not None for mark in marks):
+    if all(annotation.quote is not None for annotation in annotations):
         return spans
     option = "`inclusive_ends`" if counting.inclusive_ends else f"`offsets` to {counting.unit}"
     raise DataError(f"{fault}; the entities would fit if you set {option}")
@@ -81,11 +81,13 @@ def _other_ways(document: Document) -> Iterator[Counting]:
         yield Counting(unit, inclusive_ends, crlf_is_one)
 
 
-def spans_by(document: Document, marks: Sequence[Mark], counting: Counting) -> list[Span]:
+def spans_by(
+    document: Document, annotations: Sequence[Annotation], counting: Counting
+) -> list[Span]:
     starts, ends = _borders(document, counting)
     spans = []
-    for mark in marks:
-        start, end = whole_numbers(mark.start, mark.end)
+    for annotation in annotations:
+        start, end = whole_numbers(annotation.start, annotation.end)
         end += counting.inclusive_ends
         if starts is not None and ends is not None:
             if start not in starts or end not in ends:
@@ -93,14 +95,14 @@ def spans_by(document: Document, marks: Sequence[Mark], counting: Counting) -> l
                     f"the entity {start}-{end} does not fit the text in {counting.unit}"
                 )
             start, end = starts[start], ends[end]
-        spans.append(checked_span(document.text, start, end, mark.label, mark.quote))
+        spans.append(checked_span(document.text, start, end, annotation.label, annotation.quote))
     return spans
 
 
 def _borders(
     document: Document, counting: Counting
 ) -> tuple[Optional[dict[int, int]], Optional[dict[int, int]]]:
-    """The code point for each offset at which an entity can start, and at which one can end."""
+    """Maps the offsets at which an entity can start, and those at which one can end, to indices."""
     text = document.text
     if counting.unit == "tokens":
         words = [match.span() for match in re.finditer(r"\S+", text)]

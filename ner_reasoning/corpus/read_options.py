@@ -1,4 +1,4 @@
-"""The options for reading a corpus. The reader's arguments and the flags both come from here."""
+"""Lists the options for reading a corpus. The reader's arguments and the flags come from here."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -19,7 +19,7 @@ def _option(kinds: Any, help: str, default: Any = None) -> Any:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """See docs/data.md. Whatever is left as None is detected."""
+    """Holds the options of docs/data.md. Whatever is left as None is detected."""
 
     encoding: Optional[str] = _option(
         str, "for a file that is not UTF-8 and has no BOM, such as gb18030"
@@ -65,7 +65,7 @@ class ReadOptions:
                 raise DataError(f"`fields` must give {role!r} the name of one key, not {key!r}")
 
     def given(self) -> dict[str, Any]:
-        """The options that differ from their defaults."""
+        """Gives the options that differ from their defaults."""
         return {k: v for k, v in vars(self).items() if v is not OPTIONS[k].default}
 
 

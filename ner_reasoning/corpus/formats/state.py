@@ -1,4 +1,4 @@
-"""What every format's reader is given: the options, and a place to note what it met."""
+"""Holds what the readers of all formats share: the options, and a record of what they met."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -6,10 +6,11 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Optional
 
-from ner_reasoning.corpus.options import ReadOptions
+from ner_reasoning.corpus.read_options import ReadOptions
 from ner_reasoning.corpus.tags import Tag, detect_scheme, ill_formed, tags_to_spans
 from ner_reasoning.text.document import TokenSpan
 from ner_reasoning.text.errors import DataError, PathOrStr, located
+from ner_reasoning.text.wording import counted
 
 logger = logging.getLogger(__name__)
 
@@ -19,22 +20,22 @@ class Unlabelled(Exception):
 
 
 @dataclass
-class Source:
-    """A corpus being read."""
+class Reading:
+    """Follows the reading of one corpus."""
 
     options: ReadOptions = ReadOptions()
-    keeps_confidences: bool = False  # those of predictions; gold has no use for them
-    expected_scheme: Optional[str] = None  # that of the gold, for predictions
-    is_collection: bool = False  # a folder or a glob
+    keeps_confidences: bool = False  # Only predictions have a use for them.
+    expected_scheme: Optional[str] = None  # Predictions should have the gold's scheme.
+    is_collection: bool = False  # A folder or a glob is one.
     format: Optional[str] = None
     scheme: Optional[str] = None
     repairs: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
-    warnings: dict[str, str] = field(default_factory=dict)  # each with its first place
+    warnings: dict[str, str] = field(default_factory=dict)  # Each maps to its first place.
 
     @contextmanager
     def record(self, where: Optional[str]) -> Iterator[None]:
-        """Read one record. A fault in it is raised with its place or, on request, listed."""
+        """Reads one record. A fault in it is raised with its place or, on request, listed."""
         try:
             with located(where) if where else nullcontext():
                 yield
@@ -48,7 +49,7 @@ class Source:
     def spans_of(
         self, sentences: Sequence[Sequence[Tag]], place_of: Callable[[int, int], str]
     ) -> list[list[TokenSpan]]:
-        """Each sentence's spans. `place_of` a sentence's token names any that is ill-formed."""
+        """Gives each sentence's spans. `place_of(sentence, token)` locates an ill-formed one."""
         self.scheme = detect_scheme(sentences)
         # Predictions that fail to open their entities are ill-formed IOB2, and not IOB1.
         if self.options.strict and (self.expected_scheme, self.scheme) == ("IOB2", "IOB1"):
@@ -65,9 +66,9 @@ class Source:
     def report(self, path: PathOrStr) -> None:
         if self.repairs:
             logger.warning(
-                "%s: %d entities with ill-formed tags were read as conlleval reads them (`strict`"
+                "%s: the tags are ill-formed in %s, and are read as conlleval reads them (`strict`"
                 " refuses them). The first: %s",
-                *(path, len(self.repairs), self.repairs[0]),
+                *(path, counted(len(self.repairs), "entity", "entities"), self.repairs[0]),
             )
         for warning, where in self.warnings.items():
             logger.warning("%s: %s", where, warning)

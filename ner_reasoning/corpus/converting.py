@@ -1,8 +1,8 @@
-"""Any corpus to JSONL, to columns, to an annotation tool's format, or to an index of entities."""
+"""Converts any corpus to JSONL, columns, an annotation tool's format or an index of entities."""
 
 import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Optional
@@ -11,26 +11,27 @@ from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.formats.brat import write_brat
 from ner_reasoning.corpus.formats.detection import suffix_of
 from ner_reasoning.corpus.formats.docbin import write_docbin
-from ner_reasoning.corpus.formats.label_studio import labelling_config_of, write_label_studio
-from ner_reasoning.corpus.formats.prelabels import notes_file, write_notes
+from ner_reasoning.corpus.formats.label_studio_tasks import labelling_config_of, write_label_studio
+from ner_reasoning.corpus.formats.records import Record
 from ner_reasoning.corpus.formats.tools import doccano_lines
 from ner_reasoning.corpus.reading import files_read, read_documents
 from ner_reasoning.corpus.tags import SCHEMES
 from ner_reasoning.corpus.writing import column_lines, csv_lines, jsonl_lines, labels_of
 from ner_reasoning.files.saving import checksum, claimed, refuse_other_format, write_file
-from ner_reasoning.names import index
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError, PathOrStr
 from ner_reasoning.text.splitting import Splitter
+from ner_reasoning.text.wording import counted
 
 logger = logging.getLogger(__name__)
 
 FORMATS = ("jsonl", "columns", "label-studio", "doccano", "spacy", "brat", "csv", "entities")
 
 
-def convert(
+def convert_corpus(
     corpus: PathOrStr,
     output: PathOrStr,
+    write_index: Callable[[Path, Iterable[Record]], None],
     *,
     to: Optional[str] = None,
     scheme: str = "IOB2",
@@ -40,20 +41,19 @@ def convert(
     force: bool = False,
     **options: Any,
 ) -> list[Document]:
-    """Write the format `to`, or the one that `output` is named for. Returns the documents."""
+    """Writes the format `to`, or the one that `output` is named for, and returns the documents."""
     to, path = to or _format_of(str(output)), Path(output)
     if to not in FORMATS or scheme not in SCHEMES:
         raise DataError(f"expected one of {FORMATS} and one of {list(SCHEMES)}, not {to}, {scheme}")
     if as_predictions and to != "label-studio":
         raise DataError("only Label Studio tells predictions from annotations")
-    if to == "entities":
-        refuse_other_format(output, index.ENDINGS)
     inputs = files_read(corpus)
     documents, splitter = read_documents(corpus, **options), Splitter(language, split_on_newline)
     if to in ("columns", "csv", "spacy"):
         documents = [splitter(d) if d.sentences is None or language else d for d in documents]
         if misfits := sum(len(align(d.entities, d.sentences or [])[1]) for d in documents):
-            logger.warning("tokens were cut or sentences joined to fit %d entities", misfits)
+            entities = counted(misfits, "entity", "entities")
+            logger.warning("tokens were cut or sentences joined to fit %s", entities)
     elif language == "zh":
         documents = [d if d.sentences is None else splitter(d) for d in documents]
     labels = _labels_to_offer(documents, options.get("labels"))
@@ -64,34 +64,20 @@ def convert(
         "doccano": lambda: write_file(path, doccano_lines(documents)),
         "label-studio": lambda: write_label_studio(documents, labels, path, as_predictions),
         "spacy": lambda: write_docbin(documents, path),
-        "entities": lambda: index.write_index(path, (d.to_json() for d in documents)),
+        "entities": lambda: write_index(path, (d.to_json() for d in documents)),
         "brat": lambda: write_brat(documents, labels, path),
     }
     with ExitStack() as stack:
         for written in [path, labelling_config_of(path)] if to == "label-studio" else [path]:
             stack.enter_context(claimed(written, _command(inputs, documents), inputs, force))
         writers[to]()
-        if to in ("columns", "csv", "spacy", "brat"):
-            _keep_who_labelled(documents, path)
     return documents
 
 
 def _labels_to_offer(documents: list[Document], chosen: Any) -> list[str]:
-    """A person must be able to mark a chosen label that no pre-label has."""
+    """Adds the chosen labels, since a person must be able to use one that no pre-label has."""
     named = chosen.values() if isinstance(chosen, Mapping) else chosen or ()
     return sorted({*labels_of(documents), *named})
-
-
-def _keep_who_labelled(documents: list[Document], path: Path) -> None:
-    is_stored = path.is_file() or path.is_dir()  # and not a pipe
-    if is_stored:
-        write_notes(documents, path)
-    if guessed := sum(bool(document.model_labelled or document.partial) for document in documents):
-        kept = f"{notes_file(path)} says so: keep the two together"
-        logger.warning(
-            "the labels of %d documents are a model's, or partial, and %s",
-            *(guessed, kept if is_stored else "a pipe cannot say so"),
-        )
 
 
 def _command(inputs: list[Path], documents: list[Document]) -> str:
