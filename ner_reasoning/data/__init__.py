@@ -5,8 +5,10 @@ from ner_reasoning.data import (  # noqa: F401
     case_indexer,
     joint_indexer,
     lexicon_indexer,
+    mixing,
     name_indexer,
     piece_indexer,
     reader,
+    shape_indexer,
     vocabulary,
 )

@@ -7,6 +7,7 @@ from allennlp.data import Field, Token, TokenIndexer, Vocabulary
 from ner_reasoning.data.splitting_rules import SPLITTING
 from ner_reasoning.data.tensors import SentenceGroup, index_sentences
 from ner_reasoning.inference.decoding.sections import Section, chunks
+from ner_reasoning.inference.decoding.tokens import Tokens
 from ner_reasoning.text.characters import normalise_token
 from ner_reasoning.text.document import Document
 
@@ -38,9 +39,9 @@ def batch_documents(
 ) -> DocumentBatch:
     indexed = []
     for sections in chunks(documents, passage_tokens):
-        passages = [words for section in sections for words in section.as_passages(section.words)]
-        joints = [row for section in sections for row in section.as_passages(section.joints)]
-        indexed.append(Chunk(sections, index_sentences(passages, indexers, vocab, joints)))
+        tokens = Tokens(sections)
+        groups = index_sentences(tokens.passages, indexers, vocab, tokens.joints, tokens.gaps)
+        indexed.append(Chunk(sections, groups))
     return DocumentBatch(documents, indexed, has_gold)
 
 

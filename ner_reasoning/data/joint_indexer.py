@@ -3,17 +3,22 @@
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
+from ner_reasoning.text.splitting.gaps import SPACE
 from ner_reasoning.text.splitting.joints import APART
 
 
 class JoinedToken(Token):
-    """A Token that knows its joint. Any other stands apart."""
+    """A Token that knows how it follows the one before. Any other stands apart, after a space."""
 
-    __slots__ = ["joint"]
+    __slots__ = ["gap", "joint"]
 
-    def __init__(self, text: str, joint: int) -> None:
+    def __init__(self, text: str, joint: int, gap: int = SPACE) -> None:
         super().__init__(text)
-        self.joint = joint
+        self.joint, self.gap = joint, gap
+
+
+def gaps_in(tokens: list[Token]) -> list[int]:
+    return [token.gap if isinstance(token, JoinedToken) else SPACE for token in tokens]
 
 
 def joints_in(tokens: list[Token]) -> list[int]:

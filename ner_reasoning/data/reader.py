@@ -3,10 +3,11 @@
 import copy
 import json
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Optional, Union
 
+from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
 from allennlp.data.fields import MetadataField
@@ -17,6 +18,7 @@ from ner_reasoning.corpus.formats.state import Reading
 from ner_reasoning.corpus.read_options import ReadOptions
 from ner_reasoning.corpus.reading import read_corpus
 from ner_reasoning.data.document_field import DocumentField
+from ner_reasoning.data.mixing.mixture import Mixture
 from ner_reasoning.data.sentence_instances import sentence_instances, text_field
 from ner_reasoning.data.splits import DataPath, read_split
 from ner_reasoning.data.splitting_rules import rules_of_folder
@@ -105,7 +107,10 @@ class NerDocumentsReader(DatasetReader):
 
     def _read(self, file_path: DataPath) -> Iterator[Instance]:
         check_model(self.serialization_dir, self._unit)
-        documents = read_split(file_path, self._read_corpus, self.splitter)
+        if isinstance(file_path, Mapping) and "corpora" in file_path:
+            documents = self._read_mixture(file_path)
+        else:
+            documents = read_split(file_path, self._read_corpus, self.splitter)
         # With no token there is no loss, and a batch of only such documents could not train.
         share = [document for document in documents if document.sentences or self._keeps_blanks]
         if (ranks := self.get_distributed_info()) and self._is_training_data(file_path):
@@ -144,6 +149,12 @@ class NerDocumentsReader(DatasetReader):
         documents = list(map(split, read_corpus(path, Reading(options))))
         report_corpus(documents, path)
         return documents
+
+    def _read_mixture(self, settings: Mapping[str, Any]) -> list[Document]:
+        mixture = Mixture.from_params(Params(copy.deepcopy(dict(settings))))
+        return list(
+            mixture.documents(lambda path: read_source(path, Source(self._options)), self.splitter)
+        )
 
     def _is_training_data(self, file_path: Any) -> bool:
         """Only that is shared out in a distributed run. The trainer stops all workers once one is

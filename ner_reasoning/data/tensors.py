@@ -1,6 +1,6 @@
 """Sentences as ordinary padded TextFieldTensors, in groups of similar length."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Optional
 
 import numpy as np
@@ -17,6 +17,7 @@ from allennlp.nn.util import batch_tensor_dicts
 from ner_reasoning.data.joint_indexer import JoinedToken, JointIndexer
 from ner_reasoning.data.simplified_indexer import SimplifiedIdIndexer
 from ner_reasoning.inference.decoding import arrays
+from ner_reasoning.text.splitting.gaps import SPACE
 from ner_reasoning.text.splitting.joints import APART
 
 # What one more group costs an LSTM, in padded tokens: for each of its steps, and for the call.
@@ -40,21 +41,25 @@ def index_sentences(
     indexers: dict[str, TokenIndexer],
     vocab: Vocabulary,
     joints: Optional[Sequence[list[int]]] = None,
+    gaps: Optional[Sequence[list[int]]] = None,
 ) -> list[SentenceGroup]:
     joints = joints or [[APART] * len(words) for words in sentences]
+    gaps = gaps or [[SPACE] * len(words) for words in sentences]
     # Beside a transformer's work on the padding, an LSTM's steps cost nothing.
     is_dear = any(isinstance(i, PretrainedTransformerMismatchedIndexer) for i in indexers.values())
     groups = group_by_length(list(map(len, sentences)), 0 if is_dear else _STEP_COST)
     grouped = [[sentences[row] for row in rows] for rows in groups]
     grouped_joints = [[joints[row] for row in rows] for rows in groups]
 
+    def tokens_of(row: int) -> list[Token]:
+        return list(map(JoinedToken, sentences[row], joints[row], gaps[row]))
+
     def by_group(indexer: TokenIndexer) -> list[Tensors]:
         if isinstance(indexer, JointIndexer):  # a Token for each word would cost more than this
             return [{"joints": pad_rows(rows, len(rows), len(rows[0]))} for rows in grouped_joints]
         if _ignores_context(indexer, vocab):
             return _by_distinct_word(indexer, grouped, vocab)
-        pairs = zip(grouped, grouped_joints, strict=True)
-        return [by_sentence(indexer, words, vocab, rows) for words, rows in pairs]
+        return [_batched(indexer, map(tokens_of, rows), vocab) for rows in groups]
 
     tensors = {name: by_group(indexer) for name, indexer in indexers.items()}
     return [
@@ -70,18 +75,13 @@ def pad_rows(rows: Sequence[Sequence[int]], height: int, width: int) -> torch.Te
     return torch.from_numpy(table)
 
 
-def by_sentence(
-    indexer: TokenIndexer,
-    sentences: list[list[str]],
-    vocab: Vocabulary,
-    joints: Optional[list[list[int]]] = None,
-) -> Tensors:
-    """What a batch of TextFields would give."""
-    joints = joints or [[APART] * len(words) for words in sentences]
-    indexed = [
-        _index(indexer, list(map(JoinedToken, words, row)), vocab)
-        for words, row in zip(sentences, joints, strict=True)
-    ]
+def by_sentence(indexer: TokenIndexer, sentences: list[list[str]], vocab: Vocabulary) -> Tensors:
+    """Gives what a batch of TextFields would give."""
+    return _batched(indexer, (list(map(Token, words)) for words in sentences), vocab)
+
+
+def _batched(indexer: TokenIndexer, sentences: Iterable[list[Token]], vocab: Vocabulary) -> Tensors:
+    indexed = [_index(indexer, tokens, vocab) for tokens in sentences]
     lengths = [indexer.get_padding_lengths(sentence) for sentence in indexed]
     longest = {key: max(length[key] for length in lengths) for key in lengths[0]}
     return batch_tensor_dicts([indexer.as_padded_tensor_dict(s, longest) for s in indexed])

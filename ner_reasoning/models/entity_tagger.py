@@ -161,7 +161,7 @@ class EntityTagger(Model):
         pool_sizes = [len(section) for section in chunk.sections]
         pool_sizes = [sum(pool_sizes)] if self._pools_batch and has_gold else pool_sizes
         traces: list[MemoryTrace] = []
-        embedded, layout = self._embed(chunk, pool_sizes, known_names, traces)
+        embedded, layout = self._embed(chunk, tokens, pool_sizes, known_names, traces)
         encoded = self._encode(embedded, layout)
         if self.training and has_gold:
             self._groups.refuse_unknown(tokens.gold)
@@ -182,6 +182,7 @@ class EntityTagger(Model):
     def _embed(
         self,
         chunk: Chunk,
+        tokens: Tokens,
         pool_sizes: list[int],
         known_names: Optional[KnownNames],
         traces: list[MemoryTrace],
@@ -189,21 +190,21 @@ class EntityTagger(Model):
         """Each group of sentences, shape: (sentences, width, dim), and their layout."""
         device = self.format_version.device
         groups = [group.rows.tolist() for group in chunk.groups]
-        sentences = [words for section in chunk.sections for words in section.words]
+        sentences = tokens.sentences
         known = (
             flatten_spans(map(known_names.find, sentences), map(len, sentences))
             if known_names
             else []
         )
         partial = [(len(section), section.document.partial) for section in chunk.sections]
+        notes = known, partial, tokens.alternatives
         extras = {"traces": traces} if self._has_memory else {}
         embedded = (self.text_field_embedder(group.text, **extras) for group in chunk.groups)
         if sum(map(len, groups)) == len(sentences):
-            return embedded, Layout(sentences, groups, pool_sizes, device, known, partial)
-        passages = [words for s in chunk.sections for words in s.as_passages(s.words)]
-        flat = Layout(passages, groups, pool_sizes, device).unpad(list(embedded))
+            return embedded, Layout(sentences, groups, pool_sizes, device, *notes)
+        flat = Layout(tokens.passages, groups, pool_sizes, device).unpad(list(embedded))
         groups = group_by_length(list(map(len, sentences)))
-        layout = Layout(sentences, groups, pool_sizes, device, known, partial)
+        layout = Layout(sentences, groups, pool_sizes, device, *notes)
         return layout.pad(flat), layout
 
     def _encode(self, embedded: Iterable[torch.Tensor], layout: Layout) -> torch.Tensor:

@@ -31,6 +31,7 @@ class Layout:
 
     `known_names` are where the names stand whose labels the user gave for this prediction.
     `partial` has each section's number of tokens, and its document's partly marked labels.
+    `alternatives` has a span for each label that a stretch of unknown label may have.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class Layout:
         device: torch.device,
         known_names: Sequence[TokenSpan] = (),
         partial: Sequence[tuple[int, Mapping[str, float]]] = (),
+        alternatives: Sequence[TokenSpan] = (),
     ) -> None:
         self.lengths = np.array([len(words) for words in sentences], dtype=np.int64)
         self.words = [word for words in sentences for word in words]
@@ -49,6 +51,7 @@ class Layout:
         self.device = device
         self.known_names = known_names
         self.partial = partial
+        self.alternatives = alternatives
         self.num_tokens = int(self.lengths.sum())
         self.starts = self.lengths.cumsum() - self.lengths
 

@@ -10,6 +10,7 @@ from ner_reasoning.text.given_name import Name, row_names
 Offsets = tuple[int, int]
 Sentence = list[Offsets]
 
+NO_LABEL = "O"
 CONTEXT_KEYS = ("context_before", "context_after")
 
 
@@ -72,6 +73,8 @@ class Document:
     _: KW_ONLY
     # For each label whose entities are not all marked: about what share of them is.
     partial: Mapping[str, float] = field(default_factory=dict, repr=False)
+    # For a stretch whose label is not known: a span for each that it may have, or for NO_LABEL.
+    alternatives: Sequence[Span] = field(default=(), repr=False)
     model_labelled: Optional[str] = field(default=None, repr=False)  # by what
     removed: Sequence[Entity] = field(default=(), repr=False)  # by corrections
     place: Optional[str] = field(default=None, repr=False, compare=False)  # its file and line
@@ -141,8 +144,15 @@ class Document:
         return [entity.span for entity in self.entities]
 
     def can_judge(self, found: Iterable[Span]) -> list[Span]:
-        """Those of a prediction's spans whose labels this document was labelled for."""
-        return [span for span in found if self.partial.get(span.label) != 0]
+        """Gives those of a prediction's spans that this document's labels can judge."""
+        return [
+            span
+            for span in found
+            if self.partial.get(span.label) != 0
+            and not any(
+                span.start < end and start < span.end for start, end, _ in self.alternatives
+            )
+        ]
 
     def tokens(self) -> list[list[str]]:
         """The text of each token, by sentence."""

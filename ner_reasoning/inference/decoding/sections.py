@@ -10,6 +10,7 @@ from typing import Any, Optional, TypeVar
 from ner_reasoning.inference.decoding.budget import equal_runs, fill_budget
 from ner_reasoning.text.characters import normalise_token
 from ner_reasoning.text.document import Document, Entity, Sentence
+from ner_reasoning.text.splitting.gaps import gaps_of
 from ner_reasoning.text.splitting.joints import joints_of
 
 # A longer document is cut into equal sections, each with its own pool, which bounds the memory.
@@ -41,8 +42,12 @@ class Section:
     def joints(self) -> list[list[int]]:
         return [joints_of(self.document.text, sentence) for sentence in self.sentences]
 
+    @cached_property
+    def gaps(self) -> list[list[int]]:
+        return gaps_of(self.document.text, self.sentences)
+
     def as_passages(self, sentences: list[list[T]]) -> list[list[T]]:
-        """The section's `sentences`, `words` or `joints`, joined into what is embedded at once."""
+        """Joins the section's `words`, `joints` or `gaps` into what is embedded at once."""
         if self.passage_tokens is None:
             return sentences
         return [list(chain(*run)) for run in equal_runs(sentences, self.passage_tokens)]

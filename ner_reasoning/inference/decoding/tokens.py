@@ -1,5 +1,6 @@
 """The tokens of a chunk, laid end to end, and the way back from them to the texts."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain
@@ -43,6 +44,11 @@ class Tokens:
         return [row for section in self.sections for row in section.as_passages(section.joints)]
 
     @cached_property
+    def gaps(self) -> list[list[int]]:
+        """By passage."""
+        return [row for section in self.sections for row in section.as_passages(section.gaps)]
+
+    @cached_property
     def distinct(self) -> tuple[list[str], np.ndarray]:
         """The distinct words, and each token's place among them."""
         return numbered(self.words)
@@ -57,6 +63,19 @@ class Tokens:
         """The documents' entities that fall on token borders."""
         rows = (row for s in self.sections for row in align(s.document.entities, s.sentences)[0])
         return flatten_spans(rows, self.lengths.tolist())
+
+    @cached_property
+    def alternatives(self) -> list[TokenSpan]:
+        """The documents' `alternatives`, which fall on token borders."""
+        spans, before = [], 0
+        for section in self.sections:
+            if section.document.alternatives:
+                starts = [start for sentence in section.sentences for start, _ in sentence]
+                for start, end, label in section.document.alternatives:
+                    first, last = bisect_left(starts, start), bisect_left(starts, end)
+                    spans.append(TokenSpan(before + first, before + last, label))
+            before += len(section)
+        return spans
 
     def by_sentence(self, spans: Iterable[TokenSpan]) -> list[set[TokenSpan]]:
         rows: list[set[TokenSpan]] = [set() for _ in self.sentences]

@@ -15,7 +15,8 @@ def agreement(gold: torch.Tensor, tag_set: TagSet, layout: Layout) -> Optional[t
 
     Shape: (tokens, tags). None if only the gold path agrees.
     """
-    if not any(label in shares for _, shares in layout.partial for label in tag_set.labels):
+    is_partial = any(label in shares for _, shares in layout.partial for label in tag_set.labels)
+    if not (is_partial or layout.alternatives):
         return None
     unmarked = torch.full((len(layout.partial), len(tag_set)), -math.inf)
     unmarked[:, 0] = 0
@@ -26,6 +27,15 @@ def agreement(gold: torch.Tensor, tag_set: TagSet, layout: Layout) -> Optional[t
                 tags[:] = 0
                 tags[[BEGIN, SINGLE]] = math.log(1 - shares[label])
     sizes = torch.tensor([size for size, _ in layout.partial])
-    unmarked = unmarked.repeat_interleave(sizes, dim=0).to(gold.device)
+    unmarked = unmarked.repeat_interleave(sizes, dim=0)
+    for start, end, label in layout.alternatives:
+        if label in tag_set.labels:
+            unmarked[start:end] = -math.inf
+    for start, end, label in layout.alternatives:
+        if label in tag_set.labels:
+            first_tag = 1 + 4 * tag_set.labels.index(label)
+            unmarked[start:end, first_tag : first_tag + 4] = 0
+        else:  # To this decoder, another group's label is no label.
+            unmarked[start:end, 0] = 0
     marked = torch.nn.functional.one_hot(gold, len(tag_set)).float().log()
-    return torch.where(gold[:, None] > 0, marked, unmarked)
+    return torch.where(gold[:, None] > 0, marked, unmarked.to(gold.device))

@@ -7,5 +7,6 @@ from ner_reasoning.modules.token_embedders import (  # noqa: F401
     name_list,
     piece_vectors,
     pretrained_encoder,
+    shaped_encoder,
     word_vectors,
 )

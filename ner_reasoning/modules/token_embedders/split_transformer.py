@@ -8,6 +8,7 @@ from allennlp.common.checks import ConfigurationError
 from transformers.modeling_utils import no_init_weights
 
 from ner_reasoning.data.pretrained import EncoderSpec, load_pretrained
+from ner_reasoning.modules.token_embedders.precision import low_precision
 
 # The models whose layers take nothing but the states and a mask, and so can be run apart.
 SPLITTABLE = ("bert", "camembert", "electra", "roberta", "xlm-roberta")
@@ -59,7 +60,8 @@ class SplitTransformer(torch.nn.Module):
 
     def read(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         """The lower part. From (windows, pieces) to (windows, pieces, 1 or 2, width)."""
-        output = self.lower(ids, attention_mask=mask.long(), output_hidden_states=True)
+        with low_precision(ids.device, self.training):
+            output = self.lower(ids, attention_mask=mask.long(), output_hidden_states=True)
         if self.is_all_tuned:
             return output.last_hidden_state.unsqueeze(2)
         mean = sum(output.hidden_states[1:], output.hidden_states[0]) / len(output.hidden_states)

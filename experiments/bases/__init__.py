@@ -1,0 +1,1 @@
+"""Builds the ready models. ner_reasoning/bases/README.md gives the steps."""
