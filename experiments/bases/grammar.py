@@ -1,6 +1,6 @@
 """Expands a grammar of templates into labelled text.
 
-A grammar's file has a line `[rule]`, and then one template on each line, with \\n and \\t as escapes.
+A grammar's file has a line `[rule]`, and then a template on each line, with \\n and \\t escaped.
 
     ⟦a|b|c⟧         One of these.
     {rule}          One of the rule's templates, or a value of the source with that name.

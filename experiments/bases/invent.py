@@ -1,7 +1,7 @@
-"""Writes the invented papers that the ready models train on: python -m experiments.bases.invent OUT.
+"""Writes invented papers for the ready models to train on: python -m experiments.bases.invent OUT.
 
-The templates are model-written, and the names and addresses in them are Faker's (MIT). Some names of
-organisations and places come from Few-NERD, which is in $NER_DATA.
+The templates are model-written, and the names and addresses in them are Faker's (MIT). Some names
+of organisations and places come from Few-NERD, which is in $NER_DATA.
 """
 
 import argparse

@@ -3,7 +3,7 @@
 local common = import '../common.libsonnet';
 local english = import 'english.libsonnet';
 
-function(invented='data/invented', start=null, tokens=4500000, layers=6, lr=6e-5, seed=13)
+function(invented='data/invented', start=null, tokens=5500000, layers=6, lr=6e-5, seed=13)
   local encoder = 'sentence-transformers/all-MiniLM-L6-v2';
   local batch_tokens = 2000;
   local epochs = 6;
@@ -20,7 +20,7 @@ function(invented='data/invented', start=null, tokens=4500000, layers=6, lr=6e-5
     model: {
       type: 'entity_tagger',
       text_field_embedder: {
-        token_embedders: { encoder: { type: 'shaped_encoder', layers: layers, dropout: 0.05 } + if start == null then { pretrained_file: encoder } else {} },
+        token_embedders: { encoder: { type: 'shaped_encoder', layers: layers } + if start == null then { pretrained_file: encoder } else {} },
       },
       encoder: { type: 'pass_through', input_dim: 384 },
       decoder: {

@@ -8,7 +8,6 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from torch.nn.utils.rnn import pad_sequence
-from transformers.modeling_utils import no_init_weights
 
 from ner_reasoning.data.pretrained import EncoderSpec, load_pretrained
 from ner_reasoning.data.tensors import group_by_length
@@ -32,26 +31,21 @@ class ShapedEncoder(TokenEmbedder):
         pretrained_file: Optional[str] = None,
         layers: Optional[int] = None,
         window: int = 254,
-        dropout: float = 0.1,
+        dropout: float = 0.0,
         vocab_namespace: str = "encoder",
     ) -> None:
         super().__init__()
         self.spec = EncoderSpec.saved_in(vocab, vocab_namespace)
         self.window = min(window, self.spec.window)
-        # Dropout among the attention weights would rule out the fused kernel.
-        config = self.spec.make_config(
-            attention_probs_dropout_prob=0.0, hidden_dropout_prob=dropout
-        )
+        config = self.spec.make_config(attention_probs_dropout_prob=0, hidden_dropout_prob=dropout)
         if config.model_type != "bert":
             raise ConfigurationError(f"`shaped_encoder` takes a BERT, not a {config.model_type}")
         config.num_hidden_layers = layers or config.num_hidden_layers
-        if pretrained_file is None:
-            with no_init_weights():
-                self.transformer = transformers.AutoModel.from_config(config).float()
-        else:
-            model = load_pretrained(transformers.AutoModel, pretrained_file, config=config)
-            self.transformer = model.float()
-        self.transformer.pooler = None
+        # AutoModel would choose the fused attention, whose backward pass is slow on a CPU.
+        self.transformer = transformers.BertModel(config, add_pooling_layer=False)
+        if pretrained_file is not None:
+            pretrained = load_pretrained(transformers.AutoModel, pretrained_file)
+            self.transformer.load_state_dict(pretrained.state_dict(), strict=False)
         self.transformer.get_input_embeddings().requires_grad_(False)
         self.shapes = torch.nn.Embedding(NUM_SHAPES, config.hidden_size)
         torch.nn.init.zeros_(self.shapes.weight)
