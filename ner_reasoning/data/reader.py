@@ -153,7 +153,7 @@ class NerDocumentsReader(DatasetReader):
     def _read_mixture(self, settings: Mapping[str, Any]) -> list[Document]:
         mixture = Mixture.from_params(Params(copy.deepcopy(dict(settings))))
         return list(
-            mixture.documents(lambda path: read_source(path, Source(self._options)), self.splitter)
+            mixture.documents(lambda path: read_corpus(path, Reading(self._options)), self.splitter)
         )
 
     def _is_training_data(self, file_path: Any) -> bool:

@@ -1,6 +1,7 @@
 """Describing the embedders, each with its indexer."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
@@ -17,10 +18,12 @@ from ner_reasoning.data.lexicon_indexer import LexiconIndexer
 from ner_reasoning.data.name_indexer import NameIndexer, name_types
 from ner_reasoning.data.piece_indexer import PieceIndexer
 from ner_reasoning.data.pretrained import EncoderSpec
+from ner_reasoning.data.shape_indexer import ShapeIndexer
 from ner_reasoning.data.simplified_indexer import SimplifiedIdIndexer
+from ner_reasoning.exporter.bert_graph import bert_graph
 from ner_reasoning.exporter.components import array, linear, name_of, refusal
 from ner_reasoning.exporter.graphs import transformer_graph
-from ner_reasoning.inference.runtime import inputs, lexicon_memory, transformer
+from ner_reasoning.inference.runtime import inputs, lexicon_memory, shaped_bert, transformer
 from ner_reasoning.modules.token_embedders.character_cnn import CharacterCnn
 from ner_reasoning.modules.token_embedders.composed_words import ComposedWords
 from ner_reasoning.modules.token_embedders.joints import JointEmbedder
@@ -28,6 +31,7 @@ from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
 from ner_reasoning.modules.token_embedders.name_list import NameListEmbedder
 from ner_reasoning.modules.token_embedders.piece_vectors import PieceVectors
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder
+from ner_reasoning.modules.token_embedders.shaped_encoder import ShapedEncoder
 from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
 from ner_reasoning.names.word_forms import WordForms
 
@@ -144,6 +148,18 @@ def _transformer(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
         "after": spec.after,
         "window": spec.window,
         "is_stock": False,
+    }
+
+
+@exports(ShapedEncoder, ShapeIndexer, shaped_bert.ShapedBert)
+def _shaped_bert(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
+    return {
+        "graph": partial(bert_graph, embedder),
+        "tokenizer": embedder.spec.tokenizer,
+        "unknown": embedder.spec.unknown,
+        "before": embedder.spec.before,
+        "after": embedder.spec.after,
+        "window": embedder.window,
     }
 
 

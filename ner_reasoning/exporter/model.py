@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from allennlp.modules.seq2seq_encoders import PassThroughEncoder
 from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
 
 from ner_reasoning.exporter.components import array, linear, name_of, refusal
@@ -20,12 +21,16 @@ from ner_reasoning.predictors.stock import StockBackend
 
 @torch.no_grad()
 def describe(backend: ModelBackend) -> Description:
-    """A transformer's graph is left as a ModelProto, which may yet be quantised."""
+    """Leaves a transformer's graph to be quantised: as a ModelProto, or a function of `int8`."""
     if isinstance(backend, StockBackend):
         raise refusal(f"the model {name_of(backend.model)}")
     model, heads = backend.model, _Heads()
     decoders = [_decoder(decoder, heads) for decoder in model.decoders]
-    if type(model.encoder) is not FusedBiLstm:
+    if type(model.encoder) is FusedBiLstm:
+        network: Description = {"network": network_graph(model.encoder, *heads.joined())}
+    elif type(model.encoder) is PassThroughEncoder:
+        network = {"heads": heads.joined()}
+    else:
         raise refusal(f"the encoder {name_of(model.encoder)}")
     if type(model.text_field_embedder) is not BasicTextFieldEmbedder:
         raise refusal(f"the text_field_embedder {name_of(model.text_field_embedder)}")
@@ -37,7 +42,7 @@ def describe(backend: ModelBackend) -> Description:
         "tuning": backend.tuning.to_json(),
         "weighs_known_names": backend.weighs_known_names,
         "decoders": decoders,
-        "network": network_graph(model.encoder, *heads.joined()),
+        **network,
         "inputs": [
             describe_input(embedder, backend.indexers[name], model.vocab)
             for name, embedder in embedders

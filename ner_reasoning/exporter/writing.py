@@ -4,12 +4,10 @@ import json
 import tempfile
 from collections.abc import Callable
 from functools import partial
-from operator import itemgetter
 from pathlib import Path
 from typing import Optional, cast
 
 import numpy as np
-import onnx
 from tokenizers import Tokenizer
 
 from ner_reasoning.exporter.checking import Agreement, Check, check_texts
@@ -53,7 +51,7 @@ def _export(archive: PathOrStr, folder: Path, int8: bool) -> Agreement:
 
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as scratch:
-        new = _write(description, itemgetter("graph"), Path(scratch, "float"))
+        new = _write(description, _in_float, Path(scratch, "float"))
         agreement = check(ExportBackend(new))
         if not agreement.greatest_difference <= _TOLERANCE:
             raise DataError(
@@ -67,22 +65,29 @@ def _export(archive: PathOrStr, folder: Path, int8: bool) -> Agreement:
     return agreement
 
 
-def _in_int8(transformer: Description, texts: list[str]) -> onnx.ModelProto:
-    """Its scales are measured on our own texts, so that they say nothing of the user's."""
+def _in_float(transformer: Description) -> bytes:
+    graph = transformer["graph"]
+    return halved(graph(int8=False) if callable(graph) else graph)
+
+
+def _in_int8(transformer: Description, texts: list[str]) -> bytes:
+    """Measures the scales on our own texts, so that they say nothing of the user's."""
+    if callable(transformer["graph"]):
+        return transformer["graph"](int8=True).SerializeToString()
     tokenizer = Tokenizer.from_str(transformer["cutter"]["tokenizer"])
     samples = []
     for text in texts[:_SAMPLE_TEXTS]:
         ids = tokenizer.encode(text, add_special_tokens=False).ids[: transformer["window"]]
         row = [*transformer["before"], *ids, *transformer["after"]]
         samples.append(np.array([row], dtype=np.int64))
-    return quantised(transformer["graph"], samples)
+    return halved(quantised(transformer["graph"], samples))
 
 
 def _write(
-    description: Description, graph_of: Callable[[Description], onnx.ModelProto], folder: Path
+    description: Description, graph_of: Callable[[Description], bytes], folder: Path
 ) -> Path:
     inputs = [
-        {**described, "graph": halved(graph_of(described))} if "graph" in described else described
+        {**described, "graph": graph_of(described)} if "graph" in described else described
         for described in description["inputs"]
     ]
     folder.mkdir()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, Optional, Union
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -14,9 +14,10 @@ from ner_reasoning.inference.decoding.sections import chunks
 from ner_reasoning.inference.decoding.tokens import Tokens
 from ner_reasoning.inference.runtime.decoder import Decoder
 from ner_reasoning.inference.runtime.folder import damaged, read_export
-from ner_reasoning.inference.runtime.graph import Graph
-from ner_reasoning.inference.runtime.inputs import Input, NameKinds
+from ner_reasoning.inference.runtime.graph import Graph, default_threads
+from ner_reasoning.inference.runtime.inputs import Input, Linear, NameKinds
 from ner_reasoning.inference.runtime.lexicon_memory import LexiconMemory
+from ner_reasoning.inference.runtime.shaped_bert import ShapedBert
 from ner_reasoning.inference.runtime.transformer import Transformer
 from ner_reasoning.inference.tagging.backend import only_lexicon, require_name_list
 from ner_reasoning.inference.tagging.tuning import Tuning
@@ -43,10 +44,13 @@ class ExportBackend:
             self.weighs_known_names: bool = saved["weighs_known_names"]
             self.passage_tokens: Optional[int] = saved["passage_tokens"]
             self._inputs = [Input.by_name[keys.pop("type")](**keys) for keys in saved["inputs"]]
-            self._network = Graph(saved["network"])
+            # A model with no BiLSTM has only the decoders' linear layers over its inputs.
+            self._network = Graph(saved["network"]) if "network" in saved else None
+            self._heads = Linear(*saved["heads"]) if self._network is None else None
             self._decoders = [Decoder(**keys) for keys in saved["decoders"]]
         except (KeyError, TypeError) as error:
             raise damaged(folder, error) from None
+        self._threads = default_threads()
         self.label_groups = [decoder.labels for decoder in self._decoders]
         self._names = next(iter(self._inputs_of(NameKinds)), None)
 
@@ -56,12 +60,13 @@ class ExportBackend:
 
     @property
     def threads(self) -> int:
-        return self._network.threads
+        return self._threads
 
     @threads.setter
     def threads(self, count: int) -> None:
-        graphs = [transformer.graph for transformer in self._inputs_of(Transformer)]
-        for graph in (self._network, *graphs):
+        self._threads = count
+        graphs = [encoder.graph for encoder in self._inputs_of((Transformer, ShapedBert))]
+        for graph in filter(None, (self._network, *graphs)):
             graph.threads = count
         threadpool_limits(count, "blas")
 
@@ -89,11 +94,14 @@ class ExportBackend:
         kinds = require_name_list(self._names)
         kinds.names = kinds.names.changed(instead, more, kinds.types)
 
-    def _inputs_of(self, kind: type) -> list[Any]:
+    def _inputs_of(self, kind: Union[type, tuple[type, ...]]) -> list[Any]:
         return [embed for embed in self._inputs if isinstance(embed, kind)]
 
     def _encode(self, embedded: np.ndarray, tokens: Tokens) -> np.ndarray:
         """The BiLSTM and the decoders' projections of it. Shape: (tokens, columns)."""
+        if self._heads is not None:
+            return self._heads(embedded)
+        assert self._network is not None
         output = None
         for rows in group_by_length(tokens.lengths.tolist(), _STEP_COST, _CALL_COST, _MOST_TOKENS):
             lengths = tokens.lengths[rows]

@@ -14,7 +14,7 @@ from ner_reasoning.text.errors import DataError, PathOrStr
 
 # Raise this with any change to what a key means, keep reading the old, and add an export to
 # fixtures/exports/.
-FORMAT_VERSION = 2  # which only adds keys and inputs to 1
+FORMAT_VERSION = 3  # Each only adds keys and inputs to the one before.
 DESCRIPTION, ARRAYS = "export.json", "arrays.npz"
 _EXPORT_FILE = re.compile(rf"{DESCRIPTION}|{ARRAYS}|graph\d+\.onnx")
 # No word of a vocabulary ends in a space, so none is taken for these.

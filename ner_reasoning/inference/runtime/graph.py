@@ -13,7 +13,7 @@ from ner_reasoning.inference.runtime.folder import damaged
 _ONLY_FATAL = 4
 
 
-def _default_threads() -> int:
+def default_threads() -> int:
     """As torch's: OMP_NUM_THREADS, or else the cores that this process may use."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
     if asked.isdecimal() and int(asked):
@@ -25,7 +25,7 @@ class Graph:
     """A session of one thread starts none of its own, and so survives a fork."""
 
     def __init__(self, path: Path) -> None:
-        self.threads = _default_threads()  # a change takes effect at the next call
+        self.threads = default_threads()  # a change takes effect at the next call
         self._path = path
         self._open = lru_cache(maxsize=1)(self._session)
         self._open(self.threads)
