@@ -1,6 +1,5 @@
 """Training and prediction of our models and of stock crf_tagger."""
 
-import json
 import logging
 import warnings
 from pathlib import Path
@@ -95,7 +94,7 @@ class StockPrediction:
         tune_process()
 
     def run(self, source: Path, target: Path, batch_size: int) -> None:
-        lines = (json.loads(line.text) for line in read_input(source))
+        lines = ({"text": item.text} for item in read_input(source))
         groups = lazy_groups_of((Document(line["text"]) for line in lines), 128)
         tagged = (document for group in groups for document in self._tag(group, batch_size))
         write_file(target, (json_line(document.to_json()) for document in tagged))

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ner_reasoning import load, read_documents
-from ner_reasoning.inference.tagging.streaming import Line
+from ner_reasoning import Document, load, read_documents
+from ner_reasoning.inference.tagging.streaming import Input
 from ner_reasoning.inference.tagging.workers import predict_stream
 
 _CLIENTS, _CHARACTERS = 24, 2600
@@ -25,14 +25,15 @@ _CLIENTS, _CHARACTERS = 24, 2600
 def main(corpus: str, model: str) -> None:
     whole = "\n\n".join(document.text for document in read_documents(corpus))
     starts = range(0, _CLIENTS * _CHARACTERS, _CHARACTERS)
-    bodies = [json.dumps({"text": whole[start : start + _CHARACTERS]}) for start in starts]
+    texts = [whole[start : start + _CHARACTERS] for start in starts]
+    bodies = [json.dumps({"text": text}) for text in texts]
     tagger = load(model)
     command = [sys.executable, "-m", "ner_reasoning_launcher", "serve", model, "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as server:
         try:
             port = int(server.stderr.readline().rpartition(b":")[2])  # type: ignore[union-attr]
             started, used = time.perf_counter(), sum(os.times()[:4])
-            list(predict_stream(tagger, (Line("", body) for body in bodies)))
+            list(predict_stream(tagger, (Input("", Document(text)) for text in texts)))
             seconds, used = time.perf_counter() - started, sum(os.times()[:4]) - used
             print(f"tag: {seconds:.1f} s, with {used:.1f} s of CPU", flush=True)
 

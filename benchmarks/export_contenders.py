@@ -56,6 +56,6 @@ class Pipeline:
         tune_process()
 
     def run(self, source: Path, target: Path, batch_size: int) -> None:
-        texts = [json.loads(line.text)["text"] for line in read_input(source)]
+        texts = [item.text for item in read_input(source)]
         found = self._pipeline(texts, batch_size=batch_size)
         write_file(target, (json.dumps(entities, default=float) + "\n" for entities in found))

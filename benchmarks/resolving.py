@@ -12,9 +12,8 @@ from dataclasses import replace
 from string import ascii_lowercase
 
 from ner_reasoning import Document, Entity, load, read_documents
-from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.inference.decoding.budget import batches
-from ner_reasoning.inference.tagging.streaming import Line, predict_lines
+from ner_reasoning.inference.tagging.streaming import Input, predict_inputs
 from ner_reasoning.names import short_forms as forms
 from ner_reasoning.names import spreading
 from ner_reasoning.names.entity_ids import with_entity_ids
@@ -43,8 +42,8 @@ def beside_the_model(model: str, corpus: str, names: str) -> None:
     tagger = load(model, spread=False)
     tagger.backend.threads = 1
     tagged = read_documents(corpus)
-    lines = [Line("", json_line({"text": document.text})) for document in tagged]
-    tagging = seconds(lambda: [predict_lines(tagger, b) for b in batches(lines, lambda x: x.text)])
+    lines = [Input("", Document(document.text)) for document in tagged]
+    tagging = seconds(lambda: [predict_inputs(tagger, b) for b in batches(lines, lambda x: x.text)])
     links = Links(name._replace(id=name.text) for name in read_names(names))
 
     def everything() -> None:

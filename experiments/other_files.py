@@ -23,8 +23,8 @@ def words(text: str) -> Counter[str]:
 
 
 def compare(kind: str, file: Path, expected: str) -> None:
-    records = [line.record() for line in Texts(file).lines()]
-    ours = "\n".join(record.get("text", "") for record in records)
+    inputs = list(Texts(file).inputs())
+    ours = "\n".join(item.text for item in inputs)
     missing = words(expected) - words(ours)
     # A word that we cut or join differently still has its letters in our text.
     letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", ours))
@@ -32,7 +32,7 @@ def compare(kind: str, file: Path, expected: str) -> None:
     print(
         f"{kind} {file.name}: {words(expected).total()} words, {missing.total()} differ"
         f" {list(missing)[:8]}, {len(lost)} lost {lost[:8]}",
-        *(record["error"] for record in records if "error" in record),
+        *(item.refusal for item in inputs if item.refusal),
     )
 
 

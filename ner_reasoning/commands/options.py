@@ -1,4 +1,4 @@
-"""Flags that several commands share."""
+"""Defines the flags that several commands share."""
 
 import argparse
 import json
@@ -8,11 +8,11 @@ from typing import Any
 
 from ner_reasoning.corpus.read_options import OPTIONS, Column
 
-TEXTS = "text, JSON, CSV, .xlsx, HTML, .docx or PDF; a folder of them; or - for JSONL on stdin"
+TEXTS = "documents, mails, tables, scans or JSONL; a folder of them; or - for JSONL on stdin"
 
 
 def add_corpus_options(parser: argparse.ArgumentParser, splits: bool = True) -> None:
-    """The options of `ner_documents`, under the same names."""
+    """Adds the options of `ner_documents`, under the same names."""
     add = parser.add_argument_group("reading a corpus (what is not set is detected)").add_argument
     if splits:
         add_splitting_options(add)
@@ -30,7 +30,7 @@ def add_corpus_options(parser: argparse.ArgumentParser, splits: bool = True) -> 
 
 
 def add_text_options(parser: argparse.ArgumentParser, keeps: bool = True) -> None:
-    """The options of `Texts`, under the same names."""
+    """Adds the options of `Texts`, under the same names."""
     add = parser.add_argument_group("reading the texts").add_argument
     add("--encoding", help=OPTIONS["encoding"].metadata["help"])
     add("--fields", type=json_object, help=OPTIONS["fields"].metadata["help"])
@@ -39,7 +39,7 @@ def add_text_options(parser: argparse.ArgumentParser, keeps: bool = True) -> Non
         add("--keep", type=names, help="keys or columns to pass on: author,date; or '*' for all")
 
 
-def add_tagging_options(parser: argparse.ArgumentParser) -> None:
+def add_tagging_options(parser: argparse.ArgumentParser, entity_ids: bool = True) -> None:
     """Each flag adds to `args.predictor_args`, the keywords of `load`."""
     group = parser.add_argument_group("tagging")
     add = partial(group.add_argument, dest="predictor_args", action=_Update, default={})
@@ -51,7 +51,8 @@ def add_tagging_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--spread", nargs=0, const=True, help="find each entity at its other mentions too")
     add("--no-spread", nargs=0, const={"spread": False}, help="do not, though the model would")
-    add("--entity-ids", nargs=0, const=True, help="give the mentions of one entity one number")
+    if entity_ids:
+        add("--entity-ids", nargs=0, const=True, help="give the mentions of one entity one number")
     add(
         "--predictor-args",
         metavar="JSON",
@@ -70,6 +71,15 @@ class _Update(argparse.Action):
         setattr(args, self.dest, {**getattr(args, self.dest), **given})
 
 
+def add_workers_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--workers",
+        metavar="N",
+        type=positive,
+        help="processes of one thread; by default one a core",
+    )
+
+
 def add_force_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--force", action="store_true", help="replace the output, whatever it now holds"
@@ -86,7 +96,7 @@ def add_device_option(parser: argparse.ArgumentParser, default: str = "auto") ->
 
 
 def add_package_option(parser: argparse.ArgumentParser) -> None:
-    """Add --include-package, which `main` acts on before the command runs."""
+    """Adds --include-package, which `main` acts on before the command runs."""
     parser.add_argument(
         "--include-package",
         metavar="PACKAGE",
@@ -97,7 +107,7 @@ def add_package_option(parser: argparse.ArgumentParser) -> None:
 
 
 def add_token_options(add: Callable[..., Any]) -> None:
-    """Those that decide, with the splitting options, which tokens a new model gets."""
+    """Adds those that decide, with the splitting options, which tokens a new model gets."""
     add("--abbreviations", type=names, help="more words whose stop is no sure end: Consolid,Engrg")
     add("--keep-tokens", action="store_true", help="for a model that will be given tokens")
 
@@ -108,7 +118,7 @@ def add_splitting_options(add: Callable[..., Any]) -> None:
 
 
 def keywords(args: argparse.Namespace, *but: str) -> dict[str, Any]:
-    """The flags, as the arguments of the same names of the command's workflow."""
+    """Gives the flags as the arguments of the same names of the command's workflow."""
     left_out = ("run", "include_package", *but)
     return {name: value for name, value in vars(args).items() if name not in left_out}
 

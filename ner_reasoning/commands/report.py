@@ -11,7 +11,7 @@ from ner_reasoning.commands.options import (
 )
 from ner_reasoning.corpus.read_options import OPTIONS
 from ner_reasoning.corpus.reading import files_read
-from ner_reasoning.files.saving import claimed, refuse_other_format
+from ner_reasoning.files.saving import check_output, refuse_other_format
 from ner_reasoning.loading import load
 from ner_reasoning.model_paths import model_files
 from ner_reasoning.web.report.building import MOST_DOCUMENTS, Subject, write_report
@@ -37,9 +37,9 @@ def run(args: argparse.Namespace) -> None:
     refuse_other_format(args.output, (".html", ".htm"))
     inputs = [*model_files(args.archive), args.corrections or "", *files_read(args.input)]
     options = {name: vars(args)[name] for name in OPTIONS}
-    with claimed(args.output, "report", inputs, args.force):
-        documents = documents_to_review(args.input, args.max_documents, args.column, **options)
-        rules = args.corrections or ()
-        tagger = load(args.archive, device=args.device, explain=True, corrections=rules)
-        write_report(tagger, documents, args.output, Subject(args.archive, args.input))
+    check_output(args.output, inputs, args.force)
+    documents = documents_to_review(args.input, args.max_documents, args.column, **options)
+    rules = args.corrections or ()
+    tagger = load(args.archive, device=args.device, explain=True, corrections=rules)
+    write_report(tagger, documents, args.output, Subject(args.archive, args.input))
     print(f"{args.output}: {len(documents)} documents")

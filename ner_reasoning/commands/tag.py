@@ -1,15 +1,13 @@
-"""`tag`: many documents, on all the cores or on Ray, and on from where it was killed."""
+"""`tag` tags many documents, on all the cores or on Ray, and goes on from where it was killed."""
 
 import argparse
 import json
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
-
-from tqdm import tqdm
+from typing import Optional
 
 from ner_reasoning.commands.options import (
     TEXTS,
@@ -18,9 +16,11 @@ from ner_reasoning.commands.options import (
     add_package_option,
     add_tagging_options,
     add_text_options,
-    positive,
+    add_workers_option,
+    names,
 )
-from ner_reasoning.files.saving import JSONL_ENDINGS, claimed, refuse_other_format, write_file
+from ner_reasoning.files.saving import JSONL_ENDINGS, check_output, refuse_other_format, write_file
+from ner_reasoning.inference.tagging.progress import with_progress
 from ner_reasoning.inference.tagging.resumable import (
     Predict,
     ResumableOutput,
@@ -28,13 +28,14 @@ from ner_reasoning.inference.tagging.resumable import (
     without_output,
 )
 from ner_reasoning.inference.tagging.settings import Settings
-from ner_reasoning.inference.tagging.streaming import Result, tally
+from ner_reasoning.inference.tagging.streaming import Input, Result, tally
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.inference.tagging.workers import predict_stream, tune_process
 from ner_reasoning.loading import load
 from ner_reasoning.model_paths import model_files
 from ner_reasoning.names import index
-from ner_reasoning.text.errors import PathOrStr
+from ner_reasoning.text.errors import DataError, PathOrStr
+from ner_reasoning.text.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,12 +49,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="jsonl",
         help="`entities` is an index with a row for each entity, as .xlsx or CSV by OUT's ending",
     )
-    add(
-        "--workers",
-        metavar="N",
-        type=positive,
-        help="processes of one thread; by default one a core",
-    )
+    add("--labels", type=names, help="with --to entities, list only these: PER,ORG")
+    add_workers_option(parser)
     add(
         "--ray", metavar="ADDRESS", nargs="?", const="local", help="run on Ray; by default, locally"
     )
@@ -72,40 +69,48 @@ def run(args: argparse.Namespace) -> int:
             "explain": False,
             "include_tokens": False,
         }
+    elif args.labels:
+        raise DataError("--labels chooses the rows of an index, so it needs --to entities")
     texts = Texts(args.inputs, args.encoding, args.fields, args.column, args.keep)
-    texts.files = without_output(texts.files, args.inputs, args.output, "tag")
+    texts.files = without_output(texts.files, args.inputs, args.output)
     settings = Settings.from_arguments(args.predictor_args)
-    lines = texts.lines(settings.max_characters)
+    of_model = [*model_files(args.archive), *settings.files()]
+    if args.output != "-":
+        refuse_other_format(args.output, index.ENDINGS if is_index else JSONL_ENDINGS)
+        check_output(args.output, [*of_model, *texts.files], args.force)
+
     stream, rows = sys.stdout, list[str]()
+    save = partial(_write_index, labels=args.labels) if is_index else write_file
     # Ray prints its notices on standard output, and so may a user's package. They are not rows.
     with redirect_stdout(sys.stderr):
+        predict, inputs = _prepare(args, texts, settings)
         if args.output == "-":
-            results = _predictor(args)(lines)
-            counts = _tally(_passed_to(rows.append if is_index else stream.write, results))
+            results = _passed_to(rows.append if is_index else stream.write, predict(inputs))
         else:
-            refuse_other_format(args.output, index.ENDINGS if is_index else JSONL_ENDINGS)
-            of_model = [*model_files(args.archive), *settings.files()]
-            with claimed(args.output, "tag", [*of_model, *texts.files], args.force):
-                identity = fingerprint(of_model, args.predictor_args)
-                output = ResumableOutput(Path(args.output), identity)
-                save = _write_index if is_index else write_file
-                counts = _tally(output.write(lines, _predictor(args), save))
+            output = ResumableOutput(Path(args.output), fingerprint(of_model, args.predictor_args))
+            results = output.write(inputs, predict, save)
+        counts = tally(with_progress("Tagging", results, texts))
     if args.output == "-" and is_index:
-        _write_index("-", rows)
+        save("-", rows)
     stream.flush()
     print(
-        f"{counts['documents']:,} documents, {counts['entities']:,} entities,"
-        f" {counts['failed']:,} failed lines",
+        counted(counts["documents"], "document"),
+        counted(counts["entities"], "entity", "entities"),
+        counted(counts["failed"], "failed line"),
+        sep=", ",
         file=sys.stderr,
     )
     return int(counts["failed"] > 0)
 
 
-def _predictor(args: argparse.Namespace) -> Predict:
+def _prepare(
+    args: argparse.Namespace, texts: Texts, settings: Settings
+) -> tuple[Predict, Iterator[Input]]:
+    """Loads the model, unless Ray will, and reads the texts in its language."""
     if args.ray is not None:
         from ner_reasoning.integrations.ray_data import predict_on_ray
 
-        return partial(
+        on_ray = partial(
             predict_on_ray,
             archive=args.archive,
             address=args.ray,
@@ -113,15 +118,16 @@ def _predictor(args: argparse.Namespace) -> Predict:
             device=args.device,
             arguments=args.predictor_args,
         )
+        return on_ray, texts.inputs(max_characters=settings.max_characters)
     tagger = load(args.archive, device=args.device, **args.predictor_args)
+    if unknown := sorted(set(args.labels or ()) - set(tagger.labels)):
+        raise DataError(f"--labels has {unknown}, but the model's labels are {tagger.labels}")
     if args.workers == 1:
         tagger.backend.threads = 1
     tune_process()
-    return partial(predict_stream, tagger, workers=args.workers)
-
-
-def _tally(results: Iterator[Result]) -> Counter[str]:
-    return tally(tqdm(results, unit="doc", disable=None))
+    language = tagger.backend.splitter.language
+    inputs = texts.inputs(max_characters=settings.max_characters, language=language)
+    return partial(predict_stream, tagger, workers=args.workers), inputs
 
 
 def _passed_to(take: Callable[[str], object], results: Iterator[Result]) -> Iterator[Result]:
@@ -130,5 +136,5 @@ def _passed_to(take: Callable[[str], object], results: Iterator[Result]) -> Iter
         yield result
 
 
-def _write_index(output: PathOrStr, rows: Iterable[str]) -> None:
-    index.write_index(output, map(json.loads, rows))
+def _write_index(output: PathOrStr, rows: Iterable[str], labels: Optional[list[str]]) -> None:
+    index.write_index(output, map(json.loads, rows), labels)

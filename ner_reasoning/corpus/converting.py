@@ -3,13 +3,11 @@
 import logging
 import os
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Optional
 
 from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.formats.brat import write_brat
-from ner_reasoning.corpus.formats.detection import suffix_of
 from ner_reasoning.corpus.formats.docbin import write_docbin
 from ner_reasoning.corpus.formats.label_studio_tasks import labelling_config_of, write_label_studio
 from ner_reasoning.corpus.formats.records import Record
@@ -17,7 +15,8 @@ from ner_reasoning.corpus.formats.tools import doccano_lines
 from ner_reasoning.corpus.reading import files_read, read_documents
 from ner_reasoning.corpus.tags import SCHEMES
 from ner_reasoning.corpus.writing import column_lines, csv_lines, jsonl_lines, labels_of
-from ner_reasoning.files.saving import checksum, claimed, refuse_other_format, write_file
+from ner_reasoning.files.kinds import suffix_of
+from ner_reasoning.files.saving import check_output, refuse_other_format, write_file
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError, PathOrStr
 from ner_reasoning.text.splitting import Splitter
@@ -67,10 +66,9 @@ def convert_corpus(
         "entities": lambda: write_index(path, (d.to_json() for d in documents)),
         "brat": lambda: write_brat(documents, labels, path),
     }
-    with ExitStack() as stack:
-        for written in [path, labelling_config_of(path)] if to == "label-studio" else [path]:
-            stack.enter_context(claimed(written, _command(inputs, documents), inputs, force))
-        writers[to]()
+    for written in [path, labelling_config_of(path)] if to == "label-studio" else [path]:
+        check_output(written, inputs, force)
+    writers[to]()
     return documents
 
 
@@ -80,19 +78,10 @@ def _labels_to_offer(documents: list[Document], chosen: Any) -> list[str]:
     return sorted({*labels_of(documents), *named})
 
 
-def _command(inputs: list[Path], documents: list[Document]) -> str:
-    """Converting another corpus is another command: an earlier output may be the last copy of gold
-    labels whose export has since been saved over.
-    """
-    if inputs and all(file.is_file() for file in inputs):
-        return f"convert {[checksum(file) for file in inputs]}"
-    return f"convert {list(jsonl_lines(documents))}"  # a pipe cannot be read again
-
-
 def _format_of(output: str) -> str:
     if output.endswith(("/", os.sep)) or os.path.isdir(output):
         return "brat"
-    suffix = suffix_of(Path(output))
+    suffix = suffix_of(output)
     refuse_other_format(output, (".jsonl", ".json", ".ndjson", ".spacy", ".csv", ".tsv", ".conll"))
     if suffix in (".json", ".jsonl", ".ndjson"):
         return "jsonl"

@@ -19,7 +19,7 @@ Row = tuple[str, ...]  # a token and its tags
 
 CSV_HEADER = ["document", "sentence", "token", "tag"]
 # A spreadsheet takes these for formulas, and turns 007 or 1-2 into a number or a date.
-_RISKY = re.compile(r"'*[-=+@\d]")
+_RISKY = re.compile(r"'*(\s*[-=+@\d＝＋－＠]|[\t\r\n])")
 # UTF-8 cannot hold a lone surrogate, and some line readers end a line at the other three.
 _UNSAFE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
 

@@ -15,7 +15,7 @@ from ner_reasoning.exporter.graphs import halved
 from ner_reasoning.exporter.inputs import Description
 from ner_reasoning.exporter.model import describe
 from ner_reasoning.exporter.quantising import quantised
-from ner_reasoning.files.saving import claimed
+from ner_reasoning.files.saving import check_output
 from ner_reasoning.inference.runtime.backend import ExportBackend
 from ner_reasoning.inference.runtime.folder import copy_export, is_export, write_export
 from ner_reasoning.loading import load
@@ -36,8 +36,8 @@ def export(
         raise DataError(f"{archive}: this is an export already")
     if Path(output).is_file():
         raise DataError(f"{output}: this is a file, and an export is a folder")
-    with claimed(output, "export", [archive], force):
-        return _export(archive, Path(output).resolve(), int8)
+    check_output(output, [archive], force)
+    return _export(archive, Path(output).resolve(), int8)
 
 
 def _export(archive: PathOrStr, folder: Path, int8: bool) -> Agreement:

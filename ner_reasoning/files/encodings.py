@@ -1,4 +1,4 @@
-"""The one place where a file's bytes become text."""
+"""Turns a file's bytes into text."""
 
 import codecs
 import io
@@ -23,7 +23,7 @@ _NOT_TEXT = {
 
 
 def read_lines(path: PathOrStr, encoding: Optional[str] = None) -> Iterator[tuple[int, str]]:
-    """Each line, with its ending, and its number."""
+    """Yields each line's number, and the line with its ending."""
     for number, line in read_unchecked_lines(path, encoding):
         if not is_decoded(line):
             raise not_text(place(path, number))
@@ -33,7 +33,7 @@ def read_lines(path: PathOrStr, encoding: Optional[str] = None) -> Iterator[tupl
 def read_unchecked_lines(
     path: PathOrStr, encoding: Optional[str] = None
 ) -> Iterator[tuple[int, str]]:
-    """As `read_lines`, for a caller that asks `is_decoded` itself, and goes on after a bad line."""
+    """Serves a caller that asks `is_decoded` itself, and goes on after a bad line."""
     number, ended_in_cr = 0, False
     with open_text(path, encoding) as stream:
         for line in stream:
@@ -46,10 +46,12 @@ def read_unchecked_lines(
             ended_in_cr = line[-1] == "\r"
 
 
-def read_unchecked_text(path: PathOrStr, encoding: Optional[str] = None, most: int = -1) -> str:
-    """The text, or its first `most` characters, with their line endings as they are."""
+def read_unchecked_text(
+    path: PathOrStr, encoding: Optional[str] = None, max_characters: int = -1
+) -> str:
+    """Gives the text, or its first characters, with their line endings as they are."""
     with open_text(path, encoding) as stream:
-        return without_bom(stream.read(most))
+        return without_bom(stream.read(max_characters))
 
 
 def without_bom(text: str) -> str:
@@ -60,10 +62,11 @@ def is_decoded(text: str) -> bool:
     return not has_surrogate(text) and "\0" not in text
 
 
-def not_text(where: str) -> DataError:
-    return DataError(
-        f"{where}: these bytes are not text in the file's encoding; save the file as UTF-8, or set"
-        " `encoding` (such as gb18030, cp1252 or utf-16-le)"
+def not_text(where: str) -> Refusal:
+    return Refusal(
+        "these bytes are not text in the file's encoding; save the file as UTF-8, or set"
+        " `encoding` (such as gb18030, cp1252 or utf-16-le)",
+        where=where,
     )
 
 
@@ -110,9 +113,10 @@ def text_stream(file: IO[bytes], encoding: Optional[str]) -> Iterator[IO[str]]:
 @contextmanager
 def open_bytes(path: PathOrStr) -> Iterator[IO[bytes]]:
     """Opens a plain or compressed file, or `-`."""
+    is_standard = str(path) == "-"
     # Given no name, xopen goes by the content: browsers unpack a .gz and keep its name.
     with (
-        open(0 if path == "-" else path, "rb", closefd=path != "-") as file,
+        open(0 if is_standard else path, "rb", closefd=not is_standard) as file,
         open(file.fileno(), "rb", closefd=False) as nameless,
         xopen(nameless, "rb", threads=0) as unpacked,
     ):

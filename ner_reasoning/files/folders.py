@@ -1,4 +1,4 @@
-"""The files of a folder or a glob."""
+"""Lists the files of a folder or a glob."""
 
 import glob
 import os
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Optional
 
+from ner_reasoning.files.source_file import Refusal
 from ner_reasoning.text.errors import DataError, PathOrStr
 
 # What the system, Office, brat and our own unfinished runs leave beside the documents.
@@ -18,7 +19,7 @@ _NO_DOCUMENT = re.compile(
 
 
 def found_files(path: PathOrStr) -> tuple[list[Path], list[Path]]:
-    """The files of a file, a folder or a glob, and those that are passed over.
+    """Gives the files of a file, a folder or a glob, and those that are passed over.
 
     A folder that cannot be listed and a broken link are among the files, for `check_readable`.
     """
@@ -36,9 +37,9 @@ def found_files(path: PathOrStr) -> tuple[list[Path], list[Path]]:
 
 def check_readable(file: Path) -> None:
     if os.path.isdir(file):
-        raise DataError(f"{file}: this folder cannot be read")
+        raise Refusal("this folder cannot be read", where=str(file))
     if not os.path.exists(file):
-        raise DataError(f"{file}: it is a broken link, or its folder cannot be read")
+        raise Refusal("it is a broken link, or its folder cannot be read", where=str(file))
 
 
 def _walk(folder: Path, visited: set[str]) -> Iterator[Path]:

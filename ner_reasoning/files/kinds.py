@@ -11,7 +11,7 @@ from ner_reasoning.files.source_file import FileOptions, Refusal, SourceFile
 
 # A module is imported only once a file needs it.
 _SUFFIXES = {
-    "plain:PlainFile": ".txt .md .rst",
+    "plain:PlainFile": ".txt .md .rst .csv .tsv",
     "html:HtmlFile": ".html .htm .xhtml",
     "adapters:WordAdapter": ".docx .docm .dotx .dotm",
     "adapters:PdfAdapter": ".pdf",
@@ -20,7 +20,7 @@ _SUFFIXES = {
 }
 KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 
-_SAVE_AS = {
+SAVE_AS = {
     **dict.fromkeys((".doc", ".dot", ".odt", ".rtf", ".pages", ".wps"), ".docx"),
     **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), ".xlsx"),
     **dict.fromkeys((".ppt", ".pps", ".odp"), ".pptx"),
@@ -49,8 +49,8 @@ def open_documents(file: IO[bytes], name: str, options: FileOptions) -> Iterator
 def kind_of(file: IO[bytes], name: str) -> tuple[type[SourceFile], str]:
     """Gives the class, and a suffix of the table: any other might be part of someone's name."""
     suffix = suffix_of(name)
-    if suffix in _SAVE_AS:
-        wanted = _SAVE_AS[suffix]
+    if suffix in SAVE_AS:
+        wanted = SAVE_AS[suffix]
         raise Refusal(
             f"a {suffix} file is not read. Open it and save it as {wanted}, or convert many at once"
             f" with LibreOffice: soffice --headless --convert-to {wanted[1:]} *{suffix}"

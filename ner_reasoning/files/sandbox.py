@@ -1,73 +1,75 @@
-"""Reading a file in another process, so that a crash, a hang or a huge file costs only that file.
+"""Handles a file in another process, so that a crash, a hang or a huge file costs only that file.
 
 No check of a file's size can do this: a small PDF or HTML file can unfold into gigabytes.
 """
 
 import atexit
-import importlib
-import json
-import logging
 import os
+import pickle
 import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from typing import IO, Any, TypeVar
 
-from ner_reasoning.text.errors import DataError
+from ner_reasoning.files.source_file import Refusal
 
-logger = logging.getLogger(__name__)
+MAX_MEMORY = 1536 << 20  # bytes
+MAX_SECONDS = 300  # for one document, or for one page of a kind that calls `allow_more_time`
 
-MOST_MEMORY = 1536 << 20  # bytes
-MOST_SECONDS = 300  # for one document
+T = TypeVar("T")
 
 # The path is given outright, so that nothing is imported from the working folder.
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import _serve; _serve()"
-_idle: list["subprocess.Popen[str]"] = []
+_idle: list["subprocess.Popen[bytes]"] = []
+_seconds = 0  # This is set only inside the sandbox.
 
 
-def isolated(read: Callable[..., Iterable[Any]], path: Path, *arguments: Any) -> Iterator[Any]:
-    """What `read(path, *arguments)` yields, raises and logs. All of it passes through JSON."""
-    child = _idle.pop() if _idle else _start()
+def isolated(job: Callable[..., Iterable[T]], *arguments: Any) -> Iterator[T]:
+    """Yields what `job(*arguments)` yields. Whatever goes wrong is raised as a refusal."""
+    child = _take_child()
     assert child.stdin and child.stdout
-    call = [read.__module__, read.__name__, os.getcwd(), str(path), arguments]
+    is_reusable = False
     try:
-        with suppress(OSError):  # a dead child gives no answer, which is handled below
-            print(json.dumps([MOST_MEMORY, MOST_SECONDS, *call]), file=child.stdin, flush=True)
-        while (line := child.stdout.readline()).endswith("\n"):
-            kind, value = json.loads(line)
-            if kind == "item":
+        _send(child.stdin, (MAX_MEMORY, MAX_SECONDS, os.getcwd(), job, arguments))
+        while not is_reusable:
+            is_reusable, value = pickle.load(child.stdout)
+            if not is_reusable:
                 yield value
-            elif kind == "warning":
-                logger.warning(*value)
-            else:
-                _idle.append(child)
-                if kind == "error":
-                    raise DataError(value)
-                return
-        raise DataError(
-            f"{path}: reading it was given up. It is damaged, or needs over {MOST_MEMORY >> 20:,}"
-            f" MB of memory or {MOST_SECONDS} seconds; split it"
-        )
+            elif value is not None:
+                raise value
+    except (OSError, EOFError, pickle.UnpicklingError):
+        raise Refusal(
+            f"it is damaged, or needs over {MAX_MEMORY >> 20:,} MB of memory or {MAX_SECONDS}"
+            " seconds; split it"
+        ) from None
     finally:
-        if child not in _idle:
+        if is_reusable:
+            _idle.append(child)
+        else:
             _stop(child)
 
 
-def _start() -> "subprocess.Popen[str]":
+def allow_more_time() -> None:
+    """Starts the clock again. It ends the sandbox even inside a library, but not on Windows."""
+    if _seconds and hasattr(signal, "alarm"):
+        signal.alarm(_seconds)
+
+
+def _take_child() -> "subprocess.Popen[bytes]":
+    with suppress(IndexError):
+        return _idle.pop()
     return subprocess.Popen(
         [sys.executable, "-c", _START, *map(os.path.abspath, sys.path)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        text=True,
-        env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},  # each thread would reserve memory
+        stderr=subprocess.DEVNULL,  # A library's messages may quote the file.
+        env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},  # Each thread would reserve memory.
     )
 
 
-def _stop(child: "subprocess.Popen[str]") -> None:
+def _stop(child: "subprocess.Popen[bytes]") -> None:
     with suppress(OSError), child:
         child.kill()
 
@@ -78,55 +80,40 @@ def _stop_idle() -> None:
         _stop(_idle.pop())
 
 
-if hasattr(os, "register_at_fork"):  # a forked process must not share its parent's pipes
+if hasattr(os, "register_at_fork"):  # A forked process must not share its parent's pipes.
     os.register_at_fork(after_in_child=_idle.clear)
 
 
-def _send(kind: str, value: Any = None) -> None:
-    # The time that the parent takes over one document does not count against the next.
-    seconds = _alarm(0)
-    print(json.dumps([kind, value], default=str), flush=True)
-    _alarm(seconds)
-
-
-def _alarm(seconds: int) -> int:
-    """End this process in so many seconds, even inside a library. Windows has no such clock."""
-    return signal.alarm(seconds) if hasattr(signal, "alarm") else 0
-
-
-class _ToParent(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        _send("warning", [record.msg, *(record.args or ())])
+def _send(pipe: IO[bytes], message: Any) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
 
 
 def _serve() -> None:
-    logging.getLogger("ner_reasoning").addHandler(_ToParent())
-    for request in sys.stdin:
-        memory, seconds, module, name, folder, path, arguments = json.loads(request)
-        with suppress(ImportError, ValueError, OSError):  # only Linux enforces it
+    global _seconds
+    parent = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a library prints must not be taken for an answer.
+
+    def answer(is_last: bool, value: Any) -> None:
+        if hasattr(signal, "alarm"):  # The time that the parent takes does not count.
+            signal.alarm(0)
+        _send(parent, (is_last, value))
+
+    while sys.stdin.buffer.peek():  # type: ignore[attr-defined]
+        memory, _seconds, folder, job, arguments = pickle.load(sys.stdin.buffer)
+        with suppress(ImportError, ValueError, OSError):  # Only Linux enforces it.
             import resource
 
             hard = resource.getrlimit(resource.RLIMIT_AS)[1]
             resource.setrlimit(resource.RLIMIT_AS, (memory, hard))
         os.chdir(folder)
-        read = getattr(importlib.import_module(module), name)
-        _alarm(seconds)
         try:
-            for item in read(Path(path), *arguments):
-                _send("item", item)
-                _alarm(seconds)
-            _send("end")
+            allow_more_time()
+            for item in job(*arguments):
+                answer(False, item)
+                allow_more_time()
+            answer(True, None)
         except MemoryError:
             return
-        except Exception as error:  # each library has errors of its own
-            _send("error", f"{path}: {cause_of(error, path)}")
-        _alarm(0)
-
-
-def cause_of(error: Exception, path: Any) -> str:
-    """Why a library could not read a file, in words for its owner."""
-    if isinstance(error, DataError):
-        return str(error).removeprefix(f"{path}: ")
-    if isinstance(error, ModuleNotFoundError):
-        return f"reading it needs {error.name}, from the extra `documents`"
-    return getattr(error, "strerror", None) or f"it is damaged, encrypted or misnamed: {error}"
+        except Exception as error:  # Each library has errors of its own.
+            answer(True, Refusal.of(error))

@@ -56,7 +56,13 @@ class Refusal(DataError):
             return error
         if isinstance(error, OSError) and error.strerror:
             return cls(error.strerror)
+        if isinstance(error, ModuleNotFoundError):
+            return cls(f"reading it needs the library {error.name}, which is not installed")
         return cls("it is damaged, encrypted or misnamed", str(error))
+
+
+class NoTextColumn(Refusal):
+    """Says that the rows of a table are no documents, so that it is read whole."""
 
 
 class LeftOut(NamedTuple):

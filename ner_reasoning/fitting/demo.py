@@ -13,7 +13,7 @@ import torch
 
 from ner_reasoning.corpus.reading import read_documents
 from ner_reasoning.corpus.writing import json_line
-from ner_reasoning.files.saving import claimed, write_file
+from ner_reasoning.files.saving import check_output, write_file
 from ner_reasoning.fitting.folder import ARCHIVE, REPORT, private_folder
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
@@ -44,8 +44,8 @@ def _demo(name: str, output: Path, force: bool) -> str:
 
     texts = read_documents(shipped(f"fixtures/demo/{name}/input.jsonl"))
     rows = [document.to_json() for document in load(folder / ARCHIVE, explain=True).pipe(texts)]
-    with claimed(predictions := folder / "predictions.jsonl", "demo", force=force):
-        write_file(predictions, map(json_line, rows))
+    check_output(predictions := folder / "predictions.jsonl", force=force)
+    write_file(predictions, map(json_line, rows))
     heading = (
         f"\n{folder / ARCHIVE}: held-out F1 {100 * scores['overall']['f1']:.1f}"
         f" (first pass {100 * scores['first_pass_f1']:.1f}); see {private_folder(folder) / REPORT}"

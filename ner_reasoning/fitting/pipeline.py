@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Optional, TextIO
 
 from ner_reasoning.data.hub import weights_folder
-from ner_reasoning.files.saving import claimed, write_file
+from ner_reasoning.files.saving import check_output, write_file
 from ner_reasoning.fitting import folder as files
 from ner_reasoning.fitting.base import find_base
 from ner_reasoning.fitting.choosing import first_choice
@@ -126,10 +126,11 @@ def init_config(options: Options, output: Path, force: bool = False) -> Path:
     if not (options.preset or options.encoder or options.base):
         options = replace(options, encoder="none")
     data, inputs = output.with_suffix(".data"), options.files()
-    with claimed(output, "init-config", inputs, force), claimed(data, "init-config", inputs, force):
-        dataset = make_dataset(options).with_dev()
-        base = find_base(options, dataset)
-        recipe = make_recipe(options, dataset, base=base)
-        choice = first_choice(options, dataset, recipe, base)
-        write_file(output, [recipe.using(**choice._asdict()).config(dataset.save(data))])
+    check_output(output, inputs, force)
+    check_output(data, inputs, force)
+    dataset = make_dataset(options).with_dev()
+    base = find_base(options, dataset)
+    recipe = make_recipe(options, dataset, base=base)
+    choice = first_choice(options, dataset, recipe, base)
+    write_file(output, [recipe.using(**choice._asdict()).config(dataset.save(data))])
     return data

@@ -15,7 +15,7 @@ from allennlp.common import Params
 from tabulate import tabulate
 from tqdm import tqdm
 
-from ner_reasoning.files.saving import claimed, write_file
+from ner_reasoning.files.saving import check_output, write_file
 from ner_reasoning.text.errors import DataError
 
 Results = dict[str, dict[int, dict[str, Any]]]  # each run's metrics, by config and seed
@@ -40,16 +40,14 @@ def train_all(
         return _train(named[name], seed, folder / name / f"seed{seed}", jobs)
 
     results: Results = {name: {} for name in named}
-
-    def write_table() -> None:
-        with claimed(folder / "table.md", "table", force=force):
-            write_file(folder / "table.md", [markdown(results), "\n"])
-
+    finished_runs = [(folder / name / f"seed{seed}" / "finished").exists() for name, seed in runs]
+    is_resumed = any(finished_runs) and not all(finished_runs)
+    check_output(folder / "table.md", force=force or is_resumed)
     with ThreadPoolExecutor(jobs) as pool:
         finished = tqdm(pool.map(train, *zip(*runs, strict=True)), total=len(runs), disable=None)
         for (name, seed), metrics in zip(runs, finished, strict=True):
             results[name][seed] = metrics
-            write_table()
+            write_file(folder / "table.md", [markdown(results), "\n"])
     return results
 
 

@@ -12,8 +12,6 @@ from ner_reasoning.evaluation.scoring import SpanCounts
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
 from ner_reasoning.fitting.folder import SCORES
 from ner_reasoning.fitting.options import Options
-from ner_reasoning.inference.tagging.rows import read_record
-from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.labelling.first_labels import label
@@ -26,13 +24,12 @@ from ner_reasoning.text.errors import DataError, PathOrStr
 
 def check_texts(unlabelled: Sequence[str]) -> None:
     """A bad line must not wait for the teacher's training to show."""
-    texts, settings = Texts(unlabelled), Settings()
+    texts = Texts(unlabelled)
     if not all(file.is_file() for file in texts.files):
         raise DataError("--unlabelled takes regular files, not a pipe")
-    for line in texts.lines():
-        row = read_record(line.record(), settings)
-        if not isinstance(row, Document):
-            raise DataError(f"{line.where}: {row['error']}")
+    for item in texts.inputs():
+        if item.refusal:
+            raise item.refusal.at(item.where)
 
 
 def teacher_options(student: Options) -> Options:

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from transformers import AutoModel
 
 from ner_reasoning.data.pretrained import load_config, load_pretrained, load_tokenizer
-from ner_reasoning.files.saving import checksum, claimed, write_file
+from ner_reasoning.files.saving import check_output, write_file
 from ner_reasoning.names.word_lists import read_entries
 from ner_reasoning.text.errors import DataError, PathOrStr
 from ner_reasoning.text.wording import counted
@@ -35,19 +35,15 @@ def build_vectors(
     """Write the two files into the folder `output`. Returns how many vectors each has."""
     character_file = Path(output, f"{prefix}_chars.{character_dim}d.txt.gz")
     word_file = Path(output, f"{prefix}_words.{word_dim}d.txt.gz")
-    # Configs name these files, and vectors of other words or another model are of another space.
-    command = f"build-vectors {checksum(words)} {model} {layer}"
-    with (
-        claimed(character_file, command, [words], force),
-        claimed(word_file, command, [words], force),
-    ):
-        listed = list(dict.fromkeys(e.word for e in read_entries(words, encoding) if e.word))
-        tokenizer, encoder = _first_layers(model, layer)
-        characters, table = character_vectors(tokenizer, encoder)
-        table = reduce(table, character_dim, "characters")
-        vectors = reduce(word_vectors(tokenizer, encoder, listed, layer), word_dim, "words")
-        write_file(character_file, vector_lines(characters, table))
-        write_file(word_file, vector_lines(listed, vectors))
+    check_output(character_file, [words], force)
+    check_output(word_file, [words], force)
+    listed = list(dict.fromkeys(e.word for e in read_entries(words, encoding) if e.word))
+    tokenizer, encoder = _first_layers(model, layer)
+    characters, table = character_vectors(tokenizer, encoder)
+    table = reduce(table, character_dim, "characters")
+    vectors = reduce(word_vectors(tokenizer, encoder, listed, layer), word_dim, "words")
+    write_file(character_file, vector_lines(characters, table))
+    write_file(word_file, vector_lines(listed, vectors))
     return {character_file: len(characters), word_file: len(listed)}
 
 

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import pickle
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -16,7 +17,7 @@ from ner_reasoning.inference.runtime.folder import is_export
 from ner_reasoning.inference.tagging.devices import Device, gpu_named
 from ner_reasoning.inference.tagging.rows import answer_records
 from ner_reasoning.inference.tagging.settings import Settings
-from ner_reasoning.inference.tagging.streaming import Line, Result, predict_lines
+from ner_reasoning.inference.tagging.streaming import Input, Result, predict_inputs
 from ner_reasoning.inference.tagging.workers import tune_process
 from ner_reasoning.loading import load, model_bytes, save_model
 from ner_reasoning.model_paths import archive_file
@@ -53,8 +54,8 @@ class RayTagger:
         return {**batch, "entities": np.array(entities, object), "error": np.array(errors, object)}
 
 
-class _LineTagger(RayTagger):
-    """Each row is a batch of lines as escaped JSON, which carries invalid bytes through Arrow."""
+class _InputTagger(RayTagger):
+    """Each row is a pickled batch of inputs, which carries invalid bytes through Arrow."""
 
     def __init__(self, parcel: Any, **arguments: Any) -> None:
         import ray
@@ -74,20 +75,20 @@ class _LineTagger(RayTagger):
     def __call__(self, batch: Mapping[str, Any]) -> dict[str, Any]:
         if self._refusal:
             return {"refusal": np.array([self._refusal], object)}
-        groups = ([Line(*line) for line in json.loads(row)] for row in batch["lines"])
-        results = [json.dumps(predict_lines(self._tagger, lines)) for lines in groups]
+        groups = map(pickle.loads, batch["inputs"])
+        results = [pickle.dumps(predict_inputs(self._tagger, inputs)) for inputs in groups]
         return {"results": np.array(results, object)}
 
 
 def predict_on_ray(
-    lines: Iterable[Line],
+    inputs: Iterable[Input],
     archive: PathOrStr,
     address: str,
     workers: Optional[int],
     device: Device,
     arguments: dict[str, Any],
 ) -> Iterator[Result]:
-    """Results in the order of the lines. The model, the files that its arguments name and the input
+    """Yields results in order. The model, the files that its arguments name and the inputs
     go through Ray's object store, so the nodes need no shared folder. Only they load the model.
     """
     model, named = model_bytes(archive), Settings.from_arguments(arguments).files()
@@ -108,15 +109,15 @@ def predict_on_ray(
         context = ray.data.DataContext.get_current()
         context.execution_options.preserve_order = True
         context.enable_progress_bars = False
-        groups = batches(lines, lambda line: line.text)
-        blocks = [ray.put(pyarrow.table({"lines": [json.dumps(group)]})) for group in groups]
+        groups = batches(inputs, lambda item: item.text)
+        blocks = [ray.put(pyarrow.table({"inputs": [pickle.dumps(group)]})) for group in groups]
         if not blocks:
             return
         can_use_gpu = "GPU" in ray.cluster_resources() and not is_export(archive_file(archive))
         on_gpu = can_use_gpu if device == "auto" else gpu_named(device) is not None
         size = workers or int(ray.cluster_resources().get("GPU" if on_gpu else "CPU", 1))
         tagged = ray.data.from_arrow_refs(blocks).map_batches(
-            _LineTagger,
+            _InputTagger,
             fn_constructor_args=[ray.put((model, files))],
             fn_constructor_kwargs={
                 "device": "cuda" if on_gpu else "cpu",
@@ -131,6 +132,6 @@ def predict_on_ray(
         for row in tagged.iter_rows():
             if "refusal" in row:
                 raise DataError(row["refusal"])
-            yield from (Result(Line(*line), *rest) for line, *rest in json.loads(row["results"]))
+            yield from pickle.loads(row["results"])
     finally:
         ray.shutdown()

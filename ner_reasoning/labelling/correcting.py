@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from ner_reasoning.files.saving import claimed, write_file
+from ner_reasoning.files.saving import check_output, write_file
 from ner_reasoning.files.tarballs import rewritten
 from ner_reasoning.inference.runtime.folder import DESCRIPTION, copy_export, is_export, read_export
 from ner_reasoning.model_paths import archive_file
@@ -14,10 +14,10 @@ from ner_reasoning.text.errors import DataError, PathOrStr
 def correct(model: PathOrStr, corrections: Rules, output: PathOrStr, *, force: bool = False) -> int:
     """Copies an archive or an export, with these rules after its own. Returns how many it has."""
     rules, source = read_rules(corrections), archive_file(model)
-    with claimed(output, "correct", [source, str(corrections)], force):
-        if is_export(source):
-            return _copy_export(source, rules, Path(output))
-        return _copy_archive(source, rules, Path(output))
+    check_output(output, [source, str(corrections)], force)
+    if is_export(source):
+        return _copy_export(source, rules, Path(output))
+    return _copy_archive(source, rules, Path(output))
 
 
 def _copy_export(source: Path, rules: list[Rule], output: Path) -> int:

@@ -10,14 +10,12 @@ from typing import Any, Optional, Union
 
 from ner_reasoning.corpus.reading import files_read, listed, read_documents
 from ner_reasoning.corpus.writing import training_row
-from ner_reasoning.files.saving import claimed, refuse_other_format
+from ner_reasoning.files.saving import check_output, refuse_other_format
 from ner_reasoning.inference.decoding.budget import batches
 from ner_reasoning.inference.tagging.devices import Device
-from ner_reasoning.inference.tagging.progress import over_lines
+from ner_reasoning.inference.tagging.progress import with_progress
 from ner_reasoning.inference.tagging.resumable import ResumableOutput, fingerprint, without_output
-from ner_reasoning.inference.tagging.rows import read_record
-from ner_reasoning.inference.tagging.settings import Settings
-from ner_reasoning.inference.tagging.streaming import Line, Result, tally
+from ner_reasoning.inference.tagging.streaming import Input, Result, tally
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.labelling.llm.client import Client
 from ner_reasoning.labelling.llm.labeller import Answers, Labeller
@@ -58,7 +56,7 @@ def label(
     if any([llm, llm_model, describe, examples]) and not (llm and llm_model and describe):
         raise DataError("--llm, --llm-model and --describe go together, and --examples needs them")
     given = Texts(texts, **reading)
-    given.files = without_output(given.files, texts, output, "label")
+    given.files = without_output(given.files, texts, output)
     source_files = [file for name in models for file in model_files(name)]
     source_files += [file for path in gold_files for file in files_read(path)]
     source_files += [Path(path) for path in (names, describe) if isinstance(path, (str, PathLike))]
@@ -79,12 +77,12 @@ def label(
     mapping = key["labels"] = _label_mapping(labels, sources)
 
     resumable = ResumableOutput(Path(output), fingerprint(source_files, key))
-    with claimed(output, "label", [*given.files, *source_files], force):
-        predict = partial(_results, sources, mapping)
-        if labeller is None:
-            return tally(resumable.write(over_lines("Labelling", given), predict))
-        with labeller.announce(given):
-            counts = tally(resumable.write(given.lines(), predict))
+    check_output(output, [*given.files, *source_files], force)
+    predict = partial(_results, sources, mapping)
+    if labeller is None:
+        return tally(resumable.write(with_progress("Labelling", given.inputs(), given), predict))
+    with labeller.announce(given):
+        counts = tally(resumable.write(given.inputs(), predict))
     counts.update(quotes=labeller.quotes, lost=labeller.lost)
     if not counts["failed"]:  # otherwise the next run asks only for what failed
         labeller.answers.path.unlink(missing_ok=True)
@@ -109,15 +107,14 @@ def _label_mapping(labels: Labels, sources: Sequence[Source]) -> dict[str, str]:
 
 
 def _results(
-    sources: Sequence[Source], mapping: Mapping[str, str], lines: Iterator[Line]
+    sources: Sequence[Source], mapping: Mapping[str, str], inputs: Iterator[Input]
 ) -> Iterator[Result]:
-    for batch in batches(lines, lambda line: line.text):
-        read = [read_record(line.record(), Settings()) for line in batch]
-        done = merged([item for item in read if isinstance(item, Document)], sources, mapping)
-        for line, item in zip(batch, read, strict=True):
-            if not isinstance(item, Document):
-                yield line.result(item)
+    for batch in batches(inputs, lambda item: item.text):
+        done = merged([item.document for item in batch if not item.refusal], sources, mapping)
+        for item in batch:
+            if item.refusal:
+                yield item.result()
             elif isinstance(labelled := next(done), Document):
-                yield line.result(training_row(labelled))
+                yield item.result(training_row(labelled))
             else:
-                yield line.result({"id": item.id, "error": str(labelled)})
+                yield item.result({"id": item.document.id, "error": str(labelled)})

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple, Optional
 from ner_reasoning.corpus.reading import files_read, listed, read_documents
 from ner_reasoning.corpus.writing import training_row
 from ner_reasoning.evaluation.copies import copy_groups, digest
-from ner_reasoning.files.saving import claimed, refuse_other_format, write_file
+from ner_reasoning.files.saving import check_output, refuse_other_format, write_file
 from ner_reasoning.inference.decoding.budget import batches
 from ner_reasoning.inference.decoding.doubts import doubts
 from ner_reasoning.inference.tagging.devices import Device
-from ner_reasoning.inference.tagging.progress import over_lines
+from ner_reasoning.inference.tagging.progress import with_progress
 from ner_reasoning.inference.tagging.resumable import without_output
-from ner_reasoning.inference.tagging.streaming import Line, readable
+from ner_reasoning.inference.tagging.streaming import Input, readable
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.labelling.seen import Checksums, Seen
@@ -37,7 +37,7 @@ class _Candidate(NamedTuple):
     """A stretch of a document."""
 
     doubt: float  # for each token of work
-    line: Line
+    source: Input
     whole: Document
     start: int
     end: int
@@ -76,12 +76,12 @@ def select(
     if not output:
         return _choose(model, given, count, whole_documents, excluded, device)[1]
     refuse_other_format(output)
-    given.files = without_output(given.files, texts, output, "select")
+    given.files = without_output(given.files, texts, output)
     inputs = [*model_files(model), *given.files, *chain(*map(files_read, excluded))]
-    with claimed(output, "select", inputs, force):
-        lines, chosen = _choose(model, given, count, whole_documents, excluded, device)
-        results = map(Line.result, lines, map(training_row, chosen))
-        write_file(output, (result.output for result in results))
+    check_output(output, inputs, force)
+    sources, chosen = _choose(model, given, count, whole_documents, excluded, device)
+    results = map(Input.result, sources, map(training_row, chosen))
+    write_file(output, (result.output for result in results))
     return chosen
 
 
@@ -92,11 +92,12 @@ def _choose(
     whole_documents: bool,
     excluded: list[str],
     device: Device,
-) -> tuple[list[Line], list[Document]]:
+) -> tuple[list[Input], list[Document]]:
     labelled = [document for path in excluded for document in read_documents(path)]
     tagger, known = load(model, device=device), (Seen.of(model) or Seen()).labelled.adding(labelled)
-    read = readable(over_lines("Reading", given), tagger.settings)
-    fresh = ((line, d) for line, d in read if d.text.strip() and not known.has(d))
+    inputs = given.inputs(max_characters=tagger.settings.max_characters)
+    read = readable(with_progress("Reading", inputs, given))
+    fresh = (item for item in read if item.text.strip() and not known.has(item.document))
     candidates = _new(_candidates(fresh, tagger, whole_documents), known)
     best = heapq.nlargest(_SPARE * count, candidates, attrgetter("doubt"))
     chosen = _unlike(best, labelled)[:count]
@@ -108,24 +109,24 @@ def _choose(
     tagged = dict(zip(wholes, tagger.pipe(wholes.values()), strict=True))
     documents = [candidate.cut_from(tagged[id(candidate.whole)]) for candidate in chosen]
     marked = [replace(document, model_labelled=public_name(model)) for document in documents]
-    return [candidate.line for candidate in chosen], marked
+    return [candidate.source for candidate in chosen], marked
 
 
 def _candidates(
-    read: Iterable[tuple[Line, Document]], tagger: Tagger, whole_documents: bool
+    read: Iterable[Input], tagger: Tagger, whole_documents: bool
 ) -> Iterator[_Candidate]:
     backend = tagger.backend
-    for batch in batches(read, lambda pair: pair[1].text):
-        split = [backend.splitter(document) for _, document in batch]
-        for (line, whole), cut, totals in zip(batch, split, doubts(backend, split), strict=True):
-            sentences = cut.sentences or []
+    for batch in batches(read, lambda item: item.text):
+        split = [backend.splitter(item.document) for item in batch]
+        for item, cut, totals in zip(batch, split, doubts(backend, split), strict=True):
+            whole, sentences = item.document, cut.sentences or []
             if whole_documents:
                 doubt = sum(totals) / (_OPENING_DOCUMENT + sum(map(len, sentences)))
-                yield _Candidate(doubt, line, whole, 0, len(whole.text))
+                yield _Candidate(doubt, item, whole, 0, len(whole.text))
                 continue
             for tokens, total in zip(sentences, totals, strict=True):
                 doubt = total / (_OPENING_SENTENCE + len(tokens))
-                yield _Candidate(doubt, line, whole, tokens[0][0], tokens[-1][1])
+                yield _Candidate(doubt, item, whole, tokens[0][0], tokens[-1][1])
 
 
 def _new(candidates: Iterable[_Candidate], known: Checksums) -> Iterator[_Candidate]:

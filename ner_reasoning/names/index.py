@@ -1,11 +1,11 @@
-"""An index of entities: a spreadsheet with a row for each entity of each document."""
+"""Writes an index of entities: a spreadsheet with a row for each entity of each document."""
 
 import csv
 import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Optional, Union
 
@@ -33,19 +33,32 @@ _OF_A_DOCUMENT = {
     *CONTEXT_KEYS,
 }
 _CONTEXT = 60  # characters on each side
-_MOST_IN_CELL, _MOST_IN_SHEET = 32_767, 1_048_576  # Excel's limits, in characters and in rows
+MAX_IN_CELL, _MAX_IN_SHEET = 32_767, 1_048_576  # Excel's limits, in characters and in rows
+_WIDTHS = {"document": 30, "name": 30, "other_forms": 30, "context": 100, "files": 100}
 _NOT_IN_CELLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def write_index(output: PathOrStr, records: Iterable[Mapping[str, Any]]) -> None:
-    """From documents as `tag` writes them, an Excel file if the name ends in .xlsx, and otherwise
-    CSV. `-` is the standard output.
-    """
+def write_index(
+    output: PathOrStr,
+    records: Iterable[Mapping[str, Any]],
+    labels: Optional[Collection[str]] = None,
+) -> None:
+    """Lists the entities of documents as `tag` writes them, or only those with these labels."""
     rows = [row for number, record in enumerate(records, 1) for row in _rows(record, number)]
-    header = list(dict.fromkeys([*COLUMNS, *(key for row in rows for key in row)]))
+    write_table(output, COLUMNS, [row for row in rows if not labels or row["label"] in labels])
+
+
+def write_table(
+    output: PathOrStr,
+    columns: Sequence[str],
+    rows: Sequence[Mapping[str, Any]],
+    mode: Optional[int] = None,
+) -> None:
+    """Writes an Excel file if the name ends in .xlsx, and otherwise CSV. `-` is the screen."""
+    header = list(dict.fromkeys([*columns, *(key for row in rows for key in row)]))
     table = [list(map(_cell, header)), *([_cell(row.get(key)) for key in header] for row in rows)]
     if Path(output).suffix.lower() == ".xlsx":
-        _write_excel(table, output)
+        _write_excel(table, output, mode)
         return
     writer = csv.writer(stream := io.StringIO())
     for cells in table:
@@ -57,7 +70,7 @@ def write_index(output: PathOrStr, records: Iterable[Mapping[str, Any]]) -> None
 
 
 def _rows(record: Mapping[str, Any], number: int) -> Iterator[dict[str, Any]]:
-    """In the order of first mention. `number` stands for the id of a document that has none."""
+    """Yields rows in the order of first mention. `number` stands for a missing id."""
     entities = [
         Entity(e["start"], e["end"], e["text"], e["label"]).identified(
             e.get("entity_id"), e.get("link")
@@ -85,7 +98,7 @@ def _rows(record: Mapping[str, Any], number: int) -> Iterator[dict[str, Any]]:
 
 
 def _cell(value: Any) -> Cell:
-    """Any JSON value. A long number becomes text, since Excel keeps only 15 digits."""
+    """Takes any JSON value. A long number becomes text, since Excel keeps only 15 digits."""
     if value is None or (type(value) is int and abs(value) < 10**15):
         return value
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
@@ -98,7 +111,7 @@ def _fullness(name: str) -> tuple[int, bool]:
 
 
 def _context(text: str, mention: Entity) -> str:
-    """The words around a mention, within its paragraph."""
+    """Gives the words around a mention, within its paragraph."""
     before = text[max(mention.start - _CONTEXT, 0) : mention.start].rpartition("\n\n")[2]
     after = text[mention.end : mention.end + _CONTEXT].partition("\n\n")[0]
     if len(before) == _CONTEXT:
@@ -108,30 +121,25 @@ def _context(text: str, mention: Entity) -> str:
     return " ".join(f"{before}{mention.text}{after}".split())
 
 
-def _write_excel(table: Sequence[Sequence[Cell]], output: PathOrStr) -> None:
-    try:
-        from openpyxl import Workbook
-        from openpyxl.cell import WriteOnlyCell
-    except ModuleNotFoundError:
-        raise DataError(f"{output}: Excel files need the extra `documents`; write .csv") from None
+def _write_excel(table: Sequence[Sequence[Cell]], output: PathOrStr, mode: Optional[int]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
 
-    if len(table) > _MOST_IN_SHEET:
+    if len(table) > _MAX_IN_SHEET:
         raise DataError(f"{output}: a sheet cannot hold {len(table):,} rows; write .csv")
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet("entities")
     sheet.freeze_panes = "A2"
-    for column, width in zip("ACFH", (30, 30, 30, 100), strict=True):
-        sheet.column_dimensions[column].width = width
+    for letter, column in zip("ABCDEFGH", table[0], strict=False):
+        sheet.column_dimensions[letter].width = _WIDTHS.get(str(column), 12)
 
     def as_text(text: str) -> Any:
         # Excel reads _x0041_ as A, unless its first character is itself written so.
-        cell = WriteOnlyCell(
-            sheet, re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)[:_MOST_IN_CELL]
-        )
+        cell = WriteOnlyCell(sheet, re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)[:MAX_IN_CELL])
         cell.data_type = "s"  # otherwise a text that starts with = is a formula
         return cell
 
     for row in table:
         sheet.append([as_text(cell) if isinstance(cell, str) and cell else cell for cell in row])
-    with replacing(output) as file:
+    with replacing(output, mode) as file:
         workbook.save(file)

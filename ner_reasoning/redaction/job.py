@@ -2,17 +2,15 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any, Optional, Union
-from uuid import uuid4
 
 from tqdm import tqdm
 
 from ner_reasoning.corpus.reading import listed
-from ner_reasoning.files.saving import claimed
+from ner_reasoning.files.saving import check_output
 from ner_reasoning.inference.decoding.budget import batches
 from ner_reasoning.inference.tagging.devices import Device
 from ner_reasoning.inference.tagging.tagger import Tagger
@@ -72,8 +70,8 @@ def redact(
     finder.check_labels(labels or [])
 
     summary = Summary(finder.expectation)
+    _check_outputs(output, key, [*texts.files, *finder.files, *leave_files], force)
     with (
-        _claimed_outputs(output, key, [*texts.files, *finder.files, *leave_files], force),
         withheld_warnings(),
         open_output(output, pictures) as writer,
         open_key(key) as add_to_key,
@@ -106,20 +104,15 @@ def _found(sources: Iterable[Source], finder: Finder) -> Iterator[tuple[Source, 
             yield source, source.error or next(found)
 
 
-@contextmanager
-def _claimed_outputs(
+def _check_outputs(
     output: str, key: Optional[PathOrStr], inputs: list[PathOrStr], force: bool
-) -> Iterator[None]:
+) -> None:
     place = Path(output).resolve()
     if key is not None and (str(key) == "-" or Path(key).resolve().is_relative_to(place)):
         raise DataError("the key undoes the redaction, so it must be a file that is not in OUT")
     if form_of(output) == "folder":
         numbered_files(place)
-    with ExitStack() as stack:
-        if output != "-":
-            stack.enter_context(claimed(output, "redact", inputs, force))
-        if key is not None:
-            # The key to another output is the only way back from it, so it is not this run's.
-            owner = f"redact {uuid4() if output == '-' else place}"
-            stack.enter_context(claimed(key, owner, inputs, force))
-        yield
+    if output != "-":
+        check_output(output, inputs, force)
+    if key is not None:
+        check_output(key, inputs, force)

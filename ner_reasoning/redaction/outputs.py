@@ -15,8 +15,8 @@ from typing import IO, NamedTuple, Optional, Union
 
 from xopen import xopen
 
-from ner_reasoning.corpus.formats.detection import suffix_of
 from ner_reasoning.corpus.writing import json_line
+from ner_reasoning.files.kinds import suffix_of
 from ner_reasoning.redaction.redactor import Redacted
 from ner_reasoning.redaction.sources import Source
 from ner_reasoning.redaction.word import redact_word
@@ -81,7 +81,7 @@ class Files:
 
 def form_of(output: str) -> str:
     """One of "rows", "file" and "folder"."""
-    suffix = suffix_of(Path(output))
+    suffix = suffix_of(output)
     if output == "-" or suffix in (".jsonl", ".json", ".ndjson"):
         return "rows"
     if (

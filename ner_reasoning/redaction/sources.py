@@ -4,20 +4,17 @@ A file's name, a row's id and a reader's message can all hold names, so none of 
 """
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple, Optional, Union
+from typing import NamedTuple, Optional
 
 from ner_reasoning.files.word.package import open_package
 from ner_reasoning.files.word.text import read_text
-from ner_reasoning.inference.tagging.rows import Row, read_record
 from ner_reasoning.inference.tagging.settings import Settings
-from ner_reasoning.inference.tagging.streaming import Line
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.redaction.redactor import Redacted
 from ner_reasoning.text.document import Document
@@ -61,31 +58,16 @@ class Source(NamedTuple):
 
 def read_sources(texts: Texts, settings: Settings) -> Iterator[Source]:
     numbers = count(1)
+    texts.options = replace(texts.options, max_characters=settings.max_characters)
     for file in texts.files:
-        form = _format_of(texts, file)
-        if form == "word":
+        if file.suffix.lower() in (".docx", ".docm", ".dotx", ".dotm"):
             yield _word_source(next(numbers), file, settings)
             continue
-        lines = texts.lines_of(file, settings.max_characters)
-        if form in _ONE_DOCUMENT:
-            first, *losses = lines
-            yield _source(next(numbers), file, first, settings)._replace(unread=len(losses))
-        else:
-            yield from (_source(next(numbers), file, line, settings) for line in lines)
-
-
-def nameless(read: Union[Document, Row], number: int) -> Union[Document, Row]:
-    """A record's document or error row, with a number in place of its id."""
-    if isinstance(read, Document):
-        return replace(read, id=number)
-    return {"id": number, "error": _refusal(read)}
-
-
-def _refusal(row: Row) -> str:
-    """In place of an error row's message, which may quote the input."""
-    if row["error"].startswith("the document has over"):
-        return row["error"]
-    return "it cannot be read; `tag` gives the cause, in words that may quote it"
+        for item in texts.documents_of(file):
+            if item.refusal:
+                yield Source(next(numbers), file, error=item.refusal.cause)
+            else:
+                yield Source(next(numbers), file, item.document)
 
 
 @contextmanager
@@ -114,13 +96,6 @@ class _CountingHandler(logging.Handler):
         self.count += 1
 
 
-def _format_of(texts: Texts, file: Path) -> Optional[str]:
-    try:
-        return texts.format_of(file)
-    except DataError:  # reading it will fail likewise, and give an error row
-        return None
-
-
 def _word_source(number: int, file: Path, settings: Settings) -> Source:
     try:
         with open_package(file) as package:
@@ -129,11 +104,3 @@ def _word_source(number: int, file: Path, settings: Settings) -> Source:
     except DataError as error:
         return Source(number, file, error=str(error))
     return Source(number, file, Document(read.text, id=str(file)), shown_length=read.shown_length)
-
-
-def _source(number: int, file: Path, line: Line, settings: Settings) -> Source:
-    read = read_record(line.record(), settings)
-    if isinstance(read, Document):
-        return Source(number, file, read)
-    place = re.search(r", (line \d+)$", line.where.removeprefix(str(file)))
-    return Source(number, file, error=f"{place[1]}: {_refusal(read)}" if place else _refusal(read))

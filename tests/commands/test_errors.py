@@ -189,6 +189,6 @@ def test_other_bad_input(tmp_path):
 def test_a_dead_worker_names_the_likely_cause(tmp_path, monkeypatch, english_run):
     monkeypatch.setattr("ner_reasoning.inference.decoding.budget._BATCH_BYTES", 100)
     monkeypatch.setattr(
-        "ner_reasoning.inference.tagging.streaming.answer_records", lambda *_: os._exit(9)
+        "ner_reasoning.inference.tagging.streaming.answer_documents", lambda *_: os._exit(9)
     )
     assert_fails(cli("tag", english_run.archive, INPUT, "--workers", 2), "for want of memory")

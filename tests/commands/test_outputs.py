@@ -1,15 +1,15 @@
 """No command loses what it did not write."""
 
-import json
 import sys
 import tarfile
 
 import pytest
 
 import ner_reasoning
+from ner_reasoning import Document
 from ner_reasoning.commands.main import main
 from ner_reasoning.inference.tagging.resumable import ResumableOutput
-from ner_reasoning.inference.tagging.streaming import Line
+from ner_reasoning.inference.tagging.streaming import Input
 from tests.helpers import ARCHIVE, DEMO, EXPORT, cli, read_jsonl, write, write_jsonl
 
 TEXTS = DEMO / "chinese" / "input.jsonl"
@@ -28,7 +28,7 @@ COMMANDS = {
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_gold_is_kept_without_force_and_untouched_work_is_replaced(tmp_path, name):
+def test_nothing_is_replaced_without_force(tmp_path, name):
     rules, output = write(tmp_path / "rules", "never\tPER\tMay"), write(tmp_path / "out", GOLD)
     arguments = [name, *(rules if a == "RULES" else a for a in COMMANDS[name]), output]
     refused = cli(*arguments)
@@ -36,7 +36,7 @@ def test_gold_is_kept_without_force_and_untouched_work_is_replaced(tmp_path, nam
 
     output.chmod(0o600)
     assert cli(*arguments, "--force").status == 0 and output.read_bytes() != GOLD.encode()
-    assert cli(*arguments).status == 0
+    assert "--force" in cli(*arguments).err
     assert output.stat().st_mode & 0o777 == 0o600
     assert sorted(tmp_path.iterdir()) == [output, rules]
 
@@ -62,7 +62,7 @@ def test_a_folder_is_tagged_without_the_output_that_lies_in_it(tmp_path, monkeyp
     write(tmp_path / "a.txt", "周海涛在北京工作。")
     output = tmp_path / "out.jsonl"
     for _ in range(2):
-        assert cli("tag", EXPORT, tmp_path, "-o", output).status == 0
+        assert cli("tag", EXPORT, tmp_path, "-o", output, "--force").status == 0
         assert len(read_jsonl(output)) == 1
     with open(output, "a", encoding="utf-8") as redirected, monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", redirected)
@@ -73,7 +73,7 @@ def test_a_folder_is_tagged_without_the_output_that_lies_in_it(tmp_path, monkeyp
 
 def test_a_resumed_run_keeps_only_the_rows_whose_input_is_the_same(tmp_path):
     def run(columns, mark):
-        lines = (Line("a.csv", json.dumps({"text": "Li"}), kept=kept) for kept in columns)
+        lines = (Input("a.csv", Document("Li"), kept=kept) for kept in columns)
         output = ResumableOutput(tmp_path / "out", "key")
         return output.write(lines, lambda rest: (line.result({"run": mark}) for line in rest))
 
@@ -85,7 +85,9 @@ def test_a_resumed_run_keeps_only_the_rows_whose_input_is_the_same(tmp_path):
 
 def test_an_output_that_is_edited_during_the_run_is_kept(tmp_path):
     output = ResumableOutput(tmp_path / "out", "key")
-    running = output.write(iter([Line("a", "{}")]), lambda lines: (ln.result({}) for ln in lines))
+    running = output.write(
+        iter([Input("a", Document(""))]), lambda lines: (ln.result({}) for ln in lines)
+    )
     next(running)
     write(tmp_path / "out", GOLD)
     with pytest.raises(ner_reasoning.DataError, match="changed during this run"):

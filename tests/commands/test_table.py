@@ -30,4 +30,4 @@ def test_runs_are_tabulated_resumed_and_never_stale(tmp_path, monkeypatch):
     assert (runs[1] / "model.tar.gz").exists()
 
     write(config, json.dumps(tiny_config("chinese", trainer__num_epochs=4)))
-    assert "has changed since" in cli(*arguments).err
+    assert "has changed since" in cli(*arguments, "--force").err

@@ -10,14 +10,17 @@ from allennlp.common.util import lazy_groups_of
 
 from ner_reasoning.commands.options import json_object
 from ner_reasoning.commands.plugin import stock
+from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.files.saving import refuse_other_format, write_file
+from ner_reasoning.files.source_file import FileOptions
 from ner_reasoning.inference.tagging.settings import Settings
-from ner_reasoning.inference.tagging.streaming import Line, Result, predict_lines, read_input
+from ner_reasoning.inference.tagging.streaming import Input, Result, predict_inputs, read_input
 from ner_reasoning.inference.tagging.workers import predict_stream, tune_process
 from ner_reasoning.model_paths import model_path
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
 from ner_reasoning.predictors.stock import is_stock_tagger
+from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
 
 add_parser = stock.add_parser
@@ -38,12 +41,12 @@ def run(args: argparse.Namespace) -> int:
         return stock.run(args)
     output, failures = args.output_file or os.devnull, list[str]()
     refuse_other_format(output)
-    with stock.claimed_outputs(args, Settings.from_arguments(arguments).files()):
-        predictor = EntityTaggerPredictor.from_archive(
-            archive, "entity_tagger", args.dataset_reader_choice, extra_args=arguments
-        )
-        tune_process()
-        write_file(output, _rows(_results(predictor, args), failures, args.silent))
+    stock.check_outputs(args, Settings.from_arguments(arguments).files())
+    predictor = EntityTaggerPredictor.from_archive(
+        archive, "entity_tagger", args.dataset_reader_choice, extra_args=arguments
+    )
+    tune_process()
+    write_file(output, _rows(_results(predictor, args), failures, args.silent))
     if failures:
         raise DataError(f"{len(failures):,} failed lines; the first: {failures[0]}")
     return 0
@@ -56,7 +59,8 @@ def _rows(results: Iterator[Result], failures: list[str], silent: bool) -> Itera
         if result.failed:
             failures.append(json.loads(result.output)["error"])
         if not silent:
-            print(f"input {index}:  {result.source.text.strip()}")
+            given = {"id": result.source.document.id, "text": result.source.text}
+            print(f"input {index}:  {json_line(given)}", end="")
             print(f"prediction:  {result.output}", flush=True)
         yield result.output
     if len(failures) > index:  # here, so that an earlier output is kept
@@ -81,12 +85,13 @@ def _check_flags(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def _results(predictor: EntityTaggerPredictor, args: argparse.Namespace) -> Iterator[Result]:
+    options = FileOptions(max_characters=predictor.tagger.settings.max_characters)
     if args.use_dataset_reader:
         for instances in lazy_groups_of(predictor._dataset_reader.read(args.input_file), 32):
             for row in predictor.predict_batch_instance(instances):
-                yield Line(args.input_file, row["text"]).result(row)
+                yield Input(args.input_file, Document(row["text"])).result(row)
     elif args.input_file == "-":  # someone at a terminal wants each answer at once
-        for lines in lazy_groups_of(read_input("-"), args.batch_size):
-            yield from predict_lines(predictor.tagger, lines)
+        for inputs in lazy_groups_of(read_input("-", options), args.batch_size):
+            yield from predict_inputs(predictor.tagger, inputs)
     else:
-        yield from predict_stream(predictor.tagger, read_input(args.input_file))
+        yield from predict_stream(predictor.tagger, read_input(args.input_file, options))

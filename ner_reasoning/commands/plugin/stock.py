@@ -3,8 +3,8 @@
 import argparse
 import json
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from allennlp.models.archival import CONFIG_NAME
 from ner_reasoning.commands.options import add_force_option, add_package_option
 from ner_reasoning.commands.plugin.errors import message_for
 from ner_reasoning.corpus.reading import files_read
-from ner_reasoning.files.saving import claimed
+from ner_reasoning.files.saving import check_output
 from ner_reasoning.fitting.folder import ARCHIVE
 from ner_reasoning.fitting.packing import anonymise
 from ner_reasoning.model_paths import model_files, model_path
@@ -43,20 +43,15 @@ def add_parser(subparsers: Any, name: str) -> argparse.ArgumentParser:
     return parser
 
 
-@contextmanager
-def claimed_outputs(
-    args: argparse.Namespace, more_inputs: Sequence[PathOrStr] = ()
-) -> Iterator[None]:
-    """Apply our rule to the outputs of `predict` and `evaluate`, which AllenNLP just opens."""
-    with ExitStack() as stack:
-        for flag in ("output_file", "predictions_output_file"):
-            if args.command in ("evaluate", "predict") and (outputs := vars(args).get(flag)):
-                inputs: list[PathOrStr] = [*model_files(args.archive_file), *more_inputs]
-                for path in _paths(args.input_file):
-                    inputs += files_read(path) if path != "-" and "://" not in path else []
-                for output in _paths(outputs) if args.command == "evaluate" else [outputs]:
-                    stack.enter_context(claimed(output, args.command, inputs, args.force))
-        yield
+def check_outputs(args: argparse.Namespace, more_inputs: Sequence[PathOrStr] = ()) -> None:
+    """Applies our rule to the outputs of `predict` and `evaluate`, which AllenNLP just opens."""
+    for flag in ("output_file", "predictions_output_file"):
+        if args.command in ("evaluate", "predict") and (outputs := vars(args).get(flag)):
+            inputs: list[PathOrStr] = [*model_files(args.archive_file), *more_inputs]
+            for path in _paths(args.input_file):
+                inputs += files_read(path) if path != "-" and "://" not in path else []
+            for output in _paths(outputs) if args.command == "evaluate" else [outputs]:
+                check_output(output, inputs, args.force)
 
 
 def _paths(flag: str) -> list[str]:
@@ -76,7 +71,8 @@ def run(args: argparse.Namespace) -> int:
     )
     install_sigterm_handler()
     try:
-        with claimed_outputs(args), without_nltk_download():
+        check_outputs(args)
+        with without_nltk_download():
             _run(args)
     except (TypeError, ValueError) as error:
         # A part refuses a bad setting with one of these. The author of a part needs the traceback.

@@ -7,7 +7,8 @@ from typing import Any, Optional
 from ner_reasoning.corpus.formats.records import DECODER, parse_json
 from ner_reasoning.corpus.formats.state import Reading
 from ner_reasoning.files.encodings import read_lines, read_unchecked_text
-from ner_reasoning.text.errors import DataError, PathOrStr, place
+from ner_reasoning.files.source_file import Refusal
+from ner_reasoning.text.errors import PathOrStr, place
 
 _FILLER = re.compile(r"\s*")
 _PAIR = re.compile(r'\[\s*"(?:[^"\\]|\\.)*"\s*,\s*\{')  # This is spaCy's record, and no array.
@@ -24,7 +25,8 @@ def is_spread(path: PathOrStr, encoding: Optional[str]) -> bool:
 def json_records(path: PathOrStr, reading: Reading) -> Iterator[tuple[str, Any]]:
     """Yields each record with its place, from lines, an array or pretty-printed objects."""
     if is_spread(path, reading.options.encoding):
-        yield from spread_values(path, reading.options.encoding)
+        for number, value in spread_values(path, reading.options.encoding):
+            yield place(path, number), value
         return
     for number, line in read_lines(path, reading.options.encoding):
         with reading.record(place(path, number)):
@@ -32,7 +34,7 @@ def json_records(path: PathOrStr, reading: Reading) -> Iterator[tuple[str, Any]]
                 yield place(path, number), parse_json(line)
 
 
-def spread_values(path: PathOrStr, encoding: Optional[str]) -> Iterator[tuple[str, Any]]:
+def spread_values(path: PathOrStr, encoding: Optional[str]) -> Iterator[tuple[int, Any]]:
     """Decodes one record at a time, which is how each one's line is known."""
     text = "".join(line for _, line in read_lines(path, encoding))
 
@@ -51,7 +53,7 @@ def spread_values(path: PathOrStr, encoding: Optional[str]) -> Iterator[tuple[st
             value, position = DECODER.raw_decode(text, position)
         except (ValueError, RecursionError) as error:
             where, cause = place(path, getattr(error, "lineno", line)), getattr(error, "msg", error)
-            raise DataError(f"{where}: not valid JSON: {cause}") from None
-        yield place(path, line), value
+            raise Refusal(f"not valid JSON: {cause}", where=where) from None
+        yield line, value
         position = skip(position)
         position = skip(position + text.startswith(",", position))

@@ -1,13 +1,14 @@
-"""The progress bar of a long job."""
+"""Shows the progress of a long job."""
 
 import sys
-from collections.abc import Iterator
-from typing import TextIO
+from collections.abc import Iterable, Iterator
+from typing import TextIO, TypeVar
 
 from tqdm import tqdm
 
-from ner_reasoning.inference.tagging.streaming import Line
 from ner_reasoning.inference.tagging.texts import Texts
+
+T = TypeVar("T")
 
 
 def bar(stage: str, total: float, screen: TextIO) -> tqdm:
@@ -15,20 +16,14 @@ def bar(stage: str, total: float, screen: TextIO) -> tqdm:
         desc=stage,
         total=total,
         file=screen,
-        mininterval=0.2 if screen.isatty() else 30,  # a job's log wants few lines
+        mininterval=0.2 if screen.isatty() else 30,  # A job's log wants few lines.
         maxinterval=30,
         smoothing=0.02,
         bar_format="{desc:<10}{percentage:4.0f}% |{bar:30}| {elapsed}, {remaining} left",
     )
 
 
-def over_lines(stage: str, texts: Texts) -> Iterator[Line]:
-    """The lines, under a bar. Files are read once more for its total, which a pipe cannot be."""
-    if not all(file.is_file() for file in texts.files):
-        yield from tqdm(texts.lines(), stage, unit="doc", disable=None)
-        return
-    total = sum(len(line.text) for line in texts.lines())
-    with bar(stage, total, sys.stderr) as progress:
-        for line in texts.lines():
-            yield line
-            progress.update(len(line.text))
+def with_progress(stage: str, items: Iterable[T], texts: Texts) -> Iterator[T]:
+    """Counts one item for each document on a terminal, and shows nothing anywhere else."""
+    total = texts.expected_count() if sys.stderr.isatty() else None
+    yield from tqdm(items, stage, total, unit=" documents", disable=None)

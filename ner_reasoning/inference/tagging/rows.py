@@ -1,6 +1,7 @@
-"""JSON records in, JSON rows out. A record that cannot be read gives an error row."""
+"""Answers JSON records with rows. A record that cannot be read gives an error row."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Union
 
 from ner_reasoning.corpus.alignment import document_tags
@@ -10,6 +11,7 @@ from ner_reasoning.corpus.formats.records import (
     record_to_document,
     require_record,
 )
+from ner_reasoning.files.source_file import FileOptions, Refusal
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.names.user_patterns import SlowPatternError
@@ -17,6 +19,8 @@ from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
 
 Row = dict[str, Any]
+
+TEXT_KEYS = frozenset({"text", "sentence", "tokens", "sentences"})
 
 
 class UnreadableLine(dict[str, Any]):
@@ -33,17 +37,39 @@ def parse_line(line: str) -> Record:
         return UnreadableLine(str(error))
 
 
+def document_of(record: Any, max_characters: int) -> Document:
+    """Raises a refusal for anything but a document, or the refusal that stands for the record."""
+    if isinstance(record, Refusal):
+        raise record
+    limit = FileOptions(max_characters=max_characters)
+    try:
+        limit.check_length(_text_length(require_record(record)))
+        document = record_to_document(record)
+    except Refusal:
+        raise
+    except DataError as error:
+        raise Refusal("it is not a document", str(error)) from None
+    limit.check_length(len(document.text))
+    return document
+
+
 def read_record(record: Any, settings: Settings) -> Union[Document, Row]:
-    """The record's document, or else its error row."""
+    """Gives the record's document, or else its error row."""
     if isinstance(record, UnreadableLine):
         return dict(record)
     try:
-        settings.check_length(_text_length(require_record(record)))
-        document = record_to_document(record)
-        settings.check_length(len(document.text))
-    except DataError as error:
-        return {"id": record.get("id") if isinstance(record, dict) else None, "error": str(error)}
-    return document
+        return document_of(record, settings.max_characters)
+    except Refusal as refusal:
+        id = record.get("id") if isinstance(record, dict) else None
+        return {"id": id, "error": refusal.detail or refusal.cause}
+
+
+def read_nameless(record: Any, number: int, settings: Settings) -> Union[Document, Row]:
+    """Reads a record for redaction: a number replaces its id, and an error quotes nothing."""
+    try:
+        return replace(document_of(record, settings.max_characters), id=number)
+    except Refusal as refusal:
+        return {"id": number, "error": refusal.cause}
 
 
 def answer_records(tagger: Tagger, records: Sequence[Any]) -> list[Row]:
@@ -68,6 +94,6 @@ def answer_documents(tagger: Tagger, documents: Sequence[Document]) -> list[Row]
 
 
 def _text_length(record: Record) -> int:
-    """A lower bound that takes no work for each token, so that a refusal is quick."""
-    values = (record.get(key) for key in ("text", "sentence", "tokens", "sentences"))
+    """Gives a lower bound that takes no work for each token, so that a refusal is quick."""
+    values = map(record.get, TEXT_KEYS)
     return max((len(value) for value in values if isinstance(value, (str, list))), default=0)

@@ -6,6 +6,7 @@ from numbers import Real
 from os import PathLike
 from typing import Any, Optional, Union
 
+from ner_reasoning.files.source_file import FileOptions
 from ner_reasoning.names.name_list import Names
 from ner_reasoning.names.rules import Rules
 from ner_reasoning.text.errors import DataError, PathOrStr
@@ -62,8 +63,4 @@ class Settings:
         return [value for value in vars(self).values() if isinstance(value, (str, PathLike))]
 
     def check_length(self, characters: int) -> None:
-        if characters > self.max_characters:
-            raise DataError(
-                f"the document has over {self.max_characters:,} characters; split it, or raise"
-                " the predictor's `max_characters`"
-            )
+        FileOptions(max_characters=self.max_characters).check_length(characters)

@@ -9,7 +9,7 @@ from ner_reasoning.corpus.formats.records import Record
 from ner_reasoning.files.csv_rows import CsvRow, as_record, csv_rows, split_at_header
 from ner_reasoning.files.encodings import is_decoded
 from ner_reasoning.files.excel import UNSAVED, sheet_rows
-from ner_reasoning.files.sandbox import isolated
+from ner_reasoning.files.source_file import NoTextColumn, Refusal
 from ner_reasoning.text.errors import DataError, place
 
 
@@ -30,7 +30,7 @@ def csv_texts(
 def excel_texts(file: Path, fields: Mapping[str, str], most: int) -> Iterator[TableText]:
     sheets = (
         (f"{file}, sheet {name}" if number else str(file), (CsvRow(*row[1:]) for row in rows))
-        for number, (name, rows) in enumerate(groupby(isolated(sheet_rows, file), lambda r: r[0]))
+        for number, (name, rows) in enumerate(groupby(sheet_rows(file), lambda r: r[0]))
     )
     return _texts(file, sheets, fields, most)
 
@@ -46,7 +46,7 @@ def _texts(
         above, header, below = split_at_header(rows, [wanted])
         names = [name for name in header if name.lower() == wanted.lower()]
         if len(names) > 1:
-            raise DataError(f"{file}: it has {len(names)} columns named {wanted!r}; rename one")
+            raise Refusal(f"it has {len(names)} columns named {wanted!r}; rename one")
         first_row = first_row or [cell for row in above[:1] for cell in row.cells]
         waiting += _as_one(sheet, above if header else [*above, *_first(below, most)], most)
         has_column = has_column or bool(header)
@@ -56,9 +56,7 @@ def _texts(
         for row in below if header else ():
             yield _row_text(place(sheet, row.line), row, header, names[0], fields.get("id"))
     if not has_column:
-        raise DataError(
-            f"{file}: name the column of texts with --column, among {first_row or []!s:.300}"
-        )
+        raise NoTextColumn("it has no column of that name", f"it has {first_row or []!s:.300}")
 
 
 def _first(rows: Iterable[CsvRow], most: int) -> Iterator[CsvRow]:

@@ -1,4 +1,4 @@
-"""A stream of lines on all the cores.
+"""Runs a model over a stream of inputs on all the cores.
 
 Processes of one thread beat one process of many: splitting and JSON are Python, which threads
 cannot share, and a small matrix product gains little from a second core.
@@ -23,7 +23,7 @@ from typing import Any, Optional, TypeVar
 import joblib
 
 from ner_reasoning.inference.decoding.budget import batches
-from ner_reasoning.inference.tagging.streaming import Line, Result, predict_lines
+from ner_reasoning.inference.tagging.streaming import Input, Result, predict_inputs
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.text.errors import DataError
 
@@ -51,16 +51,19 @@ def tune_process() -> None:
 
 
 def predict_stream(
-    tagger: Tagger, lines: Iterable[Line], workers: Optional[int] = None
+    tagger: Tagger,
+    inputs: Iterable[Input],
+    workers: Optional[int] = None,
+    job: Callable[[Tagger, list[Input]], list[Result]] = predict_inputs,
 ) -> Iterator[Result]:
-    """Results in the order of the lines. `workers` is by default one for each usable core."""
-    groups = batches(lines, lambda line: line.text)
+    """Yields results in the order of the inputs. By default each usable core has a worker."""
+    groups = batches(inputs, lambda item: item.text)
     head = list(islice(groups, 2))
     tagger.backend.threads = usable_cores(tagger)
     workers = workers or tagger.backend.threads
     if workers == 1 or len(head) < 2 or not can_fork(tagger):
         for group in chain(head, groups):
-            yield from predict_lines(tagger, group)
+            yield from job(tagger, group)
         return
 
     threads = tagger.backend.threads
@@ -68,7 +71,7 @@ def predict_stream(
     waiting: deque[Future[list[Result]]] = deque()
     try:
         for group in chain(head, groups):
-            waiting.append(pool.submit(with_tagger, predict_lines, group))
+            waiting.append(pool.submit(with_tagger, job, group))
             if len(waiting) > 2 * workers:
                 yield from waiting.popleft().result()
         while waiting:
@@ -81,7 +84,7 @@ def predict_stream(
 
 
 def usable_cores(tagger: Tagger) -> int:
-    """The back end's threads, within the quota of a container, which it knows nothing of."""
+    """Counts the back end's threads, within the quota of a container, which it knows nothing of."""
     return min(tagger.backend.threads, joblib.cpu_count())
 
 
@@ -91,7 +94,7 @@ def can_fork(tagger: Tagger) -> bool:
 
 
 def forked_pool(tagger: Tagger, workers: int) -> ProcessPoolExecutor:
-    """Processes that run `with_tagger`. The tagger is left with one thread, as they need it."""
+    """Starts processes that run `with_tagger`. The tagger is left with the one thread they need."""
     tagger.backend.threads = 1
     tagger("a.")  # builds the tokenizer and the matcher, once for all
     context = multiprocessing.get_context("fork")

@@ -13,7 +13,6 @@ from typing import Optional, Union
 from tqdm import tqdm
 
 from ner_reasoning.inference.tagging.progress import bar
-from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.streaming import readable
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.labelling.llm.client import KEY_VARIABLE, BadAnswerError, Client, RefusedError
@@ -66,7 +65,8 @@ class Labeller:
         amount, count = "all of standard input", 0
         if all(file.is_file() for file in texts.files):
             documents = characters = 0
-            for _, document in readable(texts.lines(), Settings()):
+            for item in readable(texts.inputs()):
+                document = item.document
                 documents, characters = documents + 1, characters + len(document.text)
                 count += len(list(passages(self._splitter(document))))
             amount = (

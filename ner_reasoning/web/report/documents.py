@@ -8,7 +8,6 @@ from typing import Any, Optional
 from ner_reasoning.corpus.formats.detection import LABELLED, format_of
 from ner_reasoning.corpus.read_options import ReadOptions
 from ner_reasoning.corpus.reading import corpus_files, read_documents
-from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.streaming import readable
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.text.document import Document
@@ -23,8 +22,8 @@ def documents_to_review(
     if column is None and ("corpus" in kinds or kinds == {"json"} or read_options.tag_column):
         documents = read_documents(path, **options)
     else:
-        lines = Texts(path, read_options.encoding, read_options.fields, column).lines()
-        documents = [document for _, document in islice(readable(lines, Settings()), most + 1)]
+        inputs = Texts(path, read_options.encoding, read_options.fields, column).inputs()
+        documents = [item.document for item in islice(readable(inputs), most + 1)]
     if not documents:
         raise DataError(f"{path}: none of it could be read")
     if len(documents) > most:

@@ -15,10 +15,9 @@ from starlette.routing import Route
 
 from ner_reasoning.corpus.formats.records import require_record
 from ner_reasoning.corpus.writing import json_line
-from ner_reasoning.inference.tagging.rows import Row, read_record
+from ner_reasoning.inference.tagging.rows import Row, read_nameless, read_record
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.inference.tagging.workers import DEAD_WORKER
-from ner_reasoning.redaction.sources import nameless
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
 from ner_reasoning.web.report.building import live_page
@@ -121,10 +120,10 @@ class Service:
         return [read_record(record, self.tagger.settings) for record in _bounded(body)]
 
     def _read_nameless_rows(self, body: Any) -> _Read:
-        read = self._read_rows(body)
-        if isinstance(read, list):
-            return [nameless(item, number) for number, item in enumerate(read, start=1)]
-        return nameless(read, 1)
+        if not isinstance(body, list):
+            return read_nameless(body, 1, self.tagger.settings)
+        records = enumerate(_bounded(body), start=1)
+        return [read_nameless(record, number, self.tagger.settings) for number, record in records]
 
     def _read_tasks(self, body: Any) -> tuple[Project, list[ProjectTask]]:
         project = Project(require_record(body).get("label_config"), self.tagger.labels)

@@ -17,8 +17,8 @@ PICTURE = "q 600 0 0 780 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q "
 
 def read(paths, **options):
     """Each row's text, or its error after an exclamation mark."""
-    records = (line.record() for line in Texts(paths, **options).lines())
-    return [f"!{record['error']}" if "error" in record else record["text"] for record in records]
+    inputs = Texts(paths, **options).inputs()
+    return [f"!{item.refusal}" if item.refusal else item.text for item in inputs]
 
 
 def pdf(*pages, annotations=""):
@@ -115,7 +115,10 @@ def test_a_stray_quote_or_byte_costs_one_row(name, rows):
         (
             "a.pdf",
             pdf(lines("Mara"), PICTURE, "", PICTURE + lines("4")),
-            ["Mara\n\n\n4", "!pages with a picture and no text, which needs OCR: 2 (p. 2, p. 4)"],
+            [
+                "Mara\n\n\n4",
+                "!1 part: pages with a picture and no text, which needs OCR: 2 (p. 2, p. 4)",
+            ],
         ),
         (
             "a.pdf",
@@ -158,7 +161,7 @@ def test_every_sheet_is_read_and_an_unsaved_formula_is_no_empty_text(tmp_path):
     texts = read(path)
     assert texts.pop(2).startswith("!a formula has no saved value")
     assert texts == ["For Mara\n\n7", "Oslo", "Bergen"]
-    assert list(Texts(path).lines())[-1].record()["id"] == f"{path}, sheet June, line 2"
+    assert list(Texts(path).inputs())[-1].document.id == f"{path}, sheet June, line 2"
 
 
 def test_the_notes_of_a_workbook_are_one_more_document(tmp_path):
@@ -189,12 +192,12 @@ def test_a_mail_has_its_people_one_body_and_its_attachments(tmp_path):
         "From: Ola Fenn <o@b.c>",
         "Tromsø",
     ]
-    assert error.startswith("!its part scan.png was not read")
+    assert error.startswith("!1 part: an attachment")
 
 
 def test_a_file_that_unfolds_past_the_memory_limit_costs_one_row(tmp_path, monkeypatch):
     pytest.importorskip("resource")
-    monkeypatch.setattr(isolation, "MOST_MEMORY", 300 << 20)
+    monkeypatch.setattr(isolation, "MAX_MEMORY", 300 << 20)
     # Each paragraph gets a copy of every bold tag that is still open.
     opened = "".join(f"<b id={number}>" for number in range(3000))
     write(tmp_path / "a.html", f"<p>{opened}" + "<p>x" * 3000)
@@ -207,5 +210,5 @@ def test_a_file_that_unfolds_past_the_memory_limit_costs_one_row(tmp_path, monke
 
 def test_a_reader_that_is_left_halfway_does_not_spoil_the_next(tmp_path):
     path = workbook(tmp_path / "a.xlsx", May=[["text"], *[["Oslo"]] * 50])
-    assert next(Texts(path).lines()).record()["text"] == "Oslo"
+    assert next(Texts(path).inputs()).text == "Oslo"
     assert read(write(tmp_path / "b.html", "Mara")) == ["Mara"]

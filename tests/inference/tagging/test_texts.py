@@ -6,7 +6,6 @@ import openpyxl
 import pytest
 
 from ner_reasoning import Document
-from ner_reasoning.files.sandbox import cause_of
 from ner_reasoning.inference.tagging.texts import Texts
 from tests.helpers import cli, read_jsonl, write, write_jsonl
 from tests.inference.tagging.test_documents import lines, pdf
@@ -16,7 +15,7 @@ TEXT = "Mara Quill, of Tromsø"
 
 
 def read(path, **options):
-    return [line.record() for line in Texts(path, **options).lines()]
+    return [item.text for item in Texts(path, **options).inputs()]
 
 
 def sheet_file(path):
@@ -51,33 +50,31 @@ FORMS = {
 def test_every_form_gives_the_text(tmp_path, name):
     content, options = FORMS[name]
     content(tmp_path / name) if callable(content) else write(tmp_path / name, content)
-    assert [record["text"].strip() for record in read(tmp_path / name, **options)] == [TEXT]
+    assert [text.strip() for text in read(tmp_path / name, **options)] == [TEXT]
 
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.csv", "title,body\na,b\n", "--column, among ['title', 'body']"),
         ("a.csv", "id,text\n1,one, two\n", "it has 3 cells, and the header 2"),
         ("a.csv", 'id,text\n1,"one\n', "not valid CSV"),
-        ("a.xml", "<a>b</a>", "a .xml file cannot be tagged"),
+        ("a.xml", "<a>b</a>", "a .xml file is not read"),
         ("a.txt", "%PDF-1.4", "this is a PDF"),
         ("a.txt", "{\\rtf1 a}", "this is RTF"),
         ("a.txt", "Li B-PER\nwon O\n", "a labelled corpus"),
         ("a.txt", TEXT.encode("cp1252"), "--encoding"),
         ("a.doc", b"\xd0\xcf\x11\xe0", "save it as .docx"),
+        ("a.odt", b"PK\x03\x04", "soffice --headless --convert-to docx *.odt"),
+        ("a.rtf", "{\\rtf1 a}", "save it as .docx"),
         ("a.docx", "nonsense", "damaged, encrypted"),
         ("a.pdf", pdf(""), "a scan needs OCR"),
     ],
 )
 def test_anything_else_gives_an_error_that_names_its_file(tmp_path, name, content, cause):
     content(tmp_path / name) if callable(content) else write(tmp_path / name, content)
-    (line,) = Texts(tmp_path / name).lines()
-    assert line.where.startswith(str(tmp_path / name)) and cause in line.record()["error"]
-
-
-def test_a_missing_library_names_the_extra():
-    assert "the extra `documents`" in cause_of(ModuleNotFoundError(name="pypdfium2"), "a.pdf")
+    (item,) = Texts(tmp_path / name).inputs()
+    assert item.where.startswith(str(tmp_path / name)) and cause in str(item.refusal)
+    assert str(tmp_path) not in item.refusal.cause
 
 
 def test_every_command_takes_a_csv_and_passes_its_columns_on(tmp_path, english_run):
@@ -98,8 +95,8 @@ def test_every_command_takes_a_csv_and_passes_its_columns_on(tmp_path, english_r
 
 def test_skipped_files_are_reported_and_failure_keeps_the_old_output(tmp_path, english_run):
     write(tmp_path / "in" / ".notes", "About")
-    write(tmp_path / "in" / "a.png", b"\x89PNG")
+    write(tmp_path / "in" / "a.mp3", b"ID3")
     old = write_jsonl(tmp_path / "out", [{"text": "kept"}])
     outcome = cli("tag", english_run.archive, tmp_path / "in", "-o", old, "--force")
     assert outcome.status == 1 and read_jsonl(old) == [{"text": "kept"}]
-    assert ".notes: it is hidden" in outcome.err and "a.png: a .png file" in outcome.err
+    assert ".notes: it is hidden" in outcome.err and "a.mp3: a .mp3 file" in outcome.err
