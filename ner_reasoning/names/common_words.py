@@ -28,7 +28,7 @@ _LABELS = {
 
 @cache
 def kind_of(label: str) -> Kind:
-    """The kind that the label's last telling word has, so that PATIENT_ID is a value."""
+    """Gives the kind that the label's last telling word has, so that PATIENT_ID is a value."""
     words = re.findall(r"[^\W_]+", label.lower())
     for word in reversed(words):
         for kind, labels in _LABELS.items():
@@ -37,43 +37,43 @@ def kind_of(label: str) -> Kind:
     return Kind.PERSON if {"name", "surname"} & set(words) else Kind.OTHER
 
 
-def _words(text: str) -> frozenset[str]:
+def words_in(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 MALE, FEMALE = "male", "female"
 SEX_OF_TITLE = {
-    **dict.fromkeys(_words("mr sir lord herr herrn monsieur sr senor signor 先生"), MALE),
-    **dict.fromkeys(_words("mrs ms miss dame lady madam frau madame mme mlle"), FEMALE),
-    **dict.fromkeys(_words("sra srta senora dona signora 女士 小姐 太太 夫人"), FEMALE),
+    **dict.fromkeys(words_in("mr sir lord herr herrn monsieur sr senor signor 先生"), MALE),
+    **dict.fromkeys(words_in("mrs ms miss dame lady madam frau madame mme mlle"), FEMALE),
+    **dict.fromkeys(words_in("sra srta senora dona signora 女士 小姐 太太 夫人"), FEMALE),
 }
-TITLES = _words(
+TITLES = words_in(
     "the mx dr dra prof professor judge justice hon rev president senator governor minister"
     " gen general col colonel capt captain lt sgt sergeant officer inspector saint st"
     " king queen prince princess emperor empress duke duchess pope bishop"
 )
-CHINESE_TITLES = _words(
+CHINESE_TITLES = words_in(
     "先生 女士 小姐 太太 夫人 同志 教授 老师 博士 医生 律师 法官 经理 总经理 董事长 主任 主席 总理"
     " 部长 局长 院长 校长 市长 书记 总"
 )
-COMPOUND_SURNAMES = _words(
+COMPOUND_SURNAMES = words_in(
     "欧阳 司马 上官 诸葛 东方 皇甫 尉迟 公孙 慕容 长孙 宇文 司徒 司空 夏侯 令狐 轩辕 端木 独孤 南宫"
     " 西门 闻人 赫连 澹台 公冶 宗政 濮阳 淳于 单于 太叔 申屠 钟离 鲜于 呼延 百里 东郭 拓跋"
 )
 # What follows a name to tell a son from his father.
-GENERATIONS = _words("jr sr junior senior ii iii iv vi vii viii")
+GENERATIONS = words_in("jr sr junior senior ii iii iv vi vii viii")
 # Small words, which are no name by themselves and which an acronym may leave out.
-SMALL_WORDS = _words(
+SMALL_WORDS = words_in(
     "a al and at bin da de del della der des di do dos du e el en et for ibn in la le of on the"
     " to und van von y"
 )
-LEGAL_FORMS = _words(
+LEGAL_FORMS = words_in(
     "ab ag as bv co company corp corporation gmbh inc incorporated limited llc llp lp ltd nv"
     " oy plc pte pty sa sarl spa srl"
 )
 CHINESE_LEGAL_FORMS = re.compile("(集团)?(股份)?(有限)?(责任)?(公司)?$")
 # Words that begin the names of many unrelated bodies.
-COMMON_OPENINGS = _words(
+COMMON_OPENINGS = words_in(
     "american association bank board british central church city civil college commission"
     " committee council court criminal department district east eastern european federal first"
     " general global government grand great high house institute international labour ministry"

@@ -20,7 +20,7 @@ _SPACE_IN_CHINESE = re.compile(f"(?<={_HAN.pattern}) (?={_HAN.pattern})")
 _UNSPACED = re.compile(
     "[\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7af\uf900-\ufaff\U00020000-\U0003134f]"
 )
-_SIGN_OF_ADDRESS = re.compile(r"[@_\\]|/\S*/|\w\.[a-z]{2,4}\b")
+_SIGN_OF_ADDRESS = re.compile(r"[@_\\]|www\.|/\S*/|\w\.[a-z]{2,4}\b")
 _MAX_ADDRESS_REACH = 40
 # With this many letters, a name is no ordinary phrase when it is spaced in another way.
 _MIN_DISTINCT_LETTERS = 7

@@ -7,9 +7,9 @@ from typing import Any, Optional
 
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.redaction.outputs import Written, staged
-from ner_reasoning.redaction.placeholders import Replacement, replaced, reversed_replacements
 from ner_reasoning.redaction.sources import Source
 from ner_reasoning.text.errors import DataError, PathOrStr
+from ner_reasoning.text.replacements import Replacement, replaced, reversed_replacements
 
 
 @contextmanager

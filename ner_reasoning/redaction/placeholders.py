@@ -1,87 +1,66 @@
-"""What stands in a name's place, and the way back."""
+"""Chooses what stands in a name's place."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
-from typing import NamedTuple, Optional
+from collections.abc import Sequence
 
-from ner_reasoning.redaction.people import chinese_surname
-from ner_reasoning.text.characters import fold_width, trim
-from ner_reasoning.text.document import Entity
+from ner_reasoning.names.common_words import Kind, kind_of
+from ner_reasoning.redaction.plan import Mark
+from ner_reasoning.redaction.surnames import chinese_surname
+from ner_reasoning.text.characters import fold_width
+from ner_reasoning.text.errors import DataError
+from ner_reasoning.text.replacements import Replacement
 
 STYLES = ("placeholder", "mask", "surname")
-MASK = "█████"  # of one length, since a name's length helps to guess it
+MASK = "█████"  # It has one length, since a name's length helps to guess it.
 
 _LOOKS_LIKE_ONE = re.compile(r"\[[^\[\]]{1,80} \d+\]|(?=(\w?\w某\d*))")
-_PARAGRAPH = re.compile(r"(?:(?!\n\r?\n).)+", re.S)
 
 
-class Replacement(NamedTuple):
-    """`start` and `end` are the offsets of `text` into the original."""
+class Numbering:
+    """Gives each entity one placeholder, in all the documents that share this numbering."""
 
-    start: int
-    end: int
-    text: str
-    label: str
-    placeholder: str
+    def __init__(self, style: str = "placeholder") -> None:
+        if style not in STYLES:
+            raise DataError(f"`style` must be one of {STYLES}")
+        self._style = style
+        self.placeholders: dict[tuple[str, str], str] = {}  # The key is a label and an entity.
+        self._taken: set[str] = set()
+        self._last_numbers: Counter[str] = Counter()
 
+    def reserve(self, text: str) -> None:
+        """Keeps from giving out a placeholder that this text already holds."""
+        for match in _LOOKS_LIKE_ONE.finditer(fold_width(text)):
+            self._taken.add(match[1] or match[0])
 
-def replacements(text: str, entities: Sequence[Entity], style: str) -> list[Replacement]:
-    """For entities that are in order and apart, and that all have an `entity_id`."""
-    mentions: dict[Optional[int], list[Entity]] = {}
-    for entity in entities:
-        mentions.setdefault(entity.entity_id, []).append(entity)
-    if style == "mask":
-        placeholders = dict.fromkeys(mentions, MASK)
-    else:
-        placeholders = dict(zip(mentions, _numbered(text, mentions.values(), style), strict=True))
-    return [
-        Replacement(start, end, text[start:end], entity.label, placeholders[entity.entity_id])
-        for entity in entities
-        for start, end in _within_paragraphs(text, entity)
-    ]
+    def replacements(self, text: str, marks: Sequence[Mark]) -> list[Replacement]:
+        """Gives a replacement for each of the marks that a `Decider` gave."""
+        if self._style == "mask":
+            return [Replacement(*mark[:4], MASK) for mark in marks]
+        self.reserve(text)
+        new: dict[tuple[str, str], list[str]] = {}
+        for mark in marks:
+            if (mark.label, mark.entity) not in self.placeholders:
+                new.setdefault((mark.label, mark.entity), []).append(mark.text)
+        surnames = {key: self._surname(key[0], names) for key, names in new.items()}
+        bearers = Counter(surnames.values())
+        for key, surname in surnames.items():
+            if not surname:
+                self.placeholders[key] = self._numbered(f"[{key[0]} ", "]")
+            elif bearers[surname] > 1 or f"{surname}某" in self._taken:
+                self.placeholders[key] = self._numbered(f"{surname}某", "")
+            else:
+                self.placeholders[key] = f"{surname}某"
+            self._taken.add(self.placeholders[key])
+        return [Replacement(*m[:4], self.placeholders[m.label, m.entity]) for m in marks]
 
+    def _surname(self, label: str, names: Sequence[str]) -> str:
+        is_shown = self._style == "surname" and kind_of(label) is Kind.PERSON
+        return (chinese_surname(names) or "") if is_shown else ""
 
-def replaced(text: str, replacements: Iterable[Replacement]) -> str:
-    pieces, position = [], 0
-    for replacement in replacements:
-        pieces += [text[position : replacement.start], replacement.placeholder]
-        position = replacement.end
-    return "".join(pieces) + text[position:]
-
-
-def reversed_replacements(replacements: Iterable[Replacement]) -> list[Replacement]:
-    """Those that turn the redacted text into the original again."""
-    reverse, shift = [], 0
-    for start, end, text, label, placeholder in replacements:
-        reverse.append(
-            Replacement(start + shift, start + shift + len(placeholder), placeholder, label, text)
-        )
-        shift += len(placeholder) - (end - start)
-    return reverse
-
-
-def _numbered(text: str, groups: Iterable[list[Entity]], style: str) -> Iterator[str]:
-    """A placeholder for each entity's mentions, none of which the text holds already."""
-    taken = {match[1] or match[0] for match in _LOOKS_LIKE_ONE.finditer(fold_width(text))}
-    groups = list(groups)
-    surnames = [chinese_surname(group) if style == "surname" else None for group in groups]
-    bearers = Counter(surnames)
-    numbers: dict[str, Iterator[int]] = {}
-    for group, surname in zip(groups, surnames, strict=True):
-        if surname and bearers[surname] == 1 and f"{surname}某" not in text:
-            yield f"{surname}某"
-            continue
-        label = Counter(entity.label for entity in group).most_common(1)[0][0]
-        before, after = (f"{surname}某", "") if surname else (f"[{label} ", "]")
-        candidates = (f"{before}{number}{after}" for number in numbers.setdefault(before, count(1)))
-        yield next(candidate for candidate in candidates if fold_width(candidate) not in taken)
-
-
-def _within_paragraphs(text: str, entity: Entity) -> Iterator[tuple[int, int]]:
-    """An entity that runs over paragraphs or cells is replaced in each, so that they stay."""
-    for paragraph in _PARAGRAPH.finditer(text, entity.start, entity.end):
-        start, end = trim(text, *paragraph.span())
-        if start < end:
-            yield start, end
+    def _numbered(self, before: str, after: str) -> str:
+        while True:
+            self._last_numbers[before] += 1
+            placeholder = f"{before}{self._last_numbers[before]}{after}"
+            if fold_width(placeholder) not in self._taken:
+                return placeholder

@@ -16,6 +16,9 @@ Reason = Literal[
     "language",  # It is in a language that the model cannot judge.
 ]
 
+# From this confidence on, a mark is more probably a name than not.
+SURE = 0.5
+
 
 class Mark(NamedTuple):
     """A stretch of a text that may be hidden. Offsets count code points; `end` is exclusive."""
@@ -37,7 +40,7 @@ class Plan:
 
     # The marks may overlap. Those below the threshold were nearly hidden.
     marks: list[Mark] = field(default_factory=list)
-    threshold: float = 0.5
+    threshold: float = SURE
     short_forms: bool = True  # Whether a name's acronym and first words are hidden with it.
     # The mentions that a person chose to keep. Nothing hides them again.
     kept: list[Offsets] = field(default_factory=list)

@@ -7,16 +7,13 @@ from typing import Optional
 
 from ner_reasoning.redaction.finding import overruled_entities, pattern_entities, to_hide
 from ner_reasoning.redaction.forms import Name, NameForms
-from ner_reasoning.redaction.placeholders import (
-    STYLES,
-    Replacement,
-    replaced,
-    replacements,
-    reversed_replacements,
-)
+from ner_reasoning.redaction.overlaps import apart
+from ner_reasoning.redaction.placeholders import STYLES, Numbering
+from ner_reasoning.redaction.plan import Mark
 from ner_reasoning.redaction.repeats import bare_names
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
+from ner_reasoning.text.replacements import Replacement, replaced, reversed_replacements
 
 
 @dataclass(frozen=True)
@@ -71,6 +68,10 @@ class Redactor:
         if self._patterns:
             entities = pattern_entities(document.text) + entities
         hidden, names = to_hide(replace(document, entities=entities), self._leave)
-        return Redacted(
-            document.text, replacements(document.text, hidden, self._style), names, self._leave
-        )
+        marks = [
+            part._replace(entity=str(e.entity_id))
+            for e in hidden
+            for part in apart(document.text, [Mark(e.start, e.end, e.text, e.label)])
+        ]
+        replacements = Numbering(self._style).replacements(document.text, marks)
+        return Redacted(document.text, replacements, names, self._leave)

@@ -6,7 +6,7 @@ from typing import Optional
 
 from ner_reasoning.files.word.markup import Element, local_name, qualified, set_text
 from ner_reasoning.files.word.text import CHARACTERS, WordText
-from ner_reasoning.redaction.placeholders import Replacement, replaced
+from ner_reasoning.text.replacements import Replacement, replaced
 
 
 def write_replacements(read: WordText, replacements: Sequence[Replacement]) -> None:

@@ -4,13 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Optional
 
+from starlette.datastructures import QueryParams
+
 from ner_reasoning.inference.tagging.rows import Row, answer_documents
 from ner_reasoning.inference.tagging.tagger import Tagger
-from ner_reasoning.redaction.finders import ModelFinder
-from ner_reasoning.redaction.placeholders import STYLES
-from ner_reasoning.redaction.redactor import Redactor
+from ner_reasoning.redaction.deciding import Decider
+from ner_reasoning.redaction.placeholders import STYLES, Numbering
+from ner_reasoning.redaction.plan import Plan
+from ner_reasoning.redaction.proposing import ModelProposer
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
+from ner_reasoning.text.replacements import replaced
 
 # A task is pickled for its worker, and only requests with equal tasks share a batch.
 Task = Callable[[Tagger, Sequence[Document]], list[Row]]
@@ -38,27 +42,25 @@ class Redacting:
     labels: Optional[list[str]]
 
     @classmethod
-    def from_query(cls, query: Mapping[str, str]) -> "Redacting":
-        labels = query["labels"].split(",") if "labels" in query else None
-        return cls(settings_in(query), query.get("style", STYLES[0]), labels)
+    def from_query(cls, query: QueryParams) -> "Redacting":
+        labels = [label for listed in query.getlist("labels") for label in listed.split(",")]
+        return cls(settings_in(query), query.get("style", STYLES[0]), labels or None)
 
-    def prepare(self, tagger: Tagger) -> tuple[ModelFinder, Redactor]:
-        finder = ModelFinder(tagger.using(**self.settings))
-        finder.check_labels(self.labels or [])
-        return finder, Redactor(self.style, self.labels)
+    def prepare(self, tagger: Tagger) -> ModelProposer:
+        """Makes the proposer, and raises if an option is wrong."""
+        Numbering(self.style)
+        return ModelProposer(tagger.using(**self.settings), self.labels)
 
     def __call__(self, tagger: Tagger, documents: Sequence[Document]) -> list[Row]:
-        finder, redactor = self.prepare(tagger)
+        # A batch mixes callers, so its documents share neither their names nor their numbers.
         rows = []
-        for document, found in zip(documents, finder.find(documents), strict=True):
-            try:
-                if isinstance(found, str):
-                    raise DataError(found)
-                redacted = redactor(found)
-                redacted.check(redacted.text)
-                rows.append({"id": document.id, "text": redacted.text})
-            except DataError as error:
-                rows.append({"id": document.id, "error": str(error)})
+        for document, plan in zip(documents, self.prepare(tagger).propose(documents), strict=True):
+            if isinstance(plan, Plan):
+                marks = Decider().decide(document.text, plan)
+                replacements = Numbering(self.style).replacements(document.text, marks)
+                rows.append({"id": document.id, "text": replaced(document.text, replacements)})
+            else:
+                rows.append({"id": document.id, "error": str(plan)})
         return rows
 
 

@@ -1,0 +1,62 @@
+"""The checks that tell an identifier from other text of the same form."""
+
+import ipaddress
+import re
+
+import phonenumbers
+from stdnum import luhn
+from stdnum.util import get_cc_module
+
+from ner_reasoning.redaction.ordinary_words import DATE, MEASURE
+
+# These are written in digits and punctuation. Those with letters are known by their form alone.
+_NATIONAL_NUMBERS = "au.abn br.cnpj br.cpf ca.sin ch.ssn fr.nir fr.siret in_.aadhaar"
+_NO_CODE = re.compile(rf"{DATE}|{MEASURE}|(?:19|20)\d\d|(?:ISO|IEC|RFC|FY)-?[\d-]+")
+_SAID_OF_SECRETS = re.compile(
+    r"[a-z]+(?:ed|ing)|not|now|the|too|still|only|wrong|incorrect|invalid|correct|valid|weak|sent"
+    r"|reset|set|null|none|true|false|your|also|and|for|\*+|\[.*"
+)
+
+
+def is_card(value: str) -> bool:
+    digits = _digits(value)
+    return 14 <= len(digits) <= 19 and digits[0] in "23456" and luhn.is_valid(digits)
+
+
+def is_international_phone(value: str) -> bool:
+    return phonenumbers.is_possible_number_string(re.sub("^00", "+", value), None)
+
+
+def is_national_phone(value: str) -> bool:
+    return 10 <= len(_digits(value)) <= 12
+
+
+def is_network_address(value: str) -> bool:
+    """Says whether it is an IP address, and is too long to be a clause such as 1.2.3.4."""
+    try:
+        return len(value) > 8 and not ipaddress.ip_address(value).is_loopback
+    except ValueError:
+        return False
+
+
+def is_national_number(value: str) -> bool:
+    modules = (get_cc_module(*name.split(".")) for name in _NATIONAL_NUMBERS.split())
+    return any(module.is_valid(value) and module.format(value) == value for module in modules)
+
+
+def is_code(value: str) -> bool:
+    """Says whether a value has the digits of a reference, and is no date or sum."""
+    return len(_digits(value)) >= 3 and len(value) >= 4 and not _NO_CODE.fullmatch(value)
+
+
+def is_long_code(value: str) -> bool:
+    return len(_digits(value)) >= 5 and any(map(str.isalpha, value)) and is_code(value)
+
+
+def is_secret(value: str) -> bool:
+    """Tells a password or a login from the rest of a sentence about one, such as "required"."""
+    return not _SAID_OF_SECRETS.fullmatch(value.lower())
+
+
+def _digits(value: str) -> str:
+    return "".join(filter(str.isdecimal, value))

@@ -1,0 +1,86 @@
+"""Turns a model's probabilities for single words into marks."""
+
+import re
+from collections.abc import Sequence
+
+from more_itertools import split_when
+
+from ner_reasoning.inference.decoding.likely_words import LikelyWord
+from ner_reasoning.names.common_words import COMPOUND_SURNAMES, Kind, kind_of
+from ner_reasoning.redaction.context import Context
+from ner_reasoning.redaction.ordinary_words import CHINESE_ORDINARY, HONORIFICS, ROLES
+from ner_reasoning.redaction.plan import SURE, Mark
+from ner_reasoning.text.case_and_script import simplified
+
+# A doubtful word's probability is raised to this power, so that it needs 0.3 to pass 0.03.
+_DOUBT = 3
+# A shorter line ended because its writer ended it, and no name runs on from it.
+_MIN_WRAPPED_LINE = 45
+_BETWEEN_PEOPLE = re.compile(r"and|or|v|vs|[&/;:、。()<>]", re.I)
+_TITLE = "|".join(sorted(HONORIFICS | ROLES | {"judge", "justice", "the"}))
+_CHINESE_TITLE = "|".join(sorted((w for w in CHINESE_ORDINARY if w[1:]), key=len, reverse=True))
+_BEFORE_PERSON = re.compile(rf"(?:(?i:{_TITLE})\.?\s+(?=\w)|{_CHINESE_TITLE})*")
+_AFTER_PERSON = re.compile(rf"(?:['’]s|,? Esq\.?|{_CHINESE_TITLE})$")
+_EDGES = " \n\t.,;:、。\"“”'‘’<>|*=-"
+
+
+def word_marks(context: Context, words: Sequence[LikelyWord]) -> list[Mark]:
+    """Gives a mark for each run of sure words that is one name, and one for each other word.
+
+    No threshold has a part in this, so a lower one can only hide more.
+    """
+    text = context.text
+    weighed = [_weighed(context, word) for word in words]
+    marks = []
+    for run in split_when(weighed, lambda left, right: not _continues(text, left, right)):
+        label = max(run, key=lambda word: word.probability).label
+        start, end = _trimmed(text, run[0].start, run[-1].end, label)
+        is_ordinary = _is_guarded(label) and context.is_ordinary(start, end)
+        if any(map(str.isalnum, text[start:end])) and not is_ordinary:
+            confidence = sum(word.probability for word in run) / len(run)
+            marks.append(Mark(start, end, text[start:end], label, confidence))
+    return marks
+
+
+def _is_guarded(label: str) -> bool:
+    """A user who hides dates, sums or a label of their own means the ordinary words too."""
+    return label == "ID" or kind_of(label) in (Kind.PERSON, Kind.BODY, Kind.PLACE)
+
+
+def _weighed(context: Context, word: LikelyWord) -> LikelyWord:
+    if not _is_guarded(word.label):
+        return word
+    is_person = kind_of(word.label) is Kind.PERSON
+    if context.is_fixed(word.start, word.end) or (
+        is_person and _BETWEEN_PEOPLE.fullmatch(context.text, word.start, word.end)
+    ):
+        return word._replace(probability=0.0)
+    if word.probability < SURE and context.is_doubtful(word.start, word.end):
+        return word._replace(probability=word.probability**_DOUBT)
+    return word
+
+
+def _continues(text: str, left: LikelyWord, right: LikelyWord) -> bool:
+    if min(left.probability, right.probability) < SURE or right.opens:
+        return False
+    gap = text[left.end : right.start]
+    if gap.strip(" ") == "\n":
+        line = text[max(0, left.end - _MIN_WRAPPED_LINE) : left.end]
+        return len(line) == _MIN_WRAPPED_LINE and "\n" not in line
+    return gap in ("", " ", "  ")
+
+
+def _trimmed(text: str, start: int, end: int, label: str) -> tuple[int, int]:
+    """Leaves out the punctuation at a mark's ends, and the titles around a person's name."""
+    written = text[start:end]
+    start, end = end - len(written.lstrip(_EDGES + ")")), start + len(written.rstrip(_EDGES + "("))
+    if start >= end or kind_of(label) is not Kind.PERSON:
+        return start, end
+    name = simplified(text[start:end])
+    before, after = _BEFORE_PERSON.match(name), _AFTER_PERSON.search(name)
+    start, end = start + len(before[0] if before else ""), end - len(after[0] if after else "")
+    # A surname of two characters often looks like an ordinary word, and is then half missed.
+    for first in (start - 2, start - 1):
+        if first >= 0 and simplified(text[first : first + 2]) in COMPOUND_SURNAMES:
+            return first, end
+    return start, end
