@@ -1,9 +1,9 @@
-"""Our text of some Word files against LibreOffice's, word for word; and their redaction.
+"""Compares our text of Word and PowerPoint files with LibreOffice's, and checks their copies.
 
     python -m experiments.word_files FOLDER WORK
 
-LibreOffice's text export has only the body, so its PDF is compared too. Each file is then redacted,
-with every capitalised word as a name, and LibreOffice must open the result.
+Every long capitalised word is hidden as if it were a name. LibreOffice then prints each file and
+each copy. The copy must show none of those words, and all the others that the original showed.
 """
 
 import argparse
@@ -12,12 +12,10 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
-from ner_reasoning.files.word import word_text
-from ner_reasoning.redaction.redactor import Redactor
-from ner_reasoning.redaction.word import redact_word
-from ner_reasoning.redaction.word.checking import check_word
-from ner_reasoning.text.document import Document, Span
-from ner_reasoning.text.errors import DataError
+from ner_reasoning.files.copying import write_checked
+from ner_reasoning.files.kinds import open_documents
+from ner_reasoning.files.source_file import FileOptions, Refusal
+from ner_reasoning.text.replacements import Replacement
 
 # Digits are left out, since LibreOffice writes the numbers of pages, notes and lists.
 # Chinese is compared by character.
@@ -25,54 +23,25 @@ _WORD = re.compile(r"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+")
 _NAME = re.compile(r"\b[A-Z][a-z]{3,}\b")
 
 
-def export(files: list[Path], form: str, folder: Path) -> None:
-    """Files that were exported before are passed over."""
-    suffix = form.partition(":")[0]
-    if new := [file for file in files if not (folder / f"{file.stem}.{suffix}").exists()]:
-        profile = f"-env:UserInstallation={(folder.parent / 'profile').resolve().as_uri()}"
-        command = ["soffice", profile, "--headless", "--convert-to", form, "--outdir", str(folder)]
-        subprocess.run([*command, *map(str, new)], check=True, capture_output=True)
+def printed_words(files: list[Path], folder: Path) -> dict[str, set[str]]:
+    """Gives the words on the pages of each file that LibreOffice can open."""
+    profile = f"-env:UserInstallation={(folder.parent / 'profile').resolve().as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", str(folder)]
+    subprocess.run([*command, *map(str, files)], check=True, capture_output=True)
+    return {
+        pdf.stem: set(_WORD.findall(subprocess.check_output(["pdftotext", pdf, "-"], text=True)))
+        for pdf in folder.glob("*.pdf")
+    }
 
 
-def words(text: str) -> Counter[str]:
-    return Counter(_WORD.findall(text.replace("\u00ad", "").casefold()))
-
-
-def compare(files: list[Path], folder: Path) -> None:
-    export(files, "pdf", folder)
-    totals: Counter[str] = Counter()
-    for file in files:
-        ours = words(word_text(file)[0])
-        exported = words((folder / f"{file.stem}.txt").read_text("utf-8-sig"))
-        pdf = ["pdftotext", str(folder / f"{file.stem}.pdf"), "-"]
-        printed = words(subprocess.run(pdf, check=True, capture_output=True, text=True).stdout)
-        # A header is printed on each page, so the PDF's words are not counted.
-        lost = {"text": list((exported - ours).elements()), "PDF": sorted(set(printed) - set(ours))}
-        totals.update({"words of text": exported.total(), "distinct words of PDF": len(printed)})
-        for form, missing in lost.items():
-            totals[f"lost from {form}"] += len(missing)
-            if missing:
-                print(f"{file.name}: lost from the {form}: {' '.join(missing[:20])}")
-    print(f"{len(files)} files: {dict(totals)}")
-
-
-def redact_all(files: list[Path], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    written = []
-    for file in files:
-        document = Document(word_text(file)[0])
-        document.add_entities(Span(*name.span(), "X") for name in _NAME.finditer(document.text))
-        try:
-            content, shown, _ = redact_word(file, Redactor()(document))
-            check_word(content, shown)
-        except DataError as error:
-            print(f"{file.name}: {error}")
-            continue
-        written.append(folder / file.name)
-        written[-1].write_bytes(content)
-    export(written, "pdf", folder)
-    opened = sum(file.with_suffix(".pdf").exists() for file in written)
-    print(f"{len(written)} files were redacted, and LibreOffice opened {opened}")
+def redact(file: Path, target: Path) -> set[str]:
+    """Writes the copy, and gives the words that were hidden."""
+    with file.open("rb") as original:
+        source = next(open_documents(original, file.name, FileOptions()))
+        names = [Replacement(*n.span(), n[0], "X", "[0]") for n in _NAME.finditer(source.text)]
+        with target.open("w+b") as copy:
+            write_checked(source, names, copy)
+    return {name.text for name in names}
 
 
 def main() -> None:
@@ -80,12 +49,25 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("work", type=Path)
     args = parser.parse_args()
-    files = sorted(args.folder.glob("*.docx"))
-    export(files, "txt:Text (encoded):UTF8", args.work / "exported")
-    opened = [file for file in files if (args.work / "exported" / f"{file.stem}.txt").exists()]
-    print(f"LibreOffice cannot open {[file.name for file in files if file not in opened]}")
-    compare(opened, args.work / "exported")
-    redact_all(opened, args.work / "redacted")
+    files = sorted([*args.folder.glob("*.docx"), *args.folder.glob("*.pptx")])
+    (copies := args.work / "copies").mkdir(parents=True)
+    hidden = {}
+    for file in files:
+        try:
+            hidden[file.stem] = redact(file, copies / file.name)
+        except Refusal as refusal:
+            print(f"{file.name} was refused: {refusal}")
+    before = printed_words(files, args.work / "before")
+    after = printed_words(sorted(copies.iterdir()), args.work / "after")
+    totals = Counter(files=len(files), copies=len(hidden), opened=len(after))
+    for name in sorted(before.keys() & after.keys()):
+        shown, lost = after[name] & hidden[name], before[name] - after[name] - hidden[name]
+        totals.update(
+            words=len(before[name]), hidden=len(hidden[name]), shown=len(shown), lost=len(lost)
+        )
+        if shown or lost:
+            print(f"{name}: still shown {sorted(shown)}, lost {sorted(lost)}")
+    print(dict(totals))
 
 
 if __name__ == "__main__":

@@ -12,9 +12,9 @@ from ner_reasoning.commands.options import (
     add_text_options,
     names,
 )
+from ner_reasoning.files.office.left_out import KEPT_PICTURE
 from ner_reasoning.redaction.job import Summary, redact
 from ner_reasoning.redaction.placeholders import STYLES
-from ner_reasoning.redaction.word.vocabulary import PICTURES_KEPT
 
 _MOST_LISTED = 20
 
@@ -71,8 +71,8 @@ def _report(summary: Summary) -> list[str]:
         numbers = ", ".join(map(str, list(counts)[:_MOST_LISTED]))
         more = " and more" if len(counts) > _MOST_LISTED else ""
         lines.append(f"{note}: {sum(counts.values()):,}, in document {numbers}{more}")
-    if PICTURES_KEPT in summary.notes:
-        lines.append("Pictures are not read, and keep what was cropped off: see --no-pictures.")
+    if KEPT_PICTURE.plural in summary.notes:
+        lines.append("Pictures are not read: see --no-pictures.")
     return [
         *lines,
         summary.expectation,

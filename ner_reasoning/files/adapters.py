@@ -28,13 +28,6 @@ class _Adapter(PlainFile):
         raise NotImplementedError
 
 
-class WordAdapter(_Adapter):
-    def read_path(self, path: Path) -> tuple[str, Sequence[str]]:
-        from ner_reasoning.files.word import word_text
-
-        return word_text(path)
-
-
 class PdfAdapter(_Adapter):
     def read_path(self, path: Path) -> tuple[str, Sequence[str]]:
         from ner_reasoning.files.pdf import pdf_text

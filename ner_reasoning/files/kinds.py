@@ -13,7 +13,8 @@ from ner_reasoning.files.source_file import FileOptions, Refusal, SourceFile
 _SUFFIXES = {
     "plain:PlainFile": ".txt .md .rst .csv .tsv",
     "html:HtmlFile": ".html .htm .xhtml",
-    "adapters:WordAdapter": ".docx .docm .dotx .dotm",
+    "word.word_file:WordFile": ".docx .docm .dotx .dotm",
+    "slides.slides_file:SlidesFile": ".pptx .pptm .ppsx .ppsm .potx",
     "adapters:PdfAdapter": ".pdf",
     "adapters:MailAdapter": ".eml .mbox",
     "adapters:ExcelAdapter": ".xlsx .xlsm",
@@ -37,7 +38,7 @@ _STARTS = {
     ),
 }
 _MEDIA_TYPES = mimetypes.MimeTypes().types_map[True]  # Python's table is the same on every machine.
-_OTHER_SUFFIXES = {".epub", ".ipynb", ".msg", ".parquet", ".pptx"}
+_OTHER_SUFFIXES = {".epub", ".ipynb", ".msg", ".parquet"}
 
 
 def open_documents(file: IO[bytes], name: str, options: FileOptions) -> Iterator[SourceFile]:

@@ -16,11 +16,11 @@ from typing import IO, NamedTuple, Optional, Union
 from xopen import xopen
 
 from ner_reasoning.corpus.writing import json_line
-from ner_reasoning.files.kinds import suffix_of
+from ner_reasoning.files.copying import write_checked
+from ner_reasoning.files.kinds import open_documents, suffix_of
+from ner_reasoning.files.source_file import FileOptions
 from ner_reasoning.redaction.redactor import Redacted
 from ner_reasoning.redaction.sources import Source
-from ner_reasoning.redaction.word import redact_word
-from ner_reasoning.redaction.word.checking import check_word
 from ner_reasoning.text.errors import DataError
 
 _NUMBERED = re.compile(r"\d{4,}\.(docx|txt)")
@@ -73,10 +73,15 @@ class Files:
     def _write_word(self, file: Path, source: Source, redacted: Redacted) -> Written:
         if not source.is_word:
             raise DataError("only a Word file comes back as one; write .txt or .jsonl")
-        content, shown, counts = redact_word(source.file, redacted, self._pictures)
-        file.write_bytes(content)
-        check_word(file.read_bytes(), shown)
-        return Written(shown, counts, file.name)
+        with source.file.open("rb") as original, file.open("w+b") as copy:
+            word = next(
+                open_documents(
+                    original, source.file.name, FileOptions(keep_pictures=self._pictures)
+                )
+            )
+            write_checked(word, redacted.replacements, copy)
+        counts = Counter({kind.plural: count for kind, count in word.left_out.items()})
+        return Written(redacted, counts, file.name)
 
 
 def form_of(output: str) -> str:

@@ -12,13 +12,10 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple, Optional
 
-from ner_reasoning.files.word.package import open_package
-from ner_reasoning.files.word.text import read_text
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.redaction.redactor import Redacted
 from ner_reasoning.text.document import Document
-from ner_reasoning.text.errors import DataError
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +36,7 @@ class Source(NamedTuple):
 
     @property
     def is_word(self) -> bool:
-        return self.shown_length is not None
+        return self.file.suffix.lower() in (".docx", ".docm", ".dotx", ".dotm")
 
     def shown(self, redacted: Redacted) -> Redacted:
         """Deleted and hidden text is not published, in any form of the output."""
@@ -47,7 +44,7 @@ class Source(NamedTuple):
 
     def left_out(self) -> Counter[str]:
         """What is missing from the document when it is written as plain text."""
-        aside = self.text[self.shown_length :].strip() if self.is_word else ""
+        aside = self.text[self.shown_length :].strip() if self.shown_length else ""
         return +Counter(
             {
                 "unreadable parts left out, such as scanned pages": self.unread,
@@ -60,9 +57,6 @@ def read_sources(texts: Texts, settings: Settings) -> Iterator[Source]:
     numbers = count(1)
     texts.options = replace(texts.options, max_characters=settings.max_characters)
     for file in texts.files:
-        if file.suffix.lower() in (".docx", ".docm", ".dotx", ".dotm"):
-            yield _word_source(next(numbers), file, settings)
-            continue
         for item in texts.documents_of(file):
             if item.refusal:
                 yield Source(next(numbers), file, error=item.refusal.cause)
@@ -94,13 +88,3 @@ class _CountingHandler(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         self.count += 1
-
-
-def _word_source(number: int, file: Path, settings: Settings) -> Source:
-    try:
-        with open_package(file) as package:
-            read = read_text(package)
-        settings.check_length(len(read.text))
-    except DataError as error:
-        return Source(number, file, error=str(error))
-    return Source(number, file, Document(read.text, id=str(file)), shown_length=read.shown_length)

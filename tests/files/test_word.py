@@ -1,20 +1,30 @@
-import re
 import zipfile
 
 import pytest
 
-from ner_reasoning import DataError
-from ner_reasoning.files.word import word_text
-from ner_reasoning.files.word.package import open_package
-from ner_reasoning.files.word.text import CHARACTERS, read_text
+from ner_reasoning.files.source_file import Refusal
 from tests.helpers import INPUTS, ROOT
-from tests.word_files import NAMESPACES, field, paragraph, run, text_box, write_word, xml
+from tests.word_files import (
+    NAMESPACES,
+    copied,
+    drawing,
+    field,
+    holding,
+    opened,
+    paragraph,
+    run,
+    sentences,
+    table,
+    text_box,
+    write_word,
+    xml,
+)
 
 RICH = ROOT / "fixtures" / "word" / "rich.docx"
 
 
 def paragraphs(path):
-    return [line.strip() for line in word_text(path)[0].split("\n\n")]
+    return [line.strip() for line in opened(path).text.split("\n\n")]
 
 
 @pytest.mark.parametrize(
@@ -27,8 +37,8 @@ def paragraphs(path):
     ],
 )
 def test_reported_files_are_read_whole(name, expected):
-    text, losses = word_text(INPUTS / "reported" / f"docx_{name}.docx")
-    assert [piece for piece in expected if piece not in text] == losses == []
+    text = opened(INPUTS / "reported" / f"docx_{name}.docx").text
+    assert [piece for piece in expected if piece not in text] == []
 
 
 def test_a_file_that_libreoffice_saved_is_read_in_order():
@@ -39,7 +49,7 @@ def test_a_file_that_libreoffice_saved_is_read_in_order():
         "The witness was Joren Talbeck.",
         "Write to m.voskell@example.org, or see her page and the title.",
         "The client is Mira Voskell, and the agent is Anne Dorrow.",
-        *["Mira Voskell", "Anne Dorrow", "tenant", "agent"],
+        *["Mira Voskell\tAnne Dorrow", "tenant\tagent"],
         "The box stands beside this sentence.",
         "Served on Joren Talbeck",
         "Yours sincerely,\nAnne Dorrow\t+44 20 7946 0958",
@@ -47,20 +57,32 @@ def test_a_file_that_libreoffice_saved_is_read_in_order():
         "Mr Talbeck kept the receipts.",
         "Drafted by Anne Dorrow, page 1",
         "Ask Mira Voskell about this.",
-        "Ulric Fennimore\n Settle with Quillon Marsh.",
     ]
 
 
-def test_each_character_maps_to_its_place():
-    with open_package(RICH) as package:
-        read = read_text(package)
-    rebuilt = ["\n"] * read.shown_length
-    for start, place in zip(read.starts, read.places, strict=True):
-        saved = place.element.text or CHARACTERS[place.element.tag.split("}")[1]]
-        rebuilt[start : start + len(saved)] = saved
-    assert "".join(rebuilt) == read.text[: read.text.index("\n\nUlric")]
+def test_a_span_is_located():
+    source = opened(RICH)
+    starts = [source.text.index(words) for words in ("Confidential", "The tenant", "Ask Mira")]
+    assert [source.locate((start, start + 3)) for start in starts] == [
+        "a header, paragraph 1",
+        "the body, paragraph 2",
+        "the comments, paragraph 1",
+    ]
 
 
+def test_a_table_gives_its_rows_and_columns():
+    source = opened(INPUTS / "redaction" / "table_cells_hidden.docx")
+    assert "Volunteer\tTask\tTrained\tRemarks\n\nCorwin Adeyemi\tParking\tPending\t" in source.text
+    columns = {
+        name: [source.text[slice(*cell)] for cell in cells] for name, cells in source.columns
+    }
+    assert columns["Volunteer"] == ["Corwin Adeyemi", "Beatrix Lunde"]
+    assert columns["Remarks"] == ["Mornings only", "Needs a chair"]
+
+
+RAISED = '<w:vertAlign w:val="superscript"/>'
+WIDE = '<w:tcPr><w:gridSpan w:val="2"/></w:tcPr>'
+WITHOUT_END = "<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>"
 DROP_CAPITAL = '<w:pPr><w:framePr w:dropCap="drop"/></w:pPr>'
 DROP_DOWN = (
     '<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:ddList><w:result w:val="1"/>'
@@ -82,11 +104,29 @@ DROP_DOWN = (
         (paragraph("In ", DROP_DOWN), ["In Tarnwick"]),
         (paragraph("<m:oMath><m:r><m:t>Voskell</m:t></m:r></m:oMath>"), ["Voskell"]),
         (paragraph('<w:r><w:pict><v:textpath string="Oskway"/></w:pict></w:r>'), ["Oskway"]),
-        (paragraph("Vos", run("secret", "<w:vanish/>"), "kell"), ["Voskell", "secret"]),
+        (paragraph("Vos", run("secret", "<w:vanish/>"), "kell"), ["Voskell"]),
         (paragraph("A", run("B", '<w:vanish w:val="0"/>')), ["AB"]),
+        (paragraph(f"<w:moveFrom>{run('A')}</w:moveFrom><w:moveTo>{run('B')}</w:moveTo>"), ["B"]),
         (
-            paragraph(f"<w:moveFrom>{run('A')}</w:moveFrom><w:moveTo>{run('B')}</w:moveTo>"),
-            ["B", "A"],
+            paragraph(WITHOUT_END, "V") + paragraph(WITHOUT_END, "os") + paragraph("kell"),
+            ["Voskell"],
+        ),
+        (
+            paragraph("Voskell", run("2", RAISED), ", ", run("a", RAISED), "Mira"),
+            ["Voskell 2, a Mira"],
+        ),
+        (paragraph("1", run("st", RAISED), " m", run("2", RAISED)), ["1st m2"]),
+        (paragraph(field("SYMBOL 0x20AC", None), field("GOTOBUTTON a Go on", None)), ["€Go on"]),
+        (paragraph(field(r"EQ \* jc2 \o\ad(\s\up 9(zhang),张)", None)), ["张"]),
+        (
+            paragraph(
+                field(f"IF </w:instrText></w:r>{field('A', 'secret')}<w:r><w:instrText>", "B")
+            ),
+            ["B"],
+        ),
+        (
+            table([WIDE + paragraph("A"), "B"], ["", paragraph("C") + paragraph("D"), "E"]),
+            ["A\t\tB", "C\nD\tE"],
         ),
     ],
 )
@@ -94,15 +134,89 @@ def test_what_word_shows(tmp_path, body, expected):
     assert paragraphs(write_word(tmp_path / "a.docx", body)) == expected
 
 
-def test_numbering_and_charts_are_read(tmp_path):
-    levels = '<w:lvlText w:val="Oskway Exhibit %1."/><w:lvlText w:val="%1.%2"/>'
-    series = "<c:strCache><c:v>Tarnwick</c:v></c:strCache><c:numCache><c:v>4</c:v></c:numCache>"
-    parts = [
-        ("a", "numbering", "numbering.xml", xml("w:numbering", levels)),
-        ("b", "chart", "chart.xml", xml("c:chartSpace", series)),
-    ]
-    path = write_word(tmp_path / "a.docx", paragraph("A"), parts)
-    assert paragraphs(path) == ["A", "Oskway Exhibit", "Tarnwick"]
+WHITE = '<w:color w:val="FFFFFF"/>'
+DARK = '<w:shd w:val="clear" w:fill="000000"/>'
+STYLES = (
+    f'<w:style w:styleId="Ghost"><w:rPr>{WHITE}</w:rPr></w:style>'
+    '<w:style w:styleId="Heir"><w:basedOn w:val="Ghost"/></w:style>'
+    f'<w:style w:styleId="Banner"><w:pPr>{DARK}</w:pPr><w:rPr>{WHITE}</w:rPr></w:style>'
+    f'<w:style w:styleId="Grid"><w:tblStylePr><w:tcPr>{DARK}</w:tcPr></w:tblStylePr></w:style>'
+)
+IN_WHITE = paragraph(run("words", WHITE))
+
+
+def old_shape(attributes, content=""):
+    box = f"<v:textbox><w:txbxContent>{content}</w:txbxContent></v:textbox>"
+    return paragraph(f"<w:r><w:pict><v:rect {attributes}>{box}</v:rect></w:pict></w:r>")
+
+
+@pytest.mark.parametrize(
+    ("body", "is_seen"),
+    [
+        (paragraph(run("words", '<w:color w:val="FDFDFD"/>')), False),
+        (paragraph(run("words", '<w:rStyle w:val="Heir"/>')), False),
+        (paragraph(run("words", '<w:sz w:val="2"/>')), False),
+        (paragraph(run("words", "<w14:textFill><w14:noFill/></w14:textFill>")), False),
+        (paragraph(run("words", f'<w:color w:val="222222"/>{DARK}')), False),
+        (paragraph(run("words", '<w:color w:val="FFFF00"/><w:highlight w:val="yellow"/>')), False),
+        (table([IN_WHITE]), False),
+        (old_shape("", IN_WHITE), False),
+        (
+            paragraph(
+                drawing(f"<w:txbxContent>{paragraph('words')}</w:txbxContent>", 'hidden="1"')
+            ),
+            False,
+        ),
+        (paragraph(run("words", '<w:highlight w:val="yellow"/>')), True),
+        (paragraph(run("words", DARK)), True),
+        (paragraph(run("words", f'{WHITE}<w:highlight w:val="black"/>')), True),
+        (paragraph('<w:pPr><w:pStyle w:val="Banner"/></w:pPr>', "words"), True),
+        (table([f"<w:tcPr>{DARK}</w:tcPr>{IN_WHITE}"]), True),
+        (table([IN_WHITE], properties='<w:tblPr><w:tblStyle w:val="Grid"/></w:tblPr>'), True),
+        (old_shape('fillcolor="#204080"', IN_WHITE), True),
+        (paragraph(drawing("", placing='anchor behindDoc="1"')) + IN_WHITE, True),
+    ],
+)
+def test_text_is_kept_only_if_it_can_be_seen(tmp_path, body, is_seen):
+    styles = [("a", "styles", "styles.xml", xml("w:styles", STYLES))]
+    source = opened(write_word(tmp_path / "a.docx", body, styles))
+    assert ("words" in source.text, source.left_out.total()) == (is_seen, 0 if is_seen else 1)
+    assert bool(holding(copied(source)[0], "words")) == is_seen
+
+
+def test_a_black_box_over_the_text_is_refused_and_a_line_is_not(tmp_path):
+    def boxed(height):
+        box = old_shape(f'fillcolor="black" style="position:absolute;height:{height}pt"')
+        return opened(write_word(tmp_path / "a.docx", box + paragraph("A")))
+
+    assert boxed(1.5).text == "A"
+    with pytest.raises(Refusal, match="a black box is drawn over its text"):
+        boxed(14)
+
+
+def test_a_section_shows_the_header_that_it_inherits(tmp_path):
+    kinds = ("default", "first", "even")
+    references = "".join(f'<w:headerReference w:type="{kind}" r:id="{kind}"/>' for kind in kinds)
+    body = paragraph(f"<w:pPr><w:sectPr>{references}</w:sectPr></w:pPr>", "A")
+    parts = [(kind, "header", f"{kind}.xml", xml("w:hdr", paragraph(kind))) for kind in kinds]
+    path = write_word(tmp_path / "a.docx", f"{body}<w:sectPr><w:titlePg/></w:sectPr>", parts)
+    assert paragraphs(path) == ["default", "first", "A"]
+
+
+def test_charts_and_diagrams_are_read(tmp_path):
+    def chart(legend):
+        labels = "<c:tx><c:v>Oskway</c:v></c:tx><c:cat><c:v>Tarnwick</c:v></c:cat>"
+        series = f"<c:ser>{labels}<c:val><c:v>4</c:v></c:val></c:ser>"
+        content = f"<c:chart><c:autoTitleDeleted/>{series}{legend}</c:chart>"
+        parts = [
+            ("a", "chart", "chart.xml", xml("c:chartSpace", content)),
+            ("b", "diagramData", "data.xml", xml("dgm:dataModel", "<a:p><a:t>Mira</a:t></a:p>")),
+        ]
+        body = paragraph("A", drawing('<c:chart r:id="a"/>'), drawing('<dgm:relIds r:dm="b"/>'))
+        return paragraphs(write_word(tmp_path / "a.docx", body, parts))
+
+    assert chart("<c:legend/>") == ["A", "Mira", "Oskway", "Tarnwick"]
+    assert chart("") == ["A", "Mira", "Tarnwick"]
 
 
 def test_the_strict_dialect_is_read(tmp_path):
@@ -130,13 +244,15 @@ def test_embedded_documents_are_read_in_their_place(tmp_path):
 
 
 def test_what_is_not_read_is_reported(tmp_path):
-    sheet = [("a", "package", "embeddings/a.xlsx", b"PK")]
-    assert "it has 1" in word_text(write_word(tmp_path / "a.docx", paragraph("A"), sheet))[1][0]
-    scan = [("a", "image", "media/a.png", b"")]
-    assert "OCR" in word_text(write_word(tmp_path / "b.docx", "", scan))[1][0]
+    sheet = paragraph("A", '<w:r><w:object><o:OLEObject r:id="a"/></w:object></w:r>')
+    source = opened(write_word(tmp_path / "a.docx", sheet))
+    assert sentences(source) == {"1 embedded object was left out"}
+    assert all(kind.is_unread for kind in source.left_out)
+    with pytest.raises(Refusal, match="pictures and no text; save it as PDF"):
+        opened(write_word(tmp_path / "b.docx", paragraph(drawing('<a:blip r:embed="a"/>'))))
     rtf = [("a", "aFChunk", "a.rtf", r"{\rtf1 Mira}")]
-    with pytest.raises(DataError, match="embeds text in a form that is not read"):
-        word_text(write_word(tmp_path / "c.docx", '<w:altChunk r:id="a"/>', rtf))
+    with pytest.raises(Refusal, match="embeds text in a form that is not read"):
+        opened(write_word(tmp_path / "c.docx", '<w:altChunk r:id="a"/>', rtf))
 
 
 @pytest.mark.parametrize(("piece", "count"), [(" " * 100, 600_000), ("<w:p/>", 2_100_000)])
@@ -144,8 +260,8 @@ def test_a_small_file_that_unpacks_to_too_much_is_refused_unparsed(tmp_path, pie
     # The stray tag would make it a damaged file, if it were parsed.
     path = write_word(tmp_path / "a.docx", "</stray>" + piece * count)
     assert path.stat().st_size < 200_000
-    with pytest.raises(DataError, match=re.escape(f"{path}: its text unpacks to over 50 MB")):
-        word_text(path)
+    with pytest.raises(Refusal, match="its text unpacks to over 50 MB"):
+        opened(path)
 
 
 def test_damaged_files_are_refused_without_being_quoted(tmp_path):
@@ -160,6 +276,6 @@ def test_damaged_files_are_refused_without_being_quoted(tmp_path):
     paths[3].write_bytes(RICH.read_bytes()[:3000])
     zipfile.ZipFile(paths[4], "w").close()
     for path in paths:
-        with pytest.raises(DataError, match="damaged, encrypted or not a Word file") as refusal:
-            word_text(path)
+        with pytest.raises(Refusal, match="damaged, encrypted or misnamed") as refusal:
+            opened(path)
         assert "Voskell" not in str(refusal.value)

@@ -4,13 +4,14 @@ import stat
 import pytest
 
 import ner_reasoning
-from ner_reasoning.files.word import word_text
-from ner_reasoning.redaction import outputs, word
+from ner_reasoning.files.office.text import OfficeText
+from ner_reasoning.redaction import outputs
 from ner_reasoning.redaction.key import restore
 from ner_reasoning.text.splitting import Splitter
 from tests.files.test_word import RICH
 from tests.helpers import EXPORT, cli, demo_texts, read_jsonl, write, write_jsonl
 from tests.redaction.helpers import labelled
+from tests.word_files import opened
 
 LETTER = "Dear Mira Voskell,\r\n\r\n[PER 1] is not you, VOSKELL. Call +44 20 7946 0958.\r\n"
 NAMES = {"PER": ["Mira Voskell"]}
@@ -23,7 +24,7 @@ def case(tmp_path, monkeypatch):
     folder = tmp_path / "Voskell"
     write(folder / "b Voskell.txt", LETTER)
     shutil.copy(RICH, folder / "a Voskell.docx")
-    rows = [labelled(text, **NAMES).to_json() for text in (word_text(RICH)[0], LETTER)]
+    rows = [labelled(text, **NAMES).to_json() for text in (opened(RICH).text, LETTER)]
     write_jsonl(tmp_path / "checked.jsonl", rows)
     return tmp_path
 
@@ -36,16 +37,16 @@ def test_a_folder_comes_back_numbered_and_its_key_restores_it(case):
     outcome = cli("redact", "checked.jsonl", "Voskell", "-o", "out", "--key", "key.jsonl")
     assert outcome.status == 0
     assert "2 documents redacted, 0 refused; 10 mentions hidden: PER 7," in outcome.err
-    assert "pictures kept: 1, in document 1" in outcome.err
+    assert "pictures were kept unread: 1, in document 1" in outcome.err
     assert "A person must still check" in outcome.err
     assert listing(case / "out") == ["0001.docx", "0002.txt"]
-    texts = [word_text(case / "out/0001.docx")[0], (case / "out/0002.txt").read_bytes().decode()]
+    texts = [opened(case / "out/0001.docx").text, (case / "out/0002.txt").read_bytes().decode()]
     assert texts[1] == "Dear [PER 2],\r\n\r\n[PER 1] is not you, [PER 2]. Call [PHONE 1].\r\n"
 
     key = read_jsonl(case / "key.jsonl")
     assert stat.S_IMODE((case / "key.jsonl").stat().st_mode) == 0o600
     assert [row["source"] for row in key] == ["Voskell/a Voskell.docx", "Voskell/b Voskell.txt"]
-    shown = word_text(RICH)[0].partition("\n\nUlric")[0]
+    shown = opened(RICH).text
     assert list(map(restore, texts, key)) == [shown, LETTER]
     with pytest.raises(ner_reasoning.DataError, match="for another text"):
         restore(texts[0], key[1])
@@ -71,18 +72,18 @@ def test_no_name_is_in_the_rows_or_on_screen_and_nothing_else_is_kept(case):
 
 
 def test_a_file_that_still_holds_a_name_is_not_kept(case, monkeypatch):
-    write_all = word.write_replacements
-    monkeypatch.setattr(word, "write_replacements", lambda read, found: write_all(read, found[1:]))
+    write_all = OfficeText.replace
+    monkeypatch.setattr(OfficeText, "replace", lambda read, found: write_all(read, found[1:]))
     summary = ner_reasoning.redact("checked.jsonl", "Voskell", "out")
     assert list(summary.refused) == [1]
     assert listing(case / "out") == ["0002.txt"]
 
 
 def test_an_interrupted_run_leaves_nothing(case, monkeypatch):
-    def interrupt(content, redacted):
+    def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(outputs, "check_word", interrupt)
+    monkeypatch.setattr(outputs, "write_checked", interrupt)
     inputs = ["Voskell/b Voskell.txt", "Voskell/a Voskell.docx"]
     assert cli("redact", "checked.jsonl", *inputs, "-o", "out", "--key", "key.jsonl").status == 130
     assert listing(case) == ["Voskell", "checked.jsonl"]

@@ -1,0 +1,1 @@
+"""What Word and PowerPoint files share: packages, runs, drawings, and the markup that is kept."""

@@ -1,0 +1,81 @@
+"""Finds text that cannot be told from its background. A colour is "RRGGBB", or "" if unknown."""
+
+import re
+from typing import Optional
+
+from ner_reasoning.files.office.markup import (
+    Element,
+    attribute,
+    child,
+    local_name,
+    set_text,
+)
+
+BLACK, WHITE = "000000", "FFFFFF"
+BAR_HEIGHTS = range(6 * 12_700, 72 * 12_700)  # A thinner black box is a line. A point is 12,700.
+BAR_REFUSAL = (
+    "a black box is drawn over its text, and what it covers cannot be told; delete the box and"
+    " those words, or save the file as PDF and give that"
+)
+MAX_UNREADABLE_POINTS = 2
+
+_NAMED = {"black": BLACK, "white": WHITE, "yellow": "FFFF00", "red": "FF0000", "blue": "0000FF"}
+_NAMED |= {"green": "00FF00", "cyan": "00FFFF", "magenta": "FF00FF", "lightgray": "C0C0C0"}
+_MAX_DIFFERENCE = 20  # This is in each of red, green and blue, of 255.
+_MAX_DARK = 64
+
+
+class Theme:
+    """Resolves the colours of drawings."""
+
+    def __init__(self, root: Optional[Element], roles: Optional[Element] = None) -> None:
+        self._scheme = child(root, "themeElements", "clrScheme")
+        self._roles = {"tx1": "dk1", "bg1": "lt1"} | dict(() if roles is None else roles.items())
+
+    def named(self, role: str) -> str:
+        holder = child(self._scheme, self._roles.get(role, role)) if role.isalnum() else None
+        return "" if child(holder, "schemeClr") is not None else self.colour(holder)
+
+    def colour(self, holder: Optional[Element]) -> str:
+        """Gives the colour of an element such as a fill, unless it is tinted or translucent."""
+        if holder is None or len(holder) == 0 or len(holder[0]):
+            return ""
+        if local_name(holder[0]) == "schemeClr":
+            return self.named(attribute(holder[0]))
+        return parsed(attribute(holder[0], "lastClr") or attribute(holder[0]))
+
+    def fill(self, shape: Optional[Element]) -> str:
+        """Gives the colour of a shape that is filled evenly, in DrawingML or in the older VML."""
+        if shape is not None and "vml" in shape.tag:
+            is_even = shape.get("filled") not in ("f", "false") and child(shape, "fill") is None
+            return parsed(shape.get("fillcolor", "white")) if is_even else ""
+        look = child(shape, "spPr")
+        if look is not None and any(local_name(inner).endswith("Fill") for inner in look):
+            return self.colour(child(look, "solidFill"))
+        reference = child(shape, "style", "fillRef")
+        return self.colour(reference) if attribute(reference, "idx") != "0" else ""
+
+
+def parsed(value: str) -> str:
+    word = value.lstrip("#").partition(" ")[0]
+    return word.upper() if re.fullmatch("[0-9A-Fa-f]{6}", word) else _NAMED.get(word.lower(), "")
+
+
+def is_dark(colour: str) -> bool:
+    return bool(colour) and max(bytes.fromhex(colour)) <= _MAX_DARK
+
+
+def are_alike(first: str, second: str) -> bool:
+    if not first or not second:
+        return False
+    pairs = zip(bytes.fromhex(first), bytes.fromhex(second), strict=True)
+    is_near = all(abs(a - b) <= _MAX_DIFFERENCE for a, b in pairs)
+    return is_near or (is_dark(first) and is_dark(second))
+
+
+def blot(run: Element, background: str) -> bool:
+    """Leaves the gap or the bar that a reader saw of a run's words, and tells if it had any."""
+    texts = [text for text in run.iterchildren("{*}t") if (text.text or "").strip(" █")]
+    for text in texts:
+        set_text(text, " " if are_alike(background, WHITE) else "███")
+    return bool(texts)

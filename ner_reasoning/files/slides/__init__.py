@@ -1,0 +1,1 @@
+"""Reads a PowerPoint file, and writes it back."""
