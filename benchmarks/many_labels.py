@@ -15,7 +15,7 @@ from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.files.saving import write_file
 from ner_reasoning.fitting.dataset import make_dataset
 from ner_reasoning.fitting.options import Options
-from ner_reasoning.fitting.recipe import make_recipe
+from ner_reasoning.fitting.recipe import Choice, make_recipe
 from ner_reasoning.fitting.run import Runs
 from ner_reasoning.text.document import Span
 
@@ -43,7 +43,7 @@ def main(source: str) -> None:
             started = time.process_time()
             options = Options.of(path, encoder="none")
             dataset = make_dataset(options)
-            run = Runs(Path(name), device=-1).trial(make_recipe(options, dataset), dataset)
+            run = Runs(make_recipe(options, dataset), Path(name), -1).trial(Choice(), dataset)
             ready = time.process_time()
             for batch in islice(run.trainer.data_loader, _STEPS):
                 run.model(**batch)["loss"].backward()

@@ -17,6 +17,7 @@ from ner_reasoning.evaluation.copies import split_off_dev
 from ner_reasoning.files.saving import write_file
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
+from ner_reasoning.fitting.scores import Scores
 from ner_reasoning.inference.tagging.workers import tune_process
 
 CORPORA = {
@@ -76,7 +77,7 @@ def main() -> None:
             print(f"{run}: {_describe(scores)}; {seconds:.0f} s", flush=True)
 
 
-def _describe(scores: dict[str, Any]) -> str:
+def _describe(scores: Scores) -> str:
     dev, test = scores["dev"], scores["test"]
     low, high = dev["interval"] or (0, 1)
     return (

@@ -4,13 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from ner_reasoning import Document
-from ner_reasoning.fitting.base import Base
-from ner_reasoning.fitting.choosing import first_choice, train_fold
+from ner_reasoning.fitting.base import default_base
 from ner_reasoning.fitting.dataset import make_dataset
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.recipe import make_recipe
 from ner_reasoning.fitting.run import Runs
 from ner_reasoning.fitting.scores import HeldOut
+from ner_reasoning.fitting.trials import first_choice
 
 
 class Trial:
@@ -18,8 +18,9 @@ class Trial:
 
     def __init__(self, file: Path, work: Path) -> None:
         self._options = Options.of(file)
-        self._runs = Runs(work, -1, base=Base("base-en"))
         self._dataset = make_dataset(self._options)
+        self._base = default_base(self._options, self._dataset.language)
+        self._runs = Runs(make_recipe(self._options, self._dataset, self._base), work, -1)
         self.documents = self._dataset.train
 
     def as_raw(self, documents: list[Document]) -> list[Document]:
@@ -30,6 +31,5 @@ class Trial:
     ) -> HeldOut:
         options = replace(self._options, seed=seed)
         dataset = replace(self._dataset, train=documents, dev=held_out)
-        base = self._runs.base if with_base else None
-        recipe = make_recipe(options, dataset, base=base)
-        return train_fold(self._runs, recipe, first_choice(options, dataset, recipe, base), dataset)
+        self._runs.recipe = make_recipe(options, dataset, self._base if with_base else None)
+        return self._runs.train_fold(first_choice(options, dataset, self._runs.recipe), dataset)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ner_reasoning.evaluation.check_data import check_data
     from ner_reasoning.evaluation.score_files import score
     from ner_reasoning.exporter.writing import export
-    from ner_reasoning.fitting.api import fit
+    from ner_reasoning.fitting.pipeline import fit
     from ner_reasoning.labelling.correcting import correct
     from ner_reasoning.labelling.first_labels import label
     from ner_reasoning.labelling.selecting import select
@@ -53,7 +53,7 @@ _MODULES = {
     "convert": "commands.convert",
     "correct": "labelling.correcting",
     "export": "exporter.writing",
-    "fit": "fitting.api",
+    "fit": "fitting.pipeline",
     "label": "labelling.first_labels",
     "load": "loading",
     "redact": "redaction.job",

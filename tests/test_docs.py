@@ -45,7 +45,7 @@ def checkout(tmp_path, monkeypatch, tiny_roberta):
     monkeypatch.delenv("NER_DATA", raising=False)
     monkeypatch.setattr(ner_reasoning, "fit", partial(ner_reasoning.fit, epochs=EPOCHS))
     # The shipped base does not fit the small encoder that stands in for its own.
-    monkeypatch.setattr("ner_reasoning.fitting.pipeline.find_base", lambda *_: None)
+    monkeypatch.setattr("ner_reasoning.fitting.pipeline.default_base", lambda *_: None)
     monkeypatch.chdir(tmp_path)
     return tmp_path
 

@@ -8,35 +8,41 @@ function(
   saved=false,  // `fit` wrote these files, so the options in `reading` are not for them
   reading={},  // more arguments of the reader
   encoder=null,  // { name, dim, layers, tuned_layers }; with no layers, its table of pieces alone
-  // How much of a transformer is trained: 'frozen', 'top' or 'all'; null if there is none.
-  tuning=if encoder == null || encoder.layers == 0 then null
-  else if encoder.tuned_layers == 0 then 'frozen'
-  else if encoder.tuned_layers < encoder.layers then 'top'
-  else 'all',
   vectors=null,  // { file, dim, encoding }; of words or, for Chinese, of characters
   lexicon=null,  // { file, dim, encoding }; a plain word list has no dim
   names=null,  // { file, encoding }
   reasoner=true,  // a second pass, which consults the rest of the document
   label_groups=null,  // labels that nest in each other need a decoder each
-  base=null,  // { model, labels }: a trained model to start from, as the callback `base_model` takes it
+  base=null,  // a trained model to start from, as the callback `base_model` takes it
+  inherited=null,  // { encoder_mode, inputs, reader, model }: the parts of that model's config to keep
   margin=0,  // against missed entities, as `crf` takes it
   seed=13,
+  trial=false,  // `fit` is only trying this, so nothing is saved
   settings={},  // to change any of the numbers below
 )
   local is_chinese = language == 'zh';
-  local is_deep = tuning != null;
-  local is_all_tuned = tuning == 'all';
-  local between(least, value, most) = std.max(least, std.min(most, std.round(value)));
+  local is_continued = base != null && std.objectHas(base, 'continued');
+  local has_base = base != null && !is_continued;
+  // How much of a transformer is trained: 'frozen', 'top' or 'all'; null if there is none.
+  local encoder_mode =
+    if inherited != null then inherited.encoder_mode
+    else if encoder == null || encoder.layers == 0 then null
+    else if encoder.tuned_layers == 0 then 'frozen'
+    else if encoder.tuned_layers < encoder.layers then 'top'
+    else 'all';
+  local is_deep = encoder_mode != null;
+  local is_all_tuned = encoder_mode == 'all';
+  local between(min, value, max) = std.max(min, std.min(max, std.round(value)));
 
   local s = {
     // A small corpus gets small batches and many epochs, to make enough steps.
     batch_tokens: between(std.min(200, std.ceil(tokens / 6)), tokens / 50, if is_all_tuned then 500 else 1000),
-    steps:: if is_all_tuned then 400 else if base != null then 500 else if is_deep then 750 else 1200,
+    steps:: if is_all_tuned then 400 else if has_base then 500 else if is_deep then 750 else 1200,
     epochs: between(
       if is_all_tuned then 3 else 8,
       self.steps * self.batch_tokens / tokens / (1 + self.case_copies),
       // A base has little left to learn from a few documents, and more epochs only take time.
-      if is_all_tuned then 15 else if base != null then 16 else if is_deep then 40 else 50,
+      if is_all_tuned then 15 else if has_base then 16 else if is_deep then 40 else 50,
     ),
     // A long document is trained in sections, which are still long enough for names to recur.
     section_tokens: std.max(400, self.batch_tokens),
@@ -56,15 +62,14 @@ function(
     word_lr: 0.002,
     encoder_lr: if is_all_tuned then 3e-5 else 1e-4,
     // The first pass soon fits its training data, which leaves the second little gradient.
-    reasoner_lr: if base != null then 0.01 else 0.03,
+    reasoner_lr: if has_base then 0.01 else 0.03,
     reasoner: { cosines: false, context_dim: 64, label_noise: 0.1, entity_dropout: 0.1, whole_repeats: true },
     // Showing some words as unknown teaches the model to do without them.
     word_dropout: if vectors != null || encoder != null then 0.05 else if !is_chinese && tokens < 10000 then 0.3 else 0.15,
     dropout: if is_all_tuned then 0.2 else if is_deep then 0.4 else 0.3,
     // A network that can memorise the names' spelling never learns to consult the document.
-    // One that starts from a base must have the base's sizes.
-    hidden_size: if is_deep || base != null then 128 else between(48, tokens / 160, 128),
-    character_filters: if base != null then 64 else between(16, tokens / 320, 64),
+    hidden_size: if is_deep then 128 else between(48, tokens / 160, 128),
+    character_filters: between(16, tokens / 320, 64),
     temperature: 1.5,  // `fit` chooses it on dev
   } + settings;
 
@@ -76,7 +81,7 @@ function(
                        + if vectors == null then {} else { pretrained_file: vectors.file } + encoding(vectors);
 
   // Each input of the network: its indexer, its embedder, and its width.
-  local inputs = {
+  local own_inputs = {
     joints: { indexer: { type: 'joints' }, embedder: { type: 'joints', embedding_dim: 8 }, dim: 8 },
     [if encoder != null then 'encoder']: {
       indexer: { type: 'word_pieces', model_name: encoder.name, simplify_chinese: is_chinese, whole_words: !is_chinese },
@@ -111,6 +116,12 @@ function(
       dim: 32,
     },
   };
+  // A base brings its inputs, and the user's lists are added to them.
+  local lists = { [name]: own_inputs[name] for name in ['tokens', 'names'] if std.objectHas(own_inputs, name) };
+  local inputs = if inherited == null then own_inputs
+  else if is_continued then inherited.inputs
+  else lists + inherited.inputs;
+  local input_size = std.foldl(function(sum, name) sum + inputs[name].dim, std.objectFields(inputs), 0);
   local each(key) = std.mapWithKey(function(name, input) input[key], inputs);
 
   local split(name, path) = if dev == null && !saved && name != 'test' then { path: train, part: name }
@@ -129,22 +140,22 @@ function(
     evaluate_on_test: test != null,
     dataset_reader: { type: 'ner_documents', language: language, token_indexers: each('indexer') }
                     // The encoder reads across sentences. This many words seldom pass its 512 pieces.
-                    + given('passage_tokens', if is_deep then 200) + reading,
+                    + (if inherited == null then given('passage_tokens', if is_deep then 200) else std.prune(inherited.reader))
+                    + reading,
     // Dev and test must add no word and no label.
     datasets_for_vocab_creation: ['train'],
-    vocabulary: { type: 'ner_vocabulary' } + given('private', if s.private_words then ['tokens'])
+    vocabulary: (if is_continued then { type: 'base_vocabulary', model: base.model } else { type: 'ner_vocabulary' })
+                + given('private', if s.private_words then ['tokens'])
                 + if vectors == null then {} else { vector_files: { tokens: vectors.file } } + encoding(vectors),
     model: {
       type: 'entity_tagger',
       text_field_embedder: { token_embedders: each('embedder') },
-      encoder: {
-        type: 'fused_bilstm',
-        input_size: std.foldl(function(sum, name) sum + inputs[name].dim, std.objectFields(inputs), 0),
-        hidden_size: s.hidden_size,
-      },
+      encoder: { type: 'fused_bilstm', hidden_size: s.hidden_size },
       decoder: if reasoner then { type: 'reasoning', decoder: crf, reasoner: { type: 'typed' } + s.reasoner } else crf,
       dropout: s.dropout,
-    } + given('label_groups', label_groups),
+    } + (if inherited == null then {} else inherited.model) + given('label_groups', label_groups) + {
+      encoder+: given('input_size', if super.encoder.type == 'fused_bilstm' then input_size),
+    },
     data_loader: { batch_sampler: { type: 'token_budget', max_tokens: s.batch_tokens } },
     validation_data_loader: { batch_size: 64 },
     trainer: {
@@ -154,14 +165,14 @@ function(
         lr: s.lr,
         parameter_groups: own_rate('changes', s.word_lr, std.objectHas(inputs, 'tokens'))
                           + own_rate('reference_weight', s.reasoner_lr, reasoner)
-                          + own_rate('\\.transformer\\.', s.encoder_lr, is_deep && tuning != 'frozen'),
+                          + own_rate('\\.transformer\\.', s.encoder_lr, is_deep && encoder_mode != 'frozen'),
       },
       learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: s.warmup_steps },
       grad_norm: 5,
       validation_metric: '+f1-measure-overall',
-      checkpointer: { type: 'kill_safe', keep_most_recent_by_count: 1 },
-      callbacks: (if s.keep_last_epoch then [{ type: 'last_epoch' }] else [])
-                 + (if is_deep then [{ type: 'frozen_weights' }] else [])
+      checkpointer: if !trial then { type: 'kill_safe', keep_most_recent_by_count: 1 },
+      callbacks: (if s.keep_last_epoch && !trial then [{ type: 'last_epoch' }] else [])
+                 + (if is_deep && !trial then [{ type: 'frozen_weights' }] else [])
                  + (if base != null then [{ type: 'base_model' } + base] else []),
       // The stock check looks for a bias before a normalisation layer, and there is none.
       run_confidence_checks: false,

@@ -1,11 +1,12 @@
 """What several commands print."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from tabulate import tabulate
 
 
-def score_table(scores: dict[str, Any]) -> str:
+def score_table(scores: Mapping[str, Any]) -> str:
     """By label. With the scores of an `old` model, its F1 stands beside."""
     rows = [
         [name, *(100 * row[key] for key in ("precision", "recall", "f1")), row["gold"]]
@@ -20,5 +21,5 @@ def score_table(scores: dict[str, Any]) -> str:
     return tabulate(rows, header, "plain", ".2f", disable_numparse=[0])
 
 
-def _named_rows(scores: dict[str, Any]) -> dict[str, dict[str, Any]]:
+def _named_rows(scores: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     return {**scores["labels"], **{k: scores[k] for k in ("overall", "unseen") if k in scores}}

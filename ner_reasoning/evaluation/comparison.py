@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Optional
+from typing import Any, NamedTuple, Optional, TypedDict
 
 import numpy as np
 
@@ -19,6 +19,21 @@ class Mistake(NamedTuple):
     kind: str
     gold: Optional[Span]
     predicted: Optional[Span]
+
+
+class LabelScores(TypedDict):
+    precision: float
+    recall: float
+    f1: float
+    gold: int
+
+
+class Comparison(TypedDict):
+    overall: LabelScores
+    labels: dict[str, LabelScores]
+    errors: dict[str, int]  # by kind
+    confusion: dict[str, dict[str, int]]  # by the gold label, and then by the predicted one
+    consistency: dict[str, Optional[float]]  # of the gold, and of the predicted
 
 
 def find_mistakes(gold: Iterable[Span], predicted: Iterable[Span]) -> list[Mistake]:
@@ -44,8 +59,7 @@ def find_mistakes(gold: Iterable[Span], predicted: Iterable[Span]) -> list[Mista
     return mistakes + [Mistake("spurious", None, span) for span in reversed(waiting)]
 
 
-def compare(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[str, Any]:
-    """Scores, errors by kind, a confusion table (gold, then predicted) and label consistency."""
+def compare(gold: Sequence[Document], predicted: Sequence[Document]) -> Comparison:
     counts, kinds = SpanCounts(), Counter[str]()
     confusion: dict[str, Counter[str]] = {}
     for right, found in zip(gold, predicted, strict=True):
@@ -59,11 +73,8 @@ def compare(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[str
     for label, count in counts.right.items():
         confusion.setdefault(label, Counter())[label] = count
     return {
-        "overall": {**counts.score()._asdict(), "gold": counts.gold.total()},
-        "labels": {
-            label: {**counts.score([label])._asdict(), "gold": counts.gold[label]}
-            for label in counts.labels()
-        },
+        "overall": _scores(counts, counts.labels()),
+        "labels": {label: _scores(counts, [label]) for label in counts.labels()},
         "errors": {kind: kinds[kind] for kind in ERROR_KINDS},
         "confusion": {row: dict(confusion[row]) for row in sorted(confusion)},
         "consistency": {"gold": label_consistency(gold), "predicted": label_consistency(predicted)},
@@ -72,7 +83,7 @@ def compare(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[str
 
 def score_unseen(
     gold: Sequence[Document], predicted: Sequence[Document], training: Iterable[Document]
-) -> dict[str, Any]:
+) -> LabelScores:
     """The scores of the entities whose text, but for case and spacing, training never labels."""
 
     def name(entity: Entity) -> str:
@@ -85,7 +96,13 @@ def score_unseen(
             [e.span for e in d.entities if name(e) not in seen] for d in (right, found)
         )
         counts.add(expected, right.can_judge(given))
-    return {**counts.score()._asdict(), "gold": counts.gold.total()}
+    return _scores(counts, counts.labels())
+
+
+def _scores(counts: SpanCounts, labels: list[str]) -> LabelScores:
+    precision, recall, f1 = counts.score(labels)
+    gold = sum(counts.gold[label] for label in labels)
+    return {"precision": precision, "recall": recall, "f1": f1, "gold": gold}
 
 
 def calibration_error(gold: Sequence[Document], predicted: Sequence[Document]) -> Optional[float]:

@@ -44,6 +44,22 @@ def choose_label_groups(documents: Sequence[Document]) -> list[list[str]]:
     return with_inner_groups(documents, _separate_labels(documents))
 
 
+def extend_label_groups(documents: Sequence[Document], groups: Groups) -> list[list[str]]:
+    """Puts each new label into the first group in which it hides, and loses, hardly any entity."""
+    sizes = _label_sizes(documents)
+    extended = [list(group) for group in groups]
+    for label in sorted(set(sizes).difference(*groups)):
+        for group in extended:
+            apart = overlap_losses(documents, [group, [label]]).total()
+            together = overlap_losses(documents, [[*group, label]]).total()
+            if together - apart <= TOLERATED_LOSS * sizes[label]:
+                group.append(label)
+                break
+        else:
+            extended.append([label])
+    return with_inner_groups(documents, extended)
+
+
 def with_inner_groups(documents: Sequence[Document], groups: Groups) -> list[list[str]]:
     """The groups, and one more for each depth at which entities stand inside their own label."""
     sizes = _label_sizes(documents)

@@ -9,14 +9,13 @@ from allennlp.common import Params
 from allennlp.models.archival import CONFIG_NAME
 
 from ner_reasoning.evaluation.survey import name_of
-from ner_reasoning.fitting.base import find_base
-from ner_reasoning.fitting.choosing import Choice, train_fold
+from ner_reasoning.fitting.base import default_base
 from ner_reasoning.fitting.dataset import Dataset, read_corpora
 from ner_reasoning.fitting.folder import LOG
 from ner_reasoning.fitting.folds import FOLDS, folds_of, section_size
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.progress import logging_to
-from ner_reasoning.fitting.recipe import make_recipe
+from ner_reasoning.fitting.recipe import Choice, make_recipe
 from ner_reasoning.fitting.run import Runs
 from ner_reasoning.inference.decoding.doubts import Dispute, disputes
 from ner_reasoning.inference.decoding.sections import cut_documents
@@ -54,16 +53,16 @@ def cross_check(
     folds = folds_of(dataset, [], documents, [n % FOLDS for n in range(len(documents))])
     if not folds:
         raise DataError(f"{files[0]}: there is too little text to cross-validate")
-    base = find_base(options, dataset)
-    recipe = make_recipe(options, dataset, base=base)
+    base = default_base(options, dataset.language)
+    recipe = make_recipe(options, dataset, base)
     by_document = {id(excerpt.document): excerpt for excerpt in excerpts}
     found: list[tuple[Dispute, _Excerpt]] = []
     with tempfile.TemporaryDirectory() as work, logging_to(Path(work, LOG)) as screen:
-        runs = Runs(Path(work), choose_device(device), base=base)
-        choice = Choice(base.argument(documents) if base else None)
+        runs = Runs(recipe, Path(work), choose_device(device))
+        choice = Choice({"labels": base.similar_labels(documents)} if base else None)
         for number, fold in enumerate(folds, start=1):
             print(f"Model {number} of {len(folds)}.", file=screen)
-            for dispute in disputes(train_fold(runs, recipe, choice, fold).backend, fold.dev):
+            for dispute in disputes(runs.train_fold(choice, fold).backend, fold.dev):
                 found.append((dispute, by_document[id(fold.dev[dispute.document])]))
     rows: dict[str, list[dict[str, Any]]] = {file: [] for file in files}
     for dispute, excerpt in sorted(found, key=lambda pair: -pair[0].confidence):

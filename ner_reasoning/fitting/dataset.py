@@ -1,4 +1,4 @@
-"""From the user's files to the documents that a run trains on and is scored on."""
+"""Reads the user's files into the documents that a run trains on and is scored on."""
 
 import logging
 from collections.abc import Iterable
@@ -13,13 +13,15 @@ from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.data.reader import report_corpus
 from ner_reasoning.evaluation.copies import related_groups, split_off_dev, without_copies
 from ner_reasoning.files.saving import write_file
-from ner_reasoning.fitting.earlier import EarlierModel
+from ner_reasoning.fitting.base import Base
 from ner_reasoning.fitting.options import Options
-from ner_reasoning.labelling.seen import Seen
+from ner_reasoning.labelling.seen import SEEN, Seen
+from ner_reasoning.model_paths import BASES
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
 from ner_reasoning.text.languages import detect_language
 from ner_reasoning.text.splitting import Splitter
+from ner_reasoning.text.wording import counted
 
 logger = logging.getLogger(__name__)
 
@@ -51,11 +53,11 @@ class Dataset:
     test: list[Document]
     splitter: Splitter
     keeps_tokens: bool
-    seen: Seen = Seen()  # what an earlier model or a base has met
+    seen: Seen = Seen()  # what the base has met
 
     @property
     def language(self) -> str:
-        """Its code. The splitter of an earlier model may decide for each document."""
+        """Gives its code. The splitter of a continued model may decide for each document."""
         return self.splitter.language or detect_language(self.train[0].text).code
 
     @property
@@ -64,8 +66,11 @@ class Dataset:
 
     def summary(self) -> str:
         entities = sum(len(document.entities) for document in self.train)
-        documents, tokens = len(self.train), count_tokens(self.train)
-        return f"{documents:,} documents of {tokens:,} tokens, with {entities:,} entities"
+        tokens = counted(count_tokens(self.train), "token")
+        return (
+            f"{counted(len(self.train), 'document')} of {tokens},"
+            f" with {counted(entities, 'entity', 'entities')}"
+        )
 
     def save(
         self, folder: Path, splits: Iterable[str] = ("train", "dev", "test")
@@ -81,13 +86,13 @@ class Dataset:
     def fixed_and_free(self) -> tuple[list[Document], list[Document]]:
         """Parts train into what must stay in it, and what would give a fair score.
 
-        That is gold, if there is any, on which no earlier model has trained.
+        That is gold, if there is any, on which the base has not trained.
         """
         has_gold = not all(document.model_labelled for document in self.train)
         fixed, free = list[Document](), list[Document]()
         for document in self.train:
-            is_guess = has_gold and document.model_labelled
-            (fixed if is_guess or self.seen.was_trained_on(document) else free).append(document)
+            is_by_model = has_gold and document.model_labelled
+            (fixed if is_by_model or self.seen.was_trained_on(document) else free).append(document)
         return fixed, free
 
     def with_dev(self, is_taught: bool = False) -> "Dataset":
@@ -95,23 +100,23 @@ class Dataset:
         fixed, free = self.fixed_and_free()
         if self.dev or len(set(related_groups(free))) < 2:
             return self
-        has_guesses = is_taught or any(document.model_labelled for document in fixed)
-        fraction = _GOLD_DEV_FRACTION if has_guesses else _DEV_FRACTION
+        has_model_labels = is_taught or any(document.model_labelled for document in fixed)
+        fraction = _GOLD_DEV_FRACTION if has_model_labels else _DEV_FRACTION
         train, dev = split_off_dev(free, fraction, _DEV_SEED)
         return replace(self, train=train + fixed, dev=dev)
 
-    def with_guesses(self, guessed: list[Document]) -> "Dataset":
+    def with_model_labelled(self, by_model: list[Document]) -> "Dataset":
         """Adds model-labelled documents to train, less any whose text has gold labels."""
-        new = without_copies(guessed, of=self.train + self.dev + self.test)
-        if len(new) < len(guessed):
+        new = without_copies(by_model, of=self.train + self.dev + self.test)
+        if len(new) < len(by_model):
             logger.warning(
-                "%d model-labelled documents are left out, since their texts have gold labels",
-                len(guessed) - len(new),
+                "this leaves out %s, since the same text has gold labels",
+                counted(len(by_model) - len(new), "model-labelled document"),
             )
         return replace(self, train=self.train + new)
 
 
-def read_corpora(options: Options, earlier: Optional[EarlierModel] = None) -> Corpora:
+def read_corpora(options: Options, continued: Optional[Base] = None) -> Corpora:
     """Reads every file, so that a bad one is found before any download or training."""
     paths = dict.fromkeys(options.train + options.partial + options.dev + options.test)
     as_read = {path: read_documents(path, **options.reading.given()) for path in paths}
@@ -120,8 +125,8 @@ def read_corpora(options: Options, earlier: Optional[EarlierModel] = None) -> Co
     if not any(document.entities for document in training):
         raise DataError(f"{', '.join(options.train)}: it has no entities to learn from")
 
-    if earlier:
-        splitter = earlier.backend.splitter
+    if continued:
+        splitter = continued.backend.splitter
     else:
         splitter = splitter_for(
             training,
@@ -130,7 +135,7 @@ def read_corpora(options: Options, earlier: Optional[EarlierModel] = None) -> Co
             options.abbreviations,
             options.keep_tokens,
         )
-    keeps_tokens = options.keep_tokens or (earlier is not None and earlier.keeps_tokens)
+    keeps_tokens = options.keep_tokens or (continued is not None and continued.keeps_tokens)
     cut = splitter if keeps_tokens else splitter.as_raw
     by_path = {path: list(map(cut, documents)) for path, documents in as_read.items()}
     for path, documents in by_path.items():
@@ -138,24 +143,25 @@ def read_corpora(options: Options, earlier: Optional[EarlierModel] = None) -> Co
 
     # Dev and test are never partial by this rule, which would hide their false entities.
     labels = _labels_in(training)
-    for path in dict.fromkeys(options.partial + (options.train if earlier else ())):
-        by_path[path] = _as_partial(by_path[path], path, labels, earlier)
+    for path in dict.fromkeys(options.partial + (options.train if continued else ())):
+        by_path[path] = _as_partial(by_path[path], path, labels, continued)
     return Corpora(by_path, splitter, keeps_tokens)
 
 
-def make_dataset(options: Options, earlier: Optional[EarlierModel] = None) -> Dataset:
-    corpora = read_corpora(options, earlier)
+def make_dataset(options: Options, base: Optional[Base] = None) -> Dataset:
+    """`base` is the one that the user named, if any."""
+    corpora = read_corpora(options, base if base and base.is_continued else None)
     pool = corpora.documents(options.train + options.partial)
     gold = [document for document in pool if not document.model_labelled]
-    guessed = [document for document in pool if document.model_labelled]
-    train, seen = gold or guessed, _seen_before(options, earlier)
+    by_model = [document for document in pool if document.model_labelled]
+    train, seen = gold or by_model, _seen_by(base, options)
     dev = _unseen(corpora.documents(options.dev), "dev", train, seen)
     test = _unseen(corpora.documents(options.test), "test", train + dev, seen)
     dataset = Dataset(train, dev, test, corpora.splitter, corpora.keeps_tokens, seen)
     if gold:
-        dataset = dataset.with_guesses(guessed)
+        dataset = dataset.with_model_labelled(by_model)
     # Folds train a model several times, which fine-tuning and teaching make too slow.
-    is_tuned = options.build == "accurate" or (earlier and earlier.tuning in ("top", "all"))
+    is_tuned = options.build == "accurate" or (base and base.encoder_mode in ("top", "all"))
     if options.unlabelled or is_tuned or not dataset.is_small:
         return dataset.with_dev(is_taught=bool(options.unlabelled))
     return dataset
@@ -165,10 +171,15 @@ def count_tokens(documents: Iterable[Document]) -> int:
     return sum(len(sentence) for document in documents for sentence in document.sentences or [])
 
 
-def _seen_before(options: Options, earlier: Optional[EarlierModel]) -> Seen:
-    if earlier:
-        return earlier.seen
-    return (Seen.of(options.base) if options.base else None) or Seen()
+def _seen_by(base: Optional[Base], options: Options) -> Seen:
+    if base is None:
+        return Seen()
+    if base.seen is None and base.is_continued and not (options.dev or base.name in BASES):
+        raise DataError(
+            f"{base.name}: with no {SEEN} beside it, nothing says which documents it was trained"
+            " on, and scoring those would flatter. Give --dev, with documents that it never saw"
+        )
+    return base.seen or Seen()
 
 
 def _unseen(
@@ -185,18 +196,18 @@ def _unseen(
 
 
 def _as_partial(
-    documents: list[Document], path: str, labels: set[str], earlier: Optional[EarlierModel]
+    documents: list[Document], path: str, labels: set[str], continued: Optional[Base]
 ) -> list[Document]:
-    """A partial file says nothing of the labels that it lacks. A document that the earlier model
+    """A partial file says nothing of the labels that it lacks. A document that the continued model
     knows says nothing of any new label that it lacks.
     """
-    old_labels = earlier.labels if earlier else set()
+    old_labels = continued.labels if continued else set()
     if lacked := (labels | old_labels) - _labels_in(documents):
         logger.warning("%s has no %s, and is taken to say nothing of them", path, sorted(lacked))
     marked = []
     for document in documents:
         unknown = set(lacked)
-        if earlier and earlier.seen.labelled.has(document):
+        if continued and (continued.seen or Seen()).labelled.has(document):
             unknown |= labels - old_labels - _labels_in([document])
         shares = {**dict.fromkeys(sorted(unknown), 0), **document.partial}
         marked.append(replace(document, partial=shares))

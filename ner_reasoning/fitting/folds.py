@@ -12,8 +12,8 @@ from ner_reasoning.inference.decoding.sections import cut_documents
 from ner_reasoning.text.document import Document
 
 FOLDS = 3
-_LEAST_SECTIONS, _LONGEST_SECTION = 12, 1000
-_TELLING_ENTITIES = 500
+_MIN_SECTIONS, _MAX_SECTION_TOKENS = 12, 1000
+_DECISIVE_ENTITIES = 500
 _SEED = 13
 
 
@@ -46,7 +46,7 @@ def section_size(documents: list[Document]) -> Optional[int]:
     """Gives the size to cut the documents to, if there are too few for each fold to have one."""
     if len(set(related_groups(documents))) >= FOLDS:
         return None
-    return max(1, min(_LONGEST_SECTION, count_tokens(documents) // _LEAST_SECTIONS))
+    return max(1, min(_MAX_SECTION_TOKENS, count_tokens(documents) // _MIN_SECTIONS))
 
 
 def fold_numbers(documents: list[Document], folds: int = FOLDS) -> list[int]:
@@ -62,12 +62,12 @@ def fold_numbers(documents: list[Document], folds: int = FOLDS) -> list[int]:
     return [fold_of[group] for group in groups]
 
 
-def telling_folds(folds: list[Dataset]) -> list[Dataset]:
+def decisive_folds(folds: list[Dataset]) -> list[Dataset]:
     """Gives as many of the first folds as it takes to compare two models, which saves time."""
     entities = 0
     for count, fold in enumerate(folds, start=1):
         entities += sum(len(document.entities) for document in fold.dev)
-        if entities >= _TELLING_ENTITIES:
+        if entities >= _DECISIVE_ENTITIES:
             return folds[:count]
     return folds
 

@@ -1,9 +1,9 @@
-"""What the user asks of `fit`. docs/fit.md describes each option."""
+"""Lists the options of `fit`, from which its flags and its keywords both come."""
 
 import hashlib
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Optional
 
@@ -15,41 +15,46 @@ from ner_reasoning.text.errors import DataError, Paths
 
 PRESETS = ("balanced", "fast", "accurate")
 
-_CORPORA = ("train", "dev", "test", "partial", "unlabelled")
-_LISTS = ("names", "lexicon", "vectors")
-# These say how a model is built, which `--from` leaves as it is.
-_OF_THE_BUILD = (
-    "base",
-    "preset",
-    "encoder",
-    *_LISTS,
-    "language",
-    "split_on_newline",
-    "abbreviations",
-    "unlabelled",
-)
+
+def _option(kind: str, help: str, default: Any = None, **more: bool) -> Any:
+    """`kind` is how the flag's value is shown. FILES and TEXTS take several paths."""
+    default = () if kind in ("FILES", "TEXTS") else default
+    return field(default=default, metadata={"kind": kind, "help": help, **more})
 
 
 @dataclass(frozen=True)
 class Options:
-    train: tuple[str, ...]
-    dev: tuple[str, ...] = ()
-    test: tuple[str, ...] = ()
-    partial: tuple[str, ...] = ()
-    unlabelled: tuple[str, ...] = ()
-    from_model: Optional[str] = None
-    base: Optional[str] = None
-    teacher: Optional[str] = None
-    preset: Optional[str] = None
-    encoder: Optional[str] = None
-    names: Optional[str] = None
-    lexicon: Optional[str] = None
-    vectors: Optional[str] = None
-    seed: int = 13
-    epochs: Optional[int] = None
-    language: Optional[str] = None
-    split_on_newline: bool = False
-    abbreviations: tuple[str, ...] = ()
+    """Those marked `builds` say how a model is built, which --from leaves as it is. Those marked
+    `improves` are not for `init-config`. The flags of the last five are shared with other commands.
+    """
+
+    train: tuple[str, ...] = _option("FILES", "the labelled documents")
+    dev: tuple[str, ...] = _option("FILES", "by default, folds or a tenth of --train")
+    test: tuple[str, ...] = _option("FILES", "scored at the end, and used for nothing else")
+    preset: Optional[str] = _option(
+        "PRESET",
+        "balanced: a frozen encoder, and the default of `fit`. fast: no transformer at run time."
+        " accurate: a fine-tuned encoder, for a GPU or for hours",
+        builds=True,
+    )
+    encoder: Optional[str] = _option("NAME", "a Hugging Face model or folder; none", builds=True)
+    base: Optional[str] = _option("MODEL", "to start from, or none", builds=True)
+    names: Optional[str] = _option("FILE", "a name, a tab and a type on each line", builds=True)
+    lexicon: Optional[str] = _option("FILE", "a word list, or word vectors", builds=True)
+    vectors: Optional[str] = _option("FILE", "of words; for Chinese, of characters", builds=True)
+    seed: int = _option("N", "of the weights and the batches", default=13)
+    epochs: Optional[int] = _option("N", "by default, by the corpus's size")
+    from_model: Optional[str] = _option("MODEL", "go on from it, adding labels", improves=True)
+    partial: tuple[str, ...] = _option(
+        "FILES", "more to train on, silent on labels that it lacks", improves=True
+    )
+    unlabelled: tuple[str, ...] = _option(
+        "TEXTS", "a teacher labels these for a `fast` student", builds=True, improves=True
+    )
+    teacher: Optional[str] = _option("MODEL", "by default one is trained first", improves=True)
+    language: Optional[str] = field(default=None, metadata={"builds": True})
+    split_on_newline: bool = field(default=False, metadata={"builds": True})
+    abbreviations: tuple[str, ...] = field(default=(), metadata={"builds": True})
     keep_tokens: bool = False
     reading: ReadOptions = ReadOptions()
 
@@ -69,7 +74,7 @@ class Options:
         is_frozen = self.build == "balanced" and self.has_encoder
         if self.base not in (None, "none") and not is_frozen:
             raise DataError("--base MODEL needs the preset `balanced`, with the base's encoder")
-        given = [name for name in _OF_THE_BUILD if getattr(self, name)]
+        given = [f.name for f in fields(self) if "builds" in f.metadata and getattr(self, f.name)]
         if self.from_model and given:
             raise DataError(f"--from keeps the model as it is built, so it cannot take {given}")
 
@@ -80,7 +85,7 @@ class Options:
         given["train"] = train
         reading = ReadOptions(**{name: given.pop(name) for name in OPTIONS if name in given})
         for name in given:
-            if name in (*_CORPORA, "abbreviations"):
+            if isinstance(getattr(cls, name, None), tuple):  # It takes a list.
                 given[name] = tuple(dict.fromkeys(listed(given[name])))
             elif isinstance(given[name], os.PathLike):
                 given[name] = os.fspath(given[name])
@@ -88,7 +93,7 @@ class Options:
 
     @property
     def build(self) -> str:
-        """The preset, given or not."""
+        """Gives the preset, named or not."""
         return self.preset or ("fast" if self.unlabelled else "balanced")
 
     @property
@@ -110,14 +115,15 @@ class Options:
 
     def _files_by_option(self) -> dict[str, list[Path]]:
         found = {}
-        for name in _CORPORA:
-            found[name] = [file for path in getattr(self, name) for file in files_read(path)]
-        for name in _LISTS:
-            if path := getattr(self, name):
-                found[name] = [Path(path)]
-        for name in ("from_model", "base", "teacher"):
-            if (model := getattr(self, name)) and os.path.exists(model):
-                found[name] = model_files(model)
+        for option in fields(self):
+            name, kind = option.name, option.metadata.get("kind")
+            value = getattr(self, name)
+            if kind in ("FILES", "TEXTS"):
+                found[name] = [file for path in value for file in files_read(path)]
+            elif kind == "FILE" and value:
+                found[name] = [Path(value)]
+            elif kind == "MODEL" and value and os.path.exists(value):
+                found[name] = model_files(value)
         if self.encoder and os.path.isdir(self.encoder):
             found["encoder"] = sorted(Path(self.encoder).iterdir())
         return found

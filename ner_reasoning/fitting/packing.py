@@ -63,7 +63,7 @@ def anonymise(archive: Path) -> None:
 def _without_paths(settings: Any, is_unread: bool = False) -> Any:
     """A path may name the owner or a client. It goes wherever loading would not read it."""
     if isinstance(settings, dict):
-        is_unread = is_unread or settings.get("type") == "word_pieces"
+        is_unread = is_unread or settings.get("type") in ("word_pieces", "shaped_pieces")
         return {
             key: _without_paths(value, is_unread or key in _UNREAD)
             for key, value in settings.items()

@@ -1,21 +1,24 @@
-"""From the options and the dataset to the arguments of recipe.libsonnet, and to a config."""
+"""Chooses the arguments of recipe.libsonnet for the options and the dataset."""
 
 import json
 import logging
 import os
 import textwrap
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, NamedTuple, Optional
 
 from ner_reasoning.data.hub import UnavailableError
 from ner_reasoning.data.pretrained import EncoderSpec
-from ner_reasoning.evaluation.label_groups import choose_label_groups, overlap_losses
+from ner_reasoning.evaluation.label_groups import (
+    choose_label_groups,
+    extend_label_groups,
+    overlap_losses,
+)
 from ner_reasoning.evaluation.survey import short_form_share
 from ner_reasoning.fitting.base import Base
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
-from ner_reasoning.fitting.earlier import EarlierModel
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.names.name_list import read_names
 from ner_reasoning.names.word_lists import encoding_if_needed, read_entries
@@ -24,87 +27,98 @@ from ner_reasoning.text.case_and_script import simplified
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
 from ner_reasoning.text.languages import language_of
+from ner_reasoning.text.wording import counted
 
 logger = logging.getLogger(__name__)
 
 _BALANCED_LAYERS = 12
 # Below this share of repeated mentions, a second pass has too little to work with.
-_LEAST_REPEATS = 0.05
+_MIN_REPEATS = 0.05
 # Above this share of traditional characters, a corpus is traditional.
 _TRADITIONAL = 0.02
 
 
+class Choice(NamedTuple):
+    """Holds what the trials decide."""
+
+    base: Optional[dict[str, Any]] = None  # its `model`, and the `labels` that start from its own
+    margin: float = 0
+
+
 @dataclass(frozen=True)
 class Recipe:
-    arguments: Mapping[str, Any]  # of recipe.libsonnet, but for the data's files
-    replaced: Mapping[str, Any] = field(default_factory=dict)  # top-level keys of what it gives
+    arguments: Mapping[str, Any]  # of recipe.libsonnet, but for the choice and the data's files
+    base: Optional[Base] = None
+
+    @property
+    def continued(self) -> Optional[Base]:
+        return self.base if self.base and self.base.is_continued else None
+
+    @property
+    def encoder_name(self) -> Optional[str]:
+        return (self.arguments.get("encoder") or {}).get("name")
 
     @property
     def has_frozen_encoder(self) -> bool:
         encoder = self.arguments.get("encoder")
         return bool(encoder and encoder["layers"] and not encoder["tuned_layers"])
 
-    def using(self, **arguments: Any) -> "Recipe":
-        return replace(self, arguments={**self.arguments, **arguments})
-
-    def config(self, files: Mapping[str, Path]) -> str:
+    def config(self, choice: Choice, files: Mapping[str, Path], trial: bool = False) -> str:
         """Gives jsonnet that needs no other jsonnet file. `files` are those of `Dataset.save`."""
-        paths = {split: str(path) for split, path in files.items()}
-        arguments = {**paths, "saved": True, **self.arguments}
-        lines = "".join(f"  {name}={_json(value)},\n" for name, value in arguments.items())
-        replaced = f" + {_json(self.replaced, indent=2)}" if self.replaced else ""
+        arguments: dict[str, Any] = {split: str(path) for split, path in files.items()}
+        arguments.update(self.arguments, saved=True, trial=trial, margin=choice.margin)
+        if self.continued:
+            arguments["base"] = {"model": self.continued.path, "continued": True}
+        elif self.base and choice.base:
+            arguments["base"] = {"model": self.base.path, "labels": choice.base["labels"]}
+        if self.base and "base" in arguments:
+            arguments["inherited"] = self.base.inherited(self.encoder_name)
+        lines = "".join(
+            f"  {name}={json.dumps(value, ensure_ascii=False)},\n"
+            for name, value in arguments.items()
+        )
         recipe = shipped("training_config/recipe.libsonnet").read_text(encoding="utf-8")
         return (
-            f"local configure(recipe) = recipe(\n{lines}){replaced};\n\n"
+            f"local configure(recipe) = recipe(\n{lines});\n\n"
             f"configure(\n{textwrap.indent(recipe, '  ')})\n"
         )
 
 
-def make_recipe(
-    options: Options,
-    dataset: Dataset,
-    earlier: Optional[EarlierModel] = None,
-    base: Optional[Base] = None,
-) -> Recipe:
-    reading = {
-        **dataset.splitter.reader_arguments(),
-        "keep_tokens": dataset.keeps_tokens,
-        **options.reading.given(),
-    }
+def make_recipe(options: Options, dataset: Dataset, base: Optional[Base] = None) -> Recipe:
     settings: dict[str, Any] = {"epochs": options.epochs} if options.epochs else {}
-    schedule = {
+    arguments = {
         "language": dataset.language,
         "tokens": count_tokens(dataset.train),
         "seed": options.seed,
+        "settings": settings,
+        "reading": {
+            **dataset.splitter.reader_arguments(),
+            "keep_tokens": dataset.keeps_tokens,
+            **options.reading.given(),
+        },
     }
-    if earlier:
-        build: dict[str, Any] = {"reasoner": earlier.has_reasoner, "tuning": earlier.tuning}
-        replaced = {
-            "dataset_reader": earlier.reader_config(reading),
-            "model": earlier.model_config(dataset.train),
-        }
-        return Recipe({**schedule, **build, "settings": settings}, replaced)
+    if base and base.is_continued:
+        arguments["reasoner"] = hasattr(base.model.decoders[0], "reasoner")
+        arguments["label_groups"] = extend_label_groups(dataset.train, base.backend.label_groups)
+        return Recipe(arguments, base)
 
     lists = _word_lists(options)
     if any("dim" in source for source in lists.values()) and _is_traditional(dataset.train):
         settings["simplify_chinese"] = False  # The vectors will be traditional too.
     groups = choose_label_groups(dataset.train)
     _report_losses(dataset.train, groups)
-    build = {
-        "reading": reading,
-        "encoder": _encoder(options, dataset, base),
-        "reasoner": _needs_reasoner(dataset.train),
-        "label_groups": groups if len(groups) > 1 else None,
-    }
-    return Recipe({**schedule, **build, **lists, "settings": settings})
+    arguments["encoder"] = _encoder(options, dataset, base)
+    arguments["reasoner"] = _needs_reasoner(dataset.train)
+    arguments["label_groups"] = groups if len(groups) > 1 else None
+    return Recipe({**arguments, **lists}, base)
 
 
 def _report_losses(documents: list[Document], groups: list[list[str]]) -> None:
     if lost := overlap_losses(documents, groups):
         logger.warning(
-            "%d entities overlap a longer one, and are too few for a decoder of their own. They"
-            " cannot be learned, and are scored as missed: %s",
-            *(lost.total(), dict(lost)),
+            "%s a longer one, too few for a decoder of their own. They cannot be learned, and are"
+            " scored as missed: %s",
+            *(counted(lost.total(), "entity overlaps", "entities overlap"), dict(lost)),
         )
 
 
@@ -112,7 +126,7 @@ def _needs_reasoner(documents: list[Document]) -> bool:
     # A selected sentence says nothing of how often its document repeats a name.
     wholes = [document for document in documents if document.source_id is None]
     has_context = any(len(document.sentences or []) > 1 for document in wholes)
-    return has_context and short_form_share(wholes) >= _LEAST_REPEATS
+    return has_context and short_form_share(wholes) >= _MIN_REPEATS
 
 
 def _is_traditional(documents: list[Document]) -> bool:
@@ -124,7 +138,8 @@ def _is_traditional(documents: list[Document]) -> bool:
 def _encoder(options: Options, dataset: Dataset, base: Optional[Base]) -> Optional[dict[str, Any]]:
     if not options.has_encoder:
         return None
-    name = options.encoder or (base.encoder if base else language_of(dataset.language).encoder)
+    default = base.encoder_name if base else language_of(dataset.language).encoder
+    name = options.encoder or default
     try:
         spec = EncoderSpec.of(name)
     except UnavailableError as error:
@@ -163,7 +178,3 @@ def _word_lists(options: Options) -> dict[str, dict[str, Any]]:
         elif role == "vectors":
             raise DataError(f"{path}: it holds no vectors; give a word list as --lexicon")
     return lists
-
-
-def _json(value: Any, indent: Optional[int] = None) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=indent)

@@ -1,4 +1,4 @@
-"""AllenNLP's trainer on a recipe and a dataset. One `fit` has several runs, over one encoder."""
+"""Runs AllenNLP's trainer on a config. One `fit` has several runs, over one encoder."""
 
 import tempfile
 from pathlib import Path
@@ -10,27 +10,31 @@ from allennlp.common.util import prepare_environment
 from allennlp.data import DatasetReader
 
 from ner_reasoning.files.saving import write_file
-from ner_reasoning.fitting.base import Base
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
-from ner_reasoning.fitting.earlier import EarlierModel
+from ner_reasoning.fitting.folder import CONFIG
 from ner_reasoning.fitting.progress import TrainingProgress
-from ner_reasoning.fitting.recipe import Recipe
+from ner_reasoning.fitting.recipe import Choice, Recipe
+from ner_reasoning.fitting.scores import HeldOut
 from ner_reasoning.inference.tagging.progress import bar
-from ner_reasoning.models.transfer import grow_into
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder, encoder_of
 from ner_reasoning.predictors.backend import ModelBackend
-from ner_reasoning.predictors.base_model import BaseModel
 from ner_reasoning.text.document import Document
 
 
 class Run:
-    """A model in training. It goes on from any checkpoint in the folder `work`."""
+    """Trains a config as `train` would, and goes on from any checkpoint in the folder `work`.
 
-    def __init__(self, params: Params, work: Path) -> None:
+    `loaded` has the parts that need not be loaded again, by the names of their arguments.
+    """
+
+    def __init__(self, config: Path, work: Path, device: int, **loaded: Any) -> None:
         self.work = work
+        params = Params.from_file(config, {"trainer.cuda_device": device})
         self._reader = DatasetReader.from_params(params.duplicate()["dataset_reader"])
         prepare_environment(params)
-        self._job = TrainModel.from_params(params, serialization_dir=str(work), local_rank=0)
+        self._job = TrainModel.from_params(
+            params, serialization_dir=str(work), local_rank=0, **loaded
+        )
         self.model, self.trainer = self._job.model, self._job.trainer
 
     def train(self, screen: Optional[TextIO] = None) -> dict[str, Any]:
@@ -61,61 +65,44 @@ class Run:
 class Runs:
     """Makes the runs of one `fit`, which load a frozen encoder once and share what it has read."""
 
-    def __init__(
-        self,
-        work: Path,
-        device: int,
-        earlier: Optional[EarlierModel] = None,
-        base: Optional[Base] = None,
-    ) -> None:
+    def __init__(self, recipe: Recipe, work: Path, device: int) -> None:
         work.mkdir(parents=True, exist_ok=True)
-        self._work, self._device, self.earlier, self.base = work, device, earlier, base
+        self.recipe, self._work, self._device = recipe, work, device
+        self._base = recipe.base.model if recipe.base else None
         self._encoder: Optional[PretrainedEncoder] = None
-        if start := earlier or base:
-            self._keep_encoder(start.model)
+        if self._base:
+            self._keep_encoder(self._base)
 
-    def encode(self, recipe: Recipe, dataset: Dataset, screen: TextIO) -> None:
+    def encode(self, dataset: Dataset, screen: TextIO) -> None:
         """Has a frozen encoder read all the text. As a stage, it keeps later estimates honest."""
-        if recipe.has_frozen_encoder or self._encoder:
+        if self._encoder or (self.recipe.has_frozen_encoder and not self._base):
             held_out = (dataset.dev or dataset.fixed_and_free()[1]) + dataset.test
-            self.trial(recipe, dataset).encode(held_out, screen)
+            choice = Choice({"labels": {}}) if self._base else Choice()
+            self.trial(choice, dataset).encode(held_out, screen)
 
-    def final(self, config: Path, dataset: Dataset) -> Run:
+    def final(self, config: Path) -> Run:
         """Gives the run whose model is kept, which writes checkpoints."""
-        return self._start(Params.from_file(config), dataset, self._work)
+        return self._start(config, self._work)
 
-    def trial(self, recipe: Recipe, dataset: Dataset) -> Run:
+    def trial(self, choice: Choice, dataset: Dataset) -> Run:
         """Gives a run on the dataset's train alone, which saves nothing."""
         folder = Path(tempfile.mkdtemp(prefix="trial", dir=self._work))
-        write_file(folder / "config.jsonnet", [recipe.config(dataset.save(folder, ["train"]))])
-        params = Params.from_file(folder / "config.jsonnet")
-        trainer = params["trainer"]
-        trainer["checkpointer"] = None
-        trainer["callbacks"] = [c for c in trainer["callbacks"] if c["type"] == "base_model"]
-        run = self._start(params, dataset, folder)
+        config = self.recipe.config(choice, dataset.save(folder, ["train"]), trial=True)
+        write_file(folder / CONFIG, [config])
+        run = self._start(folder / CONFIG, folder)
         run.trainer._should_validate_this_epoch = False  # That is when it would save the weights.
         return run
 
-    def _start(self, params: Params, dataset: Dataset, folder: Path) -> Run:
-        params["trainer"]["cuda_device"] = self._device
-        if self._encoder:
-            params["model"]["text_field_embedder"]["token_embedders"]["encoder"].pop(
-                "pretrained_file", None
-            )
-        if self.earlier:
-            self.earlier.extend_vocabulary(dataset.train)
-            self.earlier.model.vocab.save_to_files(folder / "earlier")
-            params["vocabulary"] = {"type": "from_files", "directory": str(folder / "earlier")}
-        run = Run(params, folder)
-        if self._encoder and (encoder := encoder_of(run.model)):
-            encoder.share(self._encoder)
-        else:
+    def train_fold(self, choice: Choice, fold: Dataset) -> HeldOut:
+        run = self.trial(choice, fold)
+        run.train()
+        return HeldOut(run.backend(), fold.dev)
+
+    def _start(self, config: Path, folder: Path) -> Run:
+        loaded = {"loaded_base": self._base, "frozen_encoder": self._encoder}
+        run = Run(config, folder, self._device, **loaded)
+        if self._encoder is None:
             self._keep_encoder(run.model)
-        if self.earlier:
-            grow_into(self.earlier.model, run.model)
-        for callback in run.trainer._callbacks:
-            if isinstance(callback, BaseModel) and self.base:
-                callback.loaded = self.base.model
         return run
 
     def _keep_encoder(self, model: Any) -> None:

@@ -1,18 +1,19 @@
-"""What models make of documents that they never saw: their scores, and how to tune them."""
+"""Scores and calibrates models on documents that they never saw."""
 
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Optional
+from typing import Any, Final, NamedTuple, Optional, TypedDict
 
 import numpy as np
 from scipy import stats
 
-from ner_reasoning.evaluation.comparison import calibration_error, compare, f1_error
+from ner_reasoning.evaluation.comparison import Comparison, calibration_error, compare, f1_error
 from ner_reasoning.evaluation.copies import related_groups
 from ner_reasoning.evaluation.coverage import covered_share, hidden_ratio
 from ner_reasoning.evaluation.scoring import SpanCounts
-from ner_reasoning.fitting.earlier import EarlierModel
+from ner_reasoning.fitting.base import Base
+from ner_reasoning.fitting.recipe import Choice
 from ner_reasoning.inference.decoding.calibration import best_temperature, temperature_losses
 from ner_reasoning.inference.decoding.tag_ids import spans_of
 from ner_reasoning.inference.tagging.settings import Settings
@@ -21,11 +22,54 @@ from ner_reasoning.inference.tagging.tuning import Coverage, Tuning
 from ner_reasoning.predictors.backend import ModelBackend
 from ner_reasoning.text.document import Document, Span
 
+SPLITS: Final = ("dev", "test")
 _THRESHOLDS = (0.5, 0.3, 0.2, 0.15, 0.1, 0.07, 0.05, 0.03, 0.02, 0.01)
 
 
+class SplitScores(Comparison, total=False):
+    """Holds the scores of dev or test. docs/fit.md says which keys may be missing."""
+
+    documents: int
+    folds: int
+    interval: Optional[list[float]]
+    covered: float
+    calibration_error: Optional[float]
+    first_pass_f1: Optional[float]
+    last_pass_f1: float
+    is_model_labelled: bool
+    by_section: bool
+    learning_curve: list[float]
+    f1_without_names: float
+    old: Comparison
+
+
+class F1AndSpeed(TypedDict):
+    f1: Optional[float]
+    tokens_per_second: int
+
+
+class Teaching(TypedDict):
+    teacher: F1AndSpeed
+    student: F1AndSpeed
+    documents: int
+    same_documents: bool
+
+
+class Scores(TypedDict, total=False):
+    """Holds what scores.json has. The folds count as dev."""
+
+    base: Optional[dict[str, Any]]
+    margin: float
+    temperature: float
+    spread: bool
+    coverage: list[dict[str, float]]
+    dev: SplitScores
+    test: SplitScores
+    teaching: Teaching
+
+
 class HeldOut:
-    """A model, and gold documents that it was not trained on."""
+    """Pairs a model with gold documents that it was not trained on."""
 
     def __init__(self, backend: ModelBackend, gold: list[Document]) -> None:
         self.backend, self.gold = backend, gold
@@ -35,7 +79,7 @@ class HeldOut:
 
     @cached_property
     def passes(self) -> list[list[list[Span]]]:
-        """The spans that the network itself finds, by pass and then by document."""
+        """Gives the spans that the network itself finds, by pass and then by document."""
         found: dict[int, list[list[Span]]] = {0: [[] for _ in self.gold]}
         for analysis in self.backend.analyse(self.gold):
             for group in analysis.groups:
@@ -53,9 +97,24 @@ class Calibration(NamedTuple):
     temperature: float = 1.5
     tuning: Tuning = Tuning()
 
+    @classmethod
+    def of(cls, scores: Scores) -> "Calibration":
+        tuning = Tuning.from_json({"spread": scores["spread"], "coverage": scores["coverage"]})
+        return cls(scores["temperature"], tuning)
+
     def apply(self, backend: ModelBackend) -> None:
         backend.set_temperature(self.temperature)
         backend.tuning = self.tuning
+
+
+def scores_with(choice: Choice, calibration: Calibration) -> Scores:
+    return {
+        "base": choice.base,
+        "margin": choice.margin,
+        "temperature": calibration.temperature,
+        "spread": calibration.tuning.spread,
+        "coverage": [row._asdict() for row in calibration.tuning.coverage],
+    }
 
 
 def pooled_f1(held_out: Sequence[HeldOut], number: int = -1) -> float:
@@ -88,24 +147,25 @@ def calibrate(held_out: Sequence[HeldOut]) -> Calibration:
 
 
 def score(
-    held_out: Sequence[HeldOut], earlier: Optional[EarlierModel] = None
-) -> tuple[dict[str, Any], list[Document]]:
+    held_out: Sequence[HeldOut], old: Optional[Base] = None
+) -> tuple[SplitScores, list[Document]]:
     """Gives a split's entry of scores.json, and the explained predictions behind it."""
     gold, predicted = _gold(held_out), _predicted(held_out, explain=True)
     has_two_passes = len(held_out[0].passes) > 1
-    scores = compare(gold, predicted)
-    scores.update(
-        documents=len(gold),
-        folds=len(held_out),
-        interval=_interval(scores["overall"]["f1"], gold, predicted),
-        covered=covered_share(gold, predicted),
-        calibration_error=calibration_error(gold, predicted),
-        first_pass_f1=pooled_f1(held_out, 0) if has_two_passes else None,
-        last_pass_f1=pooled_f1(held_out),
-        is_model_labelled=any(document.model_labelled for document in gold),
-    )
-    if earlier:
-        scores["old"] = compare(gold, HeldOut(earlier.backend, gold).predict())
+    comparison = compare(gold, predicted)
+    scores: SplitScores = {
+        **comparison,
+        "documents": len(gold),
+        "folds": len(held_out),
+        "interval": _interval(comparison["overall"]["f1"], gold, predicted),
+        "covered": covered_share(gold, predicted),
+        "calibration_error": calibration_error(gold, predicted),
+        "first_pass_f1": pooled_f1(held_out, 0) if has_two_passes else None,
+        "last_pass_f1": pooled_f1(held_out),
+        "is_model_labelled": any(document.model_labelled for document in gold),
+    }
+    if old:
+        scores["old"] = compare(gold, HeldOut(old.backend, gold).predict())
     if held_out[0].backend.name_indexer:
         scores["f1_without_names"] = _f1_without_names(held_out)
     return scores, predicted

@@ -5,13 +5,14 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Optional
+from typing import Optional
 
 from ner_reasoning.corpus.reading import read_documents
 from ner_reasoning.evaluation.scoring import SpanCounts
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
 from ner_reasoning.fitting.folder import SCORES
 from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.scores import F1AndSpeed, Teaching
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.labelling.first_labels import label
@@ -44,31 +45,36 @@ def taught(dataset: Dataset, options: Options, teacher: PathOrStr, saved: Path) 
         if not labels & offered:
             raise DataError(f"{teacher} gives {sorted(offered)}, and the gold has {sorted(labels)}")
         label(options.unlabelled, saved, model=teacher, labels=sorted(labels & offered))
-    guessed = read_documents(saved)
+    labelled = read_documents(saved)
     # A teacher says nothing of a label that it lacks.
-    lacked = labels - {entity.label for document in guessed for entity in document.entities}
+    lacked = labels - {entity.label for document in labelled for entity in document.entities}
     cut = dataset.splitter if dataset.keeps_tokens else dataset.splitter.as_raw
     partial = dict.fromkeys(sorted(lacked), 0)
-    return dataset.with_guesses([replace(cut(document), partial=partial) for document in guessed])
+    return dataset.with_model_labelled(
+        [replace(cut(document), partial=partial) for document in labelled]
+    )
 
 
-def beside_teacher(student: Tagger, teacher: PathOrStr, dataset: Dataset) -> dict[str, Any]:
+def beside_teacher(student: Tagger, teacher: PathOrStr, dataset: Dataset) -> Teaching:
     """Gives the `teaching` of scores.json: the F1 and the speed of both, on held-out gold.
 
     A teacher that has learned all of that gold keeps the F1 of its own run, if it has one.
     """
     held_out, seen = dataset.test or dataset.dev, Seen.of(teacher) or Seen()
     fair = [document for document in held_out if not seen.was_trained_on(document)]
-    taggers = {"teacher": load(teacher), "student": student}
-    rows = {
-        name: _measure(each, fair or held_out, student.labels) for name, each in taggers.items()
+    gold = fair or held_out
+    teaching: Teaching = {
+        "teacher": _measure(load(teacher), gold, student.labels),
+        "student": _measure(student, gold, student.labels),
+        "documents": len(gold),
+        "same_documents": bool(fair),
     }
     if not fair:
-        rows["teacher"]["f1"] = _f1_of_run(teacher)
-    return {**rows, "documents": len(fair or held_out), "same_documents": bool(fair)}
+        teaching["teacher"]["f1"] = _f1_of_run(teacher)
+    return teaching
 
 
-def _measure(tagger: Tagger, gold: list[Document], labels: list[str]) -> dict[str, Any]:
+def _measure(tagger: Tagger, gold: list[Document], labels: list[str]) -> F1AndSpeed:
     """A teacher's other labels were never taught, so they do not count against it."""
     tagger(gold[0].text[:100])  # The first call has set-up to do.
     started = time.perf_counter()

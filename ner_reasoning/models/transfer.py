@@ -23,14 +23,6 @@ def can_transfer(model: EntityTagger) -> bool:
     return True
 
 
-def grow_into(old: EntityTagger, new: EntityTagger) -> None:
-    """The first decoders of `new` have the labels of those of `old`, and perhaps others."""
-    new.load_state_dict({**old.state_dict(), **new.decoders.state_dict(prefix="decoders.")})
-    for before, after in zip(old.decoders, new.decoders, strict=False):
-        labels = before.tag_set.labels
-        copy_decoder(before.state_dict(), labels, after, {label: label for label in labels})
-
-
 @torch.no_grad()
 def copy_decoder(
     saved: Weights, saved_labels: Sequence[str], decoder: Any, sources: Mapping[str, str]

@@ -18,7 +18,7 @@ def initialised(tmp_path, *arguments):
     ],
 )
 def test_the_config_trains_as_it_is(tmp_path, language, code, lexicon):
-    arguments = ["--train", DEMO / language / "dev.jsonl", "--epochs", 12]
+    arguments = ["--train", DEMO / language / "dev.jsonl", "--epochs", 24]
     if lexicon:
         arguments += ["--lexicon", write(tmp_path / 'a "b".txt', lexicon, "gb18030")]
         arguments += ["--vectors", write(tmp_path / "v.txt", "the 1 2 3\n在 4 5 6\n", "gb18030")]
@@ -29,7 +29,7 @@ def test_the_config_trains_as_it_is(tmp_path, language, code, lexicon):
     run = train(settings, tmp_path / "run")
 
     assert settings["dataset_reader"]["language"] == code
-    assert run.metrics["training_f1-measure-overall"] > 0.2
+    assert run.metrics["training_f1-measure-overall"] > 0.55
 
 
 def test_repeats_choose_the_reasoner_and_nesting_the_groups(tmp_path):

@@ -10,12 +10,12 @@ import pytest
 
 import ner_reasoning
 from ner_reasoning import DataError, load, read_documents
-from ner_reasoning.fitting import choosing
-from ner_reasoning.fitting.base import Base, find_base
+from ner_reasoning.fitting import trials
+from ner_reasoning.fitting.base import Base, default_base
 from ner_reasoning.fitting.dataset import make_dataset
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.packing import pack_without_encoder
-from ner_reasoning.fitting.recipe import make_recipe
+from ner_reasoning.fitting.recipe import Choice, make_recipe
 from ner_reasoning.fitting.run import Runs
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.tagger import Tagger
@@ -45,14 +45,14 @@ def fast_fit(tmp_path_factory, tiny_roberta):
     return folder / "run"
 
 
-def assert_starts_out_as(base, options, folder, texts, **arguments):
+def assert_starts_out_as(base, options, folder, texts):
     dataset = make_dataset(options)
-    argument = base.argument(dataset.train)
-    assert argument["labels"] == {new: old for old, new in RENAMED.items()}
+    labels = {new: old for old, new in RENAMED.items()}
+    assert base.similar_labels(dataset.train).items() <= labels.items()
 
-    recipe = make_recipe(options, dataset, base=base)
-    recipe = recipe.using(base=argument, reasoner=True, **arguments)
-    run = Runs(folder, -1, base=base).trial(recipe, dataset)
+    run = Runs(make_recipe(options, dataset, base), folder, -1).trial(
+        Choice({"labels": labels}), dataset
+    )
     for callback in run.trainer._callbacks:
         callback.on_start(run.trainer)
 
@@ -64,6 +64,7 @@ def assert_starts_out_as(base, options, folder, texts, **arguments):
     )
     for document in expected:
         document.entities = [replace(e, label=RENAMED[e.label]) for e in document.entities]
+    assert any(document.entities for document in expected)
     assert_same_entities(found, expected)
 
 
@@ -78,11 +79,14 @@ def test_a_new_model_starts_out_as_its_base_under_other_labels(
 def test_a_fast_model_starts_out_as_its_base_with_other_characters(
     tmp_path, fast_fit, tiny_roberta, renamed
 ):
-    base = Base(str(fast_fit), is_fast=True)
     options = Options.of(renamed, encoder=tiny_roberta, preset="fast")
     texts = [document.text for document in read_documents(renamed)]
-    sizes = {"hidden_size": 48, "character_filters": 16}
-    assert_starts_out_as(base, options, tmp_path, texts, settings=sizes)
+    assert_starts_out_as(Base(str(fast_fit)), options, tmp_path, texts)
+
+
+def test_a_tuned_encoder_can_be_a_base(tmp_path, tuned_fit, tiny_roberta, renamed):
+    options = Options.of(renamed, encoder=tiny_roberta, base=tuned_fit)
+    assert_starts_out_as(Base(str(tuned_fit)), options, tmp_path, demo_texts("english"))
 
 
 @pytest.mark.parametrize(
@@ -102,7 +106,7 @@ def test_a_fast_model_starts_out_as_its_base_with_other_characters(
 )
 def test_each_preset_finds_its_own_base(flags, expected):
     options = Options.of("train", **flags)
-    base = find_base(options, SimpleNamespace(language=options.language or "en"))
+    base = default_base(options, options.language or "en")
     assert (base and base.name) == expected
 
 
@@ -134,24 +138,22 @@ def test_fit_says_what_it_started_from_and_scores_every_new_document(
 def test_a_change_is_kept_only_for_a_clear_gain(monkeypatch, f1s, expected, runs):
     trained = []
 
-    def train_fold(_, __, choice, fold):
+    def train_fold(choice, fold):
         trained.append(fold)
         return f1s[bool(choice.base), choice.margin]
 
-    monkeypatch.setattr(choosing, "train_fold", train_fold)
-    monkeypatch.setattr(choosing, "pooled_f1", min)
-    monkeypatch.setattr(choosing, "telling_folds", list)
-    first = choosing.Choice({"model": "m"})
-    changes = choosing.challengers(first, Options.of("a"))
+    monkeypatch.setattr(trials, "pooled_f1", min)
+    monkeypatch.setattr(trials, "decisive_folds", list)
+    first, fake = Choice({"model": "m"}), SimpleNamespace(train_fold=train_fold)
+    changes = trials.changes_to_try(first, Options.of("a"))
     with open(os.devnull, "w") as screen:
-        choice, _ = choosing.choose(None, None, [0, 1, 2], first, changes, screen)
+        choice, _ = trials.choose(fake, [0, 1, 2], first, changes, screen)
     assert ((bool(choice.base), choice.margin), len(trained)) == (expected, runs)
 
 
-def test_what_cannot_be_a_base_is_refused(tmp_path, frozen_fit, fast_fit, english_run, tiny_bert):
-    for base in (english_run.archive, fast_fit):
-        with pytest.raises(DataError, match="takes a model with a frozen encoder"):
-            ner_reasoning.fit(ENGLISH / "dev.jsonl", tmp_path / "a", base=base)
+def test_what_cannot_be_a_base_is_refused(tmp_path, frozen_fit, first_fit, tiny_bert):
+    with pytest.raises(DataError, match="takes a model with a pretrained encoder"):
+        ner_reasoning.fit(ENGLISH / "dev.jsonl", tmp_path / "a", base=first_fit / "run")
     with pytest.raises(DataError, match="trained over another encoder"):
         ner_reasoning.fit(ENGLISH / "dev.jsonl", tmp_path / "a", base=frozen_fit, encoder=tiny_bert)
 

@@ -30,7 +30,7 @@ def test_a_guess_is_left_out_only_for_the_same_text_and_is_counted(tmp_path, cap
     assert [bool(document.model_labelled) for document in dataset.train] == [False] * 10 + [
         True
     ] * 2
-    assert "2 model-labelled documents are left out" in caplog.text
+    assert "leaves out 2 model-labelled documents" in caplog.text
 
 
 def test_each_document_is_held_out_once_and_never_beside_its_copy(tmp_path):
@@ -76,4 +76,4 @@ def test_entities_that_cannot_be_learned_are_counted_before_training(tmp_path, c
     nested = {"text": "Leeds Town", "entities": [[0, 10, "LOC"], [0, 5, "LOC"]]}
     options = Options.of(write_jsonl(tmp_path / "a.jsonl", [*ROWS, nested]), encoder="none")
     make_recipe(options, make_dataset(options))
-    assert "1 entities overlap a longer one" in caplog.text
+    assert "1 entity overlaps a longer one" in caplog.text

@@ -1,5 +1,4 @@
 import errno
-import inspect
 import json
 import random
 import shutil
@@ -13,8 +12,10 @@ from filelock import FileLock
 import ner_reasoning
 from ner_reasoning import DataError, load, read_documents
 from ner_reasoning.commands.main import make_parser
+from ner_reasoning.commands.options import keywords
 from ner_reasoning.evaluation.comparison import calibration_error, compare
 from ner_reasoning.fitting import demo
+from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.progress import TrainingProgress
 from ner_reasoning.text.case_and_script import recased
 from ner_reasoning.training.checkpointer import is_whole
@@ -34,7 +35,7 @@ def test_the_archive_is_what_was_scored_and_needs_no_encoder(tmp_path, monkeypat
     encoder, out = shutil.copytree(tiny_roberta, tmp_path / "encoder"), tmp_path / "out"
     ner_reasoning.convert(ENGLISH / "test.jsonl", columns := tmp_path / "more.txt")
     files = (*SMALL, "--train", columns, "--test", ENGLISH / "train.jsonl")
-    monkeypatch.setattr("ner_reasoning.fitting.findings.challengers", lambda *_: [])
+    monkeypatch.setattr("ner_reasoning.fitting.trials.changes_to_try", lambda *_: [])
 
     outcome = cli("fit", *files, "--encoder", encoder, "--epochs", 6, "-o", out)
 
@@ -42,7 +43,7 @@ def test_the_archive_is_what_was_scored_and_needs_no_encoder(tmp_path, monkeypat
     gold, scores = read_documents(ENGLISH / "train.jsonl"), scores_in(out)["test"]
     predicted = list(load(out).pipe(gold))
     f1 = compare(gold, predicted)["overall"]["f1"]
-    assert f1 > 0.05 and f1 == pytest.approx(scores["overall"]["f1"], abs=0.01)
+    assert f1 > 0.2 and f1 == pytest.approx(scores["overall"]["f1"], abs=0.01)
     assert calibration_error(gold, predicted) == pytest.approx(
         scores["calibration_error"], abs=0.01
     )
@@ -56,11 +57,11 @@ def test_the_archive_is_what_was_scored_and_needs_no_encoder(tmp_path, monkeypat
 @pytest.mark.parametrize(("preset", "layers"), [("fast", 0), ("accurate", 3)])
 def test_the_other_presets(tmp_path, tiny_roberta, preset, layers):
     flags = ("--dev", ENGLISH / "test.jsonl", "--encoder", tiny_roberta, "--preset", preset)
-    outcome = cli("fit", *SMALL, *flags, "--epochs", 10, "-o", tmp_path)
+    outcome = cli("fit", *SMALL, *flags, "--epochs", 30, "-o", tmp_path)
     modules = load(tmp_path).backend.model.modules()
     assert sum(type(module).__name__ == "RobertaLayer" for module in modules) == layers
     assert ("min on this CPU" in outcome.err) == (preset == "accurate")
-    assert scores_in(tmp_path)["dev"]["overall"]["f1"] > 0.05
+    assert scores_in(tmp_path)["dev"]["overall"]["f1"] > 0.3
 
 
 def test_the_demos_model_reads_the_document_in_any_case(demo_folder):
@@ -136,11 +137,11 @@ def test_a_model_with_no_list_refuses_one(english_run):
 @pytest.mark.parametrize("fault", ["interrupt", "full disk", "full disk at the end"])
 def test_it_goes_on_after_a_fault(tmp_path, tiny_roberta, monkeypatch, fault):
     arguments = ("fit", *SMALL, "--encoder", tiny_roberta, "--epochs", 4, *DEV, "-o")
-    monkeypatch.setattr("ner_reasoning.fitting.findings.challengers", lambda *_: [])
+    monkeypatch.setattr("ner_reasoning.fitting.trials.changes_to_try", lambda *_: [])
     first, moved = tmp_path / "first", tmp_path / "moved [2]"
 
-    def fail(*_, **keywords):
-        if keywords.get("epoch", 2) == 2:
+    def fail(*_, **given):
+        if given.get("epoch", 2) == 2:
             raise (
                 KeyboardInterrupt
                 if fault == "interrupt"
@@ -191,11 +192,9 @@ def test_the_demo_leaves_a_users_run_alone(tmp_path):
     assert mine.read_text() == "mine"
 
 
-def test_the_keywords_are_the_flags():
-    flags = vars(make_parser("fit").parse_args(["fit", "--train", "a", "-o", "b"]))
-    keywords = inspect.signature(ner_reasoning.fit).parameters
-    assert set(keywords) == set(flags) - {"run"}
-    assert all(flags[name] == keywords[name].default for name in list(keywords)[2:])
+def test_the_flags_and_the_keywords_have_the_same_defaults():
+    flags = make_parser("fit").parse_args(["fit", "--train", "a", "-o", "b"])
+    assert Options.of(**keywords(flags, "output", "device", "force")) == Options.of("a")
 
 
 def test_each_fault_gives_one_message_and_writes_nothing(tmp_path, monkeypatch):

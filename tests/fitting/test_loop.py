@@ -3,16 +3,19 @@ import re
 import shutil
 
 import pytest
-from allennlp.models import Model
+import torch
 
 import ner_reasoning
 from ner_reasoning import load, read_documents
 from ner_reasoning.evaluation.comparison import compare
+from ner_reasoning.fitting.base import named_base
 from ner_reasoning.fitting.dataset import make_dataset
-from ner_reasoning.fitting.earlier import EarlierModel
 from ner_reasoning.fitting.options import Options
-from ner_reasoning.models.transfer import grow_into
-from ner_reasoning.predictors.archive import open_archive
+from ner_reasoning.fitting.recipe import Choice, make_recipe
+from ner_reasoning.fitting.run import Runs
+from ner_reasoning.inference.tagging.settings import Settings
+from ner_reasoning.inference.tagging.tagger import Tagger
+from ner_reasoning.predictors.base_model import BaseModel
 from tests.helpers import (
     DEMO,
     assert_same_entities,
@@ -31,19 +34,43 @@ ENGLISH = DEMO / "english"
 DEV = ENGLISH / "dev.jsonl"
 
 
-def test_a_grown_model_starts_out_as_the_old_one(first_fit):
-    old = EarlierModel(first_fit / "run", has_dev=False)
-    gold = read_documents(ENGLISH / "test.jsonl")
-    before = list(load(first_fit / "run").pipe(gold))
-    old.model.vocab.add_token_to_namespace("ORG", "entity_labels")
-    tagger = load(first_fit / "run")
-    new = tagger.backend.model = Model.from_params(
-        open_archive(first_fit / "run").config["model"],
-        vocab=old.model.vocab,
-    )
-    grow_into(old.model, new.eval())
-    new.decoders[0].decoders[0].emission.bias.data[5:9] = -1e3  # ORG stands between LOC and PER
-    assert_same_entities(list(tagger.pipe(gold)), before)
+def test_a_continued_model_starts_out_as_the_old_one(tmp_path, first_fit):
+    options = Options.of(ENGLISH / "train.jsonl", from_model=first_fit / "run")
+    dataset = make_dataset(options, base := named_base(options))
+    run = Runs(make_recipe(options, dataset, base), tmp_path, -1).trial(Choice(), dataset)
+    (callback,) = run.trainer._callbacks[:1]
+    callback.on_start(run.trainer)
+    assert run.model.vocab.get_vocab_size() > base.model.vocab.get_vocab_size()
+    run.model.decoders[0].decoders[0].emission.bias.data[5:9] = -1e3  # ORG is between LOC and PER.
+    texts, settings = demo_texts("english"), Settings(spread=False)
+    new, old = (list(Tagger(each, settings).pipe(texts)) for each in (run.backend(), base.backend))
+    assert_same_entities(new, old)
+
+
+@pytest.mark.parametrize("start", ["from_model", "base"])
+def test_train_makes_the_same_model_of_the_config_that_fit_wrote(
+    tmp_path, frozen_fit, tiny_roberta, monkeypatch, start
+):
+    monkeypatch.setattr("ner_reasoning.fitting.trials.changes_to_try", lambda *_: [])
+    # A cached passage has been rounded, and loading an encoder draws random numbers.
+    monkeypatch.setattr(Runs, "encode", lambda *_: None)
+    monkeypatch.setattr(BaseModel, "on_start", seeded_after(BaseModel.on_start))
+    options = {start: frozen_fit, "encoder": tiny_roberta if start == "base" else None}
+    files = {"train": ENGLISH / "test.jsonl", "dev": ENGLISH / "train.jsonl"}
+    fitted = ner_reasoning.fit(output=tmp_path / "a", epochs=1, **files, **options)
+
+    assert cli("train", tmp_path / "a" / "config.jsonnet", "-s", tmp_path / "b").status == 0
+
+    trained = load(tmp_path / "b" / "model.tar.gz").backend.model.state_dict()
+    torch.testing.assert_close(trained, fitted.backend.model.state_dict(), atol=1e-4, rtol=0)
+
+
+def seeded_after(function):
+    def call(*arguments, **keywords):
+        function(*arguments, **keywords)
+        torch.manual_seed(0)
+
+    return call
 
 
 def test_a_new_label_is_learned_though_the_old_documents_lack_it(tmp_path, first_fit):
@@ -65,7 +92,7 @@ def test_a_new_label_is_learned_though_the_old_documents_lack_it(tmp_path, first
 def test_going_on_hides_no_false_entity_of_the_test(tmp_path, first_fit):
     test = write_jsonl(tmp_path / "t.jsonl", [{"text": "Li in Rome", "entities": [[0, 2, "PER"]]}])
     options = Options.of(DEV, test=test, from_model=first_fit / "run")
-    (document,) = make_dataset(options, EarlierModel(options.from_model, has_dev=False)).test
+    (document,) = make_dataset(options, named_base(options)).test
     assert not document.partial
 
 

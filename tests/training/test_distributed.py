@@ -41,11 +41,12 @@ def test_two_workers_with_the_policys_two_phases(tmp_path, monkeypatch):
     # As when they are spawned, these workers get pickled arguments, and must import the plugin.
     monkeypatch.setattr(torch.multiprocessing, "spawn", start_workers_by("forkserver"))
     settings = settings_for("chinese", {"cuda_devices": [-1, -1]})
+    settings["trainer"]["num_epochs"] = 15
     path = write(tmp_path / "config.json", json.dumps(settings))
     assert cli("train", path, "-s", tmp_path / "run").status == 0
     run = Run(tmp_path / "run", None)
     assert_scores_are_those_of_one_process(run, settings)
-    assert run.metrics["best_epoch"] >= 2 and run.metrics["test_f1-measure-overall"] > 0
+    assert run.metrics["best_epoch"] >= 2 and run.metrics["test_f1-measure-overall"] > 0.7
     for rank, share in enumerate((8, 7)):
         log = (run.folder / f"out_worker{rank}.log").read_text(encoding="utf-8")
         assert f"trains on {share} of the 15 documents" in log

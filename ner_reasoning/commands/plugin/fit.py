@@ -3,15 +3,18 @@
 import argparse
 import shlex
 from pathlib import Path
-from typing import Any, Optional
+from typing import Optional
 
 from ner_reasoning.commands.options import add_device_option, keywords
 from ner_reasoning.commands.plugin.recipe_options import add_recipe_options
 from ner_reasoning.commands.printing import score_table
+from ner_reasoning.evaluation.comparison import Comparison
 from ner_reasoning.fitting.folder import ARCHIVE, REPORT, private_folder
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
+from ner_reasoning.fitting.scores import SPLITS, Scores, SplitScores, Teaching
 from ner_reasoning.inference.tagging.workers import tune_process
+from ner_reasoning.text.wording import counted
 
 # With fewer entities than this, one mistake moves a label's score by several points.
 _FEW_EXAMPLES = 20
@@ -20,24 +23,7 @@ _NOTABLE_DROP = 0.005
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="DIR", type=Path, required=True, help="a folder")
-    add_recipe_options(
-        parser,
-        "balanced (the default): a frozen encoder. fast: no transformer at run time. accurate: a"
-        " fine-tuned encoder, for a GPU or for hours",
-    )
-    add = parser.add_argument_group("improving a model").add_argument
-    files: dict[str, Any] = {"nargs": "+", "action": "extend"}
-    add("--from", dest="from_model", metavar="MODEL", help="go on from it; new labels are added")
-    add(
-        "--partial",
-        metavar="FILE",
-        help="more to train on, silent on labels that it lacks",
-        **files,
-    )
-    add(
-        "--unlabelled", metavar="TEXTS", help="a teacher labels these for a `fast` student", **files
-    )
-    add("--teacher", metavar="MODEL", help="for --unlabelled; by default one is trained first")
+    add_recipe_options(parser, can_improve=True)
     add_device_option(parser)
 
 
@@ -46,7 +32,7 @@ def run(args: argparse.Namespace) -> None:
     options = Options.of(**keywords(args, "output", "device", "force"))
     scores = fit_folder(options, args.output, args.device, args.force)
     print(f"\n{_describe_choices(scores, args.from_model)}")
-    for split in ("dev", "test"):
+    for split in SPLITS:
         if split in scores:
             print(f"\n{_describe(split, scores[split])}")
     if "dev" not in scores:
@@ -60,8 +46,10 @@ def run(args: argparse.Namespace) -> None:
     print(f"Next: ner-reasoning tag {archive} YOUR_TEXTS -o tagged.jsonl")
 
 
-def _describe_choices(scores: dict[str, Any], earlier: Optional[str]) -> str:
-    start = f"The model went on from {earlier}." if earlier else "The model started from no base."
+def _describe_choices(scores: Scores, continued: Optional[str]) -> str:
+    start = (
+        f"The model went on from {continued}." if continued else "The model started from no base."
+    )
     if base := scores["base"]:
         pairs = ", ".join(f"{label} from {source}" for label, source in base["labels"].items())
         start = f"The model started from {base['model']}: {pairs or 'all its labels are new'}."
@@ -70,12 +58,12 @@ def _describe_choices(scores: dict[str, Any], earlier: Optional[str]) -> str:
     return f"{start}\nIt has {margin} against misses, and {spread} a name to its other mentions."
 
 
-def _describe(split: str, scores: dict[str, Any]) -> str:
+def _describe(split: str, scores: SplitScores) -> str:
     size = scores["documents"]
-    unit = "sections" if scores.get("by_section") else "documents"
-    heading = f"On {size:,} {split} {unit}:"
+    unit = "section" if scores.get("by_section") else "document"
+    heading = f"On {counted(size, f'{split} {unit}')}:"
     if scores["folds"] > 1:
-        heading = f"On your {size:,} {unit}, each scored by a model that never saw it:"
+        heading = f"On your {counted(size, unit)}, each scored by a model that never saw it:"
     lines = [heading, score_table(scores)]
     if scores.get("by_section"):
         lines.append("Sections of one document share its names, so new documents will score lower.")
@@ -108,10 +96,10 @@ def _describe(split: str, scores: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def _describe_teaching(teaching: dict[str, Any]) -> str:
-    lines = [f"On {teaching['documents']:,} held-out documents, before any export:"]
-    for name in ("teacher", "student"):
-        f1, rate = teaching[name]["f1"], teaching[name]["tokens_per_second"]
+def _describe_teaching(teaching: Teaching) -> str:
+    lines = [f"On {counted(teaching['documents'], 'held-out document')}, before any export:"]
+    for name, model in (("teacher", teaching["teacher"]), ("student", teaching["student"])):
+        f1, rate = model["f1"], model["tokens_per_second"]
         score = "no fair F1" if f1 is None else f"an F1 of {100 * f1:.2f}"
         lines.append(f"The {name} has {score}, and tags {rate:,} tokens a second.")
     if not teaching["same_documents"]:
@@ -119,7 +107,7 @@ def _describe_teaching(teaching: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def _worse(new: dict[str, Any], old: dict[str, Any]) -> list[str]:
+def _worse(new: Comparison, old: Comparison) -> list[str]:
     pairs = {name: (row, new["labels"].get(name)) for name, row in old["labels"].items()}
     pairs["all labels together"] = old["overall"], new["overall"]
     return [

@@ -11,9 +11,7 @@ from ner_reasoning.fitting.pipeline import init_config
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, help="the config to write")
-    add_recipe_options(
-        parser, "as in `fit`; with neither this nor --encoder, nothing is pretrained"
-    )
+    add_recipe_options(parser, can_improve=False)
 
 
 def run(args: argparse.Namespace) -> None:

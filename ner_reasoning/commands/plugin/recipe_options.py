@@ -1,6 +1,7 @@
-"""The flags that `fit` and `init-config` share."""
+"""Makes the flags of `fit` and `init-config` from the list of their options."""
 
 import argparse
+from dataclasses import fields
 from typing import Any
 
 from ner_reasoning.commands.options import (
@@ -9,25 +10,26 @@ from ner_reasoning.commands.options import (
     add_token_options,
     positive,
 )
-from ner_reasoning.fitting.options import PRESETS
+from ner_reasoning.fitting.options import PRESETS, Options
+
+_PARSING: dict[str, dict[str, Any]] = {
+    "FILES": {"metavar": "FILE", "nargs": "+", "action": "extend", "default": None},
+    "TEXTS": {"nargs": "+", "action": "extend", "default": None},
+    "PRESET": {"metavar": None, "choices": PRESETS},
+    "N": {"type": positive},
+}
 
 
-def add_recipe_options(parser: argparse.ArgumentParser, preset_help: str) -> None:
-    def add_files(flag: str, **settings: Any) -> None:
-        parser.add_argument(flag, metavar="FILE", nargs="+", action="extend", **settings)
-
-    add = parser.add_argument
-    add_files("--train", required=True, help="the labelled documents")
-    add_files("--dev", help="by default, folds of a small --train, or a tenth of a large one")
-    add_files("--test", help="scored at the end, and used for nothing else")
-    add("--preset", choices=PRESETS, help=preset_help)
-    add("--encoder", metavar="NAME", help="a Hugging Face model, a folder with one, or none")
-    add("--base", metavar="MODEL", help="to start from, or none; by default the folds decide")
-    add("--names", metavar="FILE", help="a name, a tab and a type of your own on each line")
-    add("--lexicon", metavar="FILE", help="a word list, or word vectors")
-    add("--vectors", metavar="FILE", help="of words; for Chinese, of characters")
-    add("--seed", type=positive, default=13, help="of the weights and the batches")
-    add("--epochs", metavar="N", type=positive, help="by default, by the corpus's size")
+def add_recipe_options(parser: argparse.ArgumentParser, can_improve: bool) -> None:
+    for option in fields(Options):
+        name, kind = option.name, option.metadata.get("kind")
+        if kind is None or ("improves" in option.metadata and not can_improve):
+            continue
+        flag = "--from" if name == "from_model" else f"--{name}"
+        settings = {"metavar": kind, "default": option.default, **_PARSING.get(kind, {})}
+        parser.add_argument(
+            flag, dest=name, required=name == "train", help=option.metadata["help"], **settings
+        )
     add_force_option(parser)
-    add_token_options(add)
+    add_token_options(parser.add_argument)
     add_corpus_options(parser)

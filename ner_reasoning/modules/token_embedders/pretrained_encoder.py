@@ -39,18 +39,22 @@ class PretrainedEncoder(TokenEmbedder):
         vocab_namespace: str = "encoder",
         serialization_dir: Optional[str] = None,
         fetched_from: Optional[str] = None,
+        frozen_encoder: Any = None,  # The runs of one `fit` share its layers and its cache.
     ) -> None:
         super().__init__()
         source = pretrained_file or checked_hub_name(fetched_from)
         spec = EncoderSpec.saved_in(vocab, vocab_namespace)
         self._before, self._after, self._window = spec.before, spec.after, spec.window
-        self.transformer = SplitTransformer(spec, source, layers, tuned_layers)
+        self.cache: Optional[DiskCache] = None
+        if frozen_encoder is None:
+            self.transformer = SplitTransformer(spec, source, layers, tuned_layers)
+        else:
+            self.transformer, self.cache = frozen_encoder.transformer, frozen_encoder.cache
         self.standardiser = Standardiser(self.transformer.width)
         self.saves_frozen_weights = True
-        self.cache: Optional[DiskCache] = None
         # /tmp may be memory, but a loaded archive's own folder is gone by now.
         self._cache_folder = serialization_dir if pretrained_file else None
-        self._has_weights = source is not None
+        self._has_weights = source is not None or frozen_encoder is not None
         self._register_state_dict_hook(_save_compactly)
 
     def get_output_dim(self) -> int:
@@ -91,10 +95,6 @@ class PretrainedEncoder(TokenEmbedder):
     @property
     def is_frozen(self) -> bool:
         return not (self.transformer.is_all_tuned or self.transformer.upper)
-
-    def share(self, other: "PretrainedEncoder") -> None:
-        """Take the layers and the cache of a frozen encoder like this one."""
-        self.transformer, self.cache, self._has_weights = other.transformer, other.cache, True
 
     def _windows(self, pieces: torch.Tensor) -> tuple[list[Ids], list[slice]]:
         """The encoder's inputs, in reading order, and which part of each output to keep."""
