@@ -11,13 +11,14 @@ from ner_reasoning.files.source_file import FileOptions, Refusal, SourceFile
 
 # A module is imported only once a file needs it.
 _SUFFIXES = {
-    "plain:PlainFile": ".txt .md .rst .csv .tsv",
+    "plain:PlainFile": ".txt .md .rst",
     "html:HtmlFile": ".html .htm .xhtml",
     "word.word_file:WordFile": ".docx .docm .dotx .dotm",
     "slides.slides_file:SlidesFile": ".pptx .pptm .ppsx .ppsm .potx",
     "adapters:PdfAdapter": ".pdf",
-    "adapters:MailAdapter": ".eml .mbox",
-    "adapters:ExcelAdapter": ".xlsx .xlsm",
+    "mail.mail_file:MailFile": ".eml .mbox .msg",
+    "tables.csv_file:CsvFile": ".csv .tsv",
+    "tables.excel_file:ExcelFile": ".xlsx .xlsm",
 }
 KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 
@@ -26,10 +27,10 @@ SAVE_AS = {
     **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), ".xlsx"),
     **dict.fromkeys((".ppt", ".pps", ".odp"), ".pptx"),
 }
-_ENVELOPE = r"From \S+ +\w{3},? .*\d:\d\d.*\n"
+ENVELOPE = r"From \S+ +\w{3},? .*\d:\d\d.*\n"
 _STARTS = {
     ".html": re.compile(r"(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.I),
-    ".mbox": re.compile(rf"{_ENVELOPE}[\w-]+:"),
+    ".mbox": re.compile(rf"{ENVELOPE}[\w-]+:"),
     # A memo may start with From: too, so it takes a header that only a mail program writes.
     ".eml": re.compile(
         r"([\w-]+:.*\n([ \t].*\n)*)*?(MIME-Version: *1|Content-Transfer-Encoding:"
@@ -38,7 +39,7 @@ _STARTS = {
     ),
 }
 _MEDIA_TYPES = mimetypes.MimeTypes().types_map[True]  # Python's table is the same on every machine.
-_OTHER_SUFFIXES = {".epub", ".ipynb", ".msg", ".parquet"}
+_OTHER_SUFFIXES = {".epub", ".ipynb", ".parquet"}
 
 
 def open_documents(file: IO[bytes], name: str, options: FileOptions) -> Iterator[SourceFile]:

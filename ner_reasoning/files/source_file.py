@@ -133,6 +133,13 @@ class SourceFile(ABC):
         called once, through `write_checked`.
         """
 
+    def with_repeats(self, replacements: Sequence[Replacement]) -> list[Replacement]:
+        """Adds those that the `text` needs if it is itself published, and not a copy of the file.
+
+        A table's text repeats each heading as a `fixed` label, and a heading may be a name.
+        """
+        return list(replacements)
+
     def read_back(self, copy: IO[bytes]) -> str:
         """Gives the text of what `write` wrote."""
         return type(self)(copy, self.suffix, self.options).text

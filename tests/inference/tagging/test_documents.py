@@ -192,7 +192,7 @@ def test_a_mail_has_its_people_one_body_and_its_attachments(tmp_path):
         "From: Ola Fenn <o@b.c>",
         "Tromsø",
     ]
-    assert error.startswith("!1 part: an attachment")
+    assert error.startswith("!1 attachment was left out")
 
 
 def test_a_file_that_unfolds_past_the_memory_limit_costs_one_row(tmp_path, monkeypatch):

@@ -1,0 +1,1 @@
+"""Reads CSV files and Excel workbooks, and writes them back."""
