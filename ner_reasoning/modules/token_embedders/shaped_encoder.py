@@ -41,7 +41,7 @@ class ShapedEncoder(TokenEmbedder):
         if config.model_type != "bert":
             raise ConfigurationError(f"`shaped_encoder` takes a BERT, not a {config.model_type}")
         config.num_hidden_layers = layers or config.num_hidden_layers
-        # AutoModel would choose the fused attention, whose backward pass is slow on a CPU.
+        config._attn_implementation = "eager"  # The fused one's backward pass is slow on a CPU.
         self.transformer = transformers.BertModel(config, add_pooling_layer=False)
         if pretrained_file is not None:
             pretrained = load_pretrained(transformers.AutoModel, pretrained_file)
