@@ -76,9 +76,10 @@ def english_sources(rng: Random, data: Path) -> Sources:
 
 def chinese_sources(rng: Random) -> Sources:
     fake, taiwan = Faker("zh_CN"), Faker("zh_TW")
-    methods = "first_name last_name address street_address city_name province district company"
-    methods += " company_prefix phone_number ssn license_plate job user_name email ipv4 word"
+    methods = "first_name last_name city_name province district"
+    methods += " company_prefix phone_number ssn license_plate job user_name email word"
     return {f"fake_{method}": getattr(fake, method) for method in methods.split()} | {
+        "fake_ip": fake.ipv4,
         "taiwan_address": taiwan.address,
         "taiwan_first": taiwan.first_name,
         "any_last": partial(rng.choice, sorted({fake.last_name() for _ in range(20_000)})),
