@@ -15,8 +15,6 @@ function(invented='data/invented', start=null, tokens=5500000, layers=6, lr=6e-5
       passage_tokens: 150,
       token_indexers: { encoder: { type: 'shaped_pieces', model_name: encoder } },
     },
-    // Dev has every label, and nothing else is counted.
-    datasets_for_vocab_creation: ['validation'],
     model: {
       type: 'entity_tagger',
       text_field_embedder: {
