@@ -12,7 +12,7 @@ from ner_reasoning.inference.tagging.backend import Backend
 from ner_reasoning.inference.tagging.devices import Device, gpu_named
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.tagger import Tagger
-from ner_reasoning.model_paths import ARCHIVE, BASES, archive_file, model_path
+from ner_reasoning.model_paths import ARCHIVE, BASES, EXPORTED_BASE, archive_file, model_path
 from ner_reasoning.registration import include_packages, missing_for_plugin
 from ner_reasoning.text.errors import DataError, PathOrStr, located
 from ner_reasoning.text.splitting import Splitter
@@ -37,9 +37,10 @@ def load(
     settings, path = Settings.from_arguments(predictor_arguments), model_path(archive)
     device = cuda_device if device is None else device
     include_packages(listed(include_package))
-    if not is_export(path):
-        return Tagger(_archive_backend(archive, device), settings)
-    if gpu_named(device) is not None:
+    wants_gpu = gpu_named(device) is not None
+    if not is_export(path) or (wants_gpu and archive == EXPORTED_BASE):
+        return Tagger(archive_backend(archive, device), settings)
+    if wants_gpu:
         raise DataError(f"{archive}: an export runs on the CPU; for a GPU, load its archive")
     from ner_reasoning.inference.runtime.backend import ExportBackend
 
@@ -79,7 +80,8 @@ def save_model(content: bytes, folder: Path) -> None:
         (folder / ARCHIVE).write_bytes(content)
 
 
-def _archive_backend(archive: PathOrStr, device: Device) -> Backend:
+def archive_backend(archive: PathOrStr, device: Device) -> Backend:
+    """Opens a model in torch, which is also how a ready export goes to a GPU or is exported."""
     if "://" not in str(archive) and archive not in BASES and not Path(archive).exists():
         raise DataError(f"{archive}: no such file or folder")
     if advice := missing_for_plugin(f"{archive} is no export, and loading an archive"):

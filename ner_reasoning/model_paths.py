@@ -5,14 +5,17 @@ from pathlib import Path
 from ner_reasoning.inference.runtime.folder import export_files, is_export
 from ner_reasoning.shipped import shipped
 from ner_reasoning.text.errors import PathOrStr
-from ner_reasoning.text.languages import LANGUAGES
 
 ARCHIVE = "model.tar.gz"
-BASES = [name for each in LANGUAGES.values() for name in (each.base, each.fast_base) if name]
+# This one is shipped as an export, and so runs with no torch and no download.
+EXPORTED_BASE = "base-en"
+BASES = (EXPORTED_BASE, "base-en-large", "base-en-fast", "base-zh")
 
 
 def model_path(model: PathOrStr) -> PathOrStr:
     """Gives the model's place. This is the one function in which a name becomes a path."""
+    if model == EXPORTED_BASE:
+        return shipped(f"bases/{model}")
     return shipped(f"bases/{model}.tar.gz") if model in BASES else model
 
 

@@ -43,8 +43,10 @@ def follow(page):
     with ExitStack() as servers:
         reader = Reader(servers)
         for kind, title, block in blocks(page):
-            # The ready models need their real encoders, so a small model tags in their place.
-            block = re.sub(r'(tag |redact |redact\("|load\(")base-(en|zh)', rf"\1{EXPORT}", block)
+            # These ready models download their encoders, so a small model tags in their place.
+            block = re.sub(
+                r'(tag |redact |redact\("|load\(")base-(en-large|zh)', rf"\1{EXPORT}", block
+            )
             if title:
                 with open(title, "a", encoding="utf-8") as file:
                     file.write(block)

@@ -18,7 +18,7 @@ from ner_reasoning.exporter.quantising import quantised
 from ner_reasoning.files.saving import check_output
 from ner_reasoning.inference.runtime.backend import ExportBackend
 from ner_reasoning.inference.runtime.folder import copy_export, is_export, write_export
-from ner_reasoning.loading import load
+from ner_reasoning.loading import archive_backend
 from ner_reasoning.predictors.backend import ModelBackend
 from ner_reasoning.shipped import shipped
 from ner_reasoning.text.errors import DataError, PathOrStr, located
@@ -41,7 +41,7 @@ def export(
 
 
 def _export(archive: PathOrStr, folder: Path, int8: bool) -> Agreement:
-    backend = cast(ModelBackend, load(archive).backend)
+    backend = cast(ModelBackend, archive_backend(archive, "cpu"))
     with located(str(archive)):
         description = describe(backend)
     if int8 and not any("graph" in described for described in description["inputs"]):

@@ -14,6 +14,7 @@ from allennlp.models.archival import CONFIG_NAME, Archive, get_weights_path, loa
 from ner_reasoning.files.tarballs import extract, read_config
 from ner_reasoning.inference.runtime.folder import is_export
 from ner_reasoning.model_paths import model_path
+from ner_reasoning.predictors.int8_weights import LAYERS, extract_with_encoder
 from ner_reasoning.predictors.plugins import import_named_parts
 from ner_reasoning.predictors.vetting import check_config, check_weights
 from ner_reasoning.text.errors import DataError, PathOrStr, located
@@ -27,14 +28,17 @@ def unpacked(archive: PathOrStr) -> Iterator[Path]:
     archive = model_path(archive)
     if "://" not in str(archive) and not Path(archive).exists():
         raise DataError(f"{archive}: no such file or folder")
-    if is_export(archive):
+    if is_export(archive) and not Path(archive, LAYERS).exists():
         raise DataError(f"{archive}: this is an export, and this command needs its archive")
     path = Path(cached_path(archive) if "://" in str(archive) else archive)
     if (path / "model.tar.gz").exists() and not (path / CONFIG_NAME).exists():  # as `fit` leaves it
         path /= "model.tar.gz"
     with tempfile.TemporaryDirectory() as folder:
         with located(str(archive)):
-            if not path.is_dir():
+            if is_export(path):
+                extract_with_encoder(path, Path(folder))
+                path = Path(folder)
+            elif not path.is_dir():
                 extract(path, Path(folder))
                 path = Path(folder)
             _vet(path)

@@ -26,7 +26,7 @@ ENGLISH = Language(
     "en",
     "English",
     "FacebookAI/roberta-base",
-    base="base-en",
+    base="base-en-large",
     fast_base="base-en-fast",
     demo="english",
 )

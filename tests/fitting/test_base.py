@@ -92,7 +92,7 @@ def test_a_tuned_encoder_can_be_a_base(tmp_path, tuned_fit, tiny_roberta, rename
 @pytest.mark.parametrize(
     ("flags", "expected"),
     [
-        ({}, "base-en"),
+        ({}, "base-en-large"),
         ({"preset": "fast"}, "base-en-fast"),
         ({"unlabelled": "texts"}, "base-en-fast"),
         ({"preset": "fast", "vectors": "v", "encoder": "FacebookAI/roberta-base"}, "base-en-fast"),
@@ -176,9 +176,14 @@ def test_an_archive_may_fetch_what_it_has_of_an_encoder_by_name(
 
 @pytest.mark.parametrize("name", BASES)
 def test_a_shipped_base_is_small_and_holds_no_path(name):
-    assert model_path(name).stat().st_size < 6_000_000
+    path = model_path(name)
+    if path.is_dir():
+        assert sum(file.stat().st_size for file in path.iterdir()) < 30_000_000
+    else:
+        assert path.stat().st_size < 6_000_000
     with unpacked(name) as folder:
         text = (folder / "config.json").read_text()
     model = json.loads(text)["model"]
     assert '"/' not in text and model["tuning"]["coverage"]
-    assert model["text_field_embedder"]["token_embedders"]["encoder"]["fetched_from"]
+    embedder = model["text_field_embedder"]["token_embedders"]["encoder"]
+    assert path.is_dir() or embedder["fetched_from"]

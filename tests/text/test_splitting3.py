@@ -11,6 +11,7 @@ from ner_reasoning.text.errors import DataError
 from ner_reasoning.text.splitting import Splitter
 from ner_reasoning.text.splitting.choices import FINER
 from ner_reasoning.text.splitting.joints import AFTER_DOUBTFUL_END, APART, IN_WORD, joints_of
+from ner_reasoning.text.splitting.shapes import MARK, shape_of
 
 SIGNS = {APART: " ", IN_WORD: "+", AFTER_DOUBTFUL_END: " ~"}
 
@@ -130,7 +131,9 @@ def test_given_tokens_are_cut_only_for_a_model_that_reads_characters():
 )
 def test_going_finer_takes_no_border_away_and_adds_no_wall(text, way):
     coarse, fine = (Splitter("en", finer=finer)(Document(text)).sentences for finer in ((), (way,)))
-    assert {start for s in coarse for start, _ in s} <= {start for s in fine for start, _ in s}
+    # A combining mark after a digit is a token to the coarse rules, and part of its grapheme.
+    borders = {start for s in coarse for start, _ in s if shape_of(text)[start] != MARK}
+    assert borders <= {start for s in fine for start, _ in s}
     assert {s[0][0] for s in fine} <= {s[0][0] for s in coarse}
 
 

@@ -1,0 +1,78 @@
+"""Puts a trained ready model into the package: python -m experiments.bases.ship NAME RUN.
+
+The temperature is chosen, and the coverage measured, on the dev data of the run's config.
+"""
+
+import argparse
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+import torch
+from allennlp.models.archival import get_weights_path
+
+from ner_reasoning import export
+from ner_reasoning.files.tarballs import rewritten
+from ner_reasoning.fitting.scores import HeldOut, calibrate
+from ner_reasoning.model_paths import ARCHIVE, BASES, EXPORTED_BASE
+from ner_reasoning.modules.token_embedders.pretrained_encoder import encoder_of
+from ner_reasoning.predictors.archive import open_archive
+from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.predictors.int8_weights import ENCODER, LAYERS
+from ner_reasoning.shipped import shipped
+
+_DOWNLOADED = re.compile(rf"{ENCODER}(transformer\.|vectors$)")
+# These name the files that it was trained on, and loading reads none of them.
+_OF_TRAINING = ("train_data_path", "validation_data_path")
+
+
+def write_calibrated(run: Path, threshold: float, target: Path) -> None:
+    archive = open_archive(run / ARCHIVE)
+    if encoder := encoder_of(archive.model):
+        encoder.open_cache(None)
+    instances = archive.dataset_reader.read(archive.config["validation_data_path"].as_dict(True))
+    dev = [instance["documents"].document for instance in instances]
+    backend = ModelBackend(archive.model.eval(), archive.dataset_reader)
+    hidden_labels = backend.tuning.hidden_labels
+    temperature, tuning = calibrate([HeldOut(backend, dev)])
+    tuning = tuning._replace(hidden_labels=hidden_labels, threshold=threshold)
+    print(f"temperature {temperature}, {tuning}")
+    with rewritten(run / ARCHIVE, target) as (config, _):
+        for key in _OF_TRAINING:
+            del config[key]
+        config["model"].pop("initializer", None)
+        config["model"]["decoder"]["decoder"]["temperature"] = temperature
+        config["model"]["tuning"] = tuning.to_json()
+
+
+def write_without_encoder(source: Path, target: Path) -> None:
+    """Leaves out the weights that are downloaded by name, or else those that the export holds."""
+    with rewritten(source, target) as (config, folder):
+        embedder = config["model"]["text_field_embedder"]["token_embedders"]["encoder"]
+        left_out = re.compile(ENCODER)
+        if embedder["type"] != "shaped_encoder":
+            embedder["fetched_from"], left_out = embedder["pretrained_file"], _DOWNLOADED
+        weights = torch.load(path := get_weights_path(folder), map_location="cpu")
+        torch.save({key: value for key, value in weights.items() if not left_out.match(key)}, path)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", choices=BASES)
+    parser.add_argument("run", type=Path, help="the folder that `allennlp train` wrote")
+    parser.add_argument("--threshold", type=float, default=0.05, help="that of `redact`")
+    parser.add_argument("--into", type=Path, default=shipped("bases"))
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        write_calibrated(args.run, args.threshold, archive := Path(folder, ARCHIVE))
+        if args.name == EXPORTED_BASE:
+            shutil.rmtree(args.into / args.name, ignore_errors=True)
+            print(export(archive, args.into / args.name, int8=True))
+            write_without_encoder(archive, args.into / args.name / LAYERS)
+        else:
+            write_without_encoder(archive, args.into / f"{args.name}.tar.gz")
+
+
+if __name__ == "__main__":
+    main()
