@@ -4,6 +4,8 @@ COPY . /source
 RUN pip install --no-cache-dir --prefix /installed /source/runtime
 
 FROM python:3.12-slim
+RUN apt-get update && apt-get install --yes --no-install-recommends tesseract-ocr tesseract-ocr-chi-sim \
+    && rm -rf /var/lib/apt/lists/*
 COPY --from=build /installed /usr/local
 USER nobody
 EXPOSE 8000

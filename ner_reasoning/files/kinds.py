@@ -15,10 +15,11 @@ _SUFFIXES = {
     "html:HtmlFile": ".html .htm .xhtml",
     "word.word_file:WordFile": ".docx .docm .dotx .dotm",
     "slides.slides_file:SlidesFile": ".pptx .pptm .ppsx .ppsm .potx",
-    "adapters:PdfAdapter": ".pdf",
     "mail.mail_file:MailFile": ".eml .mbox .msg",
     "tables.csv_file:CsvFile": ".csv .tsv",
     "tables.excel_file:ExcelFile": ".xlsx .xlsm",
+    "pdf:PdfFile": ".pdf",
+    "scan:ScanFile": ".png .jpg .jpeg .tif .tiff",
 }
 KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 

@@ -2,7 +2,6 @@
 
 import gzip
 import zipfile
-import zlib
 from email.message import EmailMessage
 
 import openpyxl
@@ -10,40 +9,14 @@ import pytest
 
 from ner_reasoning.files import sandbox as isolation
 from ner_reasoning.inference.tagging.texts import Texts
+from tests.files.pages import lines, pdf
 from tests.helpers import INPUTS, write
-
-PICTURE = "q 600 0 0 780 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q "
 
 
 def read(paths, **options):
     """Each row's text, or its error after an exclamation mark."""
     inputs = Texts(paths, **options).inputs()
     return [f"!{item.refusal}" if item.refusal else item.text for item in inputs]
-
-
-def pdf(*pages, annotations=""):
-    """Each page is given as its content stream."""
-    font = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>"
-    kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
-    objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
-        f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] >>",
-    ]
-    for page in pages:
-        packed = zlib.compress(page.encode("cp1252")).decode("latin-1")
-        objects.append(
-            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Annots [{annotations}]"
-            f" /Resources << /Font << /F {font} >> >> /Contents {len(objects) + 2} 0 R >>"
-        )
-        objects.append(
-            f"<< /Length {len(packed)} /Filter /FlateDecode >>\nstream\n{packed}\nendstream"
-        )
-    body = "".join(f"{n} 0 obj\n{it}\nendobj\n" for n, it in enumerate(objects, start=1))
-    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF\n".encode("latin-1")
-
-
-def lines(*texts):
-    return "BT /F 12 Tf 14 TL 72 700 Td " + " ".join(f"({text}) Tj T*" for text in texts) + " ET"
 
 
 def workbook(path, **sheets):
@@ -71,7 +44,7 @@ RIGHT = {
         " over on Friday by Zoë Voskell."
     ],
     "pdf_aes_no_password.pdf": ["Mira Voskell moved to Tarnwick."],
-    "pdf_form_fields.pdf": ["Claim form\nName of claimant:\nTown:\n\nMira Voskell\n\nTarnwick"],
+    "pdf_form_fields.pdf": ["Claim form\nName of claimant:\tMira Voskell\nTown:\tTarnwick"],
     "pdf_line_end_hyphen.pdf": [
         "The harbour trust agreed on Monday to appoint Mira Voskell as its chair, and to open a"
         " second depot near Tarnwick before the winter. The plan was drawn up by Anne-Lise Dorrow,"
@@ -112,22 +85,6 @@ def test_a_stray_quote_or_byte_costs_one_row(name, rows):
         ("a.html", '<meta charset="gbk">周海涛'.encode("gbk"), ["周海涛"]),
         ("a.html", '<meta charset="windows-1252">Zoë', ["Zoë"]),
         ("a.pdf", pdf(lines("Ban Ki-moon, Ban Ki-", "moon")), ["Ban Ki-moon, Ban Ki-moon"]),
-        (
-            "a.pdf",
-            pdf(lines("Mara"), PICTURE, "", PICTURE + lines("4")),
-            [
-                "Mara\n\n\n4",
-                "!1 part: pages with a picture and no text, which needs OCR: 2 (p. 2, p. 4)",
-            ],
-        ),
-        (
-            "a.pdf",
-            pdf(
-                lines("Lease"),
-                annotations="<< /Subtype /Text /Rect [0 0 9 9] /T (Ola) /Contents (Ask Mara) >>",
-            ),
-            ["Lease\n\nOla\n\nAsk Mara"],
-        ),
         ("memo.txt", "From: Mara\nTo: Ola\n\na=3D", ["From: Mara\nTo: Ola\n\na=3D"]),
         (
             "1042",

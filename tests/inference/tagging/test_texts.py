@@ -7,8 +7,8 @@ import pytest
 
 from ner_reasoning import Document
 from ner_reasoning.inference.tagging.texts import Texts
+from tests.files.pages import lines, pdf
 from tests.helpers import cli, read_jsonl, write, write_jsonl
-from tests.inference.tagging.test_documents import lines, pdf
 from tests.word_files import paragraph, write_word
 
 TEXT = "Mara Quill, of Tromsø"
@@ -67,7 +67,7 @@ def test_every_form_gives_the_text(tmp_path, name):
         ("a.odt", b"PK\x03\x04", "soffice --headless --convert-to docx *.odt"),
         ("a.rtf", "{\\rtf1 a}", "save it as .docx"),
         ("a.docx", "nonsense", "damaged, encrypted"),
-        ("a.pdf", pdf(""), "a scan needs OCR"),
+        ("a.pdf", pdf(""), "no text could be read"),
     ],
 )
 def test_anything_else_gives_an_error_that_names_its_file(tmp_path, name, content, cause):

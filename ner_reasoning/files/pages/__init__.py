@@ -1,0 +1,1 @@
+"""Files whose copies are rebuilt from pixels: what PDFs and scans have in common."""

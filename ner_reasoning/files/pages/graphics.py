@@ -1,0 +1,63 @@
+"""Finds pictures, signatures and drawings by their pixels, however they were made."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from PIL import Image
+
+from ner_reasoning.files.pages.page import Rect, padded
+
+# These lengths are in pixels.
+_MIN_STRAIGHT_EDGE = 16
+_MAX_SYMBOL = 38  # A bullet or a tick is no larger.
+_MAX_RULE = 9  # A dotted line is no thicker.
+_GAPS = (8, 28)  # Marks that are further apart than this, down or across, are separate.
+_TILE = 32
+_MAX_EDGES = 6  # A bar code has more side by side in a tile, and a table has fewer.
+_MIN_STEP = 12  # The levels of grey on the two sides of an edge differ by more.
+
+
+def irregular_pixels(background: Image.Image) -> np.ndarray:
+    """Marks all edges but the long, upright or level ones, which rules and shading have."""
+    grey = np.asarray(background.convert("L"), np.int16)
+    return _irregular_edges(grey) | _irregular_edges(grey.T).T
+
+
+def areas(marked: np.ndarray) -> list[Rect]:
+    """Gives a rectangle around each group of marked pixels that is more than a symbol or a rule."""
+    return [padded(rect, 3) for rect in _groups(marked, 0, 0)]
+
+
+def _irregular_edges(grey: np.ndarray) -> np.ndarray:
+    edges = np.abs(np.diff(grey, axis=0, prepend=grey[:1])) > _MIN_STEP
+    irregular = np.zeros_like(edges)
+    for row in np.flatnonzero(edges.any(axis=1)):
+        for start, end in runs(edges[row], 0):
+            is_crowded = edges[row : row + _TILE, start].sum() > _MAX_EDGES
+            irregular[row, start:end] = is_crowded or end - start < _MIN_STRAIGHT_EDGE
+    return irregular
+
+
+def _groups(marked: np.ndarray, left: int, top: int) -> Iterator[Rect]:
+    height, width = marked.shape
+    if max(height, width) <= _MAX_SYMBOL or min(height, width) <= _MAX_RULE:
+        return
+    rows, columns = runs(marked.any(axis=1), _GAPS[0]), runs(marked.any(axis=0), _GAPS[1])
+    if rows != [(0, height)]:
+        for start, end in rows:
+            yield from _groups(marked[start:end], left, top + start)
+    elif columns != [(0, width)]:
+        for start, end in columns:
+            yield from _groups(marked[:, start:end], left + start, top)
+    else:
+        yield left, top, left + width, top + height
+
+
+def runs(marked: np.ndarray, max_gap: int) -> list[tuple[int, int]]:
+    """Gives the start and the end of each run of true values."""
+    positions = np.flatnonzero(marked)
+    if not positions.size:
+        return []
+    breaks = np.flatnonzero(np.diff(positions) > max_gap + 1)
+    starts, ends = positions[np.append(0, breaks + 1)], positions[np.append(breaks, -1)] + 1
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))
