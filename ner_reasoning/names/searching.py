@@ -22,6 +22,8 @@ _UNSPACED = re.compile(
 )
 _SIGN_OF_ADDRESS = re.compile(r"[@_\\]|www\.|/\S*/|\w\.[a-z]{2,4}\b")
 _MAX_ADDRESS_REACH = 40
+# Anything longer is no name. Searching for one letter repeated takes its length at each place.
+_MAX_NAME_LENGTH = 300
 # With this many letters, a name is no ordinary phrase when it is spaced in another way.
 _MIN_DISTINCT_LETTERS = 7
 _MIN_LETTERS_IN_ADDRESS = 5
@@ -64,7 +66,8 @@ class NameMatcher(Generic[T]):
         self.names = names
         keys_by_letters: dict[str, list[str]] = {}
         for key in names:
-            keys_by_letters.setdefault(letters_of(key), []).append(key)
+            if len(key) <= _MAX_NAME_LENGTH:
+                keys_by_letters.setdefault(letters_of(key), []).append(key)
         self._automaton = ahocorasick.Automaton()
         for letters, keys in keys_by_letters.items():
             self._automaton.add_word(letters, (len(letters), keys))

@@ -28,7 +28,7 @@ from ner_reasoning.names.short_forms import (
 from ner_reasoning.text.document import Document, Entity
 
 # These are the ways in which a stretch of text stands for a name.
-WHOLE, SHORT, ACRONYM = range(3)
+WHOLE, SHORT, ACRONYM, INITIALS = range(4)
 # In lower case, a shorter name is too often a common word: Mark, Rose, Brown.
 _MIN_UNCOMMON_LETTERS = 6
 _MIN_DIGITS = 4
@@ -116,17 +116,21 @@ def _spellings(name: str, label: str) -> list[tuple[str, int]]:
             " ".join(words[number:]) if word in SMALL_WORDS else word
             for number, word in enumerate(words)
         }
+        letters = acronyms(words)
         if len(words[-1]) >= _MIN_UNCOMMON_LETTERS:
             shorter.add(words[-1] + "s")  # the family, or a genitive
     elif kind is Kind.BODY and is_chinese_name(key):
         shorter = {CHINESE_LEGAL_FORMS.sub("", key, count=1)}
     elif kind is Kind.BODY:
         bare = without_legal_form(words)
-        shorter = {" ".join(bare), words[0]} - COMMON_OPENINGS - SMALL_WORDS
-        letters = {initials for initials in acronyms(bare) if len(initials) > 2}
+        shorter = {" ".join(bare), " ".join(bare).replace(" & ", " and "), words[0]}
+        shorter -= COMMON_OPENINGS | SMALL_WORDS
+        letters = {"".join(word[:1] for word in bare)} if "&" in bare else acronyms(bare)
     spellings = [(whole, WHOLE)]
     spellings += [(short, SHORT) for short in shorter if len(short) > 1 and not short.isdigit()]
-    spellings += [(initials, ACRONYM) for initials in letters]
+    for initials in letters:
+        is_acronym = kind is Kind.BODY and len(initials) > 2
+        spellings.append((initials, ACRONYM if is_acronym else INITIALS))
     spellings += [(key.replace("ß", "ss"), how) for key, how in spellings if "ß" in key]
     if kind is Kind.PERSON:  # An address writes O'Dervan as odervan.
         spellings += [(key.replace("'", ""), how) for key, how in spellings if "'" in key[:-2]]
@@ -136,8 +140,11 @@ def _spellings(name: str, label: str) -> list[tuple[str, int]]:
 def is_mention(text: str, start: int, end: int, how: int, source: Entity) -> bool:
     """Says whether a stretch that is spelled like a name fits it in case and neighbours too."""
     written, kind = text[start:end], kind_of(source.label)
-    if how == ACRONYM:
-        return written.isupper()
+    if how in (
+        ACRONYM,
+        INITIALS,
+    ):  # Initials say too little for an entity, but `redact` hides them.
+        return how == ACRONYM and written.isupper()
     if how == WHOLE and written == source.text:
         return True
     if how == SHORT and kind is Kind.BODY and _CAPITAL_AFTER.match(text, end):

@@ -11,7 +11,9 @@ from ner_reasoning.redaction.ordinary_words import DATE, MEASURE
 
 # These are written in digits and punctuation. Those with letters are known by their form alone.
 _NATIONAL_NUMBERS = "au.abn br.cnpj br.cpf ca.sin ch.ssn fr.nir fr.siret in_.aadhaar"
-_NO_CODE = re.compile(rf"{DATE}|{MEASURE}|(?:19|20)\d\d|(?:ISO|IEC|RFC|FY)-?[\d-]+")
+_NO_CODE = re.compile(
+    rf"{DATE}|{MEASURE}|(?:19|20)\d\d(?:[01]\d[0-3]\d)?|(?:ISO|IEC|RFC|FY)-?[\d-]+"
+)
 _SAID_OF_SECRETS = re.compile(
     r"[a-z]+(?:ed|ing)|not|now|the|too|still|only|wrong|incorrect|invalid|correct|valid|weak|sent"
     r"|reset|set|null|none|true|false|your|also|and|for|\*+|\[.*"

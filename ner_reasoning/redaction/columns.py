@@ -1,16 +1,35 @@
 """Judges a table's column as a whole, since a bare cell gives a model little to go by."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from ner_reasoning.files.source_file import TableColumn
 from ner_reasoning.redaction.context import Context
-from ner_reasoning.redaction.overlaps import apart
+from ner_reasoning.redaction.overlaps import apart, outside
 from ner_reasoning.redaction.plan import SURE, Mark, Plan
 from ner_reasoning.redaction.recognisers import RECOGNISERS
 from ner_reasoning.redaction.recognising import recognise
 from ner_reasoning.text.characters import trim
+
+_LINE = re.compile(r"[^\n]*\n?")
+# A cell ends at a tab, a bar, two spaces, or a comma or semicolon with no space after it.
+_CELL = re.compile(r'"[^"\n]*"|[^\s|,;](?:[^\s|,;]| (?=[^\s|])|[,;](?= \S)|(?<=\d),(?=\d{3}\b))*')
+_RULED_LINE = re.compile(r"[ |+]*[-=][-=|+: ]*\s*")
+_MIN_ROWS = 2
+
+
+def columns_in(text: str) -> Iterator[TableColumn]:
+    """Yields the columns of tables that are typed as plain text, with a heading above each."""
+    lines = (line for line in _LINE.finditer(text) if not _RULED_LINE.fullmatch(line[0]))
+    rows = ([cell.span() for cell in _CELL.finditer(text, *line.span())] for line in lines)
+    for width, table in groupby(rows, len):
+        headings, *body = table
+        if width > 1 and len(body) >= _MIN_ROWS:
+            for (start, end), *cells in zip(headings, *body, strict=True):
+                yield TableColumn(text[start:end], cells)
 
 
 def judge_columns(text: str, plan: Plan, columns: Iterable[TableColumn]) -> Plan:
@@ -20,19 +39,24 @@ def judge_columns(text: str, plan: Plan, columns: Iterable[TableColumn]) -> Plan
     labels = [""] * len(text)
     for mark in apart(text, (mark for mark in plan.marks if mark.confidence >= SURE)):
         labels[mark.start : mark.end] = [mark.label] * len(mark.text)
-    context, marks = Context(text), list(plan.marks)
+    whole_cells = []
     for heading, cells in columns:
-        cells = [cell for cell in (trim(text, *cell) for cell in cells) if cell[0] < cell[1]]
+        cells = [(s, e) for s, e in (trim(text, *cell) for cell in cells) if s < e]
         votes = Counter(
             _label_of_cell(labels[start:end]) or _label_by_heading(heading, text[start:end])
             for start, end in cells
         )
         label = max(filter(None, votes), key=votes.__getitem__, default="")
         if label and 2 * votes[label] >= len(cells):
-            for start, end in cells:
-                if label == "BIRTH_DATE" or not context.is_ordinary(start, end):
-                    marks.append(Mark(start, end, text[start:end], label, SURE, "column"))
-    return replace(plan, marks=marks)
+            whole_cells += [Mark(s, e, text[s:e], label, SURE, "column") for s, e in cells]
+    # What is marked already keeps its own mark, since a cell may hold two names.
+    context = Context(text)
+    added = [
+        mark
+        for mark in outside(whole_cells, bytearray(map(bool, labels)))
+        if mark.label == "BIRTH_DATE" or not context.is_ordinary(mark.start, mark.end)
+    ]
+    return replace(plan, marks=[*plan.marks, *added])
 
 
 def _label_of_cell(labels: Sequence[str]) -> str:

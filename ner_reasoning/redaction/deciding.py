@@ -9,7 +9,7 @@ from ner_reasoning.names.short_forms import form_of, short_keys
 from ner_reasoning.names.spreading import Meanings
 from ner_reasoning.redaction.context import Context, mask
 from ner_reasoning.redaction.identities import with_entities, with_names_joined, with_one_label_each
-from ner_reasoning.redaction.mentions import Mentions
+from ner_reasoning.redaction.mentions import Mentions, rest_of_names
 from ner_reasoning.redaction.overlaps import apart, outside
 from ner_reasoning.redaction.plan import SURE, Decisions, Mark, Plan
 from ner_reasoning.redaction.pool import NamePool
@@ -40,6 +40,7 @@ class Decider:
         marks = self._without_kept_forms(outside(marks, is_kept))
         for mentions in (Mentions(marks), self._pool.mentions()):
             marks += mentions.find(folded, context, plan.short_forms)
+        marks += list(rest_of_names(context, marks))
         marks = self._without_kept_forms(outside(marks, is_kept))
 
         marks = apart(text, with_one_label_each(marks))

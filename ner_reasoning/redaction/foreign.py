@@ -50,9 +50,10 @@ def foreign_marks(text: str, language: Optional[str]) -> list[Mark]:
 
 
 def _is_not_english(paragraph: str) -> bool:
-    """The detector is slow to load, so it sees only prose that has few of the commonest words."""
+    """The detector is slow to load and wrong on lists, so it sees only prose that looks foreign."""
     words = _LOWER_CASE_WORD.findall(paragraph)
-    if len(words) < _MIN_WORDS or 12 * sum(word in _ENGLISH_WORDS for word in words) > len(words):
+    is_prose = len(words) >= max(_MIN_WORDS, 0.4 * len(paragraph.split()))
+    if not is_prose or 12 * sum(word in _ENGLISH_WORDS for word in words) > len(words):
         return False
     return detect_language(" ".join(words)) is not ENGLISH
 

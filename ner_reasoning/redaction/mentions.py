@@ -1,18 +1,33 @@
 """A name that is hidden once is hidden at its other mentions too."""
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from ner_reasoning.names.common_words import Kind, kind_of
-from ner_reasoning.names.searching import FoldedText, is_in_address, letters_of, search_key
-from ner_reasoning.names.spreading import ACRONYM, WHOLE, forms_matcher, is_mention, with_initials
+from ner_reasoning.names.searching import FoldedText, is_in_address, search_key
+from ner_reasoning.names.spreading import (
+    ACRONYM,
+    INITIALS,
+    WHOLE,
+    forms_matcher,
+    is_mention,
+    with_initials,
+)
 from ner_reasoning.redaction.context import Context
-from ner_reasoning.redaction.ordinary_words import EVERYDAY_NAMES, ORDINARY
+from ner_reasoning.redaction.ordinary_words import EVERYDAY_NAMES, FIRM_ENDINGS
 from ner_reasoning.redaction.plan import SURE, Mark
 from ner_reasoning.text.document import Entity
 
 _MIN_DIGITS = 6  # A shorter number is too often something else.
 _MIN_LETTERS_IN_LOWER_CASE = 4
-_MAX_NAME_LENGTH = 200
+_MIN_CONFIDENCE = 0.2  # A word that is less probable than this is judged anew at each mention.
+_MAX_MORE_WORDS = 4
+_BARE_INITIAL = re.compile(r"(?<!\S)([A-Z]) ")
+_NEXT_WORD = {
+    Kind.PERSON: re.compile(r"(?:-(?=[A-Z])| (?=[B-HJ-Z](?![\w'’-])))(\w+)"),
+    Kind.BODY: re.compile(r"(?: ?& ?|[ -])([A-Z][A-Za-z]+)\b(?!:)"),
+}
 
 
 class Mentions:
@@ -40,37 +55,54 @@ class Mentions:
     def _stands_for(
         self, context: Context, start: int, end: int, key: str, how: int, name: Entity
     ) -> bool:
-        written = context.text[start:end]
-        if how == WHOLE and name.correction in ("rule", "person") and written == name.text:
+        """Judges more boldly than spreading does, since a leak is worse than a wrong entity."""
+        written, confidence = context.text[start:end], name.confidence or 1.0
+        if written == name.text and name.correction in ("rule", "person") and not self._elsewhere:
             return True
-        if key in ORDINARY or context.is_ordinary(start, end):
+        if context.is_ordinary(start, end):
             return False
-        if (name.confidence or 1.0) < SURE:
-            return written == name.text and not written.islower() and key not in context.plain_words
-        if key in EVERYDAY_NAMES:
-            return not self._elsewhere and (
-                not written.islower() or is_in_address(context.text, start, end)
-            )
+        is_plain = written.islower() or key in context.plain_words
+        if confidence < SURE:
+            return confidence >= _MIN_CONFIDENCE and written == name.text and not is_plain
+        if how in (ACRONYM, INITIALS):
+            return written.isupper() and not is_plain and (how == ACRONYM or not self._elsewhere)
+        if key in EVERYDAY_NAMES and self._elsewhere:
+            return False
         is_person = kind_of(name.label) is Kind.PERSON
-        if how == ACRONYM or " " in key:
-            return is_mention(context.text, start, end, how, name) or (
-                how != ACRONYM and not written.islower()
-            )
-        if written.islower():
-            is_long = len(letters_of(key)) >= _MIN_LETTERS_IN_LOWER_CASE
-            return (
-                (is_person and is_long)
-                or written == name.text
-                or is_in_address(context.text, start, end)
-            )
-        if how == WHOLE:
-            return is_mention(context.text, start, end, how, name)
-        return is_person or key not in context.plain_words
+        if " " in key or not written.islower():
+            is_telling = is_person or not is_plain or " " in key
+            return is_mention(context.text, start, end, how, name) if how == WHOLE else is_telling
+        if is_in_address(context.text, start, end):
+            return True
+        is_long = len(key) >= _MIN_LETTERS_IN_LOWER_CASE
+        return key not in EVERYDAY_NAMES and (written == name.text or (is_person and is_long))
+
+
+def rest_of_names(context: Context, marks: Iterable[Mark]) -> Iterator[Mark]:
+    """Yields the words beside a sure name that belong to it: initials, or a firm's last words."""
+    for mark in marks:
+        kind = kind_of(mark.label)
+        if kind not in _NEXT_WORD or mark.confidence < SURE or mark.why not in ("model", "mention"):
+            continue
+        words = list(islice(_next_words(context, _NEXT_WORD[kind], mark.end), _MAX_MORE_WORDS))
+        if kind is Kind.PERSON and mark.text.isupper():
+            words += _BARE_INITIAL.finditer(context.text, max(0, mark.start - 2), mark.start)
+        for word in words:
+            yield Mark(*word.span(1), word[1], mark.label, _MIN_CONFIDENCE, "mention")
+
+
+def _next_words(context: Context, pattern: re.Pattern[str], end: int) -> Iterator[re.Match[str]]:
+    while word := pattern.match(context.text, end):
+        start, end = word.span(1)
+        could_belong = len(word[1]) == 1 or word[1].lower() in FIRM_ENDINGS
+        if context.is_fixed(start, end) or (context.is_ordinary(start, end) and not could_belong):
+            return
+        yield word
 
 
 def is_name(mark: Mark) -> bool:
     """Says whether a mark identifies someone wherever it stands, as "two years" does not."""
-    if mark.why == "language" or mark.label == "BIRTH_DATE" or len(mark.text) > _MAX_NAME_LENGTH:
+    if mark.why == "language" or mark.label == "BIRTH_DATE":
         return False
     letters = "".join(filter(str.isalpha, mark.text))
     is_telling = mark.why in ("rule", "pattern") or kind_of(mark.label) is Kind.PERSON

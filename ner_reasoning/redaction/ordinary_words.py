@@ -1,6 +1,6 @@
 """The words and forms that name nobody, and that a reader of a redacted copy needs."""
 
-from ner_reasoning.names.common_words import CHINESE_TITLES, SEX_OF_TITLE, words_in
+from ner_reasoning.names.common_words import CHINESE_TITLES, LEGAL_FORMS, SEX_OF_TITLE, words_in
 
 _MONTHS = "January February March April May June July August September October November December"
 _MONTH = "(?i:" + "|".join(f"{m[:3]}(?:{m[3:]}|\\.)?" for m in _MONTHS.split()) + r"|sept\.?)"
@@ -8,10 +8,11 @@ _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
 _YEAR = r"(?:19|20)\d\d"
 _HAN_NUMBER = r"[\d〇○零一二三四五六七八九十]"
 DATE = (
-    rf"(?<!\d)(?:{_YEAR}[./-][01]?\d[./-][0-3]?\d(?:T\d\d)?|[0-3]?\d[./-][0-3]?\d[./-](?:{_YEAR}|\d\d)"
+    rf"(?<!\d)(?:{_YEAR}[./-][01]?\d[./-][0-3]?\d(?:T\d\d)?"
+    rf"|[0-3]?\d(?:[./-]| / )[0-3]?\d(?:[./-]| / )(?:{_YEAR}|\d\d)"
     rf"|{_DAY}(?: day)?(?: of)?[\s-]?{_MONTH}(?:,?[\s-]?{_YEAR}|-\d\d|(?![A-Za-z]))"
     rf"|\b{_MONTH}\s(?:{_DAY},?\s{_YEAR}|{_YEAR}|{_DAY}\b)"
-    rf"|(?:{_HAN_NUMBER}{{2,4}} ?年 ?)?{_HAN_NUMBER}{{1,2}} ?月"
+    rf"|(?:(?:民国)?{_HAN_NUMBER}{{2,4}} ?年 ?)?{_HAN_NUMBER}{{1,2}} ?月"
     rf"(?: ?{_HAN_NUMBER}{{1,3}} ?[日号])?)(?!\d)"
 )
 UNIT_AFTER = r"(?:[元万亿股%]|[美港欧日][元币]|平方|(?:USD|EUR|GBP|dollars|euros|pounds|shares)\b)"
@@ -38,7 +39,7 @@ NEGATIONS = words_in("no not never neither nor none nothing nobody without canno
 # These stand before a name and are never one. King and Bishop are titles too, but also surnames.
 HONORIFICS = (frozenset(SEX_OF_TITLE) - {"lord", "dona"}) | words_in(
     "mx dr prof professor hon honorable honourable rev senator governor officer sergeant inspector"
-    " captain nurse dear attn"
+    " captain nurse dear attn messrs"
 )
 ROLES = words_in(
     """
@@ -52,6 +53,9 @@ ROLES = words_in(
     petitioner plaintiff plaintiffs president provider purchaser recipient registrant respondent
     secretary seller sender shareholder subsidiary supplier tenant tenants treasurer tribunal
     trustee vendor vice witness
+    general accountant analyst assistant associate auditor coordinator custodian deputy engineer intern
+    junior paralegal representative senior solicitor specialist staff supervisor brother daughter
+    father husband mother sister son spouse wife
     """
 )
 FIELD_LABELS = words_in(
@@ -60,6 +64,7 @@ FIELD_LABELS = words_in(
     code contact country date dated description dob e email facsimile fax from iban id invoice its
     mail mobile name names no note notes number page passport phone postcode re ref reference
     remarks sent signature signed ssn state status subject tel telephone title to total zip
+    acct action department division doc ein first item last middle ph qty street terms type
     """
 )
 ORDINARY = (
@@ -68,7 +73,7 @@ ORDINARY = (
     | FIELD_LABELS
     | words_in(
         """
-        a agreement an and appeals are as at building business circuit closing common contract
+        a agreement an but and appeals are as at building business circuit closing common contract
         district effective esq exhibit faithfully for fw fwd goods he hello hey hi i if in is it
         lease of office ok on or our please premises property regards schedule section services she
         shares sincerely stock supreme term thank thanks that the they this truly was we whereas
@@ -95,6 +100,8 @@ CHINESE_ORDINARY = (
         """
     )
 )
+# These are ordinary by themselves, but after a firm's name they are its last word.
+FIRM_ENDINGS = LEGAL_FORMS | words_in("agency bank committee partnership property services")
 # These are names too, but a text has them so often that each mention must be judged by itself.
 EVERYDAY_NAMES = words_in(
     _MONTHS.lower()

@@ -11,8 +11,8 @@ _FREE = re.compile(rb"\0+")
 # A mark is replaced in each paragraph and cell that it runs over, so that those stay.
 _IN_ONE_CELL = re.compile(r"\S(?:[^\n\t]|\n(?![ \r]*\n))*(?<=\S)")
 _FROM_LETTER_TO_LETTER = re.compile(r"[^\W_].*(?<=[^\W_])", re.S)
-_WITHIN_NAME = re.compile(r" ?|[-'’._/:]|(?<=\b[A-Z])\. ")
-_WITHIN_ADDRESS = re.compile(r"\.?,? {0,2}")
+_WITHIN_NAME = re.compile(r" ?| & |[-'’._/:&]|(?<=\b[A-Z])\. ")
+_WITHIN_ADDRESS = re.compile(r"\.?,? {0,2}|\W? ?\w?,? ")
 
 
 def outside(marks: Iterable[Mark], is_taken: bytearray) -> Iterator[Mark]:
@@ -37,7 +37,9 @@ def apart(text: str, marks: Iterable[Mark]) -> list[Mark]:
     for mark in sorted(marks, key=_precedence, reverse=True):
         for piece in list(outside([mark], is_taken)):
             is_taken[piece.start : piece.end] = b"\1" * len(piece.text)
-            pieces.append((piece, piece is mark and mark.confidence >= SURE))
+            pieces.append(
+                (piece, piece is mark and mark.confidence >= SURE and mark.why != "column")
+            )
     joined: list[tuple[Mark, bool]] = []
     for mark, is_whole in sorted(pieces):
         if joined and _belong_together(text, *joined[-1], mark, is_whole):
@@ -58,7 +60,7 @@ def united(text: str, left: Mark, right: Mark, leader: Mark) -> Mark:
 
 
 def _precedence(mark: Mark) -> tuple[bool, int, bool, float]:
-    is_certain = mark.why in ("pattern", "rule", "person", "column") and mark.confidence == 1
+    is_certain = mark.why in ("pattern", "rule", "person") and mark.confidence == 1
     return is_certain or mark.why == "language", len(mark.text), mark.why == "rule", mark.confidence
 
 
@@ -70,13 +72,12 @@ def _belong_together(
         return _WITHIN_ADDRESS.fullmatch(text, left.end, right.start) is not None
     if (left_is_whole and is_whole) or not _WITHIN_NAME.fullmatch(text, left.end, right.start):
         return False
-    if len(labels) == 1 or not any(kind_of(label) is Kind.VALUE for label in labels):
+    if not any(kind_of(label) is Kind.VALUE for label in labels):
         return True
-    return (
-        " " not in text[left.end : right.start]
-        and is_word_character(left.text[-1])
-        and is_word_character(right.text[0])
-    )
+    # A code takes in only what touches it, and never the word beside it.
+    are_words = is_word_character(left.text[-1]) and is_word_character(right.text[0])
+    is_guess = labels == {left.label} and "pattern" not in (left.why, right.why)
+    return is_guess or (are_words and " " not in text[left.end : right.start])
 
 
 def _part(mark: Mark, match: re.Match[str]) -> Mark:

@@ -17,6 +17,7 @@ from ner_reasoning.model_paths import BASES, is_our_model, model_files
 from ner_reasoning.names.row_names import with_known_names
 from ner_reasoning.names.searching import FoldedText
 from ner_reasoning.names.user_patterns import SlowPatternError
+from ner_reasoning.redaction.columns import columns_in, judge_columns
 from ner_reasoning.redaction.context import Context
 from ner_reasoning.redaction.foreign import foreign_marks
 from ner_reasoning.redaction.labelled import LabelledProposer
@@ -108,7 +109,8 @@ class ModelProposer(Proposer):
         marks += [*field_marks(context, self._hidden), *self._pattern_marks(text.view)]
         marks = [*self._rule_marks(document, text), *as_written(marks, text)]
         kept = list(self._forbidden(text, marks))
-        return Plan(marks, self.threshold, self.settings.spread is not False, kept)
+        plan = Plan(marks, self.threshold, self.settings.spread is not False, kept)
+        return judge_columns(text.text, plan, columns_in(text.text))
 
     def _rule_marks(self, document: Document, text: FoldedText) -> Iterator[Mark]:
         """A rule hides whatever the model says, and whichever labels were asked for."""

@@ -14,13 +14,13 @@ def _alone(pattern: str) -> str:
 
 _HAN = r"[\u4e00-\u9fff]"
 _WORD = r"[A-Za-z\d][\w.-]{1,40}(?<![.-])"
-_DIGIT_GROUPS = r"\(?\d(?:(?:[ .()/-]{0,3}|(?<=\d{3})\n(?=\d{3}))\d){5,22}"
-_CODE = r"(?:[A-Z]{1,4} )?\w[\w/.:-]{0,40}\b(?<=\w)(?: (?:\d{2,6}|[A-D])\b(?![/:-]|[.,]\d)){0,4}"
+_DIGIT_GROUPS = rf"(?!{DATE})\(?\d(?:(?:\)?[ ./-]?\(?|(?<=\d{{3}})\n(?=\d{{3}}))\d){{5,22}}"
+_CODE = r"(?:[A-Z]{1,2} )?\w[\w/.:-]{0,40}\b(?<=\w)(?: (?:\d{2,6}|[A-D])\b(?![/:-]|[.,]\d)){0,4}"
 _LOCAL_PART = r"[\wÀ-ɏ](?:[\wÀ-ɏ.%+'’-]|(?<=[-_])\n){0,63}"
 _DOMAIN = r"(?:(?:[\wÀ-ɏ]|-\n?){1,63}\.(?:\s(?=(?:com?|net|org|edu|gov|uk|cn)\b))?){1,8}"
 _PASSWORD = r"[!#-&(-+\--:<-~]{3,200}(?<![.:)}])"
 _SECRET_CUES = (
-    r"(?:pass(?:word|wd|code|phrase)|pwd|secret|token|(?:api|access|secret)[ _-]?key)"
+    r"(?:pass(?:word|wd|code|phrase)|pwd?|secret|token|(?:api|access|secret)[ _-]?key)"
     r"(?=\"? ?[:=]| \S{0,30}\d)|pass(?:word|code|phrase)(?= is| was)|bearer(?= \S{16})"
     "|密[码钥]|口令"
 )
@@ -29,11 +29,11 @@ _PHONE_CUES = "tel|(?:tele|cell)?phone|mobile|cell|fax|call|ring|电话|手机|�
 _ID_CUES = (
     "passport|licen[cs]e|ssn|ein|tin|vat|nhs|nino|mrn|npi|vin|imei|plate|registration|serial|badge"
     r"|id|ref|reference|case|docket|policy|claim|nos?\.|no(?= ?:)|number|code(?= ?:)|#|qq"
-    "|[证卡案院诊历单工学编序机架牌税册同]号|[号代编]码|护照|[份行胞住驶]证"
+    "|[证卡案院诊历单工学编序机架牌税册同车字]号|[号代编验]码|护照|[份行胞住驶]证"
 )
 _LOGIN_CUES = (
     r"(?:user|login|handle|skype|telegram|wechat|instagram)(?=\"? ?[:=])|user[ _]?(?:name|id)"
-    "|微信|[用账帐]户名|[账帐音手钉博宝]号"
+    r"|(?:user|login|account)(?=\s+[a-z]+[\d_.]\w)|(?:password|publickey) for|微信|[用账帐]户名|[账帐音手钉博宝]号"
 )
 _STREETS = "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Boulevard|Blvd|Way|Place|Square|Terrace"
 _STATES = (
@@ -63,7 +63,7 @@ RECOGNISERS = (
         "ACCOUNT", _DIGIT_GROUPS, "account|acct|a/c|sort code|routing|[账帐][号户]", checks.is_code
     ),
     Recogniser("ACCOUNT", r"(?:ending(?: in| with)? |尾号为?|\*{4} ?)(?P<entity>\d{4})\b"),
-    Recogniser("ACCOUNT", _alone(r"\d{16,40}")),
+    Recogniser("ACCOUNT", _alone(r"\d{16,40}|(?!19|20)\d{4}(?: \d{4}){3,5}(?: \d{1,3})?")),
     # A phone number has a country code, or the form of America's, Europe's or China's, or a cue.
     Recogniser(
         "PHONE", r"(?:\+|\b00)[1-9][\d\s()./-]{5,22}\d", check=checks.is_international_phone
@@ -98,6 +98,8 @@ RECOGNISERS = (
     ),
     Recogniser("ID", _alone(r"[\dA-Fa-f]{2}(?:[:-][\dA-Fa-f]{2}){5}")),
     Recogniser("ID", r"(?:https?://|www\.)(?![\w.-]{1,80}\.gov\b)[!#-;=?-~]+(?<![.,;:!?')\]])"),
+    Recogniser("ID", r"\b[a-z\d][a-z\d-]{2,40}\.(?:com|net|org|co)(?:\.[a-z]{2})?\b"),
+    Recogniser("ID", rf"\b(?<!\\)[A-Z]{{2,15}}\\(?P<entity>{_WORD})"),
     Recogniser("ID", rf"@(?<!\w@)[A-Za-z]{_WORD}"),
     Recogniser("ID", _WORD, _LOGIN_CUES, checks.is_secret),
     Recogniser("ID", rf"[\\/](?:Users|home|\\[\w.$-]{{1,64}})[\\/]{{1,2}}(?P<entity>{_WORD})"),

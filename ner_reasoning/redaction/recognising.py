@@ -8,7 +8,7 @@ from typing import NamedTuple, Optional
 from ner_reasoning.text.case_and_script import simplified
 from ner_reasoning.text.document import Span
 
-_AFTER_CUE = r"""(?:[ \t.:#="'(]|\n(?<=:\n)|(?:number|no|is|was)\b|[号码为是]){0,12}"""
+_AFTER_CUE = r"""(?:[ \t.:#="'(_]|\n(?!\n)|(?:number|no|is|was)\b|[号码为是]){0,30}"""
 
 
 class Recogniser(NamedTuple):
@@ -50,6 +50,6 @@ def _compiled(pattern: str, cue: str) -> re.Pattern[str]:
 
 def _valid_length(value: str, check: Callable[[str], bool]) -> int:
     """A number may run on into the next, so its check says after which group it ends."""
-    gaps = [gap.start() for gap in re.finditer(r"\s+", value)]
+    gaps = [gap.start() for gap in re.finditer(r"[\s/]+", value)]
     ends = [len(value), *reversed(gaps)]
     return next((end for end in ends if check(value[:end].replace("\n", " "))), 0)

@@ -1,6 +1,7 @@
 """Turns a model's probabilities for single words into marks."""
 
 import re
+import string
 from collections.abc import Sequence
 
 from more_itertools import split_when
@@ -21,6 +22,7 @@ _TITLE = "|".join(sorted(HONORIFICS | ROLES | {"judge", "justice", "the"}))
 _CHINESE_TITLE = "|".join(sorted((w for w in CHINESE_ORDINARY if w[1:]), key=len, reverse=True))
 _BEFORE_PERSON = re.compile(rf"(?:(?i:{_TITLE})\.?\s+(?=\w)|{_CHINESE_TITLE})*")
 _AFTER_PERSON = re.compile(rf"(?:['’]s|,? Esq\.?|{_CHINESE_TITLE})$")
+_IN_CODE, _MAX_CODE_LENGTH = string.ascii_letters + string.digits, 40
 _EDGES = " \n\t.,;:、。\"“”'‘’<>|*=-"
 
 
@@ -34,7 +36,7 @@ def word_marks(context: Context, words: Sequence[LikelyWord]) -> list[Mark]:
     marks = []
     for run in split_when(weighed, lambda left, right: not _continues(text, left, right)):
         label = max(run, key=lambda word: word.probability).label
-        start, end = _trimmed(text, run[0].start, run[-1].end, label)
+        start, end = _with_right_ends(text, run[0].start, run[-1].end, label)
         is_ordinary = _is_guarded(label) and context.is_ordinary(start, end)
         if any(map(str.isalnum, text[start:end])) and not is_ordinary:
             confidence = sum(word.probability for word in run) / len(run)
@@ -70,10 +72,15 @@ def _continues(text: str, left: LikelyWord, right: LikelyWord) -> bool:
     return gap in ("", " ", "  ")
 
 
-def _trimmed(text: str, start: int, end: int, label: str) -> tuple[int, int]:
-    """Leaves out the punctuation at a mark's ends, and the titles around a person's name."""
+def _with_right_ends(text: str, start: int, end: int, label: str) -> tuple[int, int]:
+    """Leaves out the punctuation at a mark's ends and a person's titles, and completes a word."""
     written = text[start:end]
     start, end = end - len(written.lstrip(_EDGES + ")")), start + len(written.rstrip(_EDGES + "("))
+    if start < end and label == "ID":  # A model reads "ab12cd" as three words, but it is one code.
+        before = text[max(0, start - _MAX_CODE_LENGTH) : start]
+        after = text[end : end + _MAX_CODE_LENGTH]
+        start -= len(before) - len(before.rstrip(_IN_CODE))
+        return start, end + len(after) - len(after.lstrip(_IN_CODE))
     if start >= end or kind_of(label) is not Kind.PERSON:
         return start, end
     name = simplified(text[start:end])
