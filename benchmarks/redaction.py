@@ -9,20 +9,27 @@ import string
 import time
 
 from ner_reasoning import Document, load, read_documents
-from ner_reasoning.redaction.finders import ModelFinder
-from ner_reasoning.redaction.redactor import Redactor
+from ner_reasoning.redaction.deciding import Decider
+from ner_reasoning.redaction.placeholders import Numbering
+from ner_reasoning.redaction.plan import Plan
+from ner_reasoning.redaction.pool import NamePool
+from ner_reasoning.redaction.proposer import marks_of
+from ner_reasoning.redaction.proposing import ModelProposer
 from ner_reasoning.text.document import Span
 
 
-def seconds_to_hide(documents: list[Document]) -> float:
-    started = time.process_time()
-    for redacted in map(Redactor(), documents):
-        redacted.check(redacted.text)
+def seconds_to_decide(documents: list[Document], plans: list[Plan]) -> float:
+    started, pool, numbering = time.process_time(), NamePool(), Numbering()
+    for plan in plans:
+        pool.add(plan)
+    decider = Decider(pool)
+    for document, plan in zip(documents, plans, strict=True):
+        numbering.replacements(document.text, decider.decide(document.text, plan))
     return time.process_time() - started
 
 
-def roster(size: int) -> Document:
-    letters = random.Random(size).choices(string.ascii_lowercase, k=14 * size)
+def roster(size: int, seed: int) -> Document:
+    letters = random.Random(seed).choices(string.ascii_lowercase, k=14 * size)
     words = ["".join(letters[start : start + 7]).title() for start in range(0, len(letters), 7)]
     names = (f"{given} {surname}" for given, surname in zip(words[::2], words[1::2], strict=True))
     document = Document(", ".join(names))
@@ -42,12 +49,14 @@ def main() -> None:
     started = time.process_time()
     list(tagger.pipe(documents))
     tagged = time.process_time()
-    found = [d for d in ModelFinder(tagger).find(documents) if isinstance(d, Document)]
-    finding = time.process_time() - tagged
+    plans = [p if isinstance(p, Plan) else Plan() for p in ModelProposer(tagger).propose(documents)]
+    proposing, deciding = time.process_time() - tagged, seconds_to_decide(documents, plans)
     print(f"tag: {tagged - started:.2f} s")
-    print(f"redact: {finding:.2f} s to find, and {seconds_to_hide(found):.2f} s to hide and check")
-    for size in (5_000, 20_000):
-        print(f"a roster of {size:,} names: {seconds_to_hide([roster(size)]):.2f} s")
+    print(f"redact: {proposing:.2f} s to propose, and {deciding:.2f} s to decide")
+    for files, size in ((1, 5_000), (1, 20_000), (2_500, 3), (10_000, 3)):
+        rosters = [roster(size, seed) for seed in range(files)]
+        seconds = seconds_to_decide(rosters, [Plan(marks_of(r.entities, "model")) for r in rosters])
+        print(f"{files:,} × {size:,} names: {seconds:.2f} s")
 
 
 if __name__ == "__main__":

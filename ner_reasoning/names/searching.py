@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 _SEPARATORS = " _-.+·"
 _AS_PADDING = str.maketrans(dict.fromkeys(_SEPARATORS + IGNORED, PADDING))
+_PLAIN_NAME = re.compile("[A-Za-z]+(?: [A-Z][A-Za-z]+){0,4}")
 _HAN = re.compile("[\u3400-\u9fff]")
 # A Chinese name is the same with spaces in it, as in a signature, or broken over two lines.
 _SPACE_IN_CHINESE = re.compile(f"(?<={_HAN.pattern}) (?={_HAN.pattern})")
@@ -37,6 +38,8 @@ class Occurrence(NamedTuple):
 
 def search_key(name: str) -> str:
     """Gives a name with no case, accents or escapes, and with single spaces."""
+    if _PLAIN_NAME.fullmatch(name):  # Most names are, and a view would take ten times as long.
+        return name.lower()
     return _single_spaced(fold(View(name).text))
 
 

@@ -53,9 +53,9 @@ ROLES = words_in(
     petitioner plaintiff plaintiffs president provider purchaser recipient registrant respondent
     secretary seller sender shareholder subsidiary supplier tenant tenants treasurer tribunal
     trustee vendor vice witness
-    general accountant analyst assistant associate auditor coordinator custodian deputy engineer intern
-    junior paralegal representative senior solicitor specialist staff supervisor brother daughter
-    father husband mother sister son spouse wife
+    general accountant analyst assistant associate auditor coordinator custodian deputy engineer
+    intern junior paralegal representative senior solicitor specialist staff supervisor brother
+    daughter father husband mother sister son spouse wife
     """
 )
 FIELD_LABELS = words_in(

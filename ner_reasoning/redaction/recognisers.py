@@ -33,7 +33,8 @@ _ID_CUES = (
 )
 _LOGIN_CUES = (
     r"(?:user|login|handle|skype|telegram|wechat|instagram)(?=\"? ?[:=])|user[ _]?(?:name|id)"
-    r"|(?:user|login|account)(?=\s+[a-z]+[\d_.]\w)|(?:password|publickey) for|微信|[用账帐]户名|[账帐音手钉博宝]号"
+    r"|(?:user|login|account)(?=\s+[a-z]+[\d_.]\w)|(?:password|publickey) for"
+    "|微信|[用账帐]户名|[账帐音手钉博宝]号"
 )
 _STREETS = "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Boulevard|Blvd|Way|Place|Square|Terrace"
 _STATES = (
@@ -51,7 +52,7 @@ RECOGNISERS = (
     Recogniser("SECRET", r"\d{3,8}\b", "pin|cvv|cvc|otp|(?:security|access) code|验证码"),
     Recogniser("SECRET", _PASSWORD, _SECRET_CUES, checks.is_secret),
     Recogniser("BIRTH_DATE", rf"[^\d\n.;。,]{{0,30}}?(?P<entity>{DATE}|\d{{4,8}}年?)", _BIRTH_CUES),
-    Recogniser("BIRTH_DATE", rf"(?:{DATE})(?= ?(?:出生|生(?![效产活成意])))"),
+    Recogniser("BIRTH_DATE", rf"(?![A-Za-z ])(?:{DATE})(?= ?(?:出生|生(?![效产活成意])))"),
     # A Chinese or American identity number counts even if mistyped, since it still tells much.
     Recogniser("ID", _alone(r"\d{6}\s?(?:19|20)\d\d\s?[01]\d\s?[0-3]\d\s?\d{3}[\dXx]")),
     Recogniser("ID", _alone(r"(?<!-)\d{3}(?:-\d\d-| \d\d )\d{4}(?!-)")),

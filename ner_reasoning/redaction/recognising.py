@@ -8,6 +8,7 @@ from typing import NamedTuple, Optional
 from ner_reasoning.text.case_and_script import simplified
 from ner_reasoning.text.document import Span
 
+_NOT_IN_WORD = r"(?!(?<=[A-Za-z])[A-Za-z])"
 _AFTER_CUE = r"""(?:[ \t.:#="'(_]|\n(?!\n)|(?:number|no|is|was)\b|[号码为是]){0,30}"""
 
 
@@ -43,8 +44,7 @@ def _compiled(pattern: str, cue: str) -> re.Pattern[str]:
     if "(?P<entity>" not in pattern:
         pattern = f"(?P<entity>{pattern})"
     if cue:
-        edge = r"(?:(?<![a-z])|(?![a-z]))"
-        pattern = rf"(?i:{edge}(?:{cue}){edge}{_AFTER_CUE}){pattern}"
+        pattern = rf"(?! ){_NOT_IN_WORD}(?i:(?:{cue}){_NOT_IN_WORD}{_AFTER_CUE}){pattern}"
     return re.compile(pattern, re.ASCII)
 
 
