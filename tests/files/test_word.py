@@ -204,10 +204,10 @@ def test_a_section_shows_the_header_that_it_inherits(tmp_path):
 
 
 def test_charts_and_diagrams_are_read(tmp_path):
-    def chart(legend):
+    def chart(shown):
         labels = "<c:tx><c:v>Oskway</c:v></c:tx><c:cat><c:v>Tarnwick</c:v></c:cat>"
         series = f"<c:ser>{labels}<c:val><c:v>4</c:v></c:val></c:ser>"
-        content = f"<c:chart><c:autoTitleDeleted/>{series}{legend}</c:chart>"
+        content = f"<c:chart><c:autoTitleDeleted/>{series}{shown}</c:chart>"
         parts = [
             ("a", "chart", "chart.xml", xml("c:chartSpace", content)),
             ("b", "diagramData", "data.xml", xml("dgm:dataModel", "<a:p><a:t>Mira</a:t></a:p>")),
@@ -216,7 +216,8 @@ def test_charts_and_diagrams_are_read(tmp_path):
         return paragraphs(write_word(tmp_path / "a.docx", body, parts))
 
     assert chart("<c:legend/>") == ["A", "Mira", "Oskway", "Tarnwick"]
-    assert chart("") == ["A", "Mira", "Tarnwick"]
+    assert chart("<c:catAx/>") == ["A", "Mira", "Tarnwick"]
+    assert chart("<c:catAx><c:delete/></c:catAx>") == ["A", "Mira"]
 
 
 def test_the_strict_dialect_is_read(tmp_path):

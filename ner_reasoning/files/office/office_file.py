@@ -84,21 +84,28 @@ class OfficeFile(SourceFile):
         self._text.add_part(root, place)
         for reference in descendants(root, "chart"):
             if (chart := self.package.target(part, reference)) and chart not in self._parts:
-                self._remove_unseen_series_names(self._keep(chart, "chart"))
+                self._remove_unseen_labels(self._keep(chart, "chart"))
                 self._add_text(chart, f"{place}, a chart")
         self.options.check_length(self._text.length)
 
-    def _remove_unseen_series_names(self, chart: Element) -> None:
-        series, title = descendants(chart, "ser"), child(chart, "chart", "title")
-        has_own_title = title is not None and has_text(title)
-        is_title = len(series) == 1 and not has_own_title
-        is_title &= not is_on(child(chart, "chart", "autoTitleDeleted"))
-        is_label = any(map(is_on, descendants(chart, "showSerName")))
-        if not (is_title or is_label or descendants(chart, "legend", "dTable")):
-            for name in (child(one, "tx") for one in series):
-                if name is not None:
+    def _remove_unseen_labels(self, chart: Element) -> None:
+        """Removes the names of series and of categories, if nothing in the chart shows them."""
+        if descendants(chart, "legend", "dTable"):
+            return
+        series = descendants(chart, "ser")
+        # A chart with one series and no title of its own shows that series' name.
+        is_title = len(series) == 1 and not is_on(child(chart, "chart", "autoTitleDeleted"))
+        is_title &= child(chart, "chart", "title", "tx") is None
+        axes = descendants(chart, "catAx", "dateAx")
+        has_axis = any(not is_on(child(axis, "delete")) for axis in axes)
+        for name, switch, is_shown in (
+            ("tx", "showSerName", is_title),
+            ("cat", "showCatName", has_axis),
+        ):
+            if not is_shown and not any(map(is_on, descendants(chart, switch))):
+                for labels in (found for one in series for found in one.findall(f"{{*}}{name}")):
                     self.left_out[left_out.HIDDEN_TEXT] += 1
-                    remove(name)
+                    remove(labels)
 
     def _diagram_lines(self, part: str, diagram: Element) -> list[str]:
         """Gives the words of SmartArt, whose layout is a program that cannot be checked."""

@@ -54,7 +54,8 @@ class Packer:
 
     def _relink(self, part: str, root: Element) -> list[tuple[str, str]]:
         """Gives the part's new links, and makes its references point to them."""
-        old, new = self._package.links(part), {}
+        old = self._package.links(part)
+        new: dict[tuple[str, str], str] = {}
         for kind, target in old.values():
             if target is not None and self._parts.get(target) == kind:
                 new.setdefault((kind, self._names[target]), f"rId{len(new) + 1}")

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 from typing import Optional
 
 from ner_reasoning.files.office.markup import (
@@ -67,9 +66,10 @@ class OfficeText:
         for rows in self._tables:
             headings = [_text_of(cell).strip() for cell in rows[0]]
             if len(headings) >= _MIN_COLUMNS and not headings[0].endswith((":", "：")):
-                for heading, *cells in zip_longest(headings, *rows[1:]):
-                    spans = [(c[0].start, c[-1].start + len(c[-1].text)) for c in cells if c]
-                    yield TableColumn(heading or "", spans)
+                for index, heading in enumerate(headings):
+                    cells = [row[index] for row in rows[1:] if index < len(row) and row[index]]
+                    spans = [(cell[0].start, cell[-1].start + len(cell[-1].text)) for cell in cells]
+                    yield TableColumn(heading, spans)
 
     def replace(self, replacements: Sequence[Replacement]) -> None:
         """Edits the trees. A name over several runs leaves its placeholder in the first."""
