@@ -50,6 +50,8 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     args = parser.parse_args()
     files = sorted([*args.folder.glob("*.docx"), *args.folder.glob("*.pptx")])
+    if len({file.stem for file in files}) < len(files):
+        parser.error("LibreOffice names each PDF after its file's stem, so no two may share one.")
     (copies := args.work / "copies").mkdir(parents=True)
     hidden = {}
     for file in files:
