@@ -1,4 +1,4 @@
-"""`redact`: copies of documents with their names hidden."""
+"""`redact` writes copies of documents with their names hidden."""
 
 import argparse
 import sys
@@ -10,27 +10,37 @@ from ner_reasoning.commands.options import (
     add_package_option,
     add_tagging_options,
     add_text_options,
+    add_workers_option,
+    keywords,
     names,
 )
-from ner_reasoning.files.office.left_out import KEPT_PICTURE
-from ner_reasoning.redaction.job import Summary, redact
-from ner_reasoning.redaction.placeholders import STYLES
+from ner_reasoning.inference.tagging.workers import tune_process
+from ner_reasoning.redaction.job import STYLES, Summary, redact
+from ner_reasoning.redaction.key import index_of
+from ner_reasoning.redaction.second_pass import NUMBERINGS
+from ner_reasoning.text.wording import counted
 
-_MOST_LISTED = 20
+_MAX_LISTED = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("model", metavar="MODEL", help="a model, or a labelled file with the same texts")
     add("inputs", metavar="INPUT", nargs="+", help=TEXTS)
-    add("-o", "--output", metavar="OUT", required=True, help="a folder, .jsonl, .docx, .txt or -")
-    add("--key", metavar="FILE", help="save what each placeholder and number stood for")
-    add("--style", choices=STYLES, default=STYLES[0], help="[PER 1], █████, or in Chinese 张某")
-    add("--labels", type=names, help="hide only these: PER,ORG")
+    add("-o", "--output", metavar="OUT", required=True, help="a folder, one file, .jsonl or -")
+    add("--key", metavar="FILE", help="save what each placeholder stood for, and an index")
+    add("--plan", metavar="FILE", help="save the marks for checking; if it exists, follow it")
+    add(
+        "--style", choices=STYLES, default=STYLES[0], help="[PER 1], █████, 张某, or invented names"
+    )
+    add("--numbering", choices=NUMBERINGS, default=NUMBERINGS[0], help="`run` numbers all as one")
+    add("--labels", type=names, help="hide only these: PER,ORG; or `all`")
     add("--leave", metavar="FILE", help="names that stay, such as the judges', one on each line")
-    add("--no-patterns", action="store_true", help="leave e-mail addresses, phone numbers and such")
-    add("--no-pictures", action="store_true", help="remove a Word file's pictures")
-    add_tagging_options(parser)
+    add("--no-patterns", dest="patterns", action="store_false", help="leave phone numbers and such")
+    add("--keep-pictures", action="store_true", help="keep pictures, though they are not read")
+    add("--as-text", action="store_true", help="write a text file for each document")
+    add_workers_option(parser)
+    add_tagging_options(parser, entity_ids=False)
     add_force_option(parser)
     add_device_option(parser, "cpu")
     add_package_option(parser)
@@ -38,43 +48,40 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    summary = redact(
-        args.model,
-        args.inputs,
-        args.output,
-        key=args.key,
-        style=args.style,
-        labels=args.labels,
-        leave=args.leave,
-        patterns=not args.no_patterns,
-        pictures=not args.no_pictures,
-        force=args.force,
-        encoding=args.encoding,
-        fields=args.fields,
-        column=args.column,
-        device=args.device,
-        **args.predictor_args,
-    )
-    print(*_report(summary), sep="\n", file=sys.stderr)
+    tune_process()
+    summary = redact(**keywords(args, "predictor_args"), **args.predictor_args)
+    lines = _report(summary)
+    if not summary.documents:
+        lines.append("Nothing was written.")
+    else:
+        if args.key:
+            lines.append(f"{args.key} and {index_of(args.key)} hold the names: keep them private.")
+        lines += [summary.expectation, "A person must still check the result before it is shared."]
+    print(*lines, sep="\n", file=sys.stderr)
     return int(bool(summary.refused))
 
 
 def _report(summary: Summary) -> list[str]:
-    refused = list(summary.refused.items())[:_MOST_LISTED]
-    lines = [f"document {number} is refused: {cause}" for number, cause in refused]
+    by_cause: dict[str, list[int]] = {}
+    for number, cause in summary.refused.items():
+        by_cause.setdefault(cause, []).append(number)
+    lines = [
+        f"{_listed(numbers)} {'are' if numbers[1:] else 'is'} refused: {cause}"
+        for cause, numbers in list(by_cause.items())[:_MAX_LISTED]
+    ]
     by_label = ", ".join(f"{label} {count:,}" for label, count in summary.hidden.most_common())
     lines.append(
-        f"{summary.documents:,} documents redacted, {len(summary.refused):,} refused;"
-        f" {summary.hidden.total():,} mentions hidden" + (f": {by_label}" if by_label else "")
+        f"{counted(summary.documents, 'document')} redacted, {len(summary.refused):,} refused;"
+        f" {counted(summary.hidden.total(), 'mention')} hidden" + (by_label and f": {by_label}")
     )
-    for note, counts in summary.notes.items():
-        numbers = ", ".join(map(str, list(counts)[:_MOST_LISTED]))
-        more = " and more" if len(counts) > _MOST_LISTED else ""
-        lines.append(f"{note}: {sum(counts.values()):,}, in document {numbers}{more}")
-    if KEPT_PICTURE.plural in summary.notes:
-        lines.append("Pictures are not read: see --no-pictures.")
-    return [
-        *lines,
-        summary.expectation,
-        "A person must still check the result before it is shared.",
-    ]
+    for kind, counts in summary.notes.items():
+        lines.append(f"{kind.sentence(sum(counts.values()))} ({_listed(list(counts))}).")
+    if summary.skipped:
+        lines.append(f"{counted(summary.skipped, 'hidden or lock file')} went unread.")
+    return lines
+
+
+def _listed(numbers: list[int]) -> str:
+    shown = ", ".join(map(str, numbers[:_MAX_LISTED]))
+    more = f" and {len(numbers) - _MAX_LISTED:,} more" if numbers[_MAX_LISTED:] else ""
+    return f"{'documents' if numbers[1:] else 'document'} {shown}{more}"

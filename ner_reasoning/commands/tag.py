@@ -122,8 +122,6 @@ def _prepare(
     tagger = load(args.archive, device=args.device, **args.predictor_args)
     if unknown := sorted(set(args.labels or ()) - set(tagger.labels)):
         raise DataError(f"--labels has {unknown}, but the model's labels are {tagger.labels}")
-    if args.workers == 1:
-        tagger.backend.threads = 1
     tune_process()
     language = tagger.backend.splitter.language
     inputs = texts.inputs(max_characters=settings.max_characters, language=language)

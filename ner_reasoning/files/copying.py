@@ -1,17 +1,71 @@
 """Writes a redacted copy of any kind of file, and reads it back before it is kept."""
 
+import hashlib
 import re
+import shutil
+import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from sys import maxsize
-from typing import IO
+from typing import IO, NamedTuple, Optional, Union
 
-from ner_reasoning.files.source_file import Refusal, SourceFile
+from ner_reasoning.files.opening import parts_of
+from ner_reasoning.files.source_file import FileOptions, LeftOut, Refusal, SourceFile
 from ner_reasoning.text.replacements import Replacement, replaced
 
 # Chinese has no spaces, so each of its characters counts as a word.
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
+
+
+class CopyRequest(NamedTuple):
+    checksum: str  # of the text that the replacements are for
+    replacements: list[Replacement]
+    stem: Optional[Path]  # This is the copy's path less its suffix, or None for the places alone.
+
+
+class Copy(NamedTuple):
+    path: Optional[Path]
+    places: list[str]  # one for each replacement
+    left_out: Counter[LeftOut]
+
+
+def write_copies(
+    path: Path, options: FileOptions, requests: Mapping[int, CopyRequest]
+) -> Iterator[Union[Copy, Refusal]]:
+    """Copies the documents of a file that have these numbers. This runs inside the sandbox."""
+    for number, open_part in enumerate(parts_of(path, options)):
+        if number in requests:
+            try:
+                yield _copy(open_part(), requests[number])
+            except MemoryError:
+                raise
+            except Exception as error:  # Each library has errors of its own.
+                yield Refusal.of(error)
+
+
+def _copy(source: SourceFile, request: CopyRequest) -> Copy:
+    if checksum_of(source.text) != request.checksum:
+        raise Refusal("the file changed while it was being redacted")
+    places = [source.locate(replacement[:2]) for replacement in request.replacements]
+    if request.stem is None:
+        return Copy(None, places, +source.left_out)
+    with tempfile.TemporaryFile() as unchecked:
+        write_checked(source, request.replacements, unchecked)
+        unchecked.seek(0)
+        path = request.stem.with_suffix(source.suffix)
+        try:
+            with open(path, "wb") as file:
+                shutil.copyfileobj(unchecked, file)
+        except OSError:
+            path.unlink(missing_ok=True)
+            raise
+    return Copy(path, places, +source.left_out)
+
+
+def checksum_of(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
 
 
 def write_checked(source: SourceFile, replacements: Sequence[Replacement], copy: IO[bytes]) -> None:

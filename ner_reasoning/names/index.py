@@ -84,7 +84,7 @@ def _rows(record: Mapping[str, Any], number: int) -> Iterator[dict[str, Any]]:
         groups.setdefault(entity.entity_id, []).append(entity)
     for entity_id, mentions in groups.items():
         forms = list(dict.fromkeys(" ".join(mention.text.split()) for mention in mentions))
-        name = max(forms, key=_fullness)
+        name = fullest(forms)
         yield {
             "document": number if record["id"] is None else record["id"],
             "entity_id": entity_id,
@@ -105,9 +105,9 @@ def _cell(value: Any) -> Cell:
     return _NOT_IN_CELLS.sub("\ufffd", text)
 
 
-def _fullness(name: str) -> tuple[int, bool]:
+def fullest(forms: Iterable[str]) -> str:
     """Titles and initials add little, so "Joren Talbeck" is fuller than "Professor J. Talbeck"."""
-    return len(form_of(name, "PER").key), not name.isupper()
+    return max(forms, key=lambda name: (len(form_of(name, "PER").key), not name.isupper()))
 
 
 def _context(text: str, mention: Entity) -> str:

@@ -1,39 +1,64 @@
-"""`redact`: files in, redacted files out."""
+"""Redacts a run of files: proposes marks for all of them, decides, and writes the copies."""
 
+import tempfile
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from contextlib import ExitStack, closing, nullcontext
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Optional, Union
+from uuid import uuid4
 
+import joblib
 from tqdm import tqdm
 
+from ner_reasoning import __version__
 from ner_reasoning.corpus.reading import listed
 from ner_reasoning.files.saving import check_output
-from ner_reasoning.inference.decoding.budget import batches
+from ner_reasoning.files.source_file import FileOptions, LeftOut
 from ner_reasoning.inference.tagging.devices import Device
+from ner_reasoning.inference.tagging.progress import with_progress
+from ner_reasoning.inference.tagging.resumable import fingerprint
+from ner_reasoning.inference.tagging.streaming import Input
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.names.name_list import read_names
-from ner_reasoning.redaction.finders import Finder, Found, finder_of
-from ner_reasoning.redaction.key import open_key
-from ner_reasoning.redaction.outputs import form_of, numbered_files, open_output
-from ner_reasoning.redaction.redactor import Redactor
-from ner_reasoning.redaction.sources import Source, read_sources, withheld_warnings
+from ner_reasoning.redaction import placeholders
+from ner_reasoning.redaction.key import Key, index_of
+from ner_reasoning.redaction.outputs import Output
+from ner_reasoning.redaction.plan import Decisions
+from ner_reasoning.redaction.proposals import Proposals, SavedPlans, propose_all, save_plans
+from ner_reasoning.redaction.proposer import Patterns
+from ner_reasoning.redaction.proposing import proposer_of
+from ner_reasoning.redaction.second_pass import NUMBERINGS, Outcome, decide_all, write_all
+from ner_reasoning.redaction.withholding import withheld_warnings
 from ner_reasoning.text.errors import DataError, PathOrStr, Paths
+
+STYLES = (*placeholders.STYLES, "fake")
+NOTHING_FOUND = LeftOut("document has nothing hidden", "documents have nothing hidden")
 
 
 @dataclass
 class Summary:
     """What a run did. It holds nothing of the documents, so it is safe to show."""
 
-    expectation: str  # a sentence on how much will have been missed
+    expectation: str = ""  # This sentence says how much will have been missed.
     documents: int = 0
-    hidden: Counter[str] = field(default_factory=Counter)  # mentions, by label
-    # For each thing that was removed, kept unread or doubted, how many of it each document has.
-    notes: dict[str, dict[int, int]] = field(default_factory=dict)
+    hidden: Counter[str] = field(default_factory=Counter)  # the mentions, by label
+    # For each kind of thing that was left out, this gives each document's count of it.
+    notes: dict[LeftOut, dict[int, int]] = field(default_factory=dict)
     refused: dict[int, str] = field(default_factory=dict)  # each document's cause
+    skipped: int = 0  # hidden files, lock files and the like
+
+    def add(self, outcome: Outcome) -> None:
+        if outcome.refusal:
+            self.refused[outcome.number] = outcome.refusal
+            return
+        self.documents += 1
+        self.hidden.update(mark.label for mark in outcome.marks)
+        for kind, count in (outcome.left_out + Counter({NOTHING_FOUND: not outcome.marks})).items():
+            self.notes.setdefault(kind, {})[outcome.number] = count
 
 
 def redact(
@@ -42,77 +67,123 @@ def redact(
     output: PathOrStr,
     *,
     key: Optional[PathOrStr] = None,
+    plan: Optional[PathOrStr] = None,
     style: str = "placeholder",
+    numbering: str = "document",
     labels: Optional[Collection[str]] = None,
     leave: Union[PathOrStr, Iterable[str], None] = None,
-    patterns: bool = True,
-    pictures: bool = True,
+    patterns: Patterns = True,
+    keep_pictures: bool = False,
+    as_text: bool = False,
     force: bool = False,
+    workers: Optional[int] = None,
     device: Device = "cpu",
     encoding: Optional[str] = None,
     fields: Optional[Mapping[str, str]] = None,
     column: Optional[str] = None,
     **load_arguments: Any,
 ) -> Summary:
-    """Hide the entities that a model finds, or that a labelled file marks.
+    """Hides the entities that a model finds, or that a labelled file marks.
 
     docs/redacting.md describes the options. The rest go to `load`, as `threshold` does.
     """
-    output = str(output)
-    with withheld_warnings():
-        texts = Texts(inputs, encoding, fields, column)
+    for name, value, known in (("style", style, STYLES), ("numbering", numbering, NUMBERINGS)):
+        if value not in known:
+            raise DataError(f"`{name}` must be one of {known}, not {value!r}")
+    texts, out = Texts(inputs, encoding, fields, column), Output(str(output), as_text)
     labels = None if labels is None else listed(labels)
-    leave_files: list[PathOrStr] = []
+    proposer = proposer_of(model, load_arguments, device, labels, patterns)
+    read_files: list[PathOrStr] = [*texts.files, *proposer.files]
     if isinstance(leave, (str, PathLike)):
-        leave_files, leave = [leave], [name.text for name in read_names(leave)]
-    redactor = Redactor(style, labels, leave or (), patterns)
-    finder = finder_of(model, load_arguments, device)
-    finder.check_labels(labels or [])
+        read_files.append(leave)
+        leave = [name.text for name in read_names(leave)]
+    saved = SavedPlans(plan) if plan is not None and Path(plan).exists() else None
+    decisions = saved.decisions if saved else Decisions()
+    decisions.keep = list(dict.fromkeys([*decisions.keep, *(leave or ())]))
+    _check_outputs(out, key, plan, read_files, force)
 
-    summary = Summary(finder.expectation)
-    _check_outputs(output, key, [*texts.files, *finder.files, *leave_files], force)
-    with (
-        withheld_warnings(),
-        open_output(output, pictures) as writer,
-        open_key(key) as add_to_key,
-    ):
-        sources = read_sources(texts, finder.settings)
-        for source, document in tqdm(_found(sources, finder), unit="doc", disable=None):
-            if source.number > 1 and form_of(output) == "file":
-                raise DataError("OUT is one file, for several documents; give a folder, or .jsonl")
-            try:
-                if isinstance(document, str):
-                    raise DataError(document)
-                written = writer.write(source, redactor(document))
-            except DataError as error:
-                summary.refused[source.number] = str(error)
-                writer.refuse(source.number, str(error))
-                add_to_key(source, None)
-                continue
-            add_to_key(source, written)
-            summary.documents += 1
-            summary.hidden.update(found.label for found in written.redacted.replacements)
-            for note, count in (written.counts + Counter(finder.doubts(document))).items():
-                summary.notes.setdefault(note, {})[source.number] = count
+    # A Tagger that is passed in has no files by which a later run could know it.
+    identity = [__version__, labels, patterns, load_arguments, bool(proposer.files) or uuid4()]
+    with ExitStack() as stack:
+        stack.enter_context(withheld_warnings())
+        keeper = None if key is None else stack.enter_context(closing(Key(key)))
+        journal = stack.enter_context(out.opened(fingerprint(proposer.files, identity)))
+        texts.options = replace(
+            texts.options,
+            max_characters=proposer.settings.max_characters,
+            keep_pictures=keep_pictures,
+            language=proposer.tagger.backend.splitter.language if proposer.tagger else None,
+            cache=Path(stack.enter_context(tempfile.TemporaryDirectory())),
+        )
+        sources = _sources(texts, out)
+        if saved:
+            proposed = map(saved.proposal, sources)
+        else:
+            proposed = propose_all(sources, proposer, journal, workers)
+        proposals = Proposals(with_progress("Reading", proposed, texts))
+        stack.callback(proposals.close)
+        decided = decide_all(proposals, decisions, style, numbering)
+        summary = write_run(
+            tqdm(decided, "Writing", len(proposals), unit=" documents", disable=None),
+            out,
+            keeper,
+            texts.options,
+            workers,
+        )
+        if plan is not None and not saved and summary.documents:
+            save_plans(plan, proposals, decisions)
+    summary.expectation = (
+        "The marks are those of the saved plan." if saved else proposer.expectation
+    )
+    summary.skipped = len(texts.skipped)
     return summary
 
 
-def _found(sources: Iterable[Source], finder: Finder) -> Iterator[tuple[Source, Found]]:
-    for batch in batches(sources, lambda source: source.text):
-        found = iter(finder.find([s.document for s in batch if s.document is not None]))
-        for source in batch:
-            yield source, source.error or next(found)
+def write_run(
+    decided: Iterable[tuple[Outcome, str]],
+    output: Output,
+    key: Optional[Key],
+    options: FileOptions,
+    workers: Optional[int] = None,
+) -> Summary:
+    """Writes the copies and the key. A run that redacted nothing writes and replaces nothing."""
+    summary = Summary()
+    for outcome in write_all(decided, output, options, workers or joblib.cpu_count(), bool(key)):
+        summary.add(outcome)
+        if key:
+            key.add(outcome)
+    if summary.documents:
+        with key.saving() if key else nullcontext():
+            if key or output.form == "folder":
+                output.remove_earlier()
+        output.publish()
+    return summary
+
+
+def _sources(texts: Texts, output: Output) -> Iterator[Input]:
+    documents = (item for file in texts.files for item in texts.documents_of(file, output.is_text))
+    for number, item in enumerate(documents, start=1):
+        if number > 1 and output.form == "file":
+            raise DataError("OUT is one file, for several documents; give a folder, or .jsonl")
+        yield item
 
 
 def _check_outputs(
-    output: str, key: Optional[PathOrStr], inputs: list[PathOrStr], force: bool
+    output: Output,
+    key: Optional[PathOrStr],
+    plan: Optional[PathOrStr],
+    inputs: list[PathOrStr],
+    force: bool,
 ) -> None:
-    place = Path(output).resolve()
-    if key is not None and (str(key) == "-" or Path(key).resolve().is_relative_to(place)):
-        raise DataError("the key undoes the redaction, so it must be a file that is not in OUT")
-    if form_of(output) == "folder":
-        numbered_files(place)
-    if output != "-":
-        check_output(output, inputs, force)
-    if key is not None:
-        check_output(key, inputs, force)
+    for name, path in (("key", key), ("plan", plan)):
+        if path is None:
+            continue
+        is_file = str(path) != "-" and (Path(path).is_file() or not Path(path).exists())
+        if not is_file or Path(path).resolve().is_relative_to(output.path):
+            raise DataError(f"the {name} holds the names, so it must be a file that is not in OUT")
+    if key is not None and plan is not None and Path(key).resolve() == Path(plan).resolve():
+        raise DataError("the key and the plan must be two files")
+    if output.name != "-":
+        check_output(output.name, inputs, force)
+    for path in () if key is None else (key, index_of(key)):
+        check_output(path, inputs, force)

@@ -1,31 +1,110 @@
-"""The key: what each placeholder stood for."""
+"""The key, which says what each placeholder stood for, and the index that goes with it."""
 
-from collections.abc import Callable, Iterator, Mapping
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Optional
+from typing import TYPE_CHECKING, Any
 
 from ner_reasoning.corpus.writing import json_line
-from ner_reasoning.redaction.outputs import Written, staged
-from ner_reasoning.redaction.sources import Source
+from ner_reasoning.files.saving import replacing
+from ner_reasoning.inference.decoding.budget import fill_budget
+from ner_reasoning.names.common_words import Kind, kind_of
+from ner_reasoning.names.index import MAX_IN_CELL, fullest, write_table
 from ner_reasoning.text.errors import DataError, PathOrStr
 from ner_reasoning.text.replacements import Replacement, replaced, reversed_replacements
 
+if TYPE_CHECKING:
+    from ner_reasoning.redaction.second_pass import Outcome
 
-@contextmanager
-def open_key(path: Optional[PathOrStr]) -> Iterator[Callable[[Source, Optional[Written]], Any]]:
-    """A function that adds a document's row. With no path, it keeps nothing."""
-    if path is None:
-        yield lambda source, written: None
-        return
-    with staged(Path(path).resolve()) as partial:
-        partial.touch(mode=0o600)
-        with partial.open("w", encoding="utf-8", newline="") as file:
-            yield lambda source, written: file.write(json_line(_row(source, written)))
+_INDEX_COLUMNS = ("name", "label", "other_forms", "placeholder", "count", "files")
+
+
+@dataclass
+class _Party:
+    """A person or an organisation, as the index lists it."""
+
+    forms: Counter[str] = field(default_factory=Counter)
+    placeholders: dict[str, None] = field(default_factory=dict)
+    files: list[str] = field(default_factory=list)
+
+
+class Key:
+    """Gathers its rows in a file with no name, so that a killed run leaves no names behind."""
+
+    def __init__(self, path: PathOrStr) -> None:
+        self.path = Path(path)
+        self._parties: dict[tuple[str, str], _Party] = {}
+        try:  # A key that cannot be written must fail now, and not after the work.
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._rows = tempfile.TemporaryFile(dir=self.path.parent)  # noqa: SIM115
+        except OSError as error:
+            raise DataError(f"{path}: cannot be written: {error.strerror}") from None
+
+    def add(self, outcome: "Outcome") -> None:
+        row = {"id": outcome.number, "source": str(outcome.source), "source_id": outcome.source_id}
+        if outcome.refusal:
+            row["error"] = outcome.refusal
+        else:
+            row |= {"file": outcome.file, "replacements": _entries(outcome)}
+            self._add_to_index(outcome)
+        self._rows.write(json_line(row).encode())
+
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """Writes the key, which takes its place when the block ends, and then the index."""
+        self._rows.seek(0)
+        with replacing(self.path, 0o600) as file:
+            shutil.copyfileobj(self._rows, file)
+            file.flush()
+            yield
+        rows = sorted(self._index_rows(), key=lambda row: row["name"].casefold())
+        write_table(index_of(self.path), _INDEX_COLUMNS, rows, 0o600)
+
+    def close(self) -> None:
+        self._rows.close()
+
+    def _add_to_index(self, outcome: "Outcome") -> None:
+        places: dict[tuple[str, str], dict[str, None]] = {}
+        placeholders: dict[tuple[str, str], str] = {}
+        for at, mark in enumerate(outcome.marks):
+            if kind_of(mark.label) in (Kind.PERSON, Kind.BODY):
+                key = mark.label, mark.entity
+                self._parties.setdefault(key, _Party()).forms[" ".join(mark.text.split())] += 1
+                shown = outcome.replacements[at].placeholder
+                placeholders[key] = max(placeholders.get(key, ""), shown, key=len)
+                places.setdefault(key, {})[outcome.places[at] if outcome.places else ""] = None
+        copy = outcome.file or f"row {outcome.number}"
+        for key, placeholder in placeholders.items():
+            where = ", ".join(filter(None, places[key]))
+            line = f"{copy} ({outcome.source.name}) as {placeholder}" + (where and f": {where}")
+            self._parties[key].placeholders[placeholder] = None
+            self._parties[key].files.append(line)
+
+    def _index_rows(self) -> Iterator[dict[str, Any]]:
+        for (label, _), party in self._parties.items():
+            name = fullest(party.forms)
+            forms = "; ".join(form for form in party.forms if form != name)
+            cells = name, label, forms, "; ".join(party.placeholders), party.forms.total()
+            row: dict[str, Any] = dict(zip(_INDEX_COLUMNS, cells, strict=False))
+            # A name that is in thousands of files goes on in further columns.
+            groups = fill_budget(party.files, lambda line: len(line) + 1, MAX_IN_CELL)
+            for number, lines in enumerate(groups, start=1):
+                row["files" if number == 1 else f"files {number}"] = "\n".join(lines)
+            yield row
+
+
+def index_of(key: PathOrStr) -> Path:
+    return Path(key).with_suffix(".index.xlsx")
 
 
 def restore(text: str, key_row: Mapping[str, Any]) -> str:
-    """The original of a redacted text, from the key's row with the same `id`."""
+    """Gives the original of a redacted text, from the key's row with the same `id`."""
+    if "replacements" not in key_row:
+        raise DataError(f"document {key_row.get('id')} was refused, so it has no copy to restore")
     reverse = [
         Replacement(
             entry["start"], entry["end"], entry["placeholder"], entry["label"], entry["text"]
@@ -37,16 +116,12 @@ def restore(text: str, key_row: Mapping[str, Any]) -> str:
     return replaced(text, reverse)
 
 
-def _row(source: Source, written: Optional[Written]) -> dict[str, Any]:
+def _entries(outcome: "Outcome") -> list[dict[str, Any]]:
     """The offsets are those of the placeholders in the redacted text."""
-    source_id = None if source.document is None else source.document.id
-    row = {"id": source.number, "source": str(source.file), "source_id": source_id}
-    if written is None:
-        return row
-    entries = [
+    entries: list[dict[str, Any]] = [
         {"start": start, "end": end, "placeholder": placeholder, "label": label, "text": text}
-        for start, end, placeholder, label, text in reversed_replacements(
-            written.redacted.replacements
-        )
+        for start, end, placeholder, label, text in reversed_replacements(outcome.replacements)
     ]
-    return {**row, "file": written.file, "replacements": entries}
+    for entry, place in zip(entries, outcome.places, strict=False):
+        entry["place"] = place
+    return entries

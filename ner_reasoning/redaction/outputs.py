@@ -1,145 +1,141 @@
-"""The forms of the output: rows, a folder of numbered files, or one file.
+"""The forms of a run's output: a folder of numbered files, one file, or rows.
 
-Whatever is written is read back and checked, and takes its place only when the whole job is done.
+Copies gather in a folder of unfinished work, and take their places only when all are written.
 """
 
-import json
+import mimetypes
 import re
+import shutil
 import sys
 import tempfile
-from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, NamedTuple, Optional, Union
-
-from xopen import xopen
+from typing import Optional
 
 from ner_reasoning.corpus.writing import json_line
-from ner_reasoning.files.copying import write_checked
-from ner_reasoning.files.kinds import open_documents, suffix_of
-from ner_reasoning.files.source_file import FileOptions
-from ner_reasoning.redaction.redactor import Redacted
-from ner_reasoning.redaction.sources import Source
+from ner_reasoning.files.kinds import KINDS, suffix_of
+from ner_reasoning.files.saving import JSONL_ENDINGS, replacing, write_file
+from ner_reasoning.files.source_file import Refusal
+from ner_reasoning.inference.tagging.resumable import locked
 from ner_reasoning.text.errors import DataError
 
-_NUMBERED = re.compile(r"\d{4,}\.(docx|txt)")
+_NUMBERED = re.compile(r"\d{4,}\.\w+")
+_UNFINISHED = ".redact.partial"
+# The system and the file system put these in any folder.
+_OF_THE_SYSTEM = (".DS_Store", "Thumbs.db", "desktop.ini", "lost+found")
 
 
-class Written(NamedTuple):
-    redacted: Redacted  # of a Word file, only the text that it shows
-    counts: Counter[str]
-    file: Optional[str] = None  # its name, if the document has one to itself
+class Output:
+    def __init__(self, name: str, as_text: bool = False) -> None:
+        self.name, self.path, self.form = name, Path(name).resolve(), _form_of(name)
+        is_text_file = self.form == "file" and self.path.suffix.lower() in (".txt", ".md")
+        if as_text and self.form == "file" and not is_text_file:
+            raise DataError("with --as-text, OUT must be a folder, or end in .txt or .jsonl")
+        self.is_text = as_text or is_text_file or self.form == "rows"
+        # The work is inside a folder, since its parent may be another disk, as a Docker volume's is.
+        is_folder = self.form == "folder"
+        self.work = self.path / _UNFINISHED if is_folder else Path(f"{self.path}{_UNFINISHED}")
+        if is_folder:
+            self._earlier_copies()
 
-
-class Rows:
-    def __init__(self, stream: IO[str]) -> None:
-        self._stream = stream
-
-    def write(self, source: Source, redacted: Redacted) -> Written:
-        shown = source.shown(redacted)
-        line = json_line({"id": source.number, "text": shown.text})
-        shown.check(json.loads(line)["text"])
-        self._stream.write(line)
-        return Written(shown, source.left_out())
-
-    def refuse(self, number: int, cause: str) -> None:
-        self._stream.write(json_line({"id": number, "error": cause}))
-
-
-class Files:
-    """Numbered files in a folder, or the one file that is called `name`."""
-
-    def __init__(self, folder: Path, pictures: bool, name: Optional[str] = None) -> None:
-        self._folder, self._pictures, self._name = folder, pictures, name
-
-    def write(self, source: Source, redacted: Redacted) -> Written:
-        name = self._name or f"{source.number:04}.{'docx' if source.is_word else 'txt'}"
-        file = self._folder / name
+    @contextmanager
+    def opened(self, fingerprint: str) -> Iterator[Path]:
+        """Gives the journal of the run, which alone is left if the run does not end."""
+        is_new = not self.path.exists()
+        if self.name == "-":
+            self.work = Path(tempfile.mkdtemp())
+        journal, is_done = self.work / f"{fingerprint}.journal", False
+        self._copies = self.work / "copies"
         try:
-            if file.suffix.lower() == ".docx":
-                return self._write_word(file, source, redacted)
-            shown = source.shown(redacted)
-            file.write_bytes(shown.text.encode(errors="surrogatepass"))
-            shown.check(file.read_bytes().decode(errors="surrogatepass"))
-            return Written(shown, source.left_out(), name)
-        except DataError:
-            file.unlink(missing_ok=True)
-            raise
+            with locked(self.name, self.work / "lock"):
+                self.work.chmod(0o700)
+                try:
+                    shutil.rmtree(self._copies, ignore_errors=True)
+                    self._copies.mkdir()
+                    with open(self._copies / "rows", "w", encoding="utf-8", newline="") as rows:
+                        self._rows = sys.stdout if self.name == "-" else rows
+                        yield journal
+                    is_done = True
+                finally:
+                    shutil.rmtree(self._copies, ignore_errors=True)
+                    for file in self.work.glob("*.journal"):
+                        if is_done or self.name == "-" or not file.stat().st_size:
+                            file.unlink()
+        finally:
+            with suppress(OSError):  # A folder that still holds something stays.
+                self.work.rmdir()
+                if is_new:
+                    self.path.rmdir()
+
+    def stem_of(self, number: int) -> Optional[Path]:
+        """Says where a copy of a document's own kind goes, less its suffix."""
+        return None if self.is_text else self._copies / f"{number:04}"
+
+    def write_text(self, number: int, text: str) -> Optional[str]:
+        """Writes a document as a row or a text file, and gives the name that the file will have."""
+        if self.form == "rows":
+            self._rows.write(json_line({"id": number, "text": text}))
+            return None
+        file = self._copies / f"{number:04}.txt"
+        file.write_bytes(text.encode(errors="surrogatepass"))
+        return self.accept(file)
 
     def refuse(self, number: int, cause: str) -> None:
-        """A document that is refused has no file."""
+        if self.form == "rows":
+            self._rows.write(json_line({"id": number, "error": cause}))
 
-    def _write_word(self, file: Path, source: Source, redacted: Redacted) -> Written:
-        if not source.is_word:
-            raise DataError("only a Word file comes back as one; write .txt or .jsonl")
-        with source.file.open("rb") as original, file.open("w+b") as copy:
-            word = next(
-                open_documents(
-                    original, source.file.name, FileOptions(keep_pictures=self._pictures)
-                )
+    def accept(self, copy: Path) -> str:
+        """Gives the name that a copy will have, unless OUT's name promises another kind."""
+        if self.form == "folder":
+            return copy.name
+        media_type = mimetypes.guess_type(copy)[0] or copy.suffix
+        wanted = mimetypes.guess_type(self.path)[0] or self.path.suffix.lower()
+        if not self.is_text and media_type != wanted:
+            raise Refusal(f"its copy is a {copy.suffix} file, so OUT must end in that or in .txt")
+        return self.path.name
+
+    def remove_earlier(self) -> None:
+        """Removes what `--force` replaces, so that old copies never stand beside a new key."""
+        if self.form == "folder":
+            for file in self._earlier_copies():
+                file.unlink()
+        elif self.name != "-" and self.path.is_file():
+            self.path.write_bytes(b"")  # It keeps its mode.
+
+    def publish(self) -> None:
+        copies = [file for file in self._copies.iterdir() if _NUMBERED.fullmatch(file.name)]
+        if self.form == "folder":
+            for copy in copies:
+                copy.replace(self.path / copy.name)
+        elif self.form == "file":
+            with open(copies[0], "rb") as copy_file, replacing(self.path) as file:
+                shutil.copyfileobj(copy_file, file)
+        elif self.name != "-":
+            self._rows.flush()
+            with open(self._copies / "rows", encoding="utf-8", newline="\n") as rows:
+                write_file(self.path, rows)
+
+    def _earlier_copies(self) -> list[Path]:
+        """Refuses a folder with anything else in it, which would go out along with the copies."""
+        files = [f for f in self.path.glob("*") if f.name not in (_UNFINISHED, *_OF_THE_SYSTEM)]
+        if not all(_NUMBERED.fullmatch(file.name) and file.is_file() for file in files):
+            raise DataError(
+                "OUT holds files that `redact` did not write; give it a folder of its own"
             )
-            write_checked(word, redacted.replacements, copy)
-        counts = Counter({kind.plural: count for kind, count in word.left_out.items()})
-        return Written(redacted, counts, file.name)
+        return files
 
 
-def form_of(output: str) -> str:
-    """One of "rows", "file" and "folder"."""
-    suffix = suffix_of(output)
-    if output == "-" or suffix in (".jsonl", ".json", ".ndjson"):
-        return "rows"
-    if (
-        output.endswith(("/", "\\"))
-        or Path(output).is_dir()
-        or not (suffix or Path(output).exists())
-    ):
+def _form_of(name: str) -> str:
+    path, suffix = Path(name), suffix_of(name)
+    if name.endswith(("/", "\\")) or (name != "-" and path.is_dir()):
         return "folder"
-    if Path(output).suffix.lower() in (".docx", ".txt", ".md"):
+    if name == "-" or suffix in JSONL_ENDINGS:
+        return "rows"
+    if not (suffix or path.exists()):
+        return "folder"
+    if path.suffix.lower() in KINDS:
         return "file"
-    raise DataError("OUT must end in .jsonl, .docx or .txt, or be a folder, which may end in /")
-
-
-def numbered_files(folder: Path) -> list[Path]:
-    """Those of an earlier run. Anything else in the folder would be published along with ours."""
-    files = [file for file in folder.glob("*") if file.name != ".DS_Store"]
-    if not all(_NUMBERED.fullmatch(file.name) and file.is_file() for file in files):
-        raise DataError("OUT holds files that `redact` did not write; give it a folder of its own")
-    return files
-
-
-@contextmanager
-def open_output(output: str, pictures: bool) -> Iterator[Union[Rows, Files]]:
-    path, form = Path(output).resolve(), form_of(output)
-    if output == "-":
-        yield Rows(sys.stdout)
-    elif form == "rows":
-        with staged(path) as partial, xopen(partial, "wt", threads=0, newline="") as stream:
-            yield Rows(stream)
-    elif form == "file":
-        with staged(path) as partial:
-            yield Files(partial.parent, pictures, path.name)
-    else:
-        with _folder_beside(path) as folder:
-            yield Files(folder, pictures)
-            for earlier in numbered_files(path):
-                earlier.unlink()
-            path.mkdir(exist_ok=True)
-            for file in folder.iterdir():
-                file.replace(path / file.name)
-
-
-@contextmanager
-def staged(path: Path) -> Iterator[Path]:
-    """A place for a file that nobody else can reach, and that becomes `path` if all goes well."""
-    with _folder_beside(path) as folder:
-        yield folder / path.name
-        if (folder / path.name).exists():
-            (folder / path.name).replace(path)
-
-
-@contextmanager
-def _folder_beside(path: Path) -> Iterator[Path]:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(".partial", ".", path.parent) as folder:
-        yield Path(folder)
+    raise DataError(
+        "OUT must end in .jsonl, in .txt or as its one input does, or be a folder, which may end in /"
+    )

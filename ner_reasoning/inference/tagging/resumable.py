@@ -27,10 +27,11 @@ Predict = Callable[[Iterator[Input]], Iterator[Result]]
 _LOCK_SECONDS = 5
 
 
-def fingerprint(files: Iterable[PathOrStr], arguments: dict[str, Any]) -> str:
+def fingerprint(files: Iterable[PathOrStr], arguments: Any) -> str:
     """Gives a short name that changes with a model's files or its settings."""
     stamps = [(f.stat().st_size, f.stat().st_mtime_ns) for f in map(Path, files) if f.exists()]
-    return hashlib.sha256(json.dumps([stamps, arguments], sort_keys=True).encode()).hexdigest()[:8]
+    described = json.dumps([stamps, arguments], sort_keys=True, default=repr)
+    return hashlib.sha256(described.encode()).hexdigest()[:8]
 
 
 def without_output(files: list[Path], given: Paths, output: PathOrStr) -> list[Path]:

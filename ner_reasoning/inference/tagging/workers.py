@@ -17,6 +17,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from itertools import chain, islice
 from typing import Any, Optional, TypeVar
 
@@ -36,11 +37,15 @@ DEAD_WORKER = (
 
 T = TypeVar("T")
 
-_tagger: Tagger  # in a worker
+Job = Callable[[list[Input]], list[Result]]
+
+# A worker inherits these, so they need not be pickled.
+_tagger: Tagger
+_job: Optional[Job]
 
 
 def tune_process() -> None:
-    """Tune a process that is ours alone, once its libraries or its model are loaded."""
+    """Tunes a process that is ours alone, once its libraries or its model are loaded."""
     # Otherwise the collector walks the million objects of the libraries again and again.
     gc.freeze()
     atexit.register(gc.unfreeze)  # or triton reports what is frozen as leaked
@@ -54,24 +59,25 @@ def predict_stream(
     tagger: Tagger,
     inputs: Iterable[Input],
     workers: Optional[int] = None,
-    job: Callable[[Tagger, list[Input]], list[Result]] = predict_inputs,
+    job: Optional[Job] = None,
 ) -> Iterator[Result]:
     """Yields results in the order of the inputs. By default each usable core has a worker."""
+    job = job or partial(predict_inputs, tagger)
     groups = batches(inputs, lambda item: item.text)
     head = list(islice(groups, 2))
-    tagger.backend.threads = usable_cores(tagger)
+    tagger.backend.threads = 1 if workers == 1 else usable_cores(tagger)
     workers = workers or tagger.backend.threads
     if workers == 1 or len(head) < 2 or not can_fork(tagger):
         for group in chain(head, groups):
-            yield from job(tagger, group)
+            yield from job(group)
         return
 
     threads = tagger.backend.threads
-    pool = forked_pool(tagger, workers)
+    pool = forked_pool(tagger, workers, job)
     waiting: deque[Future[list[Result]]] = deque()
     try:
         for group in chain(head, groups):
-            waiting.append(pool.submit(with_tagger, job, group))
+            waiting.append(pool.submit(_run_job, group))
             if len(waiting) > 2 * workers:
                 yield from waiting.popleft().result()
         while waiting:
@@ -93,21 +99,26 @@ def can_fork(tagger: Tagger) -> bool:
     return sys.platform == "linux" and tagger.backend.can_fork
 
 
-def forked_pool(tagger: Tagger, workers: int) -> ProcessPoolExecutor:
+def forked_pool(tagger: Tagger, workers: int, job: Optional[Job] = None) -> ProcessPoolExecutor:
     """Starts processes that run `with_tagger`. The tagger is left with the one thread they need."""
     tagger.backend.threads = 1
     tagger("a.")  # builds the tokenizer and the matcher, once for all
     context = multiprocessing.get_context("fork")
-    return ProcessPoolExecutor(workers, context, _start_worker, (tagger,))
+    return ProcessPoolExecutor(workers, context, _start_worker, (tagger, job))
 
 
 def with_tagger(job: Callable[..., T], *arguments: Any) -> T:
     return job(_tagger, *arguments)
 
 
-def _start_worker(tagger: Tagger) -> None:
-    global _tagger
-    _tagger = tagger
+def _run_job(inputs: list[Input]) -> list[Result]:
+    assert _job
+    return _job(inputs)
+
+
+def _start_worker(tagger: Tagger, job: Optional[Job]) -> None:
+    global _tagger, _job
+    _tagger, _job = tagger, job
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
