@@ -11,7 +11,9 @@ from ner_reasoning.files.source_file import FileOptions, Refusal, SourceFile
 
 # A module is imported only once a file needs it.
 _SUFFIXES = {
-    "plain:PlainFile": ".txt .md .rst",
+    "plain:PlainFile": ".txt .md .rst .log",
+    "structured:JsonFile": ".json .jsonl .ndjson",
+    "structured:CardFile": ".vcf .ics",
     "html:HtmlFile": ".html .htm .xhtml",
     "word.word_file:WordFile": ".docx .docm .dotx .dotm",
     "slides.slides_file:SlidesFile": ".pptx .pptm .ppsx .ppsm .potx",

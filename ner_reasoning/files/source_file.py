@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, ClassVar, NamedTuple, Optional
+from typing import IO, NamedTuple, Optional
 
 from ner_reasoning.text.document import Offsets
 from ner_reasoning.text.errors import DataError
@@ -100,7 +100,7 @@ class SourceFile(ABC):
     """
 
     # Whether a copy reads back letter for letter, whitespace aside. A page of pixels does not.
-    is_exact: ClassVar[bool] = True
+    is_exact = True
 
     def __init__(self, file: IO[bytes], suffix: str, options: FileOptions) -> None:
         self.file, self.options = file, options

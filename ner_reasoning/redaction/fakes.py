@@ -61,9 +61,8 @@ class FakeNames:
             return _NAME_PART.sub(lambda part: self._name_part(part[0], mark.entity), mark.text)
         if kind is Kind.PLACE and not re.fullmatch(r"[A-Z\d -]*\d[A-Z\d -]*", mark.text):
             if re.search(r"\d", mark.text):
-                number = faker.random_int(1, 199)
                 street = once(lambda: faker.first_name() if is_chinese else faker.last_name())
-                number = int(self._fakes.setdefault(("number", mark.entity), str(number)))
+                number = self._fakes.setdefault(("number", street), str(faker.random_int(1, 199)))
                 return f"{street}路{number}号" if is_chinese else f"{number} {street} Street"
             return _cased_as(mark.text, once(faker.city_name if is_chinese else faker.city))
         if kind is Kind.BODY:
@@ -122,7 +121,7 @@ class FakeNames:
             for attempt in count():
                 more = (invent().lower() for _ in range(attempt // _TRIES))
                 fake = invent() + "".join(more)
-                # Any long Chinese name has a pair that occurs somewhere, so one new pair will do.
+                # A Chinese name is new if its last two characters are.
                 if fake not in self._given and not self._real.holds(
                     fake[-2:] if _HAN.match(fake) else fake
                 ):

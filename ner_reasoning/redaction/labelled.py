@@ -12,7 +12,7 @@ from ner_reasoning.names.row_names import with_known_names
 from ner_reasoning.names.searching import FoldedText, NameMatcher, search_key
 from ner_reasoning.redaction.plan import SURE, Plan
 from ner_reasoning.redaction.proposer import Patterns, Proposed, Proposer, as_written, marks_of
-from ner_reasoning.redaction.sources import withheld_warnings
+from ner_reasoning.redaction.withholding import withheld_warnings
 from ner_reasoning.text.document import Document, Span
 from ner_reasoning.text.errors import DataError, PathOrStr
 

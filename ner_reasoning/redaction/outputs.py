@@ -33,7 +33,7 @@ class Output:
         if as_text and self.form == "file" and not is_text_file:
             raise DataError("with --as-text, OUT must be a folder, or end in .txt or .jsonl")
         self.is_text = as_text or is_text_file or self.form == "rows"
-        # The work is inside a folder, since its parent may be another disk, as a Docker volume's is.
+        # The work is inside a folder, whose parent may be another disk, as a Docker volume's is.
         is_folder = self.form == "folder"
         self.work = self.path / _UNFINISHED if is_folder else Path(f"{self.path}{_UNFINISHED}")
         if is_folder:
@@ -137,5 +137,6 @@ def _form_of(name: str) -> str:
     if path.suffix.lower() in KINDS:
         return "file"
     raise DataError(
-        "OUT must end in .jsonl, in .txt or as its one input does, or be a folder, which may end in /"
+        "OUT must end in .jsonl, in .txt or as its one input does, or be a folder, which may"
+" end in /"
     )
