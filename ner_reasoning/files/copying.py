@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from sys import maxsize
-from typing import IO, NamedTuple, Optional, Union
+from typing import IO, NamedTuple, Union
 
 from ner_reasoning.files.opening import parts_of
 from ner_reasoning.files.source_file import FileOptions, LeftOut, Refusal, SourceFile
@@ -22,11 +22,13 @@ _WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
 class CopyRequest(NamedTuple):
     checksum: str  # of the text that the replacements are for
     replacements: list[Replacement]
-    stem: Optional[Path]  # This is the copy's path less its suffix, or None for the places alone.
+    stem: Path  # the copy's path, less its suffix
+    as_text: bool
 
 
 class Copy(NamedTuple):
-    path: Optional[Path]
+    path: Path
+    replacements: list[Replacement]  # A text may need more than were asked for.
     places: list[str]  # one for each replacement
     left_out: Counter[LeftOut]
 
@@ -48,20 +50,20 @@ def write_copies(
 def _copy(source: SourceFile, request: CopyRequest) -> Copy:
     if checksum_of(source.text) != request.checksum:
         raise Refusal("the file changed while it was being redacted")
-    places = [source.locate(replacement[:2]) for replacement in request.replacements]
-    if request.stem is None:
-        return Copy(None, places, +source.left_out)
+    replacements = request.replacements
+    if request.as_text:
+        replacements = source.with_repeats(replacements)
+    places = [source.locate(replacement[:2]) for replacement in replacements]
     with tempfile.TemporaryFile() as unchecked:
-        write_checked(source, request.replacements, unchecked)
+        if request.as_text:
+            unchecked.write(replaced(source.text, replacements).encode(errors="surrogatepass"))
+        else:
+            write_checked(source, replacements, unchecked)
         unchecked.seek(0)
-        path = request.stem.with_suffix(source.suffix)
-        try:
-            with open(path, "wb") as file:
-                shutil.copyfileobj(unchecked, file)
-        except OSError:
-            path.unlink(missing_ok=True)
-            raise
-    return Copy(path, places, +source.left_out)
+        path = request.stem.with_suffix(".txt" if request.as_text else source.suffix)
+        with open(path, "wb") as file:
+            shutil.copyfileobj(unchecked, file)
+    return Copy(path, replacements, places, +source.left_out)
 
 
 def checksum_of(text: str) -> str:

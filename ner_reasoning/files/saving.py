@@ -19,6 +19,8 @@ _FORMAT_ENDING = re.compile(
     r"\.(ann|bz2|conll|[ct]sv|docx?|html?|(nd)?jsonl?|od[st]|parquet|pdf|"
     r"rtf|spacy|xlsx?|xml|xz|zip|zst)"
 )
+# The system and the file system put these in any folder.
+SYSTEM_FILES = (".DS_Store", "Thumbs.db", "desktop.ini", "lost+found")
 JSONL_ENDINGS = (".jsonl", ".json", ".ndjson")
 
 
@@ -116,7 +118,9 @@ def _entries(output: PathOrStr) -> list[Path]:
     """Lists what an output consists of so far: a folder's visible entries, or the one file."""
     path = Path(output)
     if path.is_dir():
-        return sorted(entry for entry in path.glob("[!.]*") if entry.exists())
+        return [
+            each for each in path.glob("[!.]*") if each.exists() and each.name not in SYSTEM_FILES
+        ]
     return [path] if path.is_file() and not _is_device(path) else []
 
 

@@ -26,8 +26,13 @@ _COMPONENT = re.compile(r"((?:\\.|[^\\;])+)|;", re.S)
 # A model knows these fields by what a person would call them.
 _HEADINGS = {
     **dict.fromkeys(("N", "FN", "NICKNAME", "CN"), "Name"),
-    **{"ADR": "Address", "LABEL": "Address", "BDAY": "Date of birth", "ORG": "Company"},
-    **{"TEL": "Phone", "EMAIL": "Email", "NOTE": "Note"},
+    "ADR": "Address",
+    "LABEL": "Address",
+    "BDAY": "Date of birth",
+    "ORG": "Company",
+    "TEL": "Phone",
+    "EMAIL": "Email",
+    "NOTE": "Note",
 }
 _OF_THE_FORMAT = re.compile(r"BEGIN|END|VERSION|DT\w+|RRULE|TZOFFSET\w+|REV|CREATED|LAST-MODIFIED")
 _KNOWN_PARAMETER = re.compile(

@@ -123,13 +123,8 @@ def redact(
         proposals = Proposals(with_progress("Reading", proposed, texts))
         stack.callback(proposals.close)
         decided = decide_all(proposals, decisions, style, numbering)
-        summary = write_run(
-            tqdm(decided, "Writing", len(proposals), unit=" documents", disable=None),
-            out,
-            keeper,
-            texts.options,
-            workers,
-        )
+        decided = tqdm(decided, "Writing", len(proposals), unit=" documents", disable=None)
+        summary = write_run(decided, out, keeper, texts.options, workers)
         if plan is not None and not saved and summary.documents:
             save_plans(plan, proposals, decisions)
     summary.expectation = (
@@ -140,7 +135,7 @@ def redact(
 
 
 def write_run(
-    decided: Iterable[tuple[Outcome, str]],
+    decided: Iterable[Outcome],
     output: Output,
     key: Optional[Key],
     options: FileOptions,
@@ -148,7 +143,7 @@ def write_run(
 ) -> Summary:
     """Writes the copies and the key. A run that redacted nothing writes and replaces nothing."""
     summary = Summary()
-    for outcome in write_all(decided, output, options, workers or joblib.cpu_count(), bool(key)):
+    for outcome in write_all(decided, output, options, workers or joblib.cpu_count()):
         summary.add(outcome)
         if key:
             key.add(outcome)

@@ -70,9 +70,10 @@ class Key:
     def _add_to_index(self, outcome: "Outcome") -> None:
         places: dict[tuple[str, str], dict[str, None]] = {}
         placeholders: dict[tuple[str, str], str] = {}
-        for at, mark in enumerate(outcome.marks):
+        number_at = {each.start: number for number, each in enumerate(outcome.replacements)}
+        for mark in outcome.marks:
             if kind_of(mark.label) in (Kind.PERSON, Kind.BODY):
-                key = mark.label, mark.entity
+                key, at = (mark.label, mark.entity), number_at[mark.start]
                 self._parties.setdefault(key, _Party()).forms[" ".join(mark.text.split())] += 1
                 shown = outcome.replacements[at].placeholder
                 placeholders[key] = max(placeholders.get(key, ""), shown, key=len)

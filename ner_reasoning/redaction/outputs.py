@@ -11,19 +11,18 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Optional
+from typing import Optional, Union
 
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.files.kinds import KINDS, suffix_of
-from ner_reasoning.files.saving import JSONL_ENDINGS, replacing, write_file
+from ner_reasoning.files.saving import JSONL_ENDINGS, SYSTEM_FILES, replacing, write_file
 from ner_reasoning.files.source_file import Refusal
 from ner_reasoning.inference.tagging.resumable import locked
 from ner_reasoning.text.errors import DataError
 
 _NUMBERED = re.compile(r"\d{4,}\.\w+")
+_ANY_TEXT = "surrogatepass"  # JSON may hold half of a pair of surrogates.
 _UNFINISHED = ".redact.partial"
-# The system and the file system put these in any folder.
-_OF_THE_SYSTEM = (".DS_Store", "Thumbs.db", "desktop.ini", "lost+found")
 
 
 class Output:
@@ -36,6 +35,7 @@ class Output:
         # The work is inside a folder, whose parent may be another disk, as a Docker volume's is.
         is_folder = self.form == "folder"
         self.work = self.path / _UNFINISHED if is_folder else Path(f"{self.path}{_UNFINISHED}")
+        self._added: list[Path] = []
         if is_folder:
             self._earlier_copies()
 
@@ -68,32 +68,27 @@ class Output:
                 if is_new:
                     self.path.rmdir()
 
-    def stem_of(self, number: int) -> Optional[Path]:
-        """Says where a copy of a document's own kind goes, less its suffix."""
-        return None if self.is_text else self._copies / f"{number:04}"
+    def stem_of(self, number: int) -> Path:
+        """Says where a document's copy is written, less its suffix."""
+        return self._copies / f"{number:04}"
 
-    def write_text(self, number: int, text: str) -> Optional[str]:
-        """Writes a document as a row or a text file, and gives the name that the file will have."""
+    def add(self, number: int, copy: Union[Path, str]) -> Optional[str]:
+        """Takes a checked copy or a text, and gives the name that its file will have."""
         if self.form == "rows":
+            text = copy if isinstance(copy, str) else copy.read_bytes().decode(errors=_ANY_TEXT)
             self._rows.write(json_line({"id": number, "text": text}))
             return None
-        file = self._copies / f"{number:04}.txt"
-        file.write_bytes(text.encode(errors="surrogatepass"))
-        return self.accept(file)
+        if isinstance(copy, str):
+            text, copy = copy, self.stem_of(number).with_suffix(".txt")
+            copy.write_bytes(text.encode(errors=_ANY_TEXT))
+        if self.form == "file" and not self.is_text and _type_of(copy) != _type_of(self.path):
+            raise Refusal(f"its copy is a {copy.suffix} file, so OUT must end in that or in .txt")
+        self._added.append(copy)
+        return copy.name if self.form == "folder" else self.path.name
 
     def refuse(self, number: int, cause: str) -> None:
         if self.form == "rows":
             self._rows.write(json_line({"id": number, "error": cause}))
-
-    def accept(self, copy: Path) -> str:
-        """Gives the name that a copy will have, unless OUT's name promises another kind."""
-        if self.form == "folder":
-            return copy.name
-        media_type = mimetypes.guess_type(copy)[0] or copy.suffix
-        wanted = mimetypes.guess_type(self.path)[0] or self.path.suffix.lower()
-        if not self.is_text and media_type != wanted:
-            raise Refusal(f"its copy is a {copy.suffix} file, so OUT must end in that or in .txt")
-        return self.path.name
 
     def remove_earlier(self) -> None:
         """Removes what `--force` replaces, so that old copies never stand beside a new key."""
@@ -104,12 +99,11 @@ class Output:
             self.path.write_bytes(b"")  # It keeps its mode.
 
     def publish(self) -> None:
-        copies = [file for file in self._copies.iterdir() if _NUMBERED.fullmatch(file.name)]
         if self.form == "folder":
-            for copy in copies:
+            for copy in self._added:
                 copy.replace(self.path / copy.name)
         elif self.form == "file":
-            with open(copies[0], "rb") as copy_file, replacing(self.path) as file:
+            with open(self._added[0], "rb") as copy_file, replacing(self.path) as file:
                 shutil.copyfileobj(copy_file, file)
         elif self.name != "-":
             self._rows.flush()
@@ -118,12 +112,16 @@ class Output:
 
     def _earlier_copies(self) -> list[Path]:
         """Refuses a folder with anything else in it, which would go out along with the copies."""
-        files = [f for f in self.path.glob("*") if f.name not in (_UNFINISHED, *_OF_THE_SYSTEM)]
+        files = [f for f in self.path.glob("*") if f.name not in (_UNFINISHED, *SYSTEM_FILES)]
         if not all(_NUMBERED.fullmatch(file.name) and file.is_file() for file in files):
             raise DataError(
                 "OUT holds files that `redact` did not write; give it a folder of its own"
             )
         return files
+
+
+def _type_of(file: Path) -> str:
+    return mimetypes.guess_type(file)[0] or file.suffix.lower()
 
 
 def _form_of(name: str) -> str:
@@ -138,5 +136,5 @@ def _form_of(name: str) -> str:
         return "file"
     raise DataError(
         "OUT must end in .jsonl, in .txt or as its one input does, or be a folder, which may"
-" end in /"
+        " end in /"
     )

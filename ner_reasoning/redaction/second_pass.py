@@ -4,11 +4,11 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Any, Optional, Union
 
-from ner_reasoning.files.copying import CopyRequest, checksum_of, write_copies
+from ner_reasoning.files.copying import Copy, CopyRequest, checksum_of, write_copies
 from ner_reasoning.files.kinds import suffix_of
 from ner_reasoning.files.sandbox import isolated
 from ner_reasoning.files.source_file import FileOptions, LeftOut, Refusal
@@ -27,7 +27,7 @@ NUMBERINGS = ("document", "run")
 
 @dataclass(repr=False)
 class Outcome:
-    """What became of one document. It holds the names, but not the rest of the text."""
+    """What became of one document. It holds the names."""
 
     number: int
     source: Path
@@ -36,16 +36,18 @@ class Outcome:
     checksum: str = ""
     refusal: Optional[str] = None  # This cause quotes nothing.
     marks: list[Mark] = field(default_factory=list)
-    replacements: list[Replacement] = field(default_factory=list)  # There is one for each mark.
+    replacements: list[Replacement] = field(default_factory=list)
     places: list[str] = field(default_factory=list)  # These say where each is, if that is known.
     left_out: Counter[LeftOut] = field(default_factory=Counter)
+    text: str = ""  # This is the redacted text of a row, which has no file to read again.
+    copy: Optional[Path] = None
     file: Optional[str] = None  # This is the copy's name, unless it is a row.
 
 
 def decide_all(
     proposals: Proposals, decisions: Decisions, style: str, numbering: str
-) -> Iterator[tuple[Outcome, str]]:
-    """Yields what each document hides, with its redacted text. It needs no model."""
+) -> Iterator[Outcome]:
+    """Yields what each document hides, and its placeholders. It needs no model."""
     pool, real_words = NamePool(), RealWords()
     shared: dict[Any, Union[Numbering, FakeNames]] = {}
 
@@ -68,78 +70,69 @@ def decide_all(
         outcome = Outcome(number, source.file or Path(), source.document.id, source.part)
         if isinstance(plan, Refusal):
             outcome.refusal = f"line {source.line}: {plan.cause}" if source.line else plan.cause
-            yield outcome, ""
+            yield outcome
             continue
-        if source.read:
-            outcome.checksum, outcome.left_out = checksum_of(source.text), source.read.left_out
         outcome.marks = decider.decide(source.text, plan, source.read.fixed if source.read else ())
         outcome.replacements = numbering_of(source.file).replacements(source.text, outcome.marks)
-        yield outcome, replaced(source.text, outcome.replacements)
+        if source.read:
+            outcome.checksum = checksum_of(source.text)
+        else:
+            outcome.text = replaced(source.text, outcome.replacements)
+        yield outcome
 
 
 def write_all(
-    decided: Iterable[tuple[Outcome, str]],
-    output: Output,
-    options: FileOptions,
-    workers: int = 1,
-    needs_places: bool = False,
+    decided: Iterable[Outcome], output: Output, options: FileOptions, workers: int = 1
 ) -> Iterator[Outcome]:
-    """Writes the copies, of several files at once, and yields the outcomes in order."""
+    """Writes the copies, and yields the outcomes in order."""
+    for outcome in _with_copies(decided, output, options, workers):
+        if not outcome.refusal:
+            try:
+                outcome.file = output.add(outcome.number, outcome.copy or outcome.text)
+            except Refusal as refusal:
+                outcome.refusal = refusal.cause
+        if outcome.refusal:
+            output.refuse(outcome.number, outcome.refusal)
+        yield outcome
 
-    def with_texts_written() -> Iterator[Outcome]:
-        for outcome, text in decided:
-            if outcome.refusal:
-                output.refuse(outcome.number, outcome.refusal)
-            elif output.is_text or outcome.part is None:
-                try:
-                    outcome.file = output.write_text(outcome.number, text)
-                except Refusal as refusal:
-                    outcome.refusal = refusal.cause
-            yield outcome
 
-    # The threads only wait, each for a sandbox of its own.
+def _with_copies(
+    decided: Iterable[Outcome], output: Output, options: FileOptions, workers: int
+) -> Iterator[Outcome]:
+    """Copies several files at once. The threads only wait, each for a sandbox of its own."""
+    waiting: deque[Future[list[Outcome]]] = deque()
     with ThreadPoolExecutor(workers) as threads:
-        waiting: deque[Future[list[Outcome]]] = deque()
-        # A mailbox is opened once for all of its messages. Rows need no opening.
-        for _, group in groupby(with_texts_written(), _file_or_row):
-            outcomes = list(group)
-            if outcomes[0].part is None or (output.is_text and not needs_places):
-                waiting.append(done := Future())
-                done.set_result(outcomes)
-            else:
-                waiting.append(threads.submit(_copy_file, outcomes, output, options))
-            if len(waiting) > workers:
+        # A mailbox is opened once for all of its messages.
+        for file, outcomes in groupby(decided, lambda each: each.part is not None and each.source):
+            while len(waiting) > (workers if file else 0):
                 yield from waiting.popleft().result()
+            if file:
+                waiting.append(threads.submit(_copy_file, list(outcomes), output, options))
+            else:
+                yield from outcomes
         while waiting:
             yield from waiting.popleft().result()
-
-
-def _file_or_row(outcome: Outcome) -> Union[Path, int]:
-    return outcome.number if outcome.part is None else outcome.source
 
 
 def _copy_file(outcomes: list[Outcome], output: Output, options: FileOptions) -> list[Outcome]:
     wanted = [outcome for outcome in outcomes if not outcome.refusal]
     requests = {
-        each.part: CopyRequest(each.checksum, each.replacements, output.stem_of(each.number))
+        each.part: CopyRequest(
+            each.checksum, each.replacements, output.stem_of(each.number), output.is_text
+        )
         for each in wanted
     }
-    copies = []
+    copies: list[Union[Copy, Refusal]] = []
+    failure = Refusal("the file changed while it was being redacted")
     try:
-        for copy in isolated(write_copies, outcomes[0].source, options, requests) if wanted else ():
-            copies.append(copy)
-        failure = Refusal("the file changed while it was being redacted")
+        if wanted:
+            copies.extend(isolated(write_copies, outcomes[0].source, options, requests))
     except Refusal as refusal:
         failure = refusal
-    copies += [failure] * (len(wanted) - len(copies))
-    for outcome, copy in zip(wanted, copies, strict=True):
+    for outcome, copy in zip_longest(wanted, copies, fillvalue=failure):
+        assert isinstance(outcome, Outcome)
         if isinstance(copy, Refusal):
-            outcome.refusal = None if output.is_text else copy.cause
-            continue
-        outcome.places, outcome.left_out = copy.places, copy.left_out
-        if copy.path:
-            try:
-                outcome.file = output.accept(copy.path)
-            except Refusal as refusal:
-                outcome.refusal = refusal.cause
+            outcome.refusal = copy.cause
+        else:
+            outcome.copy, outcome.replacements, outcome.places, outcome.left_out = copy
     return outcomes
