@@ -37,3 +37,25 @@ def test_the_loss_sums_over_the_paths_that_agree(shares):
     expected = sum(map(loss, crf.emission(encoded).split([3, 2]), marked, [shares, {}]))
     (actual,) = crf(encoded, layout, tags.encode(marked[0], 5))
     assert_same_values_and_gradients(actual.loss, expected, trained(crf))
+
+
+@pytest.mark.parametrize("allowed", [("A", "B"), ("O", "B")])
+def test_a_stretch_may_have_any_of_its_alternatives(allowed):
+    tags, layout = TagSet(["A", "B"]), layout_of([3])
+    layout.partial = [(3, {})]
+    layout.alternatives = [TokenSpan(1, 3, label) for label in allowed]
+    crf, encoded = randomised(CrfDecoder(tags, 4)), torch.randn(3, 4).double()
+    opens, follows, closes = tags.allowed()
+    label_of_tag = ["O", *"AAAABBBB"]
+
+    every, agreeing = [], []
+    for path in itertools.product(range(len(tags)), repeat=3):
+        pairs = list(itertools.pairwise(path))
+        if opens[path[0]] and closes[path[-1]] and all(follows[pair] for pair in pairs):
+            moves = crf.start[path[0]] + crf.end[path[-1]] + sum(crf.transitions[p] for p in pairs)
+            every.append(moves + crf.emission(encoded)[range(3), path].sum())
+            if path[0] == 0 and all(label_of_tag[tag] in allowed for tag in path[1:]):
+                agreeing.append(every[-1])
+    expected = torch.stack(every).logsumexp(0) - torch.stack(agreeing).logsumexp(0)
+    (actual,) = crf(encoded, layout, tags.encode([], 3))
+    assert_same_values_and_gradients(actual.loss, expected, trained(crf))
