@@ -50,7 +50,10 @@ def test_an_edit_keeps_each_entity_on_its_words(words):
 
 def test_a_title_is_trimmed_and_a_bare_one_is_no_name():
     found = transformed(
-        "[PER Dr. Berg], [PER Dr.], [ORG Dr. Pepper]", type="trim", labels=["PER"], pattern=r"Dr\. ?"
+        "[PER Dr. Berg], [PER Dr.], [ORG Dr. Pepper]",
+        type="trim",
+        labels=["PER"],
+        pattern=r"Dr\. ?",
     )
     assert named(found) == [("Berg", "PER"), ("Dr. Pepper", "ORG")]
 
@@ -74,7 +77,11 @@ def test_a_vote_follows_the_majority_of_a_names_occurrences():
 
 
 def test_a_name_is_swapped_alike_in_every_mention_and_case(tmp_path):
-    settings = {"names_file": str(write(tmp_path / "n", "Okoro\n")), "people": ["PER"], "others": []}
+    settings = {
+        "names_file": str(write(tmp_path / "n", "Okoro\n")),
+        "people": ["PER"],
+        "others": [],
+    }
     text = "[PER J. Berg] met [PER BERG] at the Berg in [LOC Oslo]."
     found = transformed(text, type="other_names", rate=1, **settings)
     assert found.text == "J. Okoro met OKORO at the Berg in Oslo."

@@ -58,6 +58,8 @@ def test_a_word_is_its_first_piece_whatever_is_beside_it(run):
 def test_its_export_gives_the_archives_entities(run, tmp_path):
     texts = [*demo_texts("english")[:4], "", "A\tB\n\n" + "-" * 99]
     export(run.archive, tmp_path / "float")
-    found = [list(load(model, threshold=0.1).pipe(texts)) for model in (run.archive, tmp_path / "float")]
+    found = [
+        list(load(model, threshold=0.1).pipe(texts)) for model in (run.archive, tmp_path / "float")
+    ]
     assert_same_entities(*found)
     assert export(run.archive, tmp_path / "int8", int8=True).greatest_difference < 0.1
