@@ -104,7 +104,9 @@ class ModelProposer(Proposer):
     def _plan(self, document: Document, text: FoldedText, words: list[LikelyWord]) -> Plan:
         context = Context(text.view.text)
         marks = foreign_marks(context.text, self.tagger.backend.splitter.language)
-        found = with_defined_terms(context, word_marks(context, words))
+        is_fitted = not self.tagger.backend.tuning.hidden_labels
+        found = word_marks(context, words, is_fitted)
+        found = found if is_fitted else with_defined_terms(context, found)
         marks += (mark for mark in found if mark.confidence >= _NEARLY * self.threshold)
         marks += [*field_marks(context, self._hidden), *self._pattern_marks(text.view)]
         marks = [*self._rule_marks(document, text), *as_written(marks, text)]

@@ -26,20 +26,24 @@ _IN_CODE, _MAX_CODE_LENGTH = string.ascii_letters + string.digits, 40
 _EDGES = " \n\t.,;:、。\"“”'‘’<>|*=-"
 
 
-def word_marks(context: Context, words: Sequence[LikelyWord]) -> list[Mark]:
+def word_marks(context: Context, words: Sequence[LikelyWord], is_fitted: bool) -> list[Mark]:
     """Gives a mark for each run of sure words that is one name, and one for each other word.
 
-    No threshold has a part in this, so a lower one can only hide more.
+    No threshold has a part in this, so a lower one can only hide more. What a fitted model is sure
+    of is taken as it comes, since its user may have taught it to hide titles or roles.
     """
     text = context.text
     weighed = [_weighed(context, word) for word in words]
     marks = []
     for run in split_when(weighed, lambda left, right: not _continues(text, left, right)):
+        start, end = run[0].start, run[-1].end
         label = max(run, key=lambda word: word.probability).label
-        start, end = _with_right_ends(text, run[0].start, run[-1].end, label)
-        is_ordinary = _is_guarded(label) and context.is_ordinary(start, end)
-        if any(map(str.isalnum, text[start:end])) and not is_ordinary:
-            confidence = sum(word.probability for word in run) / len(run)
+        confidence = sum(word.probability for word in run) / len(run)
+        if _is_guarded(label) and not (is_fitted and confidence >= SURE):
+            start, end = _with_right_ends(text, start, end, label)
+            if context.is_ordinary(start, end):
+                continue
+        if any(map(str.isalnum, text[start:end])):
             marks.append(Mark(start, end, text[start:end], label, confidence))
     return marks
 

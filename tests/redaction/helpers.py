@@ -42,7 +42,7 @@ class ScriptedTagger(Tagger):
     def __init__(self, found=None, language=None, tuning=None, **settings):
         backend = SimpleNamespace(
             label_groups=[["PER", "ORG", "LOC", "ID", "TIME"]],
-            tuning=tuning or Tuning(),
+            tuning=tuning or Tuning(hidden_labels=("PER", "ORG", "LOC", "ID")),
             splitter=SimpleNamespace(language=language),
             corrections=(),
             names=None,

@@ -96,7 +96,8 @@ def test_a_ready_model_hides_its_chosen_labels_and_a_fitted_one_all():
     ready = ScriptedTagger(found, tuning=Tuning(hidden_labels=("PER",)))
     assert hidden_by(ready, text) == "[PER 1] left in 2020"
     assert hidden_by(ready, text, ["all"]) == "[PER 1] left in [TIME 1]"
-    assert hidden_by(ScriptedTagger(found), text) == "[PER 1] left in [TIME 1]"
+    fitted = ScriptedTagger({**found, "Ms Ilka": PER}, tuning=Tuning())
+    assert hidden_by(fitted, f"Ms {text}") == "[PER 1] left in [TIME 1]"
     with pytest.raises(DataError, match=r"`labels` has \['PERSON'\]"):
         hidden_by(ready, text, ["PERSON"])
 
