@@ -12,7 +12,7 @@ from ner_reasoning.text.document import Document, Entity
 
 
 def with_entity_ids(document: Document, links: Optional[Links] = None) -> Document:
-    """The document with an `entity_id` for each mention, and a `link` where one is known.
+    """Gives each mention an `entity_id`, and a `link` where one is known.
 
     Ids count from 1 in the order of first mention. Ids and links that were there are kept.
     """
@@ -34,7 +34,7 @@ def with_entity_ids(document: Document, links: Optional[Links] = None) -> Docume
 
 
 def with_links(document: Document, links: Optional[Links] = None) -> Document:
-    """The document with a `link` for each mention of a name that has an id, here or in its row."""
+    """Gives a `link` to each mention of a name that has an id, here or in its row."""
     if not links and not any(name.id for name in document.known_names):
         return document
     pairs = zip(document.entities, _groups_and_links(document, links)[1], strict=True)

@@ -33,7 +33,7 @@ class Group:
 
 
 def group_mentions(text: str, mentions: Sequence[Entity]) -> list[Group]:
-    """Each mention's group. A short form joins a longer name only if it fits no other."""
+    """Gives each mention's group. A short form joins a longer name only if it fits no other."""
     forms = [_form_in(text, mention) for mention in mentions]
     first_mentions: dict[Form, Entity] = {}
     for form, mention in zip(forms, mentions, strict=True):
@@ -64,7 +64,7 @@ def group_mentions(text: str, mentions: Sequence[Entity]) -> list[Group]:
 def _candidates(
     text: str, mention: Entity, fuller: dict[tuple[str, str], list[Group]]
 ) -> set[Group]:
-    """The groups that a form may join, given where its first mention stands."""
+    """Gives the groups that a form may join, given where its first mention stands."""
     if anywhere := fuller.get((mention.label, ANYWHERE)):
         return set(anywhere)
     follows_the = "the " in text[max(0, mention.start - 4) : mention.start + 4].lower()
@@ -101,7 +101,7 @@ def _only_fitting(form: Form, candidates: set[Group]) -> Optional[Group]:
 def _other_names(
     text: str, mentions: Sequence[Entity], forms: Sequence[Form]
 ) -> Iterator[tuple[Form, Form]]:
-    """The shorter and the longer of two names that the text gives as one: "Norvane Oil (NO)"."""
+    """Yields the shorter and the longer of two names given as one, as in "Norvane Oil (NO)"."""
     for (left, left_form), (right, right_form) in pairwise(zip(mentions, forms, strict=True)):
         if left.label != right.label or not 0 < right.start - left.end < 40:
             continue

@@ -24,5 +24,5 @@ class KnownNames:
         return self._list.exact_spans(words)
 
     def rules(self) -> list[Rule]:
-        """The corrections that force each name to be an entity."""
+        """Gives the corrections that force each name to be an entity."""
         return [Rule("always", name.type, name.text) for name in self.names]

@@ -16,7 +16,7 @@ def read_words(path: PathOrStr, encoding: Optional[str] = None) -> set[str]:
 
 
 def vector_coverage(documents: Sequence[Document], words: set[str]) -> dict[str, float]:
-    """The shares of tokens and of distinct words that have a vector, ignoring case."""
+    """Gives the shares of tokens and of distinct words that have a vector, ignoring case."""
     tokens = [word for document in documents for sentence in _forms(document) for word in sentence]
     return {
         "tokens": sum(token in words for token in tokens) / max(len(tokens), 1),
@@ -25,7 +25,7 @@ def vector_coverage(documents: Sequence[Document], words: set[str]) -> dict[str,
 
 
 def lexicon_coverage(documents: Sequence[Document], words: set[str]) -> dict[str, float]:
-    """The shares of tokens inside a lexicon word, and of entities that are one, ignoring case."""
+    """Gives the shares of tokens in a lexicon word and of entities that are one, in any case."""
     matcher = Matcher({word: 0 for word in words if len(word) > 1})
     tokens = covered = listed = 0
     for document in documents:

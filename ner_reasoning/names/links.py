@@ -25,7 +25,7 @@ class Links:
         return bool(self._names)
 
     def _find(self, text: str, label: str) -> Optional[str]:
-        """The name's id, unless the list gives it none or several."""
+        """Gives the name's id, unless the list has none or several."""
         for key in _keys(text, label):
             if key not in self._names:
                 continue

@@ -51,7 +51,7 @@ class Matcher:
 
 
 def _spaced(tokens: Sequence[str]) -> list[str]:
-    """The tokens, with a space in front only where no splitting would have cut without one.
+    """Puts a space before a token only where no splitting would have cut without one.
 
     So "a part" is not "apart", but "AT & T" is "AT&T", "B 52" is "B52", and single letters join.
     """
@@ -65,13 +65,13 @@ def _spaced(tokens: Sequence[str]) -> list[str]:
 
 @lru_cache(1 << 15)
 def _edges(token: str) -> list[tuple[str, bool]]:
-    """For the token's start and its end: the script there, and whether it goes on in it."""
+    """Gives the script at each end of the token, and whether it goes on in it."""
     pairs = [(token[:1], token[1:2]), (token[-1:], token[-2:-1])]
     return [(_script(edge), _script(edge) == _script(inner)) for edge, inner in pairs]
 
 
 def _script(character: str) -> str:
-    """Such as LATIN or DIGIT. It is empty for all that needs no space beside it."""
+    """Gives a name such as LATIN or DIGIT, or none for all that needs no space beside it."""
     if not is_word_character(character):
         return ""
     script = "DIGIT" if character.isdigit() else unicodedata.name(character, "").partition(" ")[0]

@@ -18,7 +18,7 @@ Names = Union[PathOrStr, Mapping[str, str]]
 
 # Four places in a name, each with the list's case and with another.
 KINDS_PER_TYPE = 8
-_MOST_TYPES = 1000
+_MAX_TYPES = 1000
 _CASE_CHANGE = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})")
 
 
@@ -30,7 +30,7 @@ class NameMatch(NamedTuple):
     has_its_case: bool
 
     def kinds(self, types: Sequence[str]) -> list[list[int]]:
-        """For each token, a number from 1 up for each of the name's types, among all `types`."""
+        """Gives each token a number from 1 up for each of the name's types, among all `types`."""
         length = self.end - self.start
         places = [4] if length == 1 else [1, *[2] * (length - 2), 3]  # as the tags B, M, E and S
         bases = [KINDS_PER_TYPE * types.index(kind) + 4 * self.has_its_case for kind in self.types]
@@ -70,7 +70,7 @@ class NameList:
         return [TokenSpan(m.start, m.end, kind) for m in matches for kind in m.types]
 
     def in_document(self, document: Document) -> Iterator[Span]:
-        """The exact spans of a document that has been split, as offsets in its text."""
+        """Gives the exact spans of a split document, as offsets in its text."""
         if not self.names:
             return
         for sentence, words in zip(document.sentences or [], document.tokens(), strict=True):
@@ -97,7 +97,7 @@ class NameList:
 def read_names(
     source: Names, encoding: Optional[str] = None, types: Optional[Sequence[str]] = None
 ) -> list[Name]:
-    """From a mapping of names to types, or a file. If `types` are given, others are refused."""
+    """Reads a mapping of names to types, or a file. If `types` are given, others are refused."""
     if isinstance(source, Mapping):
         rows = [("names", ListRow(0, str(name), str(kind))) for name, kind in source.items()]
     else:
@@ -112,7 +112,7 @@ def read_names(
             raise DataError(f"{where}: the model knows the types {list(types)}, not {kind!r}")
         names.append(Name(text, spelled.get(kind, kind), " ".join(row.id.split())))
     count = len({name.type for name in names})
-    if types is None and count > min(_MOST_TYPES, max(20, len(names) / 2)):
+    if types is None and count > min(_MAX_TYPES, max(20, len(names) / 2)):
         raise DataError(
             f"{source}: {len(names):,} names have {count:,} types, so the second column cannot be"
             " theirs; give each line a name, a tab and a type, or a header such as name,type"
@@ -121,7 +121,7 @@ def read_names(
 
 
 def _rows(path: PathOrStr, encoding: Optional[str]) -> list[tuple[str, ListRow]]:
-    """Each row, with its place."""
+    """Yields each row, with its place."""
     lines = ((n, line.rstrip("\n")) for n, line in read_lines(path, encoding) if line.strip())
     rows = list(list_rows(path, lines, has_names=True))
     if not any(row.type.strip() for row in rows):

@@ -25,14 +25,14 @@ class Rule(NamedTuple):
 
 
 def read_rules(source: Rules) -> list[Rule]:
-    """From triples, or a file with a kind, a label and a text on each line, between tabs."""
+    """Reads triples, or a file with a kind, a label and a text on each line, between tabs."""
     if isinstance(source, (str, PathLike)):
         return [_rule(where, cells) for where, cells in _file_rows(source)]
     return [_rule(f"correction {number}", cells) for number, cells in enumerate(source, start=1)]
 
 
 def _file_rows(path: PathOrStr) -> Iterator[tuple[str, list[str]]]:
-    """Each rule's place and its three cells. A fourth is a note."""
+    """Yields each rule's place and its three cells. A fourth is a note."""
     for number, line in read_lines(path):
         written = line.strip().split("\t")
         where, cells = place(path, number), [unquoted(cell.strip()) for cell in written[:3]]
@@ -65,7 +65,7 @@ def _rule(where: str, cells: Sequence[str]) -> Rule:
 
 
 def with_model_labels(rules: Sequence[Rule], labels: Sequence[str]) -> list[Rule]:
-    """The rules, with a label in another case spelled as the model's. A dead rule is warned of."""
+    """Spells each rule's label as the model does, and warns of a rule that can do nothing."""
     spelled = {**{label.lower(): label for label in labels}, **{label: label for label in labels}}
     rules = [
         rule._replace(label=spelled.get(rule.label) or spelled.get(rule.label.lower(), rule.label))

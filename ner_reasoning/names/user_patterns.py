@@ -30,7 +30,7 @@ class Pattern:
             self._narrow = self._as_written
 
     def find(self, text: str) -> list[Offsets]:
-        """Its matches in the text, and in the text with half-width forms and plain marks."""
+        """Gives its matches in the text, and in the text with half-width forms and plain marks."""
         found = list(self._search(self._as_written, text))
         if not text.isascii():
             found += self._search(self._narrow, _narrow(text))

@@ -19,6 +19,7 @@ _LINE = re.compile(r"[^\n]*\n?")
 _CELL = re.compile(r'"[^"\n]*"|[^\s|,;](?:[^\s|,;]| (?=[^\s|])|[,;](?= \S)|(?<=\d),(?=\d{3}\b))*')
 _RULED_LINE = re.compile(r"[ |+]*[-=][-=|+: ]*\s*")
 _MIN_ROWS = 2
+_MAX_CELL_LENGTH = 60  # What is longer is more often prose that happens to line up.
 
 
 def columns_in(text: str) -> Iterator[TableColumn]:
@@ -29,7 +30,8 @@ def columns_in(text: str) -> Iterator[TableColumn]:
         headings, *body = table
         if width > 1 and len(body) >= _MIN_ROWS:
             for (start, end), *cells in zip(headings, *body, strict=True):
-                yield TableColumn(text[start:end], cells)
+                short = [cell for cell in cells if cell[1] - cell[0] <= _MAX_CELL_LENGTH]
+                yield TableColumn(text[start:end], short)
 
 
 def judge_columns(text: str, plan: Plan, columns: Iterable[TableColumn]) -> Plan:

@@ -22,7 +22,7 @@ _OTHER_SCRIPT = {
         rf"(?V1){_PASSAGE.format(_NOR_CHINESE)}|{_LATIN_WORD}(?:[ ,.'’&-]{{1,3}}{_LATIN_WORD})+"
     ),
 }
-_PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?=[^\n:]{40}))*")
+_PARAGRAPH = re.compile(r"\S(?:[^\n]|(?<=[^\n]{40})\n(?=\S))*")
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-zß-ÿ]+(?![^\s,.])")
 _ENGLISH_WORDS = words_in(
     "the and of to is that for with you it be this are at by or have not from"

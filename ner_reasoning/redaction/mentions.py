@@ -6,6 +6,7 @@ from itertools import islice
 
 from ner_reasoning.names.common_words import Kind, kind_of
 from ner_reasoning.names.searching import FoldedText, is_in_address, search_key
+from ner_reasoning.names.short_forms import is_chinese_name
 from ner_reasoning.names.spreading import (
     ACRONYM,
     INITIALS,
@@ -66,7 +67,10 @@ class Mentions:
             return confidence >= _MIN_CONFIDENCE and written == name.text and not is_plain
         if how in (ACRONYM, INITIALS):
             return written.isupper() and not is_plain and (how == ACRONYM or not self._elsewhere)
-        if key in EVERYDAY_NAMES and self._elsewhere:
+        # A Chinese given name is mostly a word as well, and so is a plain password.
+        is_given_name = how != WHOLE and is_chinese_name(key) and len(key) == 2
+        is_word = key in EVERYDAY_NAMES or (name.label == "SECRET" and key.isalpha())
+        if self._elsewhere and (is_word or is_given_name):
             return False
         is_person = kind_of(name.label) is Kind.PERSON
         if " " in key or not written.islower():

@@ -31,9 +31,10 @@ _ID_CUES = (
     r"|id|ref|reference|case|docket|policy|claim|nos?\.|no(?= ?:)|number|code(?= ?:)|#|qq"
     "|[证卡案院诊历单工学编序机架牌税册同车字]号|[号代编验]码|护照|[份行胞住驶]证"
 )
+# A plain word counts as a login only after a colon or the like, and not in "your username will".
 _LOGIN_CUES = (
-    r"(?:user|login|handle|skype|telegram|wechat|instagram)(?=\"? ?[:=])|user[ _]?(?:name|id)"
-    r"|(?:user|login|account)(?=\s+[a-z]+[\d_.]\w)|(?:password|publickey) for"
+    r"(?:user|login|user[ _]?(?:name|id)|account(?! ?[:=])|handle|skype|telegram|wechat|instagram)"
+    r"(?=\"? ?[:=]|(?: is)?\s+[a-z]+[\d_.]\w)|user ?name(?= is)|password for(?= \w+ from)"
     "|微信|[用账帐]户名|[账帐音手钉博宝]号"
 )
 _STREETS = "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Boulevard|Blvd|Way|Place|Square|Terrace"

@@ -23,7 +23,7 @@ _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 def is_chinese(text: str) -> bool:
-    """Whether the text has at least one Han character for every four Latin letters."""
+    """Says whether the text has at least one Han character for every four Latin letters."""
     han = 0 if text.isascii() else len(_HAN.findall(text))
     return han > 0 and 4 * han >= len(_LATIN.findall(text))
 
@@ -33,12 +33,12 @@ def has_surrogate(text: str) -> bool:
 
 
 def is_word_character(character: str) -> bool:
-    """A letter or digit of a script that puts spaces between its words."""
+    """Says whether it is a letter or digit of a script that puts spaces between its words."""
     return character.isalnum() and character < "\u2e80"  # where the CJK blocks begin
 
 
 def spaced(tokens: Sequence[str]) -> list[str]:
-    """The tokens with a space in front only where two words would run together.
+    """Puts a space before a token only where two words would run together.
 
     So "a part" is not "apart", but "AT & T" is "AT&T", and single characters join up.
     """
@@ -56,7 +56,7 @@ def visible_offsets(text: str) -> list[int]:
 
 
 def utf16_offsets(text: str) -> list[int]:
-    """For each offset in code points, that in the units of JavaScript, where an emoji is two."""
+    """Gives each offset in the units of JavaScript, where an emoji counts as two."""
     return list(accumulate((1 + (character > "\uffff") for character in text), initial=0))
 
 
@@ -66,7 +66,7 @@ def skip_gap(text: str, position: int) -> int:
 
 
 def skip_unseen(text: str, position: int) -> int:
-    """As `skip_gap`, and past invisible marks too."""
+    """Moves past any gap and any invisible marks."""
     while _UNSEEN.match(text, position):
         position += 1
     return position
@@ -82,7 +82,7 @@ def trim(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def trim_unseen(text: str, start: int, end: int) -> tuple[int, int]:
-    """As `trim`, and past invisible marks too."""
+    """Moves both offsets inwards past any gap and any invisible marks."""
     while start < end and _UNSEEN.match(text, start):
         start += 1
     while start < end and _UNSEEN.match(text, end - 1):
@@ -91,12 +91,12 @@ def trim_unseen(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def fold_width(text: str) -> str:
-    """Full-width forms as half-width and lone surrogates as U+FFFD. No offset moves."""
+    """Makes full-width forms half-width, and lone surrogates U+FFFD. No offset moves."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text.translate(_HALF_WIDTH))
 
 
 def canonical(word: str) -> str:
-    """NFKC with single spaces only, so that a vocabulary's files give the word back as it was."""
+    """Applies NFKC and single spaces, so that a vocabulary's files give the word back whole."""
     if word.isascii() and word.isalnum():
         return word
     return _GAPS.sub(" ", unicodedata.normalize("NFKC", fold_width(word))).strip()
@@ -104,7 +104,7 @@ def canonical(word: str) -> str:
 
 @lru_cache(maxsize=1 << 15)
 def normalise_token(token: str) -> str:
-    """The form in which a token reaches the indexers."""
+    """Gives the form in which a token reaches the indexers."""
     if len(token) > LONGEST_WORD:
         token = token[: LONGEST_WORD // 2] + token[-LONGEST_WORD // 2 :]
     return canonical(token)

@@ -16,7 +16,6 @@ class Language:
     encoder: str  # the one that `fit` takes by default
     # A token is a character, so there is no case to vary and no spelling for a model to read.
     by_character: bool = False
-    simplify_chinese: bool = False  # whether traditional characters are read as simplified ones
     base: Optional[str] = None  # the ready model that `fit` may start from
     fast_base: Optional[str] = None  # the same for the preset `fast`
     demo: Optional[str] = None  # its folder in fixtures/demo
@@ -35,7 +34,6 @@ CHINESE = Language(
     "Chinese",
     "google-bert/bert-base-chinese",
     by_character=True,
-    simplify_chinese=True,
     base="base-zh",
     demo="chinese",
 )
@@ -48,11 +46,11 @@ _LONG_CODES = {"eng": "en", "zho": "zh", "chi": "zh", "cmn": "zh"}
 # The detector reads this many stretches of this many characters, from all over the text.
 _STRETCHES, _STRETCH = 40, 500
 # A few names say nothing of a language: another must lead English by this log probability.
-_LEAST_EVIDENCE = 15
+_MIN_EVIDENCE = 15
 
 
 def language_of(code: str) -> Language:
-    """The record for a code such as `de`, `en-GB` or `zh_TW`."""
+    """Gives the record for a code such as `de`, `en-GB` or `zh_TW`."""
     if not (isinstance(code, str) and (match := _CODE.fullmatch(code.lower()))):
         raise DataError(f"language must be a code of ISO 639, such as en, zh or de, not {code!r}")
     code = _LONG_CODES.get(match[1], match[1])
@@ -62,7 +60,7 @@ def language_of(code: str) -> Language:
 
 
 def detect_language(text: str) -> Language:
-    """ENGLISH, CHINESE or OTHER."""
+    """Says whether a text is in ENGLISH, in CHINESE or in an OTHER language."""
     from py3langid import rank  # it needs NumPy, which most commands do without
 
     step = max(_STRETCH, len(text) // _STRETCHES)
@@ -78,4 +76,4 @@ def detect_language(text: str) -> Language:
         return OTHER
     words = " ".join(regex.findall(r"\p{L}+", sample.lower()))
     scores = dict(rank(words))
-    return OTHER if max(scores.values()) - scores[ENGLISH.code] > _LEAST_EVIDENCE else ENGLISH
+    return OTHER if max(scores.values()) - scores[ENGLISH.code] > _MIN_EVIDENCE else ENGLISH

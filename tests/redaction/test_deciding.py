@@ -13,7 +13,7 @@ from ner_reasoning.redaction.placeholders import STYLES, Numbering
 from ner_reasoning.redaction.plan import Decisions, Mark, Plan
 from ner_reasoning.redaction.pool import NamePool
 from ner_reasoning.redaction.threshold import (
-    HIGHEST_THRESHOLD,
+    MAX_THRESHOLD,
     default_threshold,
     expected_coverage,
 )
@@ -209,8 +209,6 @@ def test_the_default_threshold_hides_three_tenths_more_than_the_entities():
     rows = [Coverage(0.5, 0.8, 1.0), Coverage(0.02, 0.95, 1.2), Coverage(0.005, 0.99, 1.4)]
     assert default_threshold(rows) == 0.01
     assert default_threshold(rows[:2]) == 0.02
-    assert (
-        default_threshold([]) == default_threshold([Coverage(0.5, 0.6, 1.5)]) == HIGHEST_THRESHOLD
-    )
+    assert default_threshold([]) == default_threshold([Coverage(0.5, 0.6, 1.5)]) == MAX_THRESHOLD
     assert expected_coverage(rows, 0.01) == rows[1]
     assert expected_coverage(rows, 0.9) is None

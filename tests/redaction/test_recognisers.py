@@ -97,7 +97,7 @@ def test_numbers_are_found_by_a_word_and_among_others(text, expected):
         "She claimed 1,250,000.00 euros, or 12 500 000 crowns, in 1998-2004.",
         "The years 2016 2017 2018 2019, and paragraphs 12-14 (see @ 15).",
         "赔偿1234567.89元，另付12000000元，合同于2019年3月1日生效。",
-        "The password is required, and clause 1.2.3.4 of ISO 27001 says so.",
+        "Your username will come. The password is required by clause 1.2.3.4 of ISO 27001.",
         "Rent\n1200\n1350\n1400\n1500\nat 2026-05-04T10:00:00Z",
     ],
 )

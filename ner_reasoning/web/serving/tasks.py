@@ -65,7 +65,7 @@ class Redacting:
 
 
 def settings_in(query: Mapping[str, str]) -> dict[str, Any]:
-    """The settings that a request's query string gives."""
+    """Reads the settings that a request's query string gives."""
     settings: dict[str, Any] = {}
     for name in _SWITCHES:
         if name in query:
