@@ -22,8 +22,8 @@ from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.evaluation.coverage import covered_share, hidden_ratio
 from ner_reasoning.names.common_words import Kind, kind_of
 from ner_reasoning.redaction.deciding import Decider
+from ner_reasoning.redaction.name_pool import NamePool
 from ner_reasoning.redaction.plan import Plan
-from ner_reasoning.redaction.pool import NamePool
 from ner_reasoning.redaction.proposing import proposer_of
 from ner_reasoning.text.splitting import Splitter
 

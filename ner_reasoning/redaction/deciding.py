@@ -7,12 +7,12 @@ from ner_reasoning.names.common_words import Kind, kind_of
 from ner_reasoning.names.searching import FoldedText, NameMatcher, search_key
 from ner_reasoning.names.short_forms import form_of, short_keys
 from ner_reasoning.names.spreading import Meanings
-from ner_reasoning.redaction.context import Context, mask
 from ner_reasoning.redaction.identities import with_entities, with_names_joined, with_one_label_each
-from ner_reasoning.redaction.mentions import Mentions, rest_of_names
+from ner_reasoning.redaction.name_pool import NamePool
+from ner_reasoning.redaction.other_mentions import MentionFinder, rest_of_names
 from ner_reasoning.redaction.overlaps import apart, outside
 from ner_reasoning.redaction.plan import SURE, Decisions, Mark, Plan
-from ner_reasoning.redaction.pool import NamePool
+from ner_reasoning.redaction.text_context import Context, mask
 from ner_reasoning.text.document import Offsets
 
 
@@ -38,7 +38,7 @@ class Decider:
 
         # What is kept goes first, so that it is the source of no other mention.
         marks = self._without_kept_forms(outside(marks, is_kept))
-        for mentions in (Mentions(marks), self._pool.mentions()):
+        for mentions in (MentionFinder(marks), self._pool.mentions()):
             marks += mentions.find(folded, context, plan.short_forms)
         marks += list(rest_of_names(context, marks))
         marks = self._without_kept_forms(outside(marks, is_kept))
@@ -85,4 +85,4 @@ class Decider:
 
 def hidden_names(marks: Iterable[Mark]) -> NameMatcher[Meanings]:
     """Makes a matcher of the marks' names, to search what is not text, such as markup."""
-    return Mentions(marks).matcher
+    return MentionFinder(marks).matcher

@@ -17,9 +17,9 @@ from ner_reasoning.inference.decoding.budget import batches
 from ner_reasoning.inference.tagging.resumable import resumed
 from ner_reasoning.inference.tagging.streaming import Input, Result
 from ner_reasoning.inference.tagging.workers import predict_stream
-from ner_reasoning.redaction.columns import judge_columns
 from ner_reasoning.redaction.plan import Decisions, Plan
 from ner_reasoning.redaction.proposer import Proposer
+from ner_reasoning.redaction.whole_columns import judge_columns
 from ner_reasoning.text.errors import DataError, PathOrStr, place
 
 

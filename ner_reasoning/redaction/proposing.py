@@ -17,14 +17,14 @@ from ner_reasoning.model_paths import BASES, is_our_model, model_files
 from ner_reasoning.names.row_names import with_known_names
 from ner_reasoning.names.searching import FoldedText
 from ner_reasoning.names.user_patterns import SlowPatternError
-from ner_reasoning.redaction.columns import columns_in, judge_columns
-from ner_reasoning.redaction.context import Context
 from ner_reasoning.redaction.foreign import foreign_marks
 from ner_reasoning.redaction.labelled import LabelledProposer
 from ner_reasoning.redaction.plan import Mark, Plan
 from ner_reasoning.redaction.proposer import Patterns, Proposed, Proposer, as_written, marks_of
 from ner_reasoning.redaction.stated import field_marks, with_defined_terms
+from ner_reasoning.redaction.text_context import Context
 from ner_reasoning.redaction.threshold import default_threshold, expected_coverage
+from ner_reasoning.redaction.whole_columns import columns_in, judge_columns
 from ner_reasoning.redaction.word_marks import word_marks
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError, PathOrStr

@@ -15,10 +15,10 @@ from ner_reasoning.files.source_file import FileOptions, LeftOut, Refusal
 from ner_reasoning.inference.tagging.texts import TABLE_SUFFIXES
 from ner_reasoning.redaction.deciding import Decider
 from ner_reasoning.redaction.fakes import FakeNames, RealWords
+from ner_reasoning.redaction.name_pool import NamePool
 from ner_reasoning.redaction.outputs import Output
 from ner_reasoning.redaction.placeholders import Numbering
 from ner_reasoning.redaction.plan import Decisions, Mark, Plan
-from ner_reasoning.redaction.pool import NamePool
 from ner_reasoning.redaction.proposals import Proposals
 from ner_reasoning.text.replacements import Replacement, replaced
 

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 from ner_reasoning.names.common_words import Kind, kind_of
 from ner_reasoning.names.searching import FoldedText, NameMatcher, letters_of, search_key
-from ner_reasoning.redaction.context import Context, mask
 from ner_reasoning.redaction.ordinary_words import CHINESE_ROLES
 from ner_reasoning.redaction.plan import SURE, Mark
+from ner_reasoning.redaction.text_context import Context, mask
 
 _NAME = r"[^\W\d_][\w'’.-]{0,30}(?: [^\W\d_][\w'’.-]{0,30}){0,3}(?<!\.)"
 _FIELD_END = r" ?$|\t|  | \w{2,20}:"

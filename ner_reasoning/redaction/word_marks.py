@@ -8,9 +8,9 @@ from more_itertools import split_when
 
 from ner_reasoning.inference.decoding.likely_words import LikelyWord
 from ner_reasoning.names.common_words import COMPOUND_SURNAMES, Kind, kind_of
-from ner_reasoning.redaction.context import Context
 from ner_reasoning.redaction.ordinary_words import CHINESE_ORDINARY, HONORIFICS, ROLES
 from ner_reasoning.redaction.plan import SURE, Mark
+from ner_reasoning.redaction.text_context import Context
 from ner_reasoning.text.case_and_script import simplified
 
 # A doubtful word's probability is raised to this power, so that it needs 0.3 to pass 0.03.

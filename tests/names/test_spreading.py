@@ -116,3 +116,8 @@ def test_a_rows_names_overrule_and_their_short_forms_are_found(names):
 def test_a_rows_names_are_checked(names):
     with pytest.raises(DataError, match="known_names"):
         Document("Ann", known_names=names)
+
+
+def test_a_text_too_long_for_a_name_is_not_searched_for():
+    document = document_of(f"[{'a' * 301}], {'a' * 301}, [{'b' * 300}], {'b' * 300}")
+    assert [entity.text[0] for entity in spread(document).entities] == ["a", "b", "b"]

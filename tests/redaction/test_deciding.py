@@ -7,16 +7,16 @@ from hypothesis import strategies as st
 from ner_reasoning import Document
 from ner_reasoning.files.source_file import TableColumn
 from ner_reasoning.inference.tagging.tuning import Coverage
-from ner_reasoning.redaction.columns import judge_columns
 from ner_reasoning.redaction.deciding import Decider, hidden_names
+from ner_reasoning.redaction.name_pool import NamePool
 from ner_reasoning.redaction.placeholders import STYLES, Numbering
 from ner_reasoning.redaction.plan import Decisions, Mark, Plan
-from ner_reasoning.redaction.pool import NamePool
 from ner_reasoning.redaction.threshold import (
     MAX_THRESHOLD,
     default_threshold,
     expected_coverage,
 )
+from ner_reasoning.redaction.whole_columns import judge_columns
 from ner_reasoning.text.document import Span
 from ner_reasoning.text.replacements import replaced, reversed_replacements
 from tests.redaction.helpers import copy_of, labelled, plan_of, redacted

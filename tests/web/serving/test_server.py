@@ -122,6 +122,9 @@ def test_redact_gives_the_commands_rows_and_nothing_of_the_request(server, tmp_p
     assert "[PER 1]" in rows[0]["text"] and "error" in rows[1] and "Voskell" not in str(rows)
     masked = server("/redact?style=mask&labels=PHONE&threshold=0.9", records[0])
     assert masked == (200, {"id": 1, "text": f"{TEXTS[0]}█████"})
+    both = server("/redact?labels=PER&labels=ORG", records[0])
+    assert both == server("/redact?labels=PER,ORG", records[0])
+    assert both != server("/redact?labels=ORG", records[0])
     assert server("/redact?labels=PERSON", records[0])[0] == 422
 
 

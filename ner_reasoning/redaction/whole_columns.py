@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import groupby
 
 from ner_reasoning.files.source_file import TableColumn
-from ner_reasoning.redaction.context import Context
 from ner_reasoning.redaction.overlaps import apart, outside
 from ner_reasoning.redaction.plan import SURE, Mark, Plan
 from ner_reasoning.redaction.recognisers import RECOGNISERS
 from ner_reasoning.redaction.recognising import recognise
+from ner_reasoning.redaction.text_context import Context
 from ner_reasoning.text.characters import trim
 
 _LINE = re.compile(r"[^\n]*\n?")

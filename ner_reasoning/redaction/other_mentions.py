@@ -15,9 +15,9 @@ from ner_reasoning.names.spreading import (
     is_mention,
     with_initials,
 )
-from ner_reasoning.redaction.context import Context
 from ner_reasoning.redaction.ordinary_words import EVERYDAY_NAMES, FIRM_ENDINGS
 from ner_reasoning.redaction.plan import SURE, Mark
+from ner_reasoning.redaction.text_context import Context
 from ner_reasoning.text.document import Entity
 
 _MIN_DIGITS = 6  # A shorter number is too often something else.
@@ -31,7 +31,7 @@ _NEXT_WORD = {
 }
 
 
-class Mentions:
+class MentionFinder:
     """Finds the mentions of some marks' names. `elsewhere` says that those are another text's."""
 
     def __init__(self, marks: Iterable[Mark], elsewhere: bool = False) -> None:

@@ -4,9 +4,9 @@ from typing import Optional
 
 from ner_reasoning.names.common_words import Kind, kind_of
 from ner_reasoning.names.short_forms import ANYWHERE, Form, form_of, short_keys
-from ner_reasoning.redaction.context import mask
-from ner_reasoning.redaction.mentions import Mentions, is_name
+from ner_reasoning.redaction.other_mentions import MentionFinder, is_name
 from ner_reasoning.redaction.plan import Mark, Plan
+from ner_reasoning.redaction.text_context import mask
 
 # A mistake here would be repeated in every file, so a name must be this sure.
 _MIN_CONFIDENCE = 0.9
@@ -20,7 +20,7 @@ class NamePool:
     def __init__(self) -> None:
         self._names: dict[tuple[str, str], Mark] = {}
         self._fuller: dict[tuple[str, str], set[str]] = {}
-        self._mentions: Optional[Mentions] = None
+        self._mentions: Optional[MentionFinder] = None
 
     def add(self, plan: Plan) -> None:
         is_kept = mask(max((end for _, end in plan.kept), default=0), plan.kept)
@@ -32,10 +32,10 @@ class NamePool:
                 self._add_short_forms(form_of(mark.text, mark.label))
                 self._mentions = None
 
-    def mentions(self) -> Mentions:
+    def mentions(self) -> MentionFinder:
         """Gives the finder of the names' mentions, which is made again only after an `add`."""
         if self._mentions is None:
-            self._mentions = Mentions(self._names.values(), elsewhere=True)
+            self._mentions = MentionFinder(self._names.values(), elsewhere=True)
         return self._mentions
 
     def fullest(self, key: str, label: str) -> str:
