@@ -10,11 +10,11 @@ import time
 
 from ner_reasoning import Document, load, read_documents
 from ner_reasoning.redaction.deciding import Decider
+from ner_reasoning.redaction.model_proposer import ModelProposer
 from ner_reasoning.redaction.name_pool import NamePool
 from ner_reasoning.redaction.placeholders import Numbering
 from ner_reasoning.redaction.plan import Plan
 from ner_reasoning.redaction.proposer import marks_of
-from ner_reasoning.redaction.proposing import ModelProposer
 from ner_reasoning.text.document import Span
 
 

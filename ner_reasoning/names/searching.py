@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 import ahocorasick
@@ -36,6 +37,7 @@ class Occurrence(NamedTuple):
     key: str
 
 
+@lru_cache(1 << 14)
 def search_key(name: str) -> str:
     """Gives a name with no case, accents or escapes, and with single spaces."""
     if _PLAIN_NAME.fullmatch(name):  # Most names are, and a view would take ten times as long.

@@ -2,15 +2,18 @@
 
 import ipaddress
 import re
+from functools import cache
+from importlib import import_module
+from types import ModuleType
 
 import phonenumbers
 from stdnum import luhn
-from stdnum.util import get_cc_module
 
 from ner_reasoning.redaction.ordinary_words import DATE, MEASURE
 
 # These are written in digits and punctuation. Those with letters are known by their form alone.
 _NATIONAL_NUMBERS = "au.abn br.cnpj br.cpf ca.sin ch.ssn fr.nir fr.siret in_.aadhaar"
+_MIN_NATIONAL_DIGITS = 9
 _NO_CODE = re.compile(
     rf"{DATE}|{MEASURE}|(?:19|20)\d\d(?:[01]\d[0-3]\d)?|(?:ISO|IEC|RFC|FY)-?[\d-]+"
 )
@@ -26,7 +29,7 @@ def is_card(value: str) -> bool:
 
 
 def is_international_phone(value: str) -> bool:
-    return phonenumbers.is_possible_number_string(re.sub("^00", "+", value), None)
+    return phonenumbers.is_possible_number_string(re.sub("^00", "+", value), "ZZ")
 
 
 def is_national_phone(value: str) -> bool:
@@ -42,8 +45,14 @@ def is_network_address(value: str) -> bool:
 
 
 def is_national_number(value: str) -> bool:
-    modules = (get_cc_module(*name.split(".")) for name in _NATIONAL_NUMBERS.split())
-    return any(module.is_valid(value) and module.format(value) == value for module in modules)
+    if len(_digits(value)) < _MIN_NATIONAL_DIGITS:
+        return False
+    return any(kind.is_valid(value) and kind.format(value) == value for kind in _national_kinds())
+
+
+@cache
+def _national_kinds() -> list[ModuleType]:
+    return [import_module(f"stdnum.{name}") for name in _NATIONAL_NUMBERS.split()]
 
 
 def is_code(value: str) -> bool:

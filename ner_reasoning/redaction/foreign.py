@@ -46,7 +46,9 @@ def foreign_marks(text: str, language: Optional[str]) -> list[Mark]:
             f"it is mostly not in {own.name}, so this model would miss its names; use a model for"
             " its language"
         )
-    return [Mark(*passage.span(), passage[0], LABEL, 1.0, "language") for passage in passages]
+    return [
+        Mark(found.start(), found.end(), found[0], LABEL, 1.0, "language") for found in passages
+    ]
 
 
 def _is_not_english(paragraph: str) -> bool:

@@ -30,7 +30,9 @@ class Numbering:
 
     def reserve(self, text: str) -> None:
         """Keeps from giving out a placeholder that this text already holds."""
-        for match in _LOOKS_LIKE_ONE.finditer(fold_width(text)):
+        if "[" not in (text := fold_width(text)) and "某" not in text:
+            return
+        for match in _LOOKS_LIKE_ONE.finditer(text):
             self._taken.add(match[1] or match[0])
 
     def replacements(self, text: str, marks: Sequence[Mark]) -> list[Replacement]:

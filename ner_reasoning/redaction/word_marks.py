@@ -88,8 +88,10 @@ def _with_right_ends(text: str, start: int, end: int, label: str) -> tuple[int, 
     if start >= end or kind_of(label) is not Kind.PERSON:
         return start, end
     name = simplified(text[start:end])
-    before, after = _BEFORE_PERSON.match(name), _AFTER_PERSON.search(name)
-    start, end = start + len(before[0] if before else ""), end - len(after[0] if after else "")
+    if title := _BEFORE_PERSON.match(name):
+        start += len(title[0])
+    if title := _AFTER_PERSON.search(name):
+        end -= len(title[0])
     # A surname of two characters often looks like an ordinary word, and is then half missed.
     for first in (start - 2, start - 1):
         if first >= 0 and simplified(text[first : first + 2]) in COMPOUND_SURNAMES:

@@ -47,7 +47,8 @@ def without_padding(padded: str, starts: Sequence[int]) -> tuple[str, Sequence[i
     """Drops the padding, and its entries in `starts`, which has one more entry for the end."""
     if PADDING not in padded:
         return padded, starts
-    is_kept = map(PADDING.__ne__, padded + " ")
+    # This has a byte for each character, which is zero only for the padding.
+    is_kept = (padded + " ").encode("ascii", "replace")
     return padded.replace(PADDING, ""), array("q", compress(starts, is_kept))
 
 

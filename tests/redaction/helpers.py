@@ -7,10 +7,10 @@ from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.inference.tagging.tuning import Tuning
 from ner_reasoning.redaction.deciding import Decider
+from ner_reasoning.redaction.model_proposer import ModelProposer
 from ner_reasoning.redaction.placeholders import Numbering
 from ner_reasoning.redaction.plan import Decisions, Plan
 from ner_reasoning.redaction.proposer import marks_of
-from ner_reasoning.redaction.proposing import ModelProposer
 from ner_reasoning.text.document import Span
 from ner_reasoning.text.replacements import replaced
 

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from ner_reasoning import DataError, Document, load
 from ner_reasoning.inference.tagging.tuning import Tuning
 from ner_reasoning.redaction.deciding import Decider
-from ner_reasoning.redaction.proposing import ModelProposer, proposer_of
+from ner_reasoning.redaction.model_proposer import ModelProposer
+from ner_reasoning.redaction.proposing import proposer_of
 from tests.helpers import EXPORT, demo_texts, write_jsonl
 from tests.redaction.helpers import ScriptedTagger, copy_of, hidden_by
 

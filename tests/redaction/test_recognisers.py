@@ -1,7 +1,7 @@
 import pytest
 
 from ner_reasoning import Document
-from ner_reasoning.redaction.proposing import ModelProposer
+from ner_reasoning.redaction.model_proposer import ModelProposer
 from ner_reasoning.redaction.recognising import Recogniser
 from tests.redaction.helpers import ScriptedTagger, copy_of, hidden_by
 

@@ -9,9 +9,9 @@ from starlette.datastructures import QueryParams
 from ner_reasoning.inference.tagging.rows import Row, answer_documents
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.redaction.deciding import Decider
+from ner_reasoning.redaction.model_proposer import ModelProposer
 from ner_reasoning.redaction.placeholders import STYLES, Numbering
 from ner_reasoning.redaction.plan import Plan
-from ner_reasoning.redaction.proposing import ModelProposer
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
 from ner_reasoning.text.replacements import replaced
