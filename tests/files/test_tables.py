@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from openpyxl.comments import Comment
 from openpyxl.styles import Font, PatternFill
 from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.table import Table
 
 from ner_reasoning.files.source_file import Refusal
 from ner_reasoning.text.replacements import replaced
@@ -169,6 +170,17 @@ def test_no_corner_of_a_workbook_keeps_a_name():
     assert openpyxl.load_workbook(BytesIO(copy)).active["A1"].comment.text == "Ask [X 1]"
     assert [counts(source)[kind] for kind in ("hidden column", "invisible cell")] == [1, 3]
     assert [kind.is_unread for kind in source.left_out if "formula" in kind.singular] == [True]
+
+
+def test_a_header_that_is_white_on_its_tables_style_stays_readable():
+    book = openpyxl.Workbook()
+    for row in (["Who"], ["Ola"], ["Zarbeck"]):
+        book.active.append(row)
+    book.active["A1"].font = book.active["A3"].font = Font(color="FFFFFF")
+    book.active.add_table(Table(displayName="Zarbeck", ref="A1:A3"))
+    copy = copy_of(opened("a.xlsx", saved(book)))
+    assert values(copy) == {"Sheet": [["Who"], ["Ola"]]} and "Zarbeck" not in unzipped(copy)
+    assert openpyxl.load_workbook(BytesIO(copy)).active["A1"].font.color is None
 
 
 @pytest.mark.parametrize("name", ["table_without_text_column.csv", "workbook_of_people.xlsx"])

@@ -19,6 +19,7 @@ _SUPERSETS = {
     "shift_jis": "cp932",
     **dict.fromkeys(("euc-kr", "ks_c_5601-1987"), "cp949"),
 }
+_MAX_LINE = 998  # RFC 5322 allows this many bytes.
 _ENCODED_WORD = r"=\?[^?\s]+\?[bq]\?[^?]*\?="
 _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(\s*{_ENCODED_WORD})*", re.I)
 _ADDRESS_HEADER = re.compile("(resent-)?(from|sender|reply-to|to|cc|bcc)", re.I)
@@ -120,7 +121,10 @@ def add_part(mail: EmailMessage, content: bytes, stem: str, suffix: str, is_body
     if maintype == "message":
         parts: tuple[Any, ...] = (email.message_from_bytes(content, policy=WRITING),)
     elif is_body:
-        parts, arguments["cte"] = (content.decode(), subtype), "quoted-printable"
+        # Where its lines are short enough, a body stays as it is, for anyone to search.
+        is_short = all(len(line) <= _MAX_LINE for line in content.splitlines())
+        parts = (content.decode(), subtype)
+        arguments["cte"] = "8bit" if is_short else "quoted-printable"
     else:
         parts = (content, maintype, subtype)
         arguments["params"] = {"charset": "utf-8"} if maintype == "text" else {}

@@ -42,14 +42,14 @@ def escaped(text: str) -> str:
     return _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
-def is_invisible(cell: Any, may_have_other_fill: bool) -> bool:
+def is_invisible(cell: Any) -> bool:
     """Says whether the cell's format shows nothing, or its text has the colour of its fill."""
     if not cell.number_format.strip('; "'):
         return True
     pattern = getattr(cell.fill, "patternType", "gradient")
     if pattern == "solid":
         return _colour(cell.font.color) == _colour(cell.fill.fgColor)
-    return not (pattern or may_have_other_fill) and _colour(cell.font.color) == _WHITE
+    return not pattern and _colour(cell.font.color) == _WHITE
 
 
 def _colour(colour: Any) -> str:

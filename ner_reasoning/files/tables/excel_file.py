@@ -10,8 +10,9 @@ from openpyxl import Workbook
 from openpyxl.comments import Comment
 from openpyxl.utils import get_column_letter
 
+from ner_reasoning.files.office.allowed import FONTS
 from ner_reasoning.files.source_file import LeftOut
-from ner_reasoning.files.tables.cell_text import escaped
+from ner_reasoning.files.tables.cell_text import escaped, is_invisible
 from ner_reasoning.files.tables.grid import GridCell, TableFile
 from ner_reasoning.files.tables.workbook import ShownSheet, is_hidden, shown_sheets
 from ner_reasoning.text.replacements import Replacement
@@ -30,12 +31,6 @@ PAGE_HEADER = LeftOut(
     "sheet's page header and footer were left out", "sheets' page headers and footers were left out"
 )
 
-# A font's name is free text, so only the usual ones are passed on.
-_USUAL_FONT = re.compile(
-    "Aptos( Narrow)?|Arial( Narrow)?|Calibri|Cambria|Consolas|Courier New|Georgia|Helvetica|Tahoma"
-    "|Liberation (Sans|Serif)|Segoe UI|Times New Roman|Verdana|Wingdings"
-    "|宋体|黑体|仿宋|楷体|等线|微软雅黑"
-)
 # A number format may hold words, as in `0 "kg"`.
 _FORMAT_CODE = re.compile(r'\[\$-[\w-]+\]|[\\"]')
 _HAS_WORDS = re.compile(r'"[^"]*[^\W\d][^"]*"|\\[^\W\d]|\[\$\w|[^\x00-\x7f]')
@@ -119,8 +114,10 @@ class ExcelFile(TableFile):
 def _copy_style(cell: Any, new: Any, hidden_formats: set[str]) -> Any:
     """Gives `new` the cell's look, and returns that style for other cells to share."""
     font = copy(cell.font)
-    if not _USUAL_FONT.fullmatch(font.name or ""):
-        font.name = "Calibri"
+    if (font.name or "").lower() not in FONTS:  # A font's name is free text.
+        font.name = "Arial"
+    if cell.value is not None and is_invisible(cell):  # It stood on a fill of its table's style.
+        font.color = None
     new.font, new.fill, new.border = font, copy(cell.fill), copy(cell.border)
     new.alignment = copy(cell.alignment)
     new.number_format = "General" if cell.number_format in hidden_formats else cell.number_format

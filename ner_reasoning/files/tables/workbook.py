@@ -72,8 +72,8 @@ class ShownSheet:
         hidden_columns: Optional[set[int]] = None
         lost_columns: set[int] = set()
         coming, merged = list(self.merged), []
-        # A table's style may put a fill behind white text.
-        has_table = any(self._parts("table"))
+        # A table's style may put a fill behind the white text of its header.
+        header_rows = {CellRange(table.get("ref")).min_row for table in self._parts("table")}
         invisible: dict[int, bool] = {}
         for number, parsed in self.layout.parse():
             if hidden_columns is None:
@@ -89,10 +89,11 @@ class ShownSheet:
                 is_formula, style = fields.pop("is_formula"), fields["style_id"]
                 cell = ReadOnlyCell(self._sheet, **fields)
                 if style not in invisible:
-                    invisible[style] = is_invisible(cell, has_table)
+                    invisible[style] = is_invisible(cell)
+                is_unseen = invisible[style] and number not in header_rows
                 if cell.value is not None and cell.column in hidden_columns:
                     lost_columns.add(cell.column)
-                elif cell.value is not None and (invisible[style] or _is_covered(cell, merged)):
+                elif cell.value is not None and (is_unseen or _is_covered(cell, merged)):
                     self._left_out[HIDDEN_CELL] += 1
                 else:
                     is_unsaved = is_formula and cell.value is None and cell.data_type != "str"
