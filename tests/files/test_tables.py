@@ -128,14 +128,17 @@ def test_hidden_rows_and_sheets_are_left_out_and_counted():
 def test_cells_keep_their_types_and_formats():
     book = openpyxl.Workbook()
     sheet = book.active
-    sheet.append([datetime(1984, 2, 19), 0.25, True, "=not a formula", 1234567, "a_x000D_b"])
+    sheet.append([datetime(1984, 2, 19), 0.25, True, "=not a formula", 1234567, "a_x000D_b", 82501])
+    sheet["G1"].number_format = "[$£-809]#,##0.00"
     sheet["B1"].number_format, sheet["E1"].number_format = '0.0 "kg"', "000\\-00\\-0000"
     sheet["D1"].data_type = "s"
     sheet["A1"].font, sheet["A1"].fill = Font("Arial", b=True), PatternFill("solid", "FFEE00")
     sheet.merge_cells("A2:C2")
     sheet.column_dimensions["A"].width, sheet.freeze_panes = 33, "B2"
     source = opened("a.xlsx", saved(book))
-    assert source.text.startswith("1984-02-19\n0.25\nTrue\n=not a formula\n001-23-4567\na\rb")
+    assert source.text.startswith(
+        "1984-02-19\n0.25\nTrue\n=not a formula\n001-23-4567\na\rb\n£82,501.00"
+    )
 
     copy = openpyxl.load_workbook(BytesIO(copy_of(source))).active
     for old, new in zip(sheet[1], copy[1], strict=True):

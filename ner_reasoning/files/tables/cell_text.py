@@ -15,7 +15,7 @@ _WHITE, _BLACK = "FFFFFF", "000000"
 
 
 def cell_text(cell: Any) -> str:
-    """Gives a date as in ISO 8601, and a phone number or an id with its zeros and dashes."""
+    """Gives a date as in ISO 8601, and an amount, a phone number or an id in its format."""
     value = cell.value
     if value is None or isinstance(value, str):
         return unescaped(value or "")
@@ -24,6 +24,9 @@ def cell_text(cell: Any) -> str:
     if is_date_format(cell.number_format):
         with suppress(OverflowError, ValueError):
             return str(from_excel(value, cell.parent.parent.epoch)).removesuffix(" 00:00:00")
+    if amount := re.search(r"#,##0(\.(0+))?", cell.number_format):
+        currency = re.search(r"(?<!\[)[$£€¥￥₹]", cell.number_format)
+        return f"{currency[0] if currency else ''}{value:,.{len(amount[2] or '')}f}"
     pattern = re.sub(r'[\\"]', "", cell.number_format.rpartition(";")[2])
     places = len(re.findall("[0#]", pattern))
     if isinstance(value, int) and _DIGITS_FORMAT.fullmatch(pattern) and 0 <= value < 10**places:

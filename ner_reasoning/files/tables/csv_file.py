@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 from collections.abc import Iterator, Sequence
-from typing import IO, Optional
+from typing import IO, Any, Optional
 
 from ner_reasoning.files.csv_rows import SAMPLE_LINES, delimiter_of, parse_rows, stated_delimiter
 from ner_reasoning.files.encodings import decoded
@@ -39,11 +39,11 @@ class CsvFile(TableFile):
         first = self._lines[0] if self._lines else ""
         ending = first[len(first.rstrip("\r\n")) :] or "\n"
         quotes_all = first.startswith('"') and f'"{self._delimiter}"' in first
+        quoting: Any = csv.QUOTE_ALL if quotes_all else csv.QUOTE_MINIMAL
         written = [first] if stated_delimiter(first) else []
         for row in rows:
             # The writer quotes only the line breaks of its own terminator, so it must have both.
             stream = io.StringIO()
-            quoting = csv.QUOTE_ALL if quotes_all else csv.QUOTE_MINIMAL
             csv.writer(stream, delimiter=self._delimiter, quoting=quoting).writerow(row)
             written.append(stream.getvalue().removesuffix("\r\n") + ending)
         target.write("".join(written).encode("utf-8-sig" if self._needs_bom else "utf-8"))

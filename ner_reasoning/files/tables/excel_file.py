@@ -51,7 +51,8 @@ class ExcelFile(TableFile):
         formats: set[str] = set()
         for number, sheet in enumerate(shown_sheets(file, left_out), start=1):
             self._sheets.append((sheet, cells := []))
-            others = [(sheet.name, ("name", None))]
+            # Each text outside the cells comes with its kind and what it belongs to.
+            others: list[tuple[str, Any]] = [(sheet.name, ("name", None))]
             for row_number, row in sheet.rows():
                 for cell, text, is_formula in row:
                     cells.append(cell)
@@ -135,6 +136,8 @@ def _copy_layout(sheet: ShownSheet, written: Any) -> None:
         row.hidden = is_hidden(sizes)
         if sizes.get("customHeight") in ("1", "true"):
             row.height = sizes.get("ht")
+    if page := getattr(sheet.layout, "page_setup", None):
+        written.page_setup.orientation = page.orientation
     views = getattr(sheet.layout, "views", None)
     for view in views.sheetView[:1] if views else ():
         written.sheet_view.rightToLeft = view.rightToLeft
