@@ -1,4 +1,4 @@
-"""`convert`: any corpus in another format."""
+"""The `convert` command writes any corpus in another format."""
 
 import argparse
 from pathlib import Path

@@ -15,6 +15,7 @@ from ner_reasoning.files.csv_rows import (
     stated_delimiter,
     unquoted,
 )
+from ner_reasoning.text.characters import is_chinese
 from ner_reasoning.text.errors import DataError, PathOrStr, place
 
 logger = logging.getLogger(__name__)
@@ -103,6 +104,7 @@ def _delimiter(path: PathOrStr, lines: list[str], has_names: bool) -> Optional[s
                 f"{path}: {rows[0][-1]!r} may be a type, or the end of a name; say which with a"
                 " first line of `name,type`, or of `name`"
             )
+        logger.warning("%s: %r is read as one name; a header `name,type` splits it", path, lines[0])
     return whole
 
 
@@ -139,11 +141,16 @@ def _spaced_rows(
     has_tags = any(found[0][1:].islower() for found in notes)
     has_weights = any("." in found[0] for found in notes) and not "".join(sample).isascii()
     has_notes = 2 * len(notes) >= len(sample) and (has_tags or has_weights or not has_names)
-    if has_notes and (counts := [found.string for found in notes if found["count"]]):
+
+    def is_noted(text: str) -> bool:
+        # In jieba's own lists, any line may have notes or lack them.
+        return has_notes or (not has_names and is_chinese(text))
+
+    if counts := [found.string for found in notes if found["count"] and is_noted(found.string)]:
         logger.warning("%s: in lines like %r, the number is read as a frequency", path, counts[0])
     for number, line in lines:
         text = " ".join(line.strip().partition("\t")[0].split())
         if has_labels and (label := _LAST_LABEL.search(text)):
             yield ListRow(number, text[: label.start()], label[1])
         else:
-            yield ListRow(number, _NOTES.sub("", text) if has_notes else text)
+            yield ListRow(number, _NOTES.sub("", text) if is_noted(text) else text)

@@ -57,6 +57,7 @@ def test_a_bad_row_is_reported_by_line(tmp_path, row, cause):
     [
         ("北京\n\n 上海 \r\nＡＴＭ", ["北京", "上海", "ATM"]),
         ("AT&T 3 nz\n北京 34488 ns\n上海 5\n云计算 n\n", ["AT&T", "北京", "上海", "云计算"]),
+        ("北京\n上海\n云计算 5 n\n", ["北京", "上海", "云计算"]),
         ("New York\nApollo 11\nBank of  Kelby\n", ["New York", "Apollo 11", "Bank of Kelby"]),
         ('word,count\n"Kelby, Ltd",12\nKelby,3\n', ["Kelby, Ltd", "Kelby"]),
         ("Our list\nMade:,today\n\nword,count\nKelby,3\n", ["Kelby"]),

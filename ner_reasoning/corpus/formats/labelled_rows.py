@@ -1,4 +1,4 @@
-"""CSV files with a whole text on each row, beside its tags or spans."""
+"""Reads CSV files with a whole text on each row, beside its tags or spans."""
 
 import ast
 import re
