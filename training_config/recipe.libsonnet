@@ -32,6 +32,7 @@ function(
     else 'all';
   local is_deep = encoder_mode != null;
   local is_all_tuned = encoder_mode == 'all';
+  local is_small = is_all_tuned && inherited != null && inherited.inputs.encoder.embedder.type == 'shaped_encoder';
   local between(min, value, max) = std.max(min, std.min(max, std.round(value)));
 
   local s = {
@@ -60,12 +61,12 @@ function(
     // The words' own vectors learn slowly, or they would memorise the training names.
     // With null, they do not learn at all.
     word_lr: 0.002,
-    encoder_lr: if is_all_tuned then 3e-5 else 1e-4,
+    encoder_lr: if is_all_tuned && !is_small then 3e-5 else 1e-4,
     // The first pass soon fits its training data, which leaves the second little gradient.
     reasoner_lr: if has_base then 0.01 else 0.03,
     reasoner: { cosines: false, context_dim: 64, label_noise: 0.1, entity_dropout: 0.1, whole_repeats: true },
     // Showing some words as unknown teaches the model to do without them.
-    word_dropout: if vectors != null || encoder != null then 0.05 else if !is_chinese && tokens < 10000 then 0.3 else 0.15,
+    word_dropout: if vectors != null || encoder != null || has_base then 0.05 else if !is_chinese && tokens < 10000 then 0.3 else 0.15,
     dropout: if is_all_tuned then 0.2 else if is_deep then 0.4 else 0.3,
     // A network that can memorise the names' spelling never learns to consult the document.
     hidden_size: if is_deep then 128 else between(48, tokens / 160, 128),
@@ -91,7 +92,7 @@ function(
         { type: 'piece_vectors', embedding_dim: $.encoder.dim, word_dropout: s.word_dropout },
       dim: if is_deep then encoder.dim else std.min(128, encoder.dim),
     },
-    [if lexicon != null || vectors != null || encoder == null then 'tokens']: if lexicon == null then {
+    [if lexicon != null || vectors != null || (encoder == null && inherited == null) then 'tokens']: if lexicon == null then {
       indexer: { type: if s.simplify_chinese then 'simplified_id' else 'single_id', lowercase_tokens: true },
       embedder: word_vectors,
       dim: token_dim,
@@ -144,7 +145,8 @@ function(
                     + reading,
     // Dev and test must add no word and no label.
     datasets_for_vocab_creation: ['train'],
-    vocabulary: (if is_continued then { type: 'base_vocabulary', model: base.model } else { type: 'ner_vocabulary' })
+    vocabulary: (if inherited == null then { type: 'ner_vocabulary' }
+                 else { type: 'base_vocabulary', model: base.model, continued: is_continued })
                 + given('private', if s.private_words then ['tokens'])
                 + if vectors == null then {} else { vector_files: { tokens: vectors.file } } + encoding(vectors),
     model: {
@@ -165,7 +167,7 @@ function(
         lr: s.lr,
         parameter_groups: own_rate('changes', s.word_lr, std.objectHas(inputs, 'tokens'))
                           + own_rate('reference_weight', s.reasoner_lr, reasoner)
-                          + own_rate('\\.transformer\\.', s.encoder_lr, is_deep && encoder_mode != 'frozen'),
+                          + own_rate('\\.(transformer|shapes)\\.', s.encoder_lr, is_deep && encoder_mode != 'frozen'),
       },
       learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: s.warmup_steps },
       grad_norm: 5,

@@ -31,8 +31,11 @@ class NerVocabulary(Vocabulary):
         min_count: Optional[dict[str, int]] = None,
         encoding: Optional[str] = None,
         private: Optional[list[str]] = None,
+        tokens_to_add: Optional[dict[str, list[str]]] = None,
     ) -> "NerVocabulary":
         counts: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+        for namespace, tokens in (tokens_to_add or {}).items():
+            counts[namespace].update(dict.fromkeys(tokens, 1))
         count_instances(instances, counts, private or ())
         # Vocabulary's own sort by count is stable, so this order breaks its ties.
         counter = {namespace: dict(sorted(items.items())) for namespace, items in counts.items()}

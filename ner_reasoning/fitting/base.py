@@ -15,6 +15,8 @@ from allennlp.common.params import remove_keys_from_params
 from allennlp.models.archival import Archive
 
 from ner_reasoning.corpus.read_options import OPTIONS
+from ner_reasoning.data.hub import REVISIONS
+from ner_reasoning.data.pretrained import EncoderSpec
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.labelling.seen import Seen
 from ner_reasoning.model_paths import BASES
@@ -83,24 +85,19 @@ class Base:
         return bool(self._config("dataset_reader").get("keep_tokens"))
 
     @property
-    def encoder_name(self) -> str:
-        indexer = self._config("dataset_reader")["token_indexers"].get("encoder")
-        if indexer is None:
+    def encoder_spec(self) -> EncoderSpec:
+        if "encoder" not in self._config("dataset_reader")["token_indexers"]:
             raise DataError(
                 f"{self.name}: --base takes a model with a pretrained encoder. To go on from any"
                 " other, give it to --from"
             )
-        return str(indexer["model_name"])
+        return EncoderSpec.saved_in(self.model.vocab, "encoder")
 
     @property
-    def encoder_mode(self) -> Optional[str]:
-        """Says how much of its transformer is trained, in the words of recipe.libsonnet."""
-        if (encoder := encoder_of(self.model)) and not encoder.transformer.is_all_tuned:
-            return "frozen" if encoder.is_frozen else "top"
-        weights = [name for name, _ in self.model.named_parameters()]
-        return "all" if any(".transformer." in name for name in weights) else None
+    def is_tuned(self) -> bool:
+        return encoder_mode(self.model) in ("top", "all")
 
-    def inherited(self, encoder_name: Optional[str]) -> dict[str, Any]:
+    def inherited(self) -> dict[str, Any]:
         """Gives the recipe's `inherited`: the parts of its config that the new model takes."""
         reader, model = self._config("dataset_reader"), self._config("model")
         indexers, embedders = reader.pop("token_indexers"), model.pop("text_field_embedder")
@@ -117,10 +114,11 @@ class Base:
         else:
             reader = {"passage_tokens": reader.get("passage_tokens")}
             model = {"encoder": model["encoder"]}
-            inputs["encoder"]["indexer"]["model_name"] = encoder_name
-            if self.encoder_mode == "frozen":  # Checkpoints leave these weights out.
-                inputs["encoder"]["embedder"]["pretrained_file"] = encoder_name
-        mode = self.encoder_mode
+            # Checkpoints leave frozen weights out, so `train --recover` must find them elsewhere.
+            source = indexers["encoder"]["model_name"]
+            if encoder_mode(self.model) == "frozen" and source in REVISIONS:
+                inputs["encoder"]["embedder"]["pretrained_file"] = source
+        mode = encoder_mode(self.model)
         return {"encoder_mode": mode, "inputs": inputs, "reader": reader, "model": model}
 
     def similar_labels(self, documents: Sequence[Document]) -> dict[str, str]:
@@ -149,6 +147,13 @@ class Base:
         part = self._archive.config.duplicate()[key]
         remove_keys_from_params(part, ["pretrained_file", "initializer", "fetched_from", "tuning"])
         return part.as_dict(quiet=True)
+
+
+def encoder_mode(model: Any) -> Optional[str]:
+    """Says how much of the model's transformer is trained, in the words of recipe.libsonnet."""
+    if (encoder := encoder_of(model)) and not encoder.transformer.is_all_tuned:
+        return "frozen" if encoder.is_frozen else "top"
+    return "all" if any(".transformer." in name for name, _ in model.named_parameters()) else None
 
 
 def named_base(options: Options) -> Optional[Base]:

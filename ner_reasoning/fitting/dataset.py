@@ -161,7 +161,7 @@ def make_dataset(options: Options, base: Optional[Base] = None) -> Dataset:
     if gold:
         dataset = dataset.with_model_labelled(by_model)
     # Folds train a model several times, which fine-tuning and teaching make too slow.
-    is_tuned = options.build == "accurate" or (base and base.encoder_mode in ("top", "all"))
+    is_tuned = options.build == "accurate" or (base and base.is_tuned)
     if options.unlabelled or is_tuned or not dataset.is_small:
         return dataset.with_dev(is_taught=bool(options.unlabelled))
     return dataset

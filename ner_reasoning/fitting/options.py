@@ -13,7 +13,8 @@ from ner_reasoning.files.saving import checksum
 from ner_reasoning.model_paths import model_files
 from ner_reasoning.text.errors import DataError, Paths
 
-PRESETS = ("balanced", "fast", "accurate")
+PRESETS = ("balanced", "small", "fast", "accurate")
+SMALL_BASE = "base-en"
 
 
 def _option(kind: str, help: str, default: Any = None, **more: bool) -> Any:
@@ -33,8 +34,8 @@ class Options:
     test: tuple[str, ...] = _option("FILES", "scored at the end, and used for nothing else")
     preset: Optional[str] = _option(
         "PRESET",
-        "balanced: a frozen encoder, and the default of `fit`. fast: no transformer at run time."
-        " accurate: a fine-tuned encoder, for a GPU or for hours",
+        "balanced: a frozen encoder, and the default of `fit`. small: base-en, tuned whole. fast:"
+        " no transformer at run time. accurate: a fine-tuned encoder, for a GPU or for hours",
         builds=True,
     )
     encoder: Optional[str] = _option("NAME", "a Hugging Face model or folder; none", builds=True)
@@ -71,9 +72,11 @@ class Options:
             raise DataError("--unlabelled needs an encoder for the teacher, or a --teacher")
         if self.teacher and not self.unlabelled:
             raise DataError("--teacher needs texts to label: give them to --unlabelled")
-        is_frozen = self.build == "balanced" and self.has_encoder
-        if self.base not in (None, "none") and not is_frozen:
-            raise DataError("--base MODEL needs the preset `balanced`, with the base's encoder")
+        if self.preset == "small" and (self.encoder or self.base == "none"):
+            raise DataError("the preset `small` tunes a base, so it takes no other encoder")
+        takes_base = self.build in ("balanced", "small") and self.has_encoder
+        if self.base not in (None, "none") and not takes_base:
+            raise DataError("--base MODEL needs the preset `balanced` or `small`, and an encoder")
         given = [f.name for f in fields(self) if "builds" in f.metadata and getattr(self, f.name)]
         if self.from_model and given:
             raise DataError(f"--from keeps the model as it is built, so it cannot take {given}")
@@ -83,6 +86,8 @@ class Options:
         """Makes them from the keywords of `fit`, which are also its flags."""
         given = {name: value for name, value in keywords.items() if value is not None}
         given["train"] = train
+        if given.get("preset") == "small":
+            given.setdefault("base", SMALL_BASE)
         reading = ReadOptions(**{name: given.pop(name) for name in OPTIONS if name in given})
         for name in given:
             if isinstance(getattr(cls, name, None), tuple):  # It takes a list.

@@ -128,6 +128,8 @@ def _describe(dataset: Dataset, recipe: Recipe) -> str:
     lines = [f"Learning from {dataset.summary()}."]
     if not recipe.continued:
         language, encoder = language_of(dataset.language), recipe.encoder_name or "none"
+        if recipe.base and not recipe.encoder_name:
+            encoder = f"that of {recipe.base.name}"
         lines.append(f"The text is in {language.name}, and the encoder is {encoder}.")
         lines += [f"So that entities are in reach, {FINER[way]}." for way in dataset.splitter.finer]
     return "\n".join(lines)

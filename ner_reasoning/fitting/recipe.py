@@ -19,14 +19,15 @@ from ner_reasoning.evaluation.label_groups import (
 from ner_reasoning.evaluation.survey import short_form_share
 from ner_reasoning.fitting.base import Base
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
-from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.options import SMALL_BASE, Options
+from ner_reasoning.modules.seq2seq_encoders.fused_bilstm import FusedBiLstm
 from ner_reasoning.names.name_list import read_names
 from ner_reasoning.names.word_lists import encoding_if_needed, read_entries
 from ner_reasoning.shipped import shipped
 from ner_reasoning.text.case_and_script import simplified
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
-from ner_reasoning.text.languages import language_of
+from ner_reasoning.text.languages import ENGLISH, language_of
 from ner_reasoning.text.wording import counted
 
 logger = logging.getLogger(__name__)
@@ -72,7 +73,7 @@ class Recipe:
         elif self.base and choice.base:
             arguments["base"] = {"model": self.base.path, "labels": choice.base["labels"]}
         if self.base and "base" in arguments:
-            arguments["inherited"] = self.base.inherited(self.encoder_name)
+            arguments["inherited"] = self.base.inherited()
         lines = "".join(
             f"  {name}={json.dumps(value, ensure_ascii=False)},\n"
             for name, value in arguments.items()
@@ -107,7 +108,10 @@ def make_recipe(options: Options, dataset: Dataset, base: Optional[Base] = None)
         settings["simplify_chinese"] = False  # The vectors will be traditional too.
     groups = choose_label_groups(dataset.train)
     _report_losses(dataset.train, groups)
-    arguments["encoder"] = _encoder(options, dataset, base)
+    if base:
+        _check_base(base, options, dataset)
+    if options.has_encoder and not (base and options.base):
+        arguments["encoder"] = _encoder(options, dataset)
     arguments["reasoner"] = _needs_reasoner(dataset.train)
     arguments["label_groups"] = groups if len(groups) > 1 else None
     return Recipe({**arguments, **lists}, base)
@@ -135,21 +139,36 @@ def _is_traditional(documents: list[Document]) -> bool:
     return changed > _TRADITIONAL * len(text)
 
 
-def _encoder(options: Options, dataset: Dataset, base: Optional[Base]) -> Optional[dict[str, Any]]:
-    if not options.has_encoder:
-        return None
-    default = base.encoder_name if base else language_of(dataset.language).encoder
-    name = options.encoder or default
+def _check_base(base: Base, options: Options, dataset: Dataset) -> None:
+    if options.build == "small" and base.name == SMALL_BASE and dataset.language != ENGLISH.code:
+        raise DataError(
+            f"the preset `small` starts from {SMALL_BASE}, which reads English. If your text is"
+            " English, give --language en"
+        )
+    spec = base.encoder_spec
+    if options.encoder and not _spec_of(options.encoder).is_like(spec):
+        raise DataError(f"{base.name} was trained over another encoder than {options.encoder}")
+    has_lists = options.names or options.lexicon or options.vectors
+    if has_lists and not isinstance(base.model.encoder, FusedBiLstm):
+        raise DataError(
+            f"{base.name} has no BiLSTM, so it cannot take --names, --lexicon or --vectors. The"
+            " default preset and base can"
+        )
+
+
+def _spec_of(name: str) -> EncoderSpec:
     try:
-        spec = EncoderSpec.of(name)
+        return EncoderSpec.of(name)
     except UnavailableError as error:
         raise DataError(
             f"the encoder {error}. You can go on with --encoder FOLDER for a copy on disk, or with"
             " --encoder none for a model with nothing pretrained"
         ) from None
-    if base and not spec.is_like(EncoderSpec.saved_in(base.model.vocab, "encoder")):
-        raise DataError(f"{base.name} was trained over another encoder than {name}")
-    config = spec.make_config()
+
+
+def _encoder(options: Options, dataset: Dataset) -> dict[str, Any]:
+    name = options.encoder or language_of(dataset.language).encoder
+    config = _spec_of(name).make_config()
     depth = config.num_hidden_layers
     preset = options.build
     layers = {"fast": 0, "balanced": min(depth, _BALANCED_LAYERS), "accurate": depth}[preset]

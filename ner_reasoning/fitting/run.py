@@ -10,6 +10,7 @@ from allennlp.common.util import prepare_environment
 from allennlp.data import DatasetReader
 
 from ner_reasoning.files.saving import write_file
+from ner_reasoning.fitting.base import encoder_mode
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
 from ner_reasoning.fitting.folder import CONFIG
 from ner_reasoning.fitting.progress import TrainingProgress
@@ -40,9 +41,7 @@ class Run:
     def train(self, screen: Optional[TextIO] = None) -> dict[str, Any]:
         """Returns AllenNLP's metrics. With a `screen`, it shows its progress."""
         if screen:
-            encoder = encoder_of(self.model)
-            is_all_tuned = encoder is not None and encoder.transformer.is_all_tuned
-            is_slow = is_all_tuned and self.trainer.cuda_device.type == "cpu"
+            is_slow = encoder_mode(self.model) == "all" and self.trainer.cuda_device.type == "cpu"
             self.trainer._callbacks.append(TrainingProgress(screen, gives_estimate=is_slow))
         return self._job.run()
 

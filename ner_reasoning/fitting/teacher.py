@@ -34,7 +34,8 @@ def check_texts(unlabelled: Sequence[str]) -> None:
 
 
 def teacher_options(student: Options) -> Options:
-    return replace(student, preset="balanced", unlabelled=(), test=(), vectors=None)
+    base = None if student.preset == "small" else student.base
+    return replace(student, preset="balanced", base=base, unlabelled=(), test=(), vectors=None)
 
 
 def taught(dataset: Dataset, options: Options, teacher: PathOrStr, saved: Path) -> Dataset:

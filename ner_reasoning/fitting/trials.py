@@ -38,7 +38,8 @@ def run_trials(
     choice = first_choice(options, dataset, runs.recipe)
     # Each trial of a student would learn all the taught text, to be judged on a little gold.
     is_student = options.unlabelled and options.build == "fast"
-    changes = changes_to_try(choice, options) if dataset.is_small and not is_student else []
+    is_slow = is_student or (runs.recipe.base and runs.recipe.base.is_tuned)
+    changes = changes_to_try(choice, options) if dataset.is_small and not is_slow else []
     if dataset.dev and changes:
         choice, _ = choose(runs, [dataset], choice, changes, screen)
     if dataset.dev or not (folds := make_folds(dataset)):

@@ -11,7 +11,8 @@ from allennlp.data import Instance, Vocabulary
 from allennlp.modules import Embedding
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
-from ner_reasoning.data.vocabulary import count_instances
+from ner_reasoning.data.pretrained import EncoderSpec
+from ner_reasoning.data.vocabulary import NerVocabulary, count_instances
 from ner_reasoning.models.entity_tagger import EntityTagger
 from ner_reasoning.models.transfer import can_transfer, copy_decoder
 from ner_reasoning.modules.token_embedders.character_cnn import CharacterCnn
@@ -27,17 +28,27 @@ TIED_TO_VOCABULARY = (WordVectors, LexiconMemory, NameListEmbedder, Embedding)
 
 @Vocabulary.register("base_vocabulary", constructor="from_base")
 class BaseVocabulary(Vocabulary):
-    """Holds the vocabulary of `model`, followed by the new words and labels of the instances."""
+    """Is a `ner_vocabulary` with the tokenizer of `model`. With `continued`, it is all of that
+    model's vocabulary, followed by the new words and labels.
+    """
 
     @classmethod
     def from_base(
         cls,
         instances: Iterable[Instance],
         model: str,
+        continued: bool = False,
+        vector_files: Optional[dict[str, str]] = None,
+        encoding: Optional[str] = None,
         private: Optional[list[str]] = None,
         loaded_base: Optional[EntityTagger] = None,  # `fit` opens it once, for all of its runs.
     ) -> Vocabulary:
         vocab = copy.deepcopy((loaded_base or open_archive(model).model).vocab)
+        if not continued:
+            known = {"encoder": [EncoderSpec.saved_in(vocab, "encoder").as_entry()]}
+            return NerVocabulary.from_corpus(
+                instances, vector_files, None, encoding, private, known
+            )
         # An indexer that finds its entries counted already does not open its file again.
         counts: dict[str, Any] = defaultdict(lambda: defaultdict(int))
         for namespace in vocab.get_namespaces():

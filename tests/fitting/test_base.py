@@ -21,7 +21,16 @@ from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.model_paths import BASES, model_path
 from ner_reasoning.predictors.archive import unpacked
-from tests.helpers import DEMO, assert_same_entities, cli, demo_texts, write, write_jsonl
+from tests.helpers import (
+    DEMO,
+    assert_same_entities,
+    cli,
+    demo_texts,
+    tiny_config,
+    train,
+    write,
+    write_jsonl,
+)
 
 ENGLISH = DEMO / "english"
 RENAMED = {"PER": "a", "ORG": "b", "LOC": "c"}  # in the reverse order
@@ -72,7 +81,7 @@ def test_a_new_model_starts_out_as_its_base_under_other_labels(
     tmp_path, frozen_fit, tiny_roberta, renamed
 ):
     names = write(tmp_path / "names.tsv", "Leeds\ttown\n")  # an input that the base lacks
-    options = Options.of(renamed, encoder=tiny_roberta, base=frozen_fit, names=names)
+    options = Options.of(renamed, base=frozen_fit, names=names)
     assert_starts_out_as(Base(str(frozen_fit)), options, tmp_path, demo_texts("english"))
 
 
@@ -85,8 +94,36 @@ def test_a_fast_model_starts_out_as_its_base_with_other_characters(
 
 
 def test_a_tuned_encoder_can_be_a_base(tmp_path, tuned_fit, tiny_roberta, renamed):
-    options = Options.of(renamed, encoder=tiny_roberta, base=tuned_fit)
+    options = Options.of(renamed, base=tuned_fit)
     assert_starts_out_as(Base(str(tuned_fit)), options, tmp_path, demo_texts("english"))
+
+
+def test_the_preset_small_tunes_its_base_and_needs_no_encoder_folder(tmp_path, tiny_bert, renamed):
+    encoder = shutil.copytree(tiny_bert, tmp_path / "encoder")
+    settings = tiny_config("english", trainer__num_epochs=1)
+    indexer = {"type": "shaped_pieces", "model_name": encoder}
+    embedder = {"type": "shaped_encoder", "pretrained_file": encoder}
+    settings["dataset_reader"]["token_indexers"] = {"encoder": indexer}
+    settings["model"] = {
+        "type": "entity_tagger",
+        "text_field_embedder": {"token_embedders": {"encoder": embedder}},
+        "encoder": {"type": "pass_through", "input_dim": 16},
+    }
+    base = train(settings, tmp_path / "base")
+    shutil.rmtree(encoder)
+    small = {"preset": "small", "base": base.archive, "epochs": 1}
+
+    tuned = ner_reasoning.fit(renamed, tmp_path / "small", **small).backend.model
+    again = ner_reasoning.fit(
+        ENGLISH / "test.jsonl", tmp_path / "again", from_model=tmp_path / "small", epochs=1
+    )
+
+    before, after = (m.text_field_embedder.state_dict() for m in (base.model, tuned))
+    assert 0 < max((after[key] - before[key]).abs().max() for key in before) < 1e-3
+    assert again.labels == ["LOC", "ORG", "PER", "a", "b", "c"]
+    with pytest.raises(DataError, match="has no BiLSTM, so it cannot take --names"):
+        ner_reasoning.fit(renamed, tmp_path / "x", names=write(tmp_path / "n", "Leeds\n"), **small)
+    assert Options.of(renamed, preset="small").base == "base-en"
 
 
 @pytest.mark.parametrize(
@@ -114,7 +151,7 @@ def test_fit_says_what_it_started_from_and_scores_every_new_document(
     tmp_path, frozen_fit, tiny_roberta, renamed
 ):
     ner_reasoning.convert(ENGLISH / "test.jsonl", new := tmp_path / "new.jsonl", labels=RENAMED)
-    flags = ("--encoder", tiny_roberta, "--base", frozen_fit, "--epochs", 2)
+    flags = ("--base", frozen_fit, "--epochs", 2)
     outcome = cli("fit", "--train", renamed, new, *flags, "-o", tmp_path / "run")
     assert "a from PER, b from ORG, c from LOC" in outcome.out
     assert "Half as many documents" in outcome.out and "too few examples to judge c" in outcome.out

@@ -55,9 +55,8 @@ def test_train_makes_the_same_model_of_the_config_that_fit_wrote(
     # A cached passage has been rounded, and loading an encoder draws random numbers.
     monkeypatch.setattr(Runs, "encode", lambda *_: None)
     monkeypatch.setattr(BaseModel, "on_start", seeded_after(BaseModel.on_start))
-    options = {start: frozen_fit, "encoder": tiny_roberta if start == "base" else None}
     files = {"train": ENGLISH / "test.jsonl", "dev": ENGLISH / "train.jsonl"}
-    fitted = ner_reasoning.fit(output=tmp_path / "a", epochs=1, **files, **options)
+    fitted = ner_reasoning.fit(output=tmp_path / "a", epochs=1, **files, **{start: frozen_fit})
 
     assert cli("train", tmp_path / "a" / "config.jsonnet", "-s", tmp_path / "b").status == 0
 
