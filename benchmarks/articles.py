@@ -1,4 +1,4 @@
-"""The server against `tag`, on whole articles: python -m benchmarks.articles CORPUS MODEL.
+"""Times the server against `tag`, on whole articles.
 
 Many clients each send one article at once. Both run with a worker for each core.
 """
@@ -22,7 +22,7 @@ from ner_reasoning.inference.tagging.workers import predict_stream
 _CLIENTS, _CHARACTERS = 24, 2600
 
 
-def main(corpus: str, model: str) -> None:
+def run(corpus: str, model: str) -> None:
     whole = "\n\n".join(document.text for document in read_documents(corpus))
     starts = range(0, _CLIENTS * _CHARACTERS, _CHARACTERS)
     texts = [whole[start : start + _CHARACTERS] for start in starts]
@@ -60,7 +60,3 @@ def _post(port: int, body: str) -> int:
     connection = HTTPConnection("127.0.0.1", port, timeout=900)
     connection.request("POST", "/tag", body)
     return connection.getresponse().status
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

@@ -1,16 +1,15 @@
-"""From a new process to one result: python -m benchmarks.first_result PROGRAM MODEL.
+"""Times a new process up to its first result.
 
 PROGRAM is the `ner-reasoning` of the environment to measure.
 """
 
 import resource
 import subprocess
-import sys
 import time
 from statistics import median
 
 
-def main(program: str, model: str) -> None:
+def run(program: str, model: str) -> None:
     seconds = []
     for _ in range(5):
         started = time.perf_counter()
@@ -19,7 +18,3 @@ def main(program: str, model: str) -> None:
         seconds.append(time.perf_counter() - started)
     megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     print(f"{median(seconds):.2f} s, {megabytes:,.0f} MB")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

@@ -1,11 +1,10 @@
-"""Inputs that could grow badly, at two sizes: python -m benchmarks.growth ENGLISH CHINESE CORPUS.
+"""Times inputs that could grow badly, at two sizes.
 
 The first two are models with the `typed` reasoner, and CORPUS is Chinese. Each process may use
 6 GB of data.
 """
 
 import resource
-import sys
 from typing import Any
 
 import numpy as np
@@ -15,12 +14,12 @@ from benchmarks.workers import Worker
 from ner_reasoning.inference.decoding.recurrence import count_recurrences
 from ner_reasoning.text.document import TokenSpan
 
-_MOST_DATA = 6 << 30
+_MAX_DATA = 6 << 30
 
 
 class Jobs:
     def __init__(self, model: str) -> None:
-        resource.setrlimit(resource.RLIMIT_DATA, (_MOST_DATA, _MOST_DATA))
+        resource.setrlimit(resource.RLIMIT_DATA, (_MAX_DATA, _MAX_DATA))
         self._tagger = ner_reasoning.load(model)
         self._tagger("Ready.")
 
@@ -41,7 +40,7 @@ class Jobs:
         return count
 
 
-def main(english: str, chinese: str, corpus: str) -> None:
+def run(english: str, chinese: str, corpus: str) -> None:
     text = "".join(document.text for document in ner_reasoning.read_documents(corpus))
     sentence = "Mr Quill Voskell met Voskell. "
     jobs: list[tuple[Any, ...]] = [
@@ -62,7 +61,3 @@ def main(english: str, chinese: str, corpus: str) -> None:
         print(
             f"{name}: {seconds:.3f} s, {entities:,} entities; peak {before:,.0f} to {after:,.0f} MB"
         )
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

@@ -1,9 +1,8 @@
-"""What 200 nested labels cost: python -m benchmarks.many_labels CORPUS.
+"""Measures what 200 nested labels cost.
 
 The corpus's entities get labels by their text, and each long one's first word a label of its own.
 """
 
-import sys
 import tempfile
 import time
 import zlib
@@ -35,7 +34,7 @@ def _relabelled(document: Document) -> Document:
     return copy
 
 
-def main(source: str) -> None:
+def run(source: str) -> None:
     documents = read_documents(source)
     for corpus in (documents, list(map(_relabelled, documents))):
         with tempfile.TemporaryDirectory() as name:
@@ -52,7 +51,3 @@ def main(source: str) -> None:
                 f"{sum(sizes)} labels in groups of {sizes}: {ready - started:.1f} s to set up,"
                 f" {1000 * (time.process_time() - ready) / _STEPS:.0f} ms a step"
             )
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

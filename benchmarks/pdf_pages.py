@@ -1,11 +1,8 @@
 """Measures the CPU time, the size and the memory of a PDF's copy, without its tagging.
 
-python -m benchmarks.pdf_pages [--pages N] [FILE...]
-
 With no file it takes full pages of the licence, in Times at 11 points. Every 20th word is hidden.
 """
 
-import argparse
 import os
 import re
 import resource
@@ -56,13 +53,9 @@ def measure(name: str, file: IO[bytes]) -> None:
     )
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser("python -m benchmarks.pdf_pages", description=__doc__)
-    parser.add_argument("files", type=Path, nargs="*")
-    parser.add_argument("--pages", type=int, default=10)
-    args = parser.parse_args()
-    for path in args.files:
+def run(files: list[Path], pages: int = 10) -> None:
+    for path in files:
         with open(path, "rb") as opened:
             measure(path.name, opened)
-    if not args.files:
-        measure("licence", BytesIO(licence_pages(args.pages)))
+    if not files:
+        measure("licence", BytesIO(licence_pages(pages)))

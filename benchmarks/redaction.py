@@ -1,9 +1,5 @@
-"""The CPU time of redaction's own stages: beside a model's, and on rosters of growing length.
+"""Times the stages of redaction: beside a model, and on rosters of growing length."""
 
-python -m benchmarks.redaction MODEL CORPUS
-"""
-
-import argparse
 import random
 import string
 import time
@@ -37,13 +33,9 @@ def roster(size: int, seed: int) -> Document:
     return document
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model")
-    parser.add_argument("corpus")
-    args = parser.parse_args()
-    tagger = load(args.model)
-    documents = [Document(document.text) for document in read_documents(args.corpus)]
+def run(model: str, corpus: str) -> None:
+    tagger = load(model)
+    documents = [Document(document.text) for document in read_documents(corpus)]
     tagger(documents[0])
 
     started = time.process_time()
@@ -57,7 +49,3 @@ def main() -> None:
         rosters = [roster(size, seed) for seed in range(files)]
         seconds = seconds_to_decide(rosters, [Plan(marks_of(r.entities, "model")) for r in rosters])
         print(f"{files:,} × {size:,} names: {seconds:.2f} s")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,15 +1,12 @@
-"""Measures `redact` beside `tag` on a corpus, and on folders of a growing number of files.
+"""Measures `redact` beside `tag` on a corpus, and on folders of a growing number of files."""
 
-python -m benchmarks.redaction_runs MODEL CORPUS
-"""
-
-import argparse
 import os
 import random
 import string
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from ner_reasoning import read_documents
@@ -36,24 +33,15 @@ def note(seed: int) -> str:
     return f"Dr Anna {letters.title()} signed."
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model")
-    parser.add_argument("corpus")
-    parser.add_argument("--files", type=int, nargs="*", default=[1_000, 10_000])
-    args = parser.parse_args()
+def run(model: str, corpus: str, files: Sequence[int] = (1_000, 10_000)) -> None:
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
-        texts = write_texts(work / "texts", [each.text for each in read_documents(args.corpus)])
-        tag = measure("tag", args.model, texts, "-o", work / "tagged.jsonl")[0]
-        redact = measure("redact", args.model, texts, "-o", work / "copies")[0]
+        texts = write_texts(work / "texts", [each.text for each in read_documents(corpus)])
+        tag = measure("tag", model, texts, "-o", work / "tagged.jsonl")[0]
+        redact = measure("redact", model, texts, "-o", work / "copies")[0]
         print(f"tag {tag:.1f} s, redact {redact:.1f} s: {tag / redact:.2f} of tag's rate")
-        for count in args.files:
+        for count in files:
             notes = write_texts(work / f"notes{count}", list(map(note, range(count))))
             outputs = ["-o", work / f"copies{count}", "--key", work / f"key{count}.jsonl"]
-            seconds, memory = measure("redact", args.model, notes, *outputs, "--numbering", "run")
+            seconds, memory = measure("redact", model, notes, *outputs, "--numbering", "run")
             print(f"{count:,} files: {seconds:.1f} s, {memory} MB")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,10 +1,9 @@
-"""What spreading, entity ids and links cost: python -m benchmarks.resolving MODEL CORPUS NAMES
+"""Measures what spreading, entity ids and links cost.
 
 All times are CPU time on one thread. The steps work on the gold entities of CORPUS, so that a
 model which finds few does not flatter them. The names of NAMES get ids, so that they are linked.
 """
 
-import argparse
 import random
 import time
 from collections.abc import Callable
@@ -86,10 +85,7 @@ def in_a_roster(size: int) -> None:
     print(f"A roster of {size:,}, listed and in its row: {1e6 * total / size:.0f} µs a name")
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    for argument in ("model", "corpus", "names"):
-        parser.add_argument(argument)
-    beside_the_model(**vars(parser.parse_args()))
+def run(model: str, corpus: str, names: str) -> None:
+    beside_the_model(model, corpus, names)
     for count in (2_000, 20_000):
         in_a_roster(count)

@@ -1,4 +1,4 @@
-"""A server on loopback under load: python -m benchmarks.serving CORPUS MODEL.
+"""Puts a server on loopback under load.
 
 The clients run in this process, on the same cores as the server. Every answer is checked.
 """
@@ -22,7 +22,7 @@ import ner_reasoning
 from ner_reasoning import Document
 from ner_reasoning.inference.tagging.workers import tune_process
 
-_CLIENTS, _MIXED_REQUESTS, _MOST_BYTES = 16, 20_000, 400_000
+_CLIENTS, _MIXED_REQUESTS, _MAX_BYTES = 16, 20_000, 400_000
 
 
 class Case(NamedTuple):
@@ -48,7 +48,7 @@ def _case(documents: list[Document], path: str = "/tag") -> Case:
 
 def _mixed(tagged: list[Document], huge: Document) -> Iterator[Case]:
     chance = random.Random(13)
-    bad = [(b"{", 400), (b"\xff", 400), (b'{"text": 5}', 422), (b" " * (_MOST_BYTES + 1), 413)]
+    bad = [(b"{", 400), (b"\xff", 400), (b'{"text": 5}', 422), (b" " * (_MAX_BYTES + 1), 413)]
     for number in range(_MIXED_REQUESTS):
         draw = chance.random()
         if number % 2000 == 1000:
@@ -100,7 +100,7 @@ def _megabytes(pid: int) -> float:
     return sum(int(re.findall(r"^Pss:\s+(\d+)", text, re.M)[0]) for text in texts) / 1024
 
 
-def main(corpus: str, model: str) -> None:
+def run(corpus: str, model: str) -> None:
     tagger = ner_reasoning.load(model)
     texts = [document.text for document in ner_reasoning.read_documents(corpus)]
     tagged, huge = list(tagger.pipe(texts)), tagger("\n\n".join(texts)[:300_000])
@@ -108,7 +108,7 @@ def main(corpus: str, model: str) -> None:
     tune_process()
     command = [sys.executable, "-m", "ner_reasoning_launcher", "serve", model, "--port", "0"]
     with subprocess.Popen(
-        [*command, "--max-body", str(_MOST_BYTES)], stderr=subprocess.PIPE
+        [*command, "--max-body", str(_MAX_BYTES)], stderr=subprocess.PIPE
     ) as server:
         try:
             port = int(server.stderr.readline().rpartition(b":")[2])  # type: ignore[union-attr]
@@ -134,7 +134,3 @@ def main(corpus: str, model: str) -> None:
                 )
         finally:
             server.terminate()
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

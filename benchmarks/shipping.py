@@ -1,10 +1,12 @@
-"""Exported models against their archives and their rivals, from raw text to JSONL."""
+"""Times exported models against their archives and their rivals, from raw text to JSONL.
 
-import argparse
-import logging
+--against takes spacy, lstm and pipeline, and --beside more of our models. --tokens is for a round.
+"""
+
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,41 +16,38 @@ from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.files.saving import write_file
 
 _OWN = "benchmarks.export_contenders"
-_RIVALS = ("spacy", "lstm", "pipeline")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser("python -m benchmarks.shipping", description=__doc__)
-    parser.add_argument("corpus", choices=rates.LANGUAGES)
-    parser.add_argument("archive", type=Path)
-    parser.add_argument("--against", choices=_RIVALS, nargs="*", default=[])
-    parser.add_argument("--beside", type=Path, nargs="*", default=[], help="more of our models")
-    parser.add_argument("--int8", action="store_true", help="also with its encoder quantised")
-    parser.add_argument("--cores", type=int, default=1)
-    parser.add_argument("--tokens", type=int, default=75_000, help="in a round")
-    parser.add_argument("--work", type=Path, default=Path("runs/benchmarks/shipping"))
-    args = parser.parse_args()
-    logging.disable(logging.WARNING)
-    os.environ["OMP_NUM_THREADS"] = str(args.cores)
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.cores])
+def run(
+    corpus: str,
+    archive: Path,
+    against: Sequence[str] = (),
+    beside: Sequence[Path] = (),
+    int8: bool = False,
+    cores: int = 1,
+    tokens: int = 75_000,
+    work: Path = Path("runs/benchmarks/shipping"),
+) -> None:
+    os.environ["OMP_NUM_THREADS"] = str(cores)
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
 
-    models = {"archive": args.archive, "export": _export(args.archive, args.work / "export")}
-    if args.int8:
-        models["int8"] = _export(args.archive, args.work / "int8", "--int8")
-    models.update({model.name: model for model in args.beside})
+    models = {"archive": archive, "export": _export(archive, work / "export")}
+    if int8:
+        models["int8"] = _export(archive, work / "int8", "--int8")
+    models.update({model.name: model for model in beside})
     workers = {name: Worker(f"{_OWN}:Tagging", model) for name, model in models.items()}
-    workers.update({name: _rival(name, args) for name in args.against})
+    workers.update({name: _rival(name, corpus, archive, work) for name in against})
     settings: dict[str, list[Any]] = {
-        "spacy": [(processes, size) for processes in {1, args.cores} for size in (8, 32, 128)],
+        "spacy": [(processes, size) for processes in {1, cores} for size in (8, 32, 128)],
         "lstm": [32, 64, 256],
         "pipeline": [1, 4],
     }
-    jobs = rates.prediction_jobs(args.corpus, args.work, args.tokens, rounds=3)
+    jobs = rates.prediction_jobs(corpus, work, tokens, rounds=3)
     results = rates.take_turns(workers, settings, jobs)
     for name, result in results.items():
         workers[name].close()
         ratios = ", ".join(
-            f"{result['rate'] / results[n]['rate']:.2f} x {n}" for n in ("archive", *args.against)
+            f"{result['rate'] / results[n]['rate']:.2f} x {n}" for n in ("archive", *against)
         )
         print(
             f"{name}, at {result['setting']}: {result['rate']:,.0f} tokens/s"
@@ -59,30 +58,24 @@ def main() -> None:
 
 def _export(archive: Path, folder: Path, *flags: str) -> Path:
     command = [sys.executable, "-m", "ner_reasoning_launcher", "export", str(archive)]
-    subprocess.run([*command, "-o", str(folder), *flags], check=True)
+    subprocess.run([*command, "-o", str(folder), "--force", *flags], check=True)
     return folder
 
 
-def _rival(name: str, args: argparse.Namespace) -> Worker:
+def _rival(name: str, corpus: str, archive: Path, work: Path) -> Worker:
     if name == "lstm":
-        return Worker(f"{_OWN}:BareLstm", args.archive)
+        return Worker(f"{_OWN}:BareLstm", archive)
     if name == "pipeline":
         return Worker(f"{_OWN}:Pipeline")
-    if not (folder := args.work / f"spacy-{args.corpus}").exists():
-        write_file(
-            args.work / "train.jsonl", jsonl_lines(next(rates.slices(args.corpus, 25_000, "dev")))
-        )
+    if not (folder := work / f"spacy-{corpus}").exists():
+        write_file(work / "train.jsonl", jsonl_lines(next(rates.slices(corpus, 25_000, "dev"))))
         trainer = Worker(
             f"{rates.SPACY}:Training",
-            rates.LANGUAGES[args.corpus],
-            args.work / "train.jsonl",
+            rates.LANGUAGES[corpus],
+            work / "train.jsonl",
             folder,
         )
         for method in ("run", "run", "save"):
             trainer.call(method)
         trainer.close()
     return Worker(f"{rates.SPACY}:Prediction", folder)
-
-
-if __name__ == "__main__":
-    main()

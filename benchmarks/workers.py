@@ -6,8 +6,6 @@ import multiprocessing
 import os
 import re
 import resource
-import subprocess
-import sys
 import time
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -37,12 +35,6 @@ class Worker:
     def close(self) -> None:
         self._pipe.close()
         self._process.join()
-
-
-class Command:
-    def run(self, *arguments: object) -> None:
-        command = [sys.executable, "-m", "ner_reasoning_launcher", *map(str, arguments)]
-        subprocess.run(command, check=True, capture_output=True)
 
 
 def _serve(pipe: Connection, factory: str, arguments: tuple[Any, ...]) -> None:

@@ -9,7 +9,7 @@ from itertools import product
 from pathlib import Path
 
 from experiments.few_documents import files_of, sample
-from experiments.peers import peer_f1
+from experiments.peers import spacy_f1
 from experiments.shared_cache import shared_cache
 from experiments.trial import Trial
 from ner_reasoning import read_documents
@@ -36,7 +36,7 @@ def main() -> None:
             scores = {
                 "with the base": pooled_f1([trial.train(documents, test, seed)]),
                 "with no base": pooled_f1([trial.train(documents, test, seed, with_base=False)]),
-                "spaCy": peer_f1("spacy", "conll", _SECONDS[count], count, seed),
+                "spaCy": spacy_f1("conll", _SECONDS[count], count, seed),
             }
             with open(args.output / "curve.csv", "a", encoding="utf-8") as table:
                 for name, f1 in scores.items():

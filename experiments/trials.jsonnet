@@ -1,11 +1,7 @@
 // Short runs that change one thing each. They never see the test set. The environment variable
 // TRIAL names one, and EXTRA any file or seed that it takes. README.md has the commands and results.
 local common = import '../training_config/common.libsonnet';
-local recommended = {
-  fast: import '../training_config/recommended/fast.jsonnet',
-  english: import '../training_config/recommended/english.jsonnet',
-  chinese: import '../training_config/recommended/chinese.jsonnet',
-};
+local chinese = import '../training_config/recommended/chinese.jsonnet';
 local one_pass = import '../training_config/papers/ne_reasoner_conll2003_one_pass.jsonnet';
 local ne_reasoner = import '../training_config/papers/ne_reasoner_conll2003.jsonnet';
 local ammnht = import '../training_config/papers/ammnht_weibo.jsonnet';
@@ -14,7 +10,6 @@ local dev_only = { evaluate_on_test: false, test_data_path:: null };
 local trainer(changes) = { trainer+: changes };
 local averaging(decay) = trainer({ moving_average::: { type: 'kill_safe', decay: decay } });
 local decoder(part) = { model+: { decoder: part } };
-local reasoner(changes) = { model+: { decoder+: { reasoner+: changes } } };
 local tokens(changes) = { model+: { text_field_embedder+: { token_embedders+: { tokens+: changes } } } };
 local own_rate = trainer({ optimizer+: { parameter_groups+: [[['reference_weight'], { lr: 0.03 }]] } });
 local scaled = { model+: { decoder+: { reasoner: { type: 'dot', scale: 0.088 } } } };  // 1 / sqrt(128)
@@ -37,39 +32,9 @@ local with_case = {
     encoder+: { input_size+: 10 },
   },
 };
-local with_pieces = {
-  local name = 'FacebookAI/roberta-base',
-  dataset_reader+: { token_indexers+: { encoder: { type: 'word_pieces', model_name: name, whole_words: true } } },
-  model+: {
-    text_field_embedder+: { token_embedders+: { encoder: { type: 'piece_vectors', pretrained_file: name, word_dropout: 0.1 } } },
-    encoder+: { input_size+: 128 },
-  },
-};
 // With no dev left, the last epoch is kept.
 local with_dev = { train_data_path: [super.train_data_path, common.data('conll2003/dev.txt.gz')], validation_data_path:: null };
 local lexicon(file) = tokens({ pretrained_file: file }) + { dataset_reader+: { token_indexers+: { tokens+: { lexicon_file: file } } } };
-// These are the vectors of `build-vectors --character-dim 256 --word-dim 128`, in a folder.
-local wide_vectors(folder) =
-  local characters = folder + '/zh_chars.256d.txt.gz';
-  lexicon(folder + '/zh_words.128d.txt.gz')
-  + tokens({ word_dim: 128, embedding+: { embedding_dim: 256, pretrained_file: characters } })
-  + { vocabulary+: { vector_files: { tokens: characters } }, model+: { encoder+: { input_size: 8 + 256 + 3 * 128 } } };
-local with_names(file) = {
-  dataset_reader+: { token_indexers+: { names: { type: 'name_list', names_file: file } } },
-  model+: {
-    text_field_embedder+: { token_embedders+: { names: { type: 'name_list', embedding_dim: 32, name_dropout: 0.1 } } },
-    encoder+: { input_size+: 32 },
-  },
-};
-// The base fixes these two sizes.
-local with_base = with_pieces + trainer({
-  callbacks+: [{ type: 'base_model', model: 'base-en-fast', labels: { PER: 'PER', ORG: 'ORG', LOC: 'LOC', MISC: 'MISC' } }],
-}) + {
-  model+: {
-    text_field_embedder+: { token_embedders+: { characters+: { num_filters: 64 } } },
-    encoder+: { input_size+: 2, hidden_size: 128 },
-  },
-};
 // Three tenths of train stand in for dev. EXTRA is the seed that draws them.
 local other_dev =
   local part(name) = { path: common.data('weibo/train.txt.gz'), part: name, dev_fraction: 0.3, seed: std.parseJson(std.extVar('EXTRA')) };
@@ -83,39 +48,9 @@ local msra_trial(memory=true, hierarchical=true) =
 local an_eighth = { train_data_path: { path: common.data('msra/train.txt.gz'), part: 'dev', dev_fraction: 0.125 } }
                   + trainer({ callbacks+: [{ type: 'last_epoch' }] });
 
-local en = recommended.fast + trainer({ num_epochs: 6 });
-local context = en + reasoner({ context_dim: 64 });
-local zh = recommended.chinese(epochs=10, tuned_vectors=true) + tokens({ embedding+: { word_dropout: 0.05 } })
-           + trainer({ moving_average:: null });
-
 local trials = {
-  en_base: en,
-  en_context: context,
-  en_corrupting: context + reasoner({ label_noise: 0.1 }),
-  en_cosines: context + reasoner({ cosines: true }),
-  en_three_passes: context + { model+: { decoder+: { passes: 3 } } },
-
-  zh_base: zh,
-  zh_averaging: zh + averaging(0.99),
-  zh_word_dropout: zh + tokens({ embedding+: { word_dropout: 0.2 } }),
-  zh_tlstm: zh + decoder('hierarchical_crf'),
-
-  english_unvaried: recommended.english() + { train_data_path+: { vary_splitting: false } },
-  english_pieces: recommended.english() + with_pieces,
-  english_case: recommended.english() + with_case,
-  english_fixed: recommended.english() + tokens({ trainable: false }) + trainer({ optimizer+: { parameter_groups: [] } }),
-  english_base: recommended.english() + with_base,
-
-  chinese: recommended.chinese(),
-  chinese_lexicon: self.chinese + lexicon(std.extVar('EXTRA')),
-  chinese_wide: self.chinese + wide_vectors(std.extVar('EXTRA')),
-  chinese_names: self.chinese + with_names(std.extVar('EXTRA')),
-  chinese_longer: recommended.chinese(epochs=25) + { model+: { dropout: 0.5 } },
-  chinese_tuned: recommended.chinese(tuned_vectors=true),
-  chinese_other_dev: self.chinese + other_dev,
-  tuned_other_dev: self.chinese_tuned + other_dev,
-  tuned_short: recommended.chinese(epochs=7, tuned_vectors=true),
-  tuned_margin: self.chinese_tuned + { model+: { decoder+: { margin: 2 } } },
+  chinese_other_dev: chinese() + other_dev,
+  tuned_other_dev: chinese(tuned_vectors=true) + other_dev,
 
   paper_dropout: one_pass + { model+: { dropout: 0.5 } },
   paper_slow_vectors: one_pass + trainer({ optimizer+: { lr: 0.004, parameter_groups: [[['changes'], { lr: 0.001 }]] } }),

@@ -8,7 +8,7 @@ import torch
 import ner_reasoning
 from ner_reasoning import load, read_documents
 from ner_reasoning.evaluation.comparison import compare
-from ner_reasoning.fitting.base import named_base
+from ner_reasoning.fitting.base import Base, named_base
 from ner_reasoning.fitting.dataset import make_dataset
 from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.recipe import Choice, make_recipe
@@ -49,12 +49,13 @@ def test_a_continued_model_starts_out_as_the_old_one(tmp_path, first_fit):
 
 @pytest.mark.parametrize("start", ["from_model", "base"])
 def test_train_makes_the_same_model_of_the_config_that_fit_wrote(
-    tmp_path, frozen_fit, tiny_roberta, monkeypatch, start
+    tmp_path, frozen_fit, monkeypatch, start
 ):
     monkeypatch.setattr("ner_reasoning.fitting.trials.changes_to_try", lambda *_: [])
     # A cached passage has been rounded, and loading an encoder draws random numbers.
     monkeypatch.setattr(Runs, "encode", lambda *_: None)
     monkeypatch.setattr(BaseModel, "on_start", seeded_after(BaseModel.on_start))
+    monkeypatch.setattr(Base, "similar_labels", lambda *_: {n: n for n in ("LOC", "ORG", "PER")})
     files = {"train": ENGLISH / "test.jsonl", "dev": ENGLISH / "train.jsonl"}
     fitted = ner_reasoning.fit(output=tmp_path / "a", epochs=1, **files, **{start: frozen_fit})
 
