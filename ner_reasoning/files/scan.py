@@ -41,7 +41,7 @@ class ScanFile(PagedFile):
         read_scan(page, picture, self.options.language)
         return page
 
-    def render(self, number: int) -> Rendering:
+    def render(self, number: int, with_slanted_text: bool = True) -> Rendering:
         self._image.seek(number - 1)
         width, height = self._image.size
         if width * height > MAX_FILE_PIXELS:

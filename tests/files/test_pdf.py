@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from ner_reasoning.commands.main import main
 from ner_reasoning.files.pages import paged_file
 from ner_reasoning.files.pdf import PdfFile
 from ner_reasoning.files.source_file import Box, Refusal
@@ -174,6 +175,26 @@ def test_a_chinese_copy_can_be_searched():
     source = opened(pdf(f"BT /Z 14 Tf 20 170 Td <{codes}> Tj ET"))
     assert source.text == "甲方委托周海涛签订本合同"
     assert poppler_text(redacted(source, "周海涛")) == "甲方委托[PER]签订本合同"
+
+
+@needs_readers
+def test_a_watermark_with_a_name_goes_and_the_text_under_it_stays():
+    watermark = "BT /F 24 Tf .7 .7 -.7 .7 30 50 Tm (For Ola Fenn) Tj ET"
+    source = opened(pdf(CLAIM + watermark))
+    assert source.text == "Helen Marsh brought the claim.\nFor Ola Fenn"
+    picture = poppler_picture(redacted(source, "Ola Fenn"))
+    assert darkest(picture, 0, 0, 300, 160) == 255
+    assert ocr_text(picture) == "Helen Marsh brought the claim."
+    assert counts(source) == ["1 watermark with a name was left out"]
+    assert darkest(poppler_picture(redacted(source)), 0, 0, 300, 160) == 0
+
+
+@needs_readers
+def test_the_reported_numbers_are_hidden_by_the_command(tmp_path):
+    main(["redact", "base-en", str(INPUTS / "wrapped_numbers.pdf"), "-o", str(tmp_path / "out")])
+    copy = (tmp_path / "out" / "0001.pdf").read_bytes()
+    for seen in (poppler_text(copy), ocr_text(poppler_picture(copy))):
+        assert "the deposit into" in seen and not re.search(r"\d{3}|Marsh|berg|water", seen)
 
 
 DRAWN = {

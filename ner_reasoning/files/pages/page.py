@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import NamedTuple
@@ -58,6 +58,17 @@ class Page:
             if placed := [row for row in rows if row[2]]:
                 text = "".join(compress(match[0], (row[2] for row in rows)))
                 yield text, enclosing([row[:4] for row in placed]), placed[0][4]
+
+
+def is_slanted(angle: int) -> bool:
+    return 10 < angle % 90 < 80
+
+
+def mask_of(rects: Iterable[Rect], size: tuple[int, int]) -> np.ndarray:
+    mask = np.zeros(size[::-1], bool)
+    for left, top, right, bottom in rects:
+        mask[top:bottom, left:right] = True
+    return mask
 
 
 def enclosing(rects: Sequence[Sequence[int]]) -> Rect:

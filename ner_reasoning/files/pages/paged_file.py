@@ -13,15 +13,17 @@ import numpy as np
 from PIL import Image
 
 from ner_reasoning.files.office.left_out import KEPT_PICTURE
-from ner_reasoning.files.pages.page import PICTURE, Page, Rect, padded
+from ner_reasoning.files.pages.page import PICTURE, Page, Rect, is_slanted, padded
 from ner_reasoning.files.pages.painting import Rendering, cleaned, write_label
 from ner_reasoning.files.sandbox import allow_more_time
 from ner_reasoning.files.saving import replacing
-from ner_reasoning.files.source_file import Box, Refusal, SourceFile
+from ner_reasoning.files.source_file import Box, LeftOut, Refusal, SourceFile
 from ner_reasoning.text.document import Offsets
 from ner_reasoning.text.replacements import Replacement, within
 
 MAX_PAGES = 5000
+
+WATERMARK = LeftOut("watermark with a name was left out", "watermarks with a name were left out")
 
 _LINE = r"[^\n\t]+"
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]+)([-\u00ad\u2010]) ?\n(?=([^\W\d_]+))")
@@ -44,7 +46,7 @@ class PagedFile(SourceFile):
     def read_page(self, number: int) -> Page: ...
 
     @abstractmethod
-    def render(self, number: int) -> Rendering: ...
+    def render(self, number: int, with_slanted_text: bool = True) -> Rendering: ...
 
     def read(self) -> str:
         self.pages = self._cached_pages()
@@ -86,8 +88,13 @@ class PagedFile(SourceFile):
             self.left_out[KEPT_PICTURE if self.options.keep_pictures else PICTURE] += len(
                 page.blanks
             )
-            canvas = cleaned(page, self.render(number), self.options.keep_pictures)
             on_page = within(printed, self._starts[number - 1], self._starts[number])
+            # A box over a name in a watermark would cover much of the page.
+            angles = (angle for each in on_page for *_, angle in page.stretches(_LINE, *each[:2]))
+            has_watermark = any(map(is_slanted, angles))
+            self.left_out[WATERMARK] += has_watermark
+            rendering = self.render(number, with_slanted_text=not has_watermark)
+            canvas = cleaned(page, rendering, self.options.keep_pictures)
             words = _hide(page, canvas, on_page)
             for box in self.boxes:
                 if box.page == number:
@@ -147,7 +154,7 @@ def _hide(
     words, labels, position = [], [], 0
     for start, end, _, _, placeholder in replacements:
         words += page.stretches(r"\S+", position, start)
-        lines = list(page.stretches(_LINE, start, end))
+        lines = [line for line in page.stretches(_LINE, start, end) if not is_slanted(line[2])]
         for _, rect, _ in lines:
             canvas.paste("black", padded(rect, 1))
         if lines and placeholder:

@@ -11,11 +11,11 @@ from pypdfium2 import raw
 
 from ner_reasoning.files.pages.graphics import areas, irregular_pixels
 from ner_reasoning.files.pages.ocr import has_tesseract, read_scan
-from ner_reasoning.files.pages.page import Glyph, Page, Rect
+from ner_reasoning.files.pages.page import Glyph, Page, Rect, mask_of
 from ner_reasoning.files.pages.paged_file import PagedFile, with_whole_words
 from ner_reasoning.files.pages.painting import Rendering
 from ner_reasoning.files.pdf.flat_page import FlatPage
-from ner_reasoning.files.pdf.glyphs import UNKNOWN, read_glyphs
+from ner_reasoning.files.pdf.glyphs import UNKNOWN, read_glyphs, remove_slanted_text
 from ner_reasoning.files.pdf.layout import in_reading_order
 from ner_reasoning.files.pdf.writing import PdfWriter
 from ner_reasoning.files.source_file import LeftOut, Refusal
@@ -69,6 +69,7 @@ class PdfFile(PagedFile):
             page.left_out[UNREADABLE_WORD] += len(unknown)
             page.add(in_reading_order(seen, flat.is_form))
             self._read_background(page, rendering.background, flat.pictures())
+            page.blanks += areas(_unlisted_ink(rendering, [glyph.rect for glyph, _ in typed]))
         # A scan's invisible text is mostly an earlier OCR, whose words have now been read again.
         hidden = [word for word in hidden if not (page.is_scan and word in page.text)]
         page.left_out[HIDDEN_WORD] += len(hidden) + flat.removed_words
@@ -78,8 +79,10 @@ class PdfFile(PagedFile):
                 page.add(list(map(Glyph, comment)), "\n\n")
         return page
 
-    def render(self, number: int) -> Rendering:
+    def render(self, number: int, with_slanted_text: bool = True) -> Rendering:
         flat = self._flat_page(number)
+        if not with_slanted_text:
+            remove_slanted_text(flat)
         return Rendering(flat.render(), flat.render_background())
 
     def write(self, replacements: Sequence[Replacement], target: IO[bytes]) -> None:
@@ -102,9 +105,7 @@ class PdfFile(PagedFile):
 
     def _read_background(self, page: Page, background: Image.Image, pictures: list[Rect]) -> None:
         """Finds what is to be blanked, or reads it by OCR if it is a scan or letters in outline."""
-        pictured = np.zeros(page.size[::-1], bool)
-        for left, top, right, bottom in pictures:
-            pictured[top:bottom, left:right] = True
+        pictured = mask_of(pictures, page.size)
         # A page that is full of typed text is not refused for a picture behind it.
         may_be_scan = len(page.text) <= _MAX_STAMP or has_tesseract()
         is_scan = may_be_scan and pictured.mean() > _MIN_SCAN_SHARE
@@ -120,6 +121,11 @@ class PdfFile(PagedFile):
             self._pdf, self._flattened = _opened(self.file), set()
         self._flattened.add(number)
         return FlatPage(self._pdf, number - 1)
+
+
+def _unlisted_ink(rendering: Rendering, listed: list[Rect]) -> np.ndarray:
+    """Marks the glyphs that are drawn but that PDFium does not give as text."""
+    return (np.asarray(rendering.contrast()) > 127) & ~mask_of(listed, rendering.shown.size)
 
 
 def _opened(file: IO[bytes]) -> pypdfium2.PdfDocument:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pypdfium2 import raw
 
-from ner_reasoning.files.pages.page import Glyph, Rect, enclosing
+from ner_reasoning.files.pages.page import Glyph, Rect, enclosing, is_slanted
 from ner_reasoning.files.pages.painting import Rendering
 from ner_reasoning.files.pdf.flat_page import FlatPage
 
@@ -54,6 +54,14 @@ def read_glyphs(flat: FlatPage) -> tuple[list[tuple[Glyph, bool]], Rendering]:
 
     glyphs = [(each.glyph, each.glyph.character == " " or is_seen(each)) for each in characters]
     return glyphs, rendering
+
+
+def remove_slanted_text(flat: FlatPage) -> None:
+    colours: dict[int, int] = {}
+    slanted = {each.colour for each in _characters(flat, colours) if is_slanted(each.glyph.angle)}
+    for text in flat.texts:
+        colour = colours.get(_address(text))  # A text that has none is a second print of another.
+        raw.FPDFPageObj_SetIsActive(text, colour is not None and colour not in slanted)
 
 
 def _characters(flat: FlatPage, colours: dict[int, int]) -> Iterator[Typed]:
