@@ -46,7 +46,7 @@ class ScanFile(PagedFile):
         width, height = self._image.size
         if width * height > MAX_FILE_PIXELS:
             raise Refusal(_TOO_LARGE)
-        frame = self._image
+        frame: Image.Image = self._image
         if frame.mode.startswith("I"):  # Pillow would clip 16 bits to white.
             frame = frame.convert("I").point(lambda level: level / 256).convert("L")
         elif frame.mode not in ("L", "RGB"):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image
 
 from ner_reasoning.files.pages.page import Rect, padded
@@ -53,7 +54,7 @@ def _groups(marked: np.ndarray, left: int, top: int) -> Iterator[Rect]:
         yield left, top, left + width, top + height
 
 
-def runs(marked: np.ndarray, max_gap: int) -> list[tuple[int, int]]:
+def runs(marked: ArrayLike, max_gap: int) -> list[tuple[int, int]]:
     """Gives the start and the end of each run of true values."""
     positions = np.flatnonzero(marked)
     if not positions.size:

@@ -86,7 +86,7 @@ def _best_reading(grey: Image.Image, languages: str) -> tuple[list[ScannedWord],
     detected = _CHINESE if "Script: Han" in report else languages
     if angle or detected != languages:
         other = _words(grey.rotate(-angle, expand=True), detected)
-        if _score(other) > _score(words):
+        if _score(other) > max(_score(words), sum(len(word.text) for word in other) / 2):
             return other, angle
     return words, 0
 

@@ -151,7 +151,8 @@ def _hide(
     page: Page, canvas: Image.Image, replacements: list[Replacement]
 ) -> list[tuple[str, Rect, int]]:
     """Burns in a box over each replacement, and gives the words that the page then shows."""
-    words, labels, position = [], [], 0
+    words: list[tuple[str, Rect, int]] = []
+    labels, position = [], 0
     for start, end, _, _, placeholder in replacements:
         words += page.stretches(r"\S+", position, start)
         lines = [line for line in page.stretches(_LINE, start, end) if not is_slanted(line[2])]
