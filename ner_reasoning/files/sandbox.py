@@ -6,11 +6,14 @@ No check of a file's size can do this: a small PDF or HTML file can unfold into 
 import atexit
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from ner_reasoning.files.source_file import Refusal
@@ -22,6 +25,7 @@ T = TypeVar("T")
 
 # The path is given outright, so that nothing is imported from the working folder.
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import _serve; _serve()"
+_TIDY = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], True)"
 _idle: list["subprocess.Popen[bytes]"] = []
 _seconds = 0  # This is set only inside the sandbox.
 
@@ -55,6 +59,19 @@ def allow_more_time() -> None:
     """Starts the clock again. It ends the sandbox even inside a library, but not on Windows."""
     if _seconds and hasattr(signal, "alarm"):
         signal.alarm(_seconds)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Makes a private folder that may hold names. If we are killed, another process removes it."""
+    folder = tempfile.mkdtemp()
+    command = [sys.executable, "-I", "-S", "-c", _TIDY, folder]
+    tidier = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+    try:
+        yield Path(folder)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        _stop(tidier)
 
 
 def _take_child() -> "subprocess.Popen[bytes]":

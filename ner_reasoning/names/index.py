@@ -107,7 +107,8 @@ def _cell(value: Any) -> Cell:
 
 def fullest(forms: Iterable[str]) -> str:
     """Titles and initials add little, so "Joren Talbeck" is fuller than "Professor J. Talbeck"."""
-    return max(forms, key=lambda name: (len(form_of(name, "PER").key), not name.isupper()))
+    in_order = sorted(forms, key=lambda name: (name.isupper() or name.islower(), "," in name))
+    return max(in_order, key=lambda name: len(form_of(name, "PER").key))
 
 
 def _context(text: str, mention: Entity) -> str:

@@ -55,8 +55,8 @@ class FakeNames:
         once = partial(self._once, mark.label, mark.entity)
         if mark.label == "EMAIL":
             return once(lambda: f"{faker.user_name()}{faker.random_int(10, 99)}") + "@example.org"
-        if _DATE_LABEL.search(mark.label) and re.search(r"\d", mark.text):
-            return self._date(mark.text)
+        if _DATE_LABEL.search(mark.label):
+            return self._fakes.setdefault(("date", mark.text), _date_like(mark.text))
         if kind is Kind.PERSON and not re.search(r"[\d@]", mark.text):
             return _NAME_PART.sub(lambda part: self._name_part(part[0], mark.entity), mark.text)
         if kind is Kind.PLACE and not re.fullmatch(r"[A-Z\d -]*\d[A-Z\d -]*", mark.text):
@@ -103,18 +103,6 @@ class FakeNames:
         shaped = (_cased_as(c, next(characters)) if c.isalnum() else c for c in text)
         return "".join(shaped) + "".join(characters)
 
-    def _date(self, text: str) -> str:
-        """Gives a valid date in the same form: no number but a year is over twelve."""
-        faker = _faker("en_US")
-
-        def number(real: re.Match[str]) -> str:
-            low, high = (1940, 2005) if len(real[0]) == 4 else (1, 12)
-            other = faker.random.choice([n for n in range(low, high + 1) if n != int(real[0])])
-            return f"{other:0{len(real[0])}}"
-
-        dated = re.sub(r"\d{4}|\d\d?", number, re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text))
-        return self._fakes.setdefault(("date", text), _MONTH.sub(faker.month_name(), dated))
-
     def _once(self, kind: str, real: str, invent: Callable[[], str]) -> str:
         """Gives the same fake for the same real thing, and never one fake for two things."""
         if (kind, real) not in self._fakes:
@@ -129,6 +117,21 @@ class FakeNames:
             self._fakes[kind, real] = fake
             self._given.add(fake)
         return self._fakes[kind, real]
+
+
+def _date_like(text: str) -> str:
+    """Invents a valid date, in the form of the real one unless that is spelled out."""
+    faker = _faker("en_US")
+
+    def number(real: re.Match[str]) -> str:
+        low, high = (1940, 2005) if len(real[0]) == 4 else (1, 12)
+        other = faker.random.choice([n for n in range(low, high + 1) if n != int(real[0])])
+        return f"{other:0{len(real[0])}}"
+
+    form = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text)
+    if re.search(r"[^\W\d年月日]", _MONTH.sub("", form)):
+        form = "1970年1月1日" if _HAN.search(text) else "1 May 1970"
+    return _MONTH.sub(faker.month_name(), re.sub(r"\d{4}|\d\d?", number, form))
 
 
 def _parts_of(text: str) -> set[str]:

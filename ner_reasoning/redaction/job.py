@@ -1,6 +1,5 @@
 """Redacts a run of files: proposes marks for all of them, decides, and writes the copies."""
 
-import tempfile
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, nullcontext
@@ -15,6 +14,7 @@ from tqdm import tqdm
 
 from ner_reasoning import __version__
 from ner_reasoning.corpus.reading import listed
+from ner_reasoning.files.sandbox import scratch_folder
 from ner_reasoning.files.saving import check_output
 from ner_reasoning.files.source_file import FileOptions, LeftOut
 from ner_reasoning.inference.tagging.devices import Device
@@ -113,7 +113,7 @@ def redact(
             max_characters=proposer.settings.max_characters,
             keep_pictures=keep_pictures,
             language=proposer.tagger.backend.splitter.language if proposer.tagger else None,
-            cache=Path(stack.enter_context(tempfile.TemporaryDirectory())),
+            cache=stack.enter_context(scratch_folder()),
         )
         sources = _sources(texts, out)
         if saved:

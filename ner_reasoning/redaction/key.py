@@ -80,7 +80,7 @@ class Key:
                 places.setdefault(key, {})[outcome.places[at] if outcome.places else ""] = None
         copy = outcome.file or f"row {outcome.number}"
         for key, placeholder in placeholders.items():
-            where = ", ".join(filter(None, places[key]))
+            where = "; ".join(filter(None, places[key]))
             line = f"{copy} ({outcome.source.name}) as {placeholder}" + (where and f": {where}")
             self._parties[key].placeholders[placeholder] = None
             self._parties[key].files.append(line)

@@ -43,3 +43,13 @@ def test_tag_counts_every_mention_and_passes_kept_columns_on(tmp_path):
     for number, document in enumerate(load(EXPORT).pipe(texts), start=1):
         counts = [int(row["count"]) for row in rows if row["document"] == str(number)]
         assert sum(counts) == len(document.entities) > 0
+
+
+def test_an_id_that_a_spreadsheet_would_run_stays_text(tmp_path):
+    ids = ["\t=1+1", " =1+1", "\r@a", "＝1+1"]
+    entities = [{"start": 0, "end": 2, "text": "Li", "label": label} for label in ("PER", "LOC")]
+    records = [{"id": id, "text": "Li", "entities": entities} for id in ids]
+    write_index(tmp_path / "a.csv", records, labels=["PER"])
+    with open(tmp_path / "a.csv", encoding="utf-8-sig", newline="") as file:
+        rows = [(row["document"], row["label"]) for row in csv.DictReader(file)]
+    assert rows == [(f"'{id}", "PER") for id in ids]
