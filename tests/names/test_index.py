@@ -4,7 +4,7 @@ import io
 from openpyxl import load_workbook
 
 from ner_reasoning import load
-from ner_reasoning.names.index import COLUMNS
+from ner_reasoning.names.index import COLUMNS, write_index
 from tests.helpers import EXPORT, cli, demo_texts, write_jsonl
 from tests.redaction.helpers import labelled
 
