@@ -221,7 +221,7 @@ def test_the_index_has_a_row_for_each_person_and_organisation(tmp_path):
     places = "0001.txt (0.txt) as [PER 2]: line 1\n0002.txt (1.txt) as [PER 2]: line 1"
     assert rows == [
         ("Mira Voskell", "PER", None, "[PER 2]", 2, places),
-        ("Ola Fenn", "PER", "Fenn", "[PER 1]", 2, "0001.txt (0.txt) as [PER 1]: line 1, line 2"),
+        ("Ola Fenn", "PER", "Fenn", "[PER 1]", 2, "0001.txt (0.txt) as [PER 1]: line 1; line 2"),
         ("Oskway Ltd", "ORG", None, "[ORG 1]", 1, "0002.txt (1.txt) as [ORG 1]: line 1"),
     ]
 
