@@ -12,7 +12,6 @@ from uuid import uuid4
 import joblib
 from tqdm import tqdm
 
-from ner_reasoning import __version__
 from ner_reasoning.corpus.reading import listed
 from ner_reasoning.files.sandbox import scratch_folder
 from ner_reasoning.files.saving import check_output
@@ -102,12 +101,15 @@ def redact(
     decisions.keep = list(dict.fromkeys([*decisions.keep, *(leave or ())]))
     _check_outputs(out, key, plan, read_files, force)
 
-    # A Tagger that is passed in has no files by which a later run could know it.
-    identity = [__version__, labels, patterns, load_arguments, bool(proposer.files) or uuid4()]
+    # A Tagger that is passed in has no files by which a later run could know it. This
+    # file stands for the release, whose recognisers may differ from the next one's.
+    identity = [labels, patterns, load_arguments, bool(proposer.files) or uuid4()]
     with ExitStack() as stack:
         stack.enter_context(withheld_warnings())
         keeper = None if key is None else stack.enter_context(closing(Key(key)))
-        journal = stack.enter_context(out.opened(fingerprint(proposer.files, identity)))
+        journal = stack.enter_context(
+            out.opened(fingerprint([*proposer.files, __file__], identity))
+        )
         texts.options = replace(
             texts.options,
             max_characters=proposer.settings.max_characters,
@@ -122,7 +124,8 @@ def redact(
             proposed = propose_all(sources, proposer, journal, workers)
         proposals = Proposals(with_progress("Reading", proposed, texts))
         stack.callback(proposals.close)
-        decided = decide_all(proposals, decisions, style, numbering)
+        workers = workers or joblib.cpu_count()
+        decided = decide_all(proposals, decisions, style, numbering, workers)
         decided = tqdm(decided, "Writing", len(proposals), unit=" documents", disable=None)
         summary = write_run(decided, out, keeper, texts.options, workers)
         if plan is not None and not saved and summary.documents:
@@ -139,11 +142,11 @@ def write_run(
     output: Output,
     key: Optional[Key],
     options: FileOptions,
-    workers: Optional[int] = None,
+    workers: int = 1,
 ) -> Summary:
     """Writes the copies and the key. A run that redacted nothing writes and replaces nothing."""
     summary = Summary()
-    for outcome in write_all(decided, output, options, workers or joblib.cpu_count()):
+    for outcome in write_all(decided, output, options, workers):
         summary.add(outcome)
         if key:
             key.add(outcome)

@@ -4,22 +4,28 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Any, Optional, Union
+
+from more_itertools import peekable
 
 from ner_reasoning.files.copying import Copy, CopyRequest, checksum_of, write_copies
 from ner_reasoning.files.kinds import suffix_of
 from ner_reasoning.files.sandbox import isolated
 from ner_reasoning.files.source_file import FileOptions, LeftOut, Refusal
+from ner_reasoning.inference.decoding.budget import batches
+from ner_reasoning.inference.tagging.streaming import Input
 from ner_reasoning.inference.tagging.texts import TABLE_SUFFIXES
+from ner_reasoning.inference.tagging.workers import in_workers
 from ner_reasoning.redaction.deciding import Decider
 from ner_reasoning.redaction.fakes import FakeNames, RealWords
 from ner_reasoning.redaction.name_pool import NamePool
 from ner_reasoning.redaction.outputs import Output
 from ner_reasoning.redaction.placeholders import Numbering
 from ner_reasoning.redaction.plan import Decisions, Mark, Plan
-from ner_reasoning.redaction.proposals import Proposals
+from ner_reasoning.redaction.proposals import Proposal, Proposals
 from ner_reasoning.text.replacements import Replacement, replaced
 
 NUMBERINGS = ("document", "run")
@@ -45,7 +51,7 @@ class Outcome:
 
 
 def decide_all(
-    proposals: Proposals, decisions: Decisions, style: str, numbering: str
+    proposals: Proposals, decisions: Decisions, style: str, numbering: str, workers: int = 1
 ) -> Iterator[Outcome]:
     """Yields what each document hides, and its placeholders. It needs no model."""
     pool, real_words = NamePool(), RealWords()
@@ -66,19 +72,33 @@ def decide_all(
             numbering_of(source.file).reserve(source.text)
 
     decider = Decider(pool, decisions)
-    for number, (source, plan) in enumerate(proposals, start=1):
+    pool.mentions()  # The matcher is built once, for all the workers.
+    groups = peekable(batches(proposals, lambda proposal: proposal.source.text))
+    decided = in_workers(partial(_decide, decider), groups, workers if groups[1:2] else 1)
+    for number, (source, marks) in enumerate(decided, start=1):
         outcome = Outcome(number, source.file or Path(), source.document.id, source.part)
-        if isinstance(plan, Refusal):
-            outcome.refusal = f"line {source.line}: {plan.cause}" if source.line else plan.cause
+        if isinstance(marks, Refusal):
+            outcome.refusal = f"line {source.line}: {marks.cause}" if source.line else marks.cause
             yield outcome
             continue
-        outcome.marks = decider.decide(source.text, plan, source.read.fixed if source.read else ())
-        outcome.replacements = numbering_of(source.file).replacements(source.text, outcome.marks)
+        outcome.marks = marks
+        outcome.replacements = numbering_of(source.file).replacements(source.text, marks)
         if source.read:
             outcome.checksum = checksum_of(source.text)
         else:
             outcome.text = replaced(source.text, outcome.replacements)
         yield outcome
+
+
+def _decide(
+    decider: Decider, proposals: list[Proposal]
+) -> list[tuple[Input, Union[list[Mark], Refusal]]]:
+    decided = []
+    for source, plan in proposals:
+        fixed = source.read.fixed if source.read else ()
+        marks = plan if isinstance(plan, Refusal) else decider.decide(source.text, plan, fixed)
+        decided.append((source, marks))
+    return decided
 
 
 def write_all(

@@ -18,10 +18,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
-from itertools import chain, islice
 from typing import Any, Optional, TypeVar
 
 import joblib
+from more_itertools import peekable
 
 from ner_reasoning.inference.decoding.budget import batches
 from ner_reasoning.inference.tagging.streaming import Input, Result, predict_inputs
@@ -36,12 +36,9 @@ DEAD_WORKER = (
 )
 
 T = TypeVar("T")
+R = TypeVar("R")
 
-Job = Callable[[list[Input]], list[Result]]
-
-# A worker inherits these, so they need not be pickled.
-_tagger: Tagger
-_job: Optional[Job]
+_inherited: Any  # A worker gets its tagger or its job by the fork, so neither is pickled.
 
 
 def tune_process() -> None:
@@ -59,24 +56,31 @@ def predict_stream(
     tagger: Tagger,
     inputs: Iterable[Input],
     workers: Optional[int] = None,
-    job: Optional[Job] = None,
+    job: Optional[Callable[[list[Input]], list[Result]]] = None,
 ) -> Iterator[Result]:
     """Yields results in the order of the inputs. By default each usable core has a worker."""
-    job = job or partial(predict_inputs, tagger)
-    groups = batches(inputs, lambda item: item.text)
-    head = list(islice(groups, 2))
+    groups = peekable(batches(inputs, lambda item: item.text))
+    threads = tagger.backend.threads
     tagger.backend.threads = 1 if workers == 1 else usable_cores(tagger)
-    workers = workers or tagger.backend.threads
-    if workers == 1 or len(head) < 2 or not can_fork(tagger):
-        for group in chain(head, groups):
+    workers = (workers or tagger.backend.threads) if can_fork(tagger) and groups[1:2] else 1
+    try:
+        if workers > 1:
+            _prepare_to_fork(tagger)
+        yield from in_workers(job or partial(predict_inputs, tagger), groups, workers)
+    finally:
+        tagger.backend.threads = threads
+
+
+def in_workers(job: Callable[[T], list[R]], groups: Iterable[T], workers: int) -> Iterator[R]:
+    """Yields what the job gives for each group, in order. Only Linux forks processes for it."""
+    if workers == 1 or sys.platform != "linux":
+        for group in groups:
             yield from job(group)
         return
-
-    threads = tagger.backend.threads
-    pool = forked_pool(tagger, workers, job)
-    waiting: deque[Future[list[Result]]] = deque()
+    pool = _pool_with(job, workers)
+    waiting: deque[Future[list[R]]] = deque()
     try:
-        for group in chain(head, groups):
+        for group in groups:
             waiting.append(pool.submit(_run_job, group))
             if len(waiting) > 2 * workers:
                 yield from waiting.popleft().result()
@@ -86,7 +90,6 @@ def predict_stream(
         raise DataError(DEAD_WORKER) from None
     finally:
         pool.shutdown(cancel_futures=True)
-        tagger.backend.threads = threads
 
 
 def usable_cores(tagger: Tagger) -> int:
@@ -99,27 +102,34 @@ def can_fork(tagger: Tagger) -> bool:
     return sys.platform == "linux" and tagger.backend.can_fork
 
 
-def forked_pool(tagger: Tagger, workers: int, job: Optional[Job] = None) -> ProcessPoolExecutor:
+def forked_pool(tagger: Tagger, workers: int) -> ProcessPoolExecutor:
     """Starts processes that run `with_tagger`. The tagger is left with the one thread they need."""
-    tagger.backend.threads = 1
-    tagger("a.")  # builds the tokenizer and the matcher, once for all
-    context = multiprocessing.get_context("fork")
-    return ProcessPoolExecutor(workers, context, _start_worker, (tagger, job))
+    _prepare_to_fork(tagger)
+    return _pool_with(tagger, workers)
 
 
 def with_tagger(job: Callable[..., T], *arguments: Any) -> T:
-    return job(_tagger, *arguments)
+    return job(_inherited, *arguments)
 
 
-def _run_job(inputs: list[Input]) -> list[Result]:
-    assert _job
-    return _job(inputs)
+def _run_job(group: Any) -> Any:
+    return _inherited(group)
 
 
-def _start_worker(tagger: Tagger, job: Optional[Job]) -> None:
-    global _tagger, _job
-    _tagger, _job = tagger, job
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
+def _prepare_to_fork(tagger: Tagger) -> None:
+    tagger.backend.threads = 1
+    tagger("a.")  # This builds the tokenizer and the matcher, once for all.
+
+
+def _pool_with(inherited: Any, workers: int) -> ProcessPoolExecutor:
+    context = multiprocessing.get_context("fork")
+    return ProcessPoolExecutor(workers, context, _start_worker, (inherited,))
+
+
+def _start_worker(inherited: Any) -> None:
+    global _inherited
+    _inherited = inherited
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
