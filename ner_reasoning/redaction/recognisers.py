@@ -24,7 +24,9 @@ _SECRET_CUES = (
     r"(?=\"? ?[:=]| \S{0,30}\d)|pass(?:word|code|phrase)(?= is| was)|bearer(?= \S{16})"
     "|密[码钥]|口令"
 )
-_BIRTH_CUES = r"born|birthday|birth[ _]?date|date[ _]of[ _]birth|d\.?o\.?b|出生|生日|生于"
+_BIRTH_CUES = (
+    r"born|b\.(?= \d)|birthday|birth[ _]?date|date[ _]of[ _]birth|d\.?o\.?b|出生|生日|生于"
+)
 _PHONE_CUES = "tel|(?:tele|cell)?phone|mobile|cell|fax|call|ring|电话|手机|座机|传真|拨打"
 _ID_CUES = (
     "passport|licen[cs]e|ssn|ein|tin|vat|nhs|nino|mrn|npi|vin|imei|plate|registration|serial|badge"
@@ -35,7 +37,7 @@ _ID_CUES = (
 _LOGIN_CUES = (
     r"(?:user|login|user[ _]?(?:name|id)|account(?! ?[:=])|handle|skype|telegram|wechat|instagram)"
     r"(?=\"? ?[:=]|(?: is)?\s+[a-z]+[\d_.]\w)|user ?name(?= is)|password for(?= \w+ from)"
-    "|微信|[用账帐]户名|[账帐音手钉博宝]号"
+    "|微信|登录名|[用账帐]户名|[账帐音手钉博宝]号"
 )
 _STREETS = "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Boulevard|Blvd|Way|Place|Square|Terrace"
 _STATES = (
@@ -43,6 +45,7 @@ _STATES = (
     "|T[NX]|UT|V[AT]|W[AIVY]"
 )
 _PROVINCES = "京津沪渝冀豫云辽黑湘皖鲁新苏浙赣鄂桂甘晋蒙陕吉闽贵粤青藏川宁琼"
+_NO_SUM = r"(?<!USD |EUR |GBP |RMB |CNY |人民币 )(?<!人民币|金额[: ]|合计[: ])(?<!金额|合计)"
 _FILE_ENDINGS = r"\.(?i:pdf|docx?|xlsx?|pptx?|jpe?g|png|zip|csv|txt|eml)\b"
 
 RECOGNISERS = (
@@ -118,6 +121,6 @@ RECOGNISERS = (
     Recogniser(
         "ID", _alone(r"(?<!-)[A-Z\d][A-Z\d-]{5,40}[A-Z\d](?!:\d)"), check=checks.is_long_code
     ),
-    Recogniser("ID", _alone(r"\d{7,15}"), check=checks.is_code),
+    Recogniser("ID", _alone(rf"(?=\d{{7}}){_NO_SUM}\d{{7,15}}"), check=checks.is_code),
 )
 LABELS = tuple(sorted({recogniser.label for recogniser in RECOGNISERS}))
