@@ -20,7 +20,7 @@ from ner_reasoning.inference.tagging.streaming import read_input
 from ner_reasoning.inference.tagging.workers import predict_stream, tune_process
 from ner_reasoning.loading import load
 from ner_reasoning.predictors.archive import open_archive
-from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.text.document import Document, Span
 
 logging.disable(logging.WARNING)

@@ -13,7 +13,7 @@ from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.files.saving import write_file
 from ner_reasoning.fitting.dataset import make_dataset
-from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.fitting.recipe import Choice, make_recipe
 from ner_reasoning.fitting.run import Runs
 from ner_reasoning.text.document import Span

@@ -17,7 +17,7 @@ from ner_reasoning.fitting.seeds import summarise
 from ner_reasoning.modules.decoders.crf import CrfDecoder
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
 from ner_reasoning.predictors.archive import open_archive
-from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
+from ner_reasoning.predictors.predictor import EntityTaggerPredictor
 
 _BATCH_TOKENS = 8000
 

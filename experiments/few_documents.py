@@ -15,7 +15,7 @@ from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.evaluation.copies import split_off_dev
 from ner_reasoning.files.saving import write_file
-from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.fitting.scores import Scores
 from ner_reasoning.inference.tagging.workers import tune_process

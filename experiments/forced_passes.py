@@ -15,7 +15,7 @@ from ner_reasoning import Document, Tagger
 from ner_reasoning.evaluation.comparison import compare
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
 from ner_reasoning.modules.token_embedders.pass_policy import Choices, PassPolicy
-from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.training.metrics import sentence_reward
 
 _BAND_TOKENS, _LAST_BAND = 20, 100

@@ -16,7 +16,7 @@ import ner_reasoning
 from ner_reasoning import Document, Tagger
 from ner_reasoning.corpus.alignment import align
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
-from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.text.document import TokenSpan
 from ner_reasoning.text.splitting import Splitter
 

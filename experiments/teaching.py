@@ -9,7 +9,7 @@ from pathlib import Path
 
 from experiments.few_documents import files_of
 from experiments.shared_cache import shared_cache
-from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
 from ner_reasoning.inference.tagging.workers import tune_process
 

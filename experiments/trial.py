@@ -6,7 +6,7 @@ from pathlib import Path
 from ner_reasoning import Document
 from ner_reasoning.fitting.base import default_base
 from ner_reasoning.fitting.dataset import make_dataset
-from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.fitting.recipe import make_recipe
 from ner_reasoning.fitting.run import Runs
 from ner_reasoning.fitting.scores import HeldOut

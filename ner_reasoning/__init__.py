@@ -17,7 +17,7 @@ from ner_reasoning.text.errors import DataError
 
 if TYPE_CHECKING:
     from ner_reasoning.commands.convert import convert
-    from ner_reasoning.evaluation.check_data import check_data
+    from ner_reasoning.evaluation.data_checks import check_data
     from ner_reasoning.evaluation.score_files import score
     from ner_reasoning.exporter.writing import export
     from ner_reasoning.fitting.pipeline import fit
@@ -49,7 +49,7 @@ __all__ = [
 
 # Each function's module, which is imported on first use.
 _MODULES = {
-    "check_data": "evaluation.check_data",
+    "check_data": "evaluation.data_checks",
     "convert": "commands.convert",
     "correct": "labelling.correcting",
     "export": "exporter.writing",

@@ -87,8 +87,8 @@ def archive_backend(archive: PathOrStr, device: Device) -> Backend:
     if advice := missing_for_plugin(f"{archive} is no export, and loading an archive"):
         raise DataError(advice)
     from ner_reasoning.predictors.archive import open_archive
-    from ner_reasoning.predictors.devices import choose_device
-    from ner_reasoning.predictors.stock import backend_of
+    from ner_reasoning.predictors.stock_backend import backend_of
+    from ner_reasoning.predictors.torch_devices import choose_device
 
     loaded = open_archive(archive, cuda_device=choose_device(device))
     with located(str(archive)):

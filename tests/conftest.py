@@ -93,7 +93,7 @@ def exported(tmp_path_factory, exportable_run):
 @pytest.fixture(scope="session")
 def demo_folder(tmp_path_factory):
     """Gives the folder of a language's demo model, which is trained when first asked for."""
-    from ner_reasoning.fitting.demo import demo_options
+    from ner_reasoning.fitting.demo_models import demo_options
     from ner_reasoning.fitting.pipeline import fit_folder
 
     root = tmp_path_factory.mktemp("demo")

@@ -18,8 +18,8 @@ from ner_reasoning.fitting.scores import HeldOut, calibrate
 from ner_reasoning.model_paths import ARCHIVE, BASES, EXPORTED_BASE
 from ner_reasoning.modules.token_embedders.pretrained_encoder import encoder_of
 from ner_reasoning.predictors.archive import open_archive
-from ner_reasoning.predictors.backend import ModelBackend
 from ner_reasoning.predictors.int8_weights import ENCODER, LAYERS
+from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.shipped import shipped
 
 _DOWNLOADED = re.compile(rf"{ENCODER}(transformer\.|vectors$)")

@@ -1,1 +1,1 @@
-"""The `ner-reasoning` command, one file for each subcommand."""
+"""Holds the `ner-reasoning` command, with one file for each subcommand."""

@@ -1,4 +1,4 @@
-"""Every command, known without importing any."""
+"""Lists every command, without importing any."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""`check-data`: what is in a corpus, and what may be wrong with it."""
+"""`check-data` reports what is in a corpus, and what may be wrong with it."""
 
 import argparse
 import json
@@ -11,19 +11,25 @@ from ner_reasoning.commands.options import (
     add_token_options,
     keywords,
 )
-from ner_reasoning.evaluation.check_data import check_data
+from ner_reasoning.evaluation.data_checks import check_data
 from ner_reasoning.text.splitting.choices import FINER
+from ner_reasoning.text.wording import counted
 
 _SHOWN_DISPUTES = 20
-_FINDINGS = {
-    "repairs": "ill-formed entities were repaired",
-    "skipped": "records were skipped",
-    "unreachable": "entities are off token borders or cross a sentence end: no model finds them",
-    "nested_in_label": "entities lie inside others, too rarely for `fit` to learn them",
-    "length_outliers": "sentences are unusually long",
-    "duplicates": "documents repeat another of this file",
-    "shared": "documents are also in an earlier file",
-    "inconsistent": "strings are labelled in more than one way within a document",
+# The singular, the plural, and the rest of each message.
+_PROBLEMS = {
+    "repairs": ("ill-formed entity was", "ill-formed entities were", "repaired"),
+    "skipped": ("record was", "records were", "skipped"),
+    "unreachable": (
+        "entity is",
+        "entities are",
+        "off token borders or across a sentence end, where no model finds them",
+    ),
+    "nested_in_label": ("entity lies", "entities lie", "inside others, too rarely to be learned"),
+    "length_outliers": ("sentence is", "sentences are", "unusually long"),
+    "duplicates": ("document repeats", "documents repeat", "another of this file"),
+    "shared": ("document is", "documents are", "also in an earlier file"),
+    "inconsistent": ("string is", "strings are", "labelled in more than one way within a document"),
 }
 
 
@@ -55,7 +61,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _describe(report: dict[str, Any]) -> str:
-    counts = (f"{report[key]:,} {key}" for key in ("documents", "sentences", "tokens", "entities"))
+    counts = [counted(report[f"{noun}s"], noun) for noun in ("document", "sentence", "token")]
+    counts.append(counted(report["entities"], "entity", "entities"))
     lines = [
         f"{report['file']} ({', '.join(filter(None, (report['format'], report['scheme'])))})",
         ", ".join(counts),
@@ -75,13 +82,14 @@ def _describe(report: dict[str, Any]) -> str:
         if report[key]:
             shares = (f"{share:.1%} of {unit}" for unit, share in report[key].items())
             lines.append(f"{subject} {' and '.join(shares)}")
-    for key, meaning in _FINDINGS.items():
+    for key, (one, several, meaning) in _PROBLEMS.items():
         if report[key]["count"]:
-            lines.append(f"{report[key]['count']:,} {meaning}")
+            lines.append(f"{counted(report[key]['count'], one, several)} {meaning}")
             pairs = zip_longest(report[key]["examples"], report[key].get("places", []))
             lines += [f"  {example} ({at})" if at else f"  {example}" for example, at in pairs]
     if "disputed" in report:
-        lines.append(f"{len(report['disputed']):,} places are disputed; --json lists them all")
+        places = counted(len(report["disputed"]), "place is", "places are")
+        lines.append(f"{places} disputed; --json lists them all")
         lines += map(_describe_dispute, report["disputed"][:_SHOWN_DISPUTES])
     return "\n  ".join(lines)
 

@@ -1,9 +1,10 @@
-"""`correct`: a copy of a model, with rules that overrule it."""
+"""`correct` saves a copy of a model, with rules that overrule it."""
 
 import argparse
 
 from ner_reasoning.commands.options import add_force_option, keywords
 from ner_reasoning.labelling.correcting import correct
+from ner_reasoning.text.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,4 +18,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    print(f"{args.output}: {correct(**keywords(args))} corrections")
+    print(f"{args.output}: {counted(correct(**keywords(args)), 'correction')}")

@@ -1,4 +1,4 @@
-"""`get-data`: download a public corpus into NER_DATA."""
+"""`get-data` downloads a public corpus into NER_DATA."""
 
 import argparse
 

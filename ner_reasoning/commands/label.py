@@ -1,4 +1,4 @@
-"""`label`: first labels for raw text."""
+"""`label` gives raw text its first labels."""
 
 import argparse
 
@@ -15,6 +15,7 @@ from ner_reasoning.commands.options import (
 )
 from ner_reasoning.labelling.first_labels import label
 from ner_reasoning.labelling.llm.client import KEY_VARIABLE
+from ner_reasoning.text.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,13 +41,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     counts = label(**keywords(args))
     print(
-        f"{args.output}: {counts['documents']:,} model-labelled documents,"
-        f" {counts['entities']:,} entities, {counts['failed']:,} failed lines"
+        f"{args.output}: {counted(counts['documents'], 'model-labelled document')},"
+        f" {counted(counts['entities'], 'entity', 'entities')},"
+        f" {counted(counts['failed'], 'failed line')}"
     )
     if args.llm:
         print(
-            f"Of the language model's {counts['quotes']:,} quotes, {counts['lost']:,} were left"
-            " out: they were not in the text, or had no described label."
+            f"Of the language model's {counted(counts['quotes'], 'quote')},"
+            f" {counted(counts['lost'], 'was', 'were')} left out, for not being in the text or"
+            " having no described label."
         )
     skip = " --skip-bad-records" if counts["failed"] else ""
     print(f"To correct: ner-reasoning convert {args.output} tasks.json{skip} --to label-studio")

@@ -1,4 +1,4 @@
-"""The parser, and the one place where an error becomes a message."""
+"""Parses the command line. This is the one place where an error becomes a message."""
 
 import argparse
 import importlib
@@ -38,7 +38,7 @@ def main(arguments: Sequence[str]) -> int:
     except Exception as error:
         if not sys.modules.get("allennlp"):
             raise
-        from ner_reasoning.commands.plugin.errors import message_for, signal_status
+        from ner_reasoning.commands.plugin.error_messages import message_for, signal_status
 
         if status := signal_status(error):
             return status
@@ -53,7 +53,7 @@ def _fail(message: str) -> int:
 
 
 def make_parser(chosen: str) -> argparse.ArgumentParser:
-    """A parser that lists every command. Only the chosen one is imported, and has its arguments."""
+    """Lists every command in a parser. Only the chosen one is imported, and has its arguments."""
     parser = _ParserWithDefaults(
         prog="ner-reasoning",
         description="Train and run a document-level named entity recogniser.",

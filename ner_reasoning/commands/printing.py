@@ -1,4 +1,4 @@
-"""What several commands print."""
+"""Formats the table of scores that several commands print."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,7 +7,7 @@ from tabulate import tabulate
 
 
 def score_table(scores: Mapping[str, Any]) -> str:
-    """By label. With the scores of an `old` model, its F1 stands beside."""
+    """Gives a row for each label. With the scores of an `old` model, its F1 stands beside."""
     rows = [
         [name, *(100 * row[key] for key in ("precision", "recall", "f1")), row["gold"]]
         for name, row in _named_rows(scores).items()

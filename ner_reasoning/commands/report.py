@@ -1,4 +1,4 @@
-"""`report`: a page that shows what a model finds, and why."""
+"""`report` writes a page that shows what a model finds, and why."""
 
 import argparse
 
@@ -14,7 +14,8 @@ from ner_reasoning.corpus.reading import files_read
 from ner_reasoning.files.saving import check_output, refuse_other_format
 from ner_reasoning.loading import load
 from ner_reasoning.model_paths import model_files
-from ner_reasoning.web.report.building import MOST_DOCUMENTS, Subject, write_report
+from ner_reasoning.text.wording import counted
+from ner_reasoning.web.report.building import MAX_DOCUMENTS, Subject, write_report
 from ner_reasoning.web.report.documents import documents_to_review
 
 
@@ -23,9 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input", metavar="INPUT", help="what `tag` takes, or any labelled corpus")
     parser.add_argument("--column", metavar="NAME", help="of the texts in a CSV or a spreadsheet")
     parser.add_argument("-o", "--output", default="report.html", help="the page")
-    parser.add_argument(
-        "--max-documents", type=positive, default=MOST_DOCUMENTS, help="refuse more"
-    )
+    parser.add_argument("--max-documents", type=positive, default=MAX_DOCUMENTS, help="refuse more")
     parser.add_argument("--corrections", metavar="FILE", help="rules to apply, as in `correct`")
     add_force_option(parser)
     add_device_option(parser, "cpu")
@@ -42,4 +41,4 @@ def run(args: argparse.Namespace) -> None:
     rules = args.corrections or ()
     tagger = load(args.archive, device=args.device, explain=True, corrections=rules)
     write_report(tagger, documents, args.output, Subject(args.archive, args.input))
-    print(f"{args.output}: {len(documents)} documents")
+    print(f"{args.output}: {counted(len(documents), 'document')}")

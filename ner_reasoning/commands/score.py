@@ -1,4 +1,4 @@
-"""`score`: predictions against gold."""
+"""`score` compares predictions with gold."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""`select`: what to label next."""
+"""`select` chooses what to label next."""
 
 import argparse
 
@@ -12,6 +12,7 @@ from ner_reasoning.commands.options import (
     positive,
 )
 from ner_reasoning.labelling.selecting import select
+from ner_reasoning.text.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     chosen = select(**keywords(args))
     entities = sum(len(document.entities) for document in chosen)
-    kind = "documents" if args.whole_documents else "sentences"
-    print(f"{args.output}: {len(chosen)} {kind}, with {entities:,} model-labelled entities")
+    size = counted(len(chosen), "document" if args.whole_documents else "sentence")
+    labelled = counted(entities, "model-labelled entity", "model-labelled entities")
+    print(f"{args.output}: {size}, with {labelled}")
     print(f"Next: ner-reasoning convert {args.output} tasks.json --to label-studio")

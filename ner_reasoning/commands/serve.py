@@ -1,4 +1,4 @@
-"""`serve`: a model over HTTP."""
+"""`serve` answers HTTP requests with a model."""
 
 import argparse
 import os

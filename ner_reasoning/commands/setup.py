@@ -1,4 +1,4 @@
-"""`setup`: add AllenNLP."""
+"""`setup` adds AllenNLP."""
 
 import argparse
 

@@ -1,1 +1,1 @@
-"""Scores, comparisons, and what a corpus is like."""
+"""Scores and compares predictions, and describes a corpus."""

@@ -1,4 +1,4 @@
-"""Predictions against gold: the kinds of error, calibration, and which of two is better."""
+"""Compares predictions with gold: the kinds of error, calibration, and which of two is better."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -37,7 +37,7 @@ class Comparison(TypedDict):
 
 
 def find_mistakes(gold: Iterable[Span], predicted: Iterable[Span]) -> list[Mistake]:
-    """Pair the wrong spans one to one: first by equal offsets, then by overlap."""
+    """Pairs the wrong spans one to one: first by equal offsets, then by overlap."""
     gold, predicted = set(gold), set(predicted)
     spare: dict[tuple[int, int], list[Span]] = {}
     for span in sorted(predicted - gold):
@@ -84,7 +84,7 @@ def compare(gold: Sequence[Document], predicted: Sequence[Document]) -> Comparis
 def score_unseen(
     gold: Sequence[Document], predicted: Sequence[Document], training: Iterable[Document]
 ) -> LabelScores:
-    """The scores of the entities whose text, but for case and spacing, training never labels."""
+    """Scores the entities whose text, but for case and spacing, training never labels."""
 
     def name(entity: Entity) -> str:
         return canonical(entity.text).replace(" ", "").lower()
@@ -106,7 +106,7 @@ def _scores(counts: SpanCounts, labels: list[str]) -> LabelScores:
 
 
 def calibration_error(gold: Sequence[Document], predicted: Sequence[Document]) -> Optional[float]:
-    """The gap between confidence and precision, averaged over bins of confidence by their sizes.
+    """Gives the gap between confidence and precision, as a weighted mean over bins.
 
     None unless there are predictions, and each has a confidence.
     """
@@ -129,7 +129,7 @@ def paired_bootstrap(
     samples: int,
     seed: int,
 ) -> dict[str, Any]:
-    """The second's F1 less the first's, over resamplings of the documents."""
+    """Gives the second's F1 less the first's, over resamplings of the documents."""
     # shape: (system, document, F1's fraction)
     table = np.array([_f1_fractions(gold, first), _f1_fractions(gold, second)])
 

@@ -1,4 +1,4 @@
-"""Whether a document labels the same string the same way wherever it stands."""
+"""Measures whether a document labels the same string the same way wherever it stands."""
 
 from collections.abc import Iterable
 from typing import Optional
@@ -10,7 +10,7 @@ from ner_reasoning.text.document import Document
 
 
 def repeated_strings(document: Document) -> dict[str, list[str]]:
-    """For each entity's text that occurs more than once, its label at each place; O for none.
+    """Gives the label at each place of each entity's text that recurs, with O for none.
 
     A place inside a word, or inside another entity, is no occurrence.
     """
@@ -39,6 +39,6 @@ def repeated_strings(document: Document) -> dict[str, list[str]]:
 
 
 def label_consistency(documents: Iterable[Document]) -> Optional[float]:
-    """The share of repeated entity strings that are labelled alike throughout their document."""
+    """Gives the share of repeated entity strings that are labelled alike in their document."""
     alike = [len(set(own)) == 1 for d in documents for own in repeated_strings(d).values()]
     return sum(alike) / len(alike) if alike else None

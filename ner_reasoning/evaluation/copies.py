@@ -1,4 +1,4 @@
-"""Which documents are copies of each other. A score flatters if they stand on both of its sides."""
+"""Finds documents that are copies of each other, which must not be in both train and dev."""
 
 import hashlib
 import random
@@ -15,7 +15,7 @@ from ner_reasoning.text.errors import DataError
 
 _STRETCH_BYTES, _ONE_IN = 32, 8
 # A stretch that more texts than this have is boilerplate, and says nothing of any two of them.
-_MOST_SHARERS = 20
+_MAX_SHARERS = 20
 # How much two near copies share. Documents from one template need one of the higher figures.
 _SHARES = (0.7, 0.9, 0.97)
 
@@ -49,8 +49,8 @@ def copy_groups(documents: Sequence[Document]) -> list[int]:
     texts = [numbers.setdefault(digest(document.text), len(numbers)) for document in documents]
     distinct = list(dict(zip(texts, documents, strict=True)).values())
     shares = _shares(distinct)
-    for least in _SHARES:
-        roots = _roots(len(distinct), (pair for pair in shares if shares[pair] >= least))
+    for min_share in _SHARES:
+        roots = _roots(len(distinct), (pair for pair in shares if shares[pair] >= min_share))
         if max(Counter(roots).values(), default=0) <= max(2, len(distinct) / 3):
             break
     groups: dict[int, int] = {}
@@ -58,7 +58,7 @@ def copy_groups(documents: Sequence[Document]) -> list[int]:
 
 
 def related_groups(documents: Sequence[Document]) -> list[int]:
-    """As `copy_groups`, but the sentences of one source also share a number, as they do names."""
+    """Numbers them as `copy_groups` does, but with one number for all sentences of a source."""
     groups = copy_groups(documents)
     firsts: dict[str, int] = {}
     pairs = [
@@ -91,9 +91,9 @@ def _shares(documents: Sequence[Document]) -> dict[tuple[int, int], float]:
     for number, document in enumerate(documents):
         for checksum in sketch(document.text):
             sharers[checksum].append(number)
-    telling = [numbers for numbers in sharers.values() if len(numbers) <= _MOST_SHARERS]
-    sizes = Counter(number for numbers in telling for number in numbers)
-    common = Counter(pair for numbers in telling for pair in combinations(numbers, 2))
+    rare = [numbers for numbers in sharers.values() if len(numbers) <= _MAX_SHARERS]
+    sizes = Counter(number for numbers in rare for number in numbers)
+    common = Counter(pair for numbers in rare for pair in combinations(numbers, 2))
     names = [{entity.text.lower() for entity in document.entities} for document in documents]
     shares = {}
     for (first, second), count in common.items():

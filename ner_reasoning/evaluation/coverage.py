@@ -1,4 +1,4 @@
-"""How much of the gold some predictions would hide, whatever their labels and borders."""
+"""Measures how much of the gold some predictions would hide, whatever their labels and borders."""
 
 from collections.abc import Sequence
 from typing import Optional

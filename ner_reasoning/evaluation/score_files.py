@@ -1,4 +1,4 @@
-"""Files of predictions against a gold corpus."""
+"""Scores files of predictions against a gold corpus."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -19,6 +19,7 @@ from ner_reasoning.evaluation.survey import name_of
 from ner_reasoning.text.characters import visible_offsets
 from ner_reasoning.text.document import Document, Span
 from ner_reasoning.text.errors import DataError, PathOrStr
+from ner_reasoning.text.wording import counted
 
 logger = logging.getLogger(__name__)
 
@@ -68,7 +69,7 @@ def score(
 def _read_predictions(
     path: PathOrStr, gold: Sequence[Document], scheme: Optional[str], options: Mapping[str, Any]
 ) -> list[Document]:
-    """The predicted entities in the gold's texts, which may be spaced differently."""
+    """Puts the predicted entities into the gold's texts, which may be spaced differently."""
     labels, strict = options.get("labels"), options.get("strict", False)
     if isinstance(labels, Mapping):  # a prediction may have either name
         labels = {**{name: name for name in labels.values()}, **labels}
@@ -77,7 +78,9 @@ def _read_predictions(
     )
     predicted = read_corpus(path, source)
     if len(predicted) != len(gold):
-        raise DataError(f"{path}: it has {len(predicted)} documents, and the gold {len(gold)}")
+        raise DataError(
+            f"{path}: it has {counted(len(predicted), 'document')}, and the gold {len(gold)}"
+        )
     aligned = []
     for number, (found, right) in enumerate(zip(predicted, gold, strict=True), start=1):
         if found.text != right.text:

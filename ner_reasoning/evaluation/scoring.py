@@ -1,4 +1,4 @@
-"""Exact-match precision, recall and F1 of spans."""
+"""Computes the exact-match precision, recall and F1 of spans."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ class Score(NamedTuple):
 
 
 class SpanCounts:
-    """Running counts per label. A span is right when its offsets and its label are."""
+    """Counts spans by label. A span is right when its offsets and its label are."""
 
     def __init__(self) -> None:
         self.gold: Counter[str] = Counter()
@@ -22,7 +22,7 @@ class SpanCounts:
         self.right: Counter[str] = Counter()
 
     def add(self, gold: Iterable[AnySpan], predicted: Iterable[AnySpan]) -> None:
-        """Count one document."""
+        """Counts one document."""
         right, found = set(gold), set(predicted)
         self.gold.update(span.label for span in right)
         self.predicted.update(span.label for span in found)
@@ -32,7 +32,7 @@ class SpanCounts:
         return sorted(self.gold | self.predicted)
 
     def score(self, labels: Optional[Iterable[str]] = None) -> Score:
-        """The micro average over `labels`, or over all."""
+        """Gives the micro average over `labels`, or over all."""
         chosen = self.labels() if labels is None else list(labels)
         right, predicted, gold = (
             sum(counts[label] for label in chosen)

@@ -12,7 +12,7 @@ from ner_reasoning.evaluation.scoring import SpanCounts
 from ner_reasoning.inference.decoding.analysis import Analyser
 from ner_reasoning.inference.runtime.backend import ExportBackend
 from ner_reasoning.loading import load
-from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import PathOrStr
 

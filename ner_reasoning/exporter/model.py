@@ -15,8 +15,8 @@ from ner_reasoning.modules.decoders.crf import CrfDecoder
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
 from ner_reasoning.modules.reasoners.typed import TypedReasoner
 from ner_reasoning.modules.seq2seq_encoders.fused_bilstm import FusedBiLstm
-from ner_reasoning.predictors.backend import ModelBackend
-from ner_reasoning.predictors.stock import StockBackend
+from ner_reasoning.predictors.model_backend import ModelBackend
+from ner_reasoning.predictors.stock_backend import StockBackend
 
 
 @torch.no_grad()

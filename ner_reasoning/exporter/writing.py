@@ -19,7 +19,7 @@ from ner_reasoning.files.saving import check_output
 from ner_reasoning.inference.runtime.backend import ExportBackend
 from ner_reasoning.inference.runtime.folder import copy_export, is_export, write_export
 from ner_reasoning.loading import archive_backend
-from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.shipped import shipped
 from ner_reasoning.text.errors import DataError, PathOrStr, located
 from ner_reasoning.text.languages import ENGLISH, language_of

@@ -1,1 +1,1 @@
-"""`fit`: options, then a dataset, a recipe, a run and its scores."""
+"""Trains a model: from options to a dataset, a recipe, a run and its scores."""

@@ -17,14 +17,14 @@ from allennlp.models.archival import Archive
 from ner_reasoning.corpus.read_options import OPTIONS
 from ner_reasoning.data.hub import REVISIONS
 from ner_reasoning.data.pretrained import EncoderSpec
-from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.labelling.seen import Seen
 from ner_reasoning.model_paths import BASES
 from ner_reasoning.models.transfer import can_transfer
 from ner_reasoning.modules.token_embedders.pretrained_encoder import encoder_of
 from ner_reasoning.predictors.archive import open_archive
-from ner_reasoning.predictors.backend import ModelBackend
 from ner_reasoning.predictors.base_model import TIED_TO_VOCABULARY
+from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
 from ner_reasoning.text.languages import language_of

@@ -1,4 +1,4 @@
-"""`check-data --model`: the gold labels that a model which never saw them disputes."""
+"""Finds the gold labels that a model which never saw them disputes, for `check-data --model`."""
 
 import tempfile
 from collections.abc import Iterator
@@ -11,18 +11,18 @@ from allennlp.models.archival import CONFIG_NAME
 from ner_reasoning.evaluation.survey import name_of
 from ner_reasoning.fitting.base import default_base
 from ner_reasoning.fitting.dataset import Dataset, read_corpora
-from ner_reasoning.fitting.folder import LOG
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.fitting.folds import FOLDS, folds_of, section_size
-from ner_reasoning.fitting.options import Options
-from ner_reasoning.fitting.progress import logging_to
 from ner_reasoning.fitting.recipe import Choice, make_recipe
 from ner_reasoning.fitting.run import Runs
+from ner_reasoning.fitting.run_folder import LOG
+from ner_reasoning.fitting.training_progress import logging_to
 from ner_reasoning.inference.decoding.doubts import Dispute, disputes
 from ner_reasoning.inference.decoding.sections import cut_documents
 from ner_reasoning.inference.tagging.devices import Device
 from ner_reasoning.model_paths import is_our_model
 from ner_reasoning.predictors.archive import unpacked
-from ner_reasoning.predictors.devices import choose_device
+from ner_reasoning.predictors.torch_devices import choose_device
 from ner_reasoning.text.document import Document, Span
 from ner_reasoning.text.errors import DataError, PathOrStr
 
@@ -30,7 +30,7 @@ _CONTEXT_CHARACTERS = 40
 
 
 class _Excerpt(NamedTuple):
-    """A document or a section of one, and where it stands."""
+    """Holds a document or a section of one, and where it stands."""
 
     file: str
     name: str

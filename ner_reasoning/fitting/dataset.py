@@ -14,7 +14,7 @@ from ner_reasoning.data.reader import report_corpus
 from ner_reasoning.evaluation.copies import related_groups, split_off_dev, without_copies
 from ner_reasoning.files.saving import write_file
 from ner_reasoning.fitting.base import Base
-from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.labelling.seen import SEEN, Seen
 from ner_reasoning.model_paths import BASES
 from ner_reasoning.text.document import Document
@@ -34,7 +34,7 @@ _SMALL_TOKENS, _SMALL_DOCUMENTS = 50_000, 50
 
 @dataclass(frozen=True)
 class Corpora:
-    """Each file's documents, cut into tokens as the model will cut them."""
+    """Holds each file's documents, cut into tokens as the model will cut them."""
 
     by_path: dict[str, list[Document]]
     splitter: Splitter

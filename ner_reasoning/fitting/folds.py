@@ -1,4 +1,4 @@
-"""Cross-validation, which scores every document of a small corpus and holds none back."""
+"""Makes the folds, which score every document of a small corpus and hold none back."""
 
 import random
 from dataclasses import replace

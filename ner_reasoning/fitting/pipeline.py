@@ -9,12 +9,11 @@ from typing import Any, Optional, TextIO
 
 from ner_reasoning.data.hub import weights_folder
 from ner_reasoning.files.saving import check_output, write_file
-from ner_reasoning.fitting import folder as files
+from ner_reasoning.fitting import run_folder as files
+from ner_reasoning.fitting.archiving import pack
 from ner_reasoning.fitting.base import default_base, named_base
 from ner_reasoning.fitting.dataset import Dataset, make_dataset
-from ner_reasoning.fitting.options import Options
-from ner_reasoning.fitting.packing import pack
-from ner_reasoning.fitting.progress import logging_to
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.fitting.recipe import Choice, Recipe, make_recipe
 from ner_reasoning.fitting.run import Runs
 from ner_reasoning.fitting.scores import (
@@ -27,13 +26,14 @@ from ner_reasoning.fitting.scores import (
     scores_with,
 )
 from ner_reasoning.fitting.teacher import beside_teacher, check_texts, taught, teacher_options
+from ner_reasoning.fitting.training_progress import logging_to
 from ner_reasoning.fitting.trials import first_choice, run_trials, save_report
 from ner_reasoning.inference.tagging.devices import Device
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.labelling.seen import Seen
 from ner_reasoning.loading import load
-from ner_reasoning.predictors.devices import choose_device
+from ner_reasoning.predictors.torch_devices import choose_device
 from ner_reasoning.text.errors import PathOrStr, Paths
 from ner_reasoning.text.languages import language_of
 from ner_reasoning.text.splitting.choices import FINER

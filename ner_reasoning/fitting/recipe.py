@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Optional
 
 from ner_reasoning.data.hub import UnavailableError
 from ner_reasoning.data.pretrained import EncoderSpec
-from ner_reasoning.evaluation.label_groups import (
+from ner_reasoning.evaluation.overlaps import (
     choose_label_groups,
     extend_label_groups,
     overlap_losses,
@@ -19,7 +19,7 @@ from ner_reasoning.evaluation.label_groups import (
 from ner_reasoning.evaluation.survey import short_form_share
 from ner_reasoning.fitting.base import Base
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
-from ner_reasoning.fitting.options import SMALL_BASE, Options
+from ner_reasoning.fitting.fit_options import SMALL_BASE, Options
 from ner_reasoning.modules.seq2seq_encoders.fused_bilstm import FusedBiLstm
 from ner_reasoning.names.name_list import read_names
 from ner_reasoning.names.word_lists import encoding_if_needed, read_entries

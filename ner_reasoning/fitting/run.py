@@ -12,13 +12,13 @@ from allennlp.data import DatasetReader
 from ner_reasoning.files.saving import write_file
 from ner_reasoning.fitting.base import encoder_mode
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
-from ner_reasoning.fitting.folder import CONFIG
-from ner_reasoning.fitting.progress import TrainingProgress
 from ner_reasoning.fitting.recipe import Choice, Recipe
+from ner_reasoning.fitting.run_folder import CONFIG
 from ner_reasoning.fitting.scores import HeldOut
+from ner_reasoning.fitting.training_progress import TrainingProgress
 from ner_reasoning.inference.tagging.progress import bar
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder, encoder_of
-from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.text.document import Document
 
 

@@ -19,7 +19,7 @@ from ner_reasoning.inference.decoding.tag_ids import spans_of
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.inference.tagging.tuning import Coverage, Tuning
-from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.text.document import Document, Span
 
 SPLITS: Final = ("dev", "test")

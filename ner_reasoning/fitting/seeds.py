@@ -1,4 +1,4 @@
-"""Training configs over seeds, and tabulating their scores."""
+"""Trains configs over seeds, and tabulates their scores."""
 
 import json
 import os
@@ -30,7 +30,7 @@ _COLUMNS = {
 def train_all(
     configs: Sequence[Path], folder: Path, seeds: Iterable[int], jobs: int, force: bool = False
 ) -> Results:
-    """Train what has not finished, and write table.md after each run."""
+    """Trains what has not finished, and writes table.md after each run."""
     named = {config.stem: config for config in configs}
     if len(named) < len(configs):
         raise DataError("two configs have the same name, so their runs would share a folder")
@@ -79,7 +79,7 @@ def _train(config: Path, seed: int, folder: Path, jobs: int) -> dict[str, Any]:
 
 
 def summarise(scores: Sequence[float]) -> str:
-    """The mean, the standard deviation, and each seed's own score."""
+    """Gives the mean, the standard deviation, and each seed's own score."""
     each = ", ".join(f"{score:.2f}" for score in scores)
     return f"{mean(scores):.2f} ± {stdev(scores):.2f} ({each})" if scores[1:] else each
 

@@ -1,4 +1,4 @@
-"""`fit --unlabelled`: a teacher's labels for raw text, and how its student compares."""
+"""Has a teacher label raw text for `fit --unlabelled`, and compares its student with it."""
 
 import json
 import time
@@ -10,8 +10,8 @@ from typing import Optional
 from ner_reasoning.corpus.reading import read_documents
 from ner_reasoning.evaluation.scoring import SpanCounts
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
-from ner_reasoning.fitting.folder import SCORES
-from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.fit_options import Options
+from ner_reasoning.fitting.run_folder import SCORES
 from ner_reasoning.fitting.scores import F1AndSpeed, Teaching
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.inference.tagging.texts import Texts

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TextIO
 
 from ner_reasoning.fitting.dataset import Dataset
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.fitting.folds import decisive_folds, halved, make_folds, section_size
-from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.recipe import Choice, Recipe
 from ner_reasoning.fitting.run import Runs
 from ner_reasoning.fitting.scores import (
@@ -20,7 +20,7 @@ from ner_reasoning.fitting.scores import (
 )
 from ner_reasoning.inference.tagging.progress import bar
 from ner_reasoning.text.document import Document
-from ner_reasoning.web.report.building import MOST_DOCUMENTS, Subject, write_page
+from ner_reasoning.web.report.building import MAX_DOCUMENTS, Subject, write_page
 
 _MARGIN = 2
 # The first guess is right for most small corpora, so it takes more than noise to change it.
@@ -109,4 +109,4 @@ def choose(
 
 def save_report(gold: list[Document], predicted: list[Document], path: Path, shown: str) -> None:
     subject = Subject(path.parent.name.removesuffix(".private"), shown)
-    write_page(gold[:MOST_DOCUMENTS], predicted[:MOST_DOCUMENTS], path, subject)
+    write_page(gold[:MAX_DOCUMENTS], predicted[:MAX_DOCUMENTS], path, subject)

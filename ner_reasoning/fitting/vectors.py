@@ -1,4 +1,4 @@
-"""Character and word vectors, distilled from a Hugging Face encoder."""
+"""Distils character and word vectors from a Hugging Face encoder."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -32,7 +32,7 @@ def build_vectors(
     encoding: Optional[str] = None,
     force: bool = False,
 ) -> dict[Path, int]:
-    """Write the two files into the folder `output`. Returns how many vectors each has."""
+    """Writes the two files into the folder `output`. Returns how many vectors each has."""
     character_file = Path(output, f"{prefix}_chars.{character_dim}d.txt.gz")
     word_file = Path(output, f"{prefix}_words.{word_dim}d.txt.gz")
     check_output(character_file, [words], force)
@@ -57,7 +57,7 @@ def _first_layers(model: str, layer: int) -> tuple[Any, Any]:
 
 
 def character_vectors(tokenizer: Any, encoder: Any) -> tuple[list[str], np.ndarray]:
-    """The single characters of the vocabulary, and their rows of the embedding table."""
+    """Gives the single characters of the vocabulary, and their rows of the embedding table."""
     ids = {
         piece: i
         for piece, i in sorted(tokenizer.get_vocab().items())
@@ -68,7 +68,7 @@ def character_vectors(tokenizer: Any, encoder: Any) -> tuple[list[str], np.ndarr
 
 @torch.no_grad()
 def word_vectors(tokenizer: Any, encoder: Any, words: Sequence[str], layer: int) -> np.ndarray:
-    """For each word, the mean of a layer over its pieces, with the word standing alone."""
+    """Gives the mean of a layer over each word's pieces, with the word standing alone."""
     order = sorted(range(len(words)), key=lambda index: len(words[index]))  # for little padding
     vectors = np.empty((len(words), encoder.config.hidden_size), dtype=np.float32)
     for start in tqdm(range(0, len(words), _BATCH_WORDS), unit="batch", disable=None):
@@ -87,7 +87,7 @@ def word_vectors(tokenizer: Any, encoder: Any, words: Sequence[str], layer: int)
 
 
 def reduce(vectors: np.ndarray, dim: int, kind: str) -> np.ndarray:
-    """The first principal components, with each vector scaled to one length."""
+    """Gives the first principal components, with each vector scaled to one length."""
     if dim > min(vectors.shape):
         raise DataError(
             f"{len(vectors)} {kind} of width {vectors.shape[1]} cannot be reduced to {dim}"

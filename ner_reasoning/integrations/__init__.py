@@ -1,1 +1,1 @@
-"""The tagger inside other frameworks."""
+"""Runs the tagger inside other frameworks."""

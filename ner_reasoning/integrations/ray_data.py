@@ -1,4 +1,4 @@
-"""Tagging on Ray Data, which is an optional extra."""
+"""Tags on Ray Data, which is an optional extra."""
 
 import json
 import logging
@@ -26,7 +26,7 @@ from ner_reasoning.text.errors import DataError, PathOrStr
 
 
 class RayTagger:
-    """A callable class for `Dataset.map_batches`, which loads its model once for each actor.
+    """Serves `Dataset.map_batches` as a callable class, and loads its model once for each actor.
 
     It reads `column`, and adds `entities` (JSON text, since Arrow has no type for an empty list
     of them) and `error`, which is empty unless the text was refused.

@@ -1,4 +1,4 @@
-"""The `ner_reasoning` pipeline component. The launcher registers its factory."""
+"""Makes a Tagger a component of a spaCy pipeline. The launcher registers its factory."""
 
 from __future__ import annotations
 

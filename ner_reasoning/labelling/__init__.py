@@ -1,1 +1,1 @@
-"""First labels, what to label next, and corrections."""
+"""Makes first labels, chooses what to label next, and saves corrections."""

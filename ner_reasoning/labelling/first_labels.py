@@ -1,4 +1,4 @@
-"""First labels for raw text, from name lists, models and a language model."""
+"""Makes first labels for raw text, from name lists, models and a language model."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -47,7 +47,7 @@ def label(
     force: bool = False,
     **reading: Any,
 ) -> Counter[str]:
-    """Write training data as JSONL. Returns the counts of `documents`, `entities` and `failed`
+    """Writes JSONL to train on. Returns the counts of `documents`, `entities` and `failed`
     lines and, with `llm`, of its `quotes` and of those that were `lost`.
     """
     models, gold_files = listed(model or []), listed(examples or [])
@@ -98,7 +98,7 @@ def _prompt(describe: Descriptions, gold_files: Sequence[str], splitter: Splitte
 
 
 def _label_mapping(labels: Labels, sources: Sequence[Source]) -> dict[str, str]:
-    """The new name of each of the sources' labels that is kept."""
+    """Gives the new name of each of the sources' labels that is kept."""
     offered = sorted({name for source in sources for name in source.labels})
     mapping = labels if isinstance(labels, Mapping) else {name: name for name in labels or offered}
     if unknown := sorted(set(mapping) - set(offered)):

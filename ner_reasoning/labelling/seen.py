@@ -1,4 +1,4 @@
-"""The gold texts that a model from `fit` has met. Their checksums stay in the run's folder."""
+"""Keeps, in a run's folder, the checksums of the gold texts that its model has met."""
 
 import json
 import tarfile

@@ -1,4 +1,4 @@
-"""The sentences, or the documents, that are most worth labelling next."""
+"""Selects the sentences, or the documents, that are most worth labelling next."""
 
 import heapq
 from collections.abc import Iterable, Iterator
@@ -34,9 +34,9 @@ _CONTEXT_CHARACTERS = 300
 
 
 class _Candidate(NamedTuple):
-    """A stretch of a document."""
+    """Holds a stretch of a document that may be selected."""
 
-    doubt: float  # for each token of work
+    uncertainty: float  # for each token of work
     source: Input
     whole: Document
     start: int
@@ -71,7 +71,7 @@ def select(
     force: bool = False,
     **reading: Any,
 ) -> list[Document]:
-    """Up to `count` sentences or documents with the model's labels, the most doubtful first."""
+    """Gives up to `count` sentences or documents with the model's labels, the least sure first."""
     given, excluded = Texts(texts, **reading), listed(exclude or [])
     if not output:
         return _choose(model, given, count, whole_documents, excluded, device)[1]
@@ -99,7 +99,7 @@ def _choose(
     read = readable(with_progress("Reading", inputs, given))
     fresh = (item for item in read if item.text.strip() and not known.has(item.document))
     candidates = _new(_candidates(fresh, tagger, whole_documents), known)
-    best = heapq.nlargest(_SPARE * count, candidates, attrgetter("doubt"))
+    best = heapq.nlargest(_SPARE * count, candidates, attrgetter("uncertainty"))
     chosen = _unlike(best, labelled)[:count]
     if not chosen:
         raise DataError("every text is empty, or labelled already")
@@ -121,12 +121,12 @@ def _candidates(
         for item, cut, totals in zip(batch, split, doubts(backend, split), strict=True):
             whole, sentences = item.document, cut.sentences or []
             if whole_documents:
-                doubt = sum(totals) / (_OPENING_DOCUMENT + sum(map(len, sentences)))
-                yield _Candidate(doubt, item, whole, 0, len(whole.text))
+                uncertainty = sum(totals) / (_OPENING_DOCUMENT + sum(map(len, sentences)))
+                yield _Candidate(uncertainty, item, whole, 0, len(whole.text))
                 continue
             for tokens, total in zip(sentences, totals, strict=True):
-                doubt = total / (_OPENING_SENTENCE + len(tokens))
-                yield _Candidate(doubt, item, whole, tokens[0][0], tokens[-1][1])
+                uncertainty = total / (_OPENING_SENTENCE + len(tokens))
+                yield _Candidate(uncertainty, item, whole, tokens[0][0], tokens[-1][1])
 
 
 def _new(candidates: Iterable[_Candidate], known: Checksums) -> Iterator[_Candidate]:

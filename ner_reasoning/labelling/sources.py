@@ -1,4 +1,4 @@
-"""The sources of first labels, and how their entities are merged."""
+"""Opens the sources of first labels, and merges their entities."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -29,7 +29,7 @@ class Source(NamedTuple):
 
 
 def public_name(model: PathOrStr) -> str:
-    """A model's name for `model_labelled`. Rows are passed on, and a path may hold a login."""
+    """Names a model for `model_labelled`. Rows are passed on, and a path may hold a login."""
     path = Path(model)
     return path.name if path.anchor or ".." in path.parts else str(model)
 
@@ -63,7 +63,7 @@ def list_source(path: PathOrStr, splitter: Splitter) -> Source:
 def merged(
     documents: list[Document], sources: Sequence[Source], mapping: Mapping[str, str]
 ) -> Iterator[Labelled]:
-    """Each document with all the sources' entities, under their new labels, or a source's error."""
+    """Yields each document with all the sources' entities under their new labels, or an error."""
     complete = {mapping.get(name) for s in sources if s.is_complete for name in s.labels}
     partial = dict.fromkeys(sorted(set(mapping.values()) - complete), _LISTED_SHARE)
     by = ", ".join(source.name for source in sources)

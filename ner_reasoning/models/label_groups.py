@@ -8,7 +8,7 @@ from typing import Optional
 import torch
 from allennlp.common.checks import ConfigurationError
 
-from ner_reasoning.evaluation.label_groups import share_out
+from ner_reasoning.evaluation.overlaps import share_out
 from ner_reasoning.modules.tag_set import TagSet
 from ner_reasoning.text.document import TokenSpan
 

@@ -28,7 +28,7 @@ TIED_TO_VOCABULARY = (WordVectors, LexiconMemory, NameListEmbedder, Embedding)
 
 @Vocabulary.register("base_vocabulary", constructor="from_base")
 class BaseVocabulary(Vocabulary):
-    """Is a `ner_vocabulary` with the tokenizer of `model`. With `continued`, it is all of that
+    """Makes a `ner_vocabulary` with the tokenizer of `model`. With `continued`, it is all of that
     model's vocabulary, followed by the new words and labels.
     """
 

@@ -1,4 +1,4 @@
-"""Importing the user's packages, and no more of allennlp-models than a config needs.
+"""Imports the user's packages, and no more of allennlp-models than a config needs.
 
 All of that takes seconds to import, and then tries to download NLTK's data.
 """
@@ -23,7 +23,7 @@ from ner_reasoning.text.errors import DataError
 
 
 def import_named_parts(config: Any) -> None:
-    """Import the user's packages, and each module of allennlp-models that the config needs."""
+    """Imports the user's packages, and each module of allennlp-models that the config needs."""
     if os.path.isfile(GLOBAL_PLUGINS_FILENAME):
         include_packages(discover_file_plugins(GLOBAL_PLUGINS_FILENAME))
     for package in included_packages():
@@ -42,7 +42,7 @@ def import_named_parts(config: Any) -> None:
 
 @contextmanager
 def without_nltk_download() -> Iterator[None]:
-    """For the workers of a distributed run, which import all of allennlp-models.
+    """Keeps the workers of a distributed run offline, though they import allennlp-models.
 
     It downloads NLTK's punkt unless it finds a folder of that name.
     """
@@ -66,7 +66,7 @@ def _strings(config: Any) -> Iterator[str]:
 
 @cache
 def _parts_of_allennlp_models() -> list[tuple[str, str]]:
-    """Each name that it would register, and the module that does so, read from its source."""
+    """Reads from its source each name that it would register, and the module that does so."""
     spec = importlib.util.find_spec("allennlp_models")
     if not (spec and spec.origin):
         return []

@@ -1,4 +1,4 @@
-"""A Hugging Face token-classification model, as a source of labels."""
+"""Gets labels from a Hugging Face token-classification model."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from ner_reasoning.inference.decoding.budget import equal_runs
 from ner_reasoning.inference.decoding.piece_cutter import PieceCutter
 from ner_reasoning.inference.decoding.windows import windows
 from ner_reasoning.inference.tagging.devices import Device
-from ner_reasoning.predictors.devices import CPU, choose_device
+from ner_reasoning.predictors.torch_devices import CPU, choose_device
 from ner_reasoning.text.document import Document, Sentence, Span
 from ner_reasoning.text.errors import DataError
 from ner_reasoning.text.splitting import Splitter
@@ -70,7 +70,7 @@ class TokenClassifier:
 
     @torch.no_grad()
     def _probabilities(self, ids: list[int]) -> torch.Tensor:
-        """Shape: (pieces, tags)."""
+        """Gives the shape (pieces, tags)."""
         before, after, kept = self._spec.before, self._spec.after, []
         for window in windows(len(ids), self._spec.window):
             pieces = torch.tensor([[*before, *ids[window.read], *after]], device=self._model.device)
@@ -80,7 +80,7 @@ class TokenClassifier:
 
 
 def parse_label_names(names: Sequence[str]) -> list[Tag]:
-    """The tags of a model's labels. With no B- or I- among them, each name is a whole label, as
+    """Parses a model's labels. With no B- or I- among them, each name is a whole label, as
     "job title" and "e-mail address" are.
     """
     tags = [parse_tag(name) for name in names]

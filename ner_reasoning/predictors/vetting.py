@@ -1,4 +1,4 @@
-"""Refusing an archive that would run code, or read outside itself, when AllenNLP loads it."""
+"""Refuses an archive that would run code, or read outside itself, when AllenNLP loads it."""
 
 import inspect
 import pickletools
@@ -38,7 +38,7 @@ _OF_TENSORS = re.compile(
 
 
 def check_config(config: dict[str, Any]) -> None:
-    """Allow only registered parts, which read nothing but a named Hugging Face model."""
+    """Allows only registered parts, which read nothing but a named Hugging Face model."""
     for section, kind in _SECTIONS.items():
         _check(config.get(section), kind, is_dropping=kind is Model)
     vocabulary = config.get("vocabulary")
@@ -47,7 +47,7 @@ def check_config(config: dict[str, Any]) -> None:
 
 
 def check_weights(path: Path) -> None:
-    """Allow only tensors. torch itself does so from 2.6 on, and the classic stack has 1.12."""
+    """Allows only tensors. torch itself does so from 2.6 on, and the classic stack has 1.12."""
     with open(path, "rb") as file:
         if file.read(4) != b"PK\x03\x04":
             raise DataError(f"{path.name} is not in the format in which torch saves tensors")
@@ -62,14 +62,14 @@ def check_weights(path: Path) -> None:
 
 
 def _names_in_pickle(content: bytes) -> Iterator[str]:
-    """Whatever unpickling would import."""
+    """Yields whatever unpickling would import."""
     for operation, argument, _ in pickletools.genops(content):
         if operation.name in ("GLOBAL", "INST", "STACK_GLOBAL", "EXT1", "EXT2", "EXT4"):
             yield str(argument or operation.name)
 
 
 def _check(value: Any, annotation: Any, is_dropping: bool) -> None:
-    """Follow a value as FromParams would, by the annotation of the argument that takes it."""
+    """Follows a value as FromParams would, by the annotation of the argument that takes it."""
     if isinstance(value, dict) and "_pretrained" in value:
         _require_trust("allennlp", "takes a `_pretrained` module from another archive")
     origin, inner = get_origin(annotation), get_args(annotation)

@@ -1,1 +1,1 @@
-"""The pages and the HTTP server."""
+"""Holds the pages and the HTTP server."""

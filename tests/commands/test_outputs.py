@@ -98,7 +98,7 @@ def test_an_output_that_is_edited_during_the_run_is_kept(tmp_path):
 def test_predict_fails_after_a_failed_line_and_still_writes_the_rest(tmp_path):
     path, output = write_jsonl(tmp_path / "in", [{"text": "北京"}, {"id": 2}]), tmp_path / "out"
     outcome = cli("predict", ARCHIVE, path, "--output-file", output)
-    assert outcome.status == 1 and f"1 failed lines; the first: {path}, line 2" in outcome.err
+    assert outcome.status == 1 and f"1 failed line; the first: {path}, line 2" in outcome.err
     assert ["error" in row for row in read_jsonl(output)] == [False, True]
 
 

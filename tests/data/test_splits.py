@@ -8,7 +8,7 @@ from hypothesis import given, strategies
 
 from ner_reasoning import Document, read_documents
 from ner_reasoning.data.splits import read_split
-from ner_reasoning.evaluation.label_groups import choose_label_groups, overlap_losses
+from ner_reasoning.evaluation.overlaps import choose_label_groups, overlap_losses
 from ner_reasoning.evaluation.survey import short_form_share
 from ner_reasoning.inference.decoding.sections import cut_documents
 from ner_reasoning.text.document import Span

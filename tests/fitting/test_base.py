@@ -11,10 +11,10 @@ import pytest
 import ner_reasoning
 from ner_reasoning import DataError, load, read_documents
 from ner_reasoning.fitting import trials
+from ner_reasoning.fitting.archiving import pack_without_encoder
 from ner_reasoning.fitting.base import Base, default_base
 from ner_reasoning.fitting.dataset import make_dataset
-from ner_reasoning.fitting.options import Options
-from ner_reasoning.fitting.packing import pack_without_encoder
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.fitting.recipe import Choice, make_recipe
 from ner_reasoning.fitting.run import Runs
 from ner_reasoning.inference.tagging.settings import Settings

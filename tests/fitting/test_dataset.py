@@ -4,8 +4,8 @@ import pytest
 
 from ner_reasoning import DataError, read_documents
 from ner_reasoning.fitting.dataset import count_tokens, make_dataset
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.fitting.folds import halved, make_folds
-from ner_reasoning.fitting.options import Options
 from ner_reasoning.fitting.recipe import make_recipe
 from tests.helpers import DEMO, INPUTS, read_jsonl, write_jsonl
 

@@ -14,9 +14,9 @@ from ner_reasoning import DataError, load, read_documents
 from ner_reasoning.commands.main import make_parser
 from ner_reasoning.commands.options import keywords
 from ner_reasoning.evaluation.comparison import calibration_error, compare
-from ner_reasoning.fitting import demo
-from ner_reasoning.fitting.options import Options
-from ner_reasoning.fitting.progress import TrainingProgress
+from ner_reasoning.fitting import demo_models
+from ner_reasoning.fitting.fit_options import Options
+from ner_reasoning.fitting.training_progress import TrainingProgress
 from ner_reasoning.text.case_and_script import recased
 from ner_reasoning.training.checkpointer import is_whole
 from tests.helpers import DEMO, cli, config, named, read_jsonl, write, write_jsonl
@@ -188,7 +188,7 @@ def test_force_replaces_a_run_and_nothing_else(tmp_path):
 def test_the_demo_leaves_a_users_run_alone(tmp_path):
     mine = write(tmp_path / "english" / "config.jsonnet", "mine")
     with pytest.raises(DataError, match="comes from other files or flags"):
-        demo._demo("english", tmp_path, force=False)
+        demo_models._demo("english", tmp_path, force=False)
     assert mine.read_text() == "mine"
 
 

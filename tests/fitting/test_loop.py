@@ -10,7 +10,7 @@ from ner_reasoning import load, read_documents
 from ner_reasoning.evaluation.comparison import compare
 from ner_reasoning.fitting.base import Base, named_base
 from ner_reasoning.fitting.dataset import make_dataset
-from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.fitting.recipe import Choice, make_recipe
 from ner_reasoning.fitting.run import Runs
 from ner_reasoning.inference.tagging.settings import Settings

@@ -10,7 +10,7 @@ from allennlp.models import load_archive
 
 from ner_reasoning import Document, load, read_documents
 from ner_reasoning.evaluation.scoring import SpanCounts
-from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
+from ner_reasoning.predictors.predictor import EntityTaggerPredictor
 from tests.cue_task import MOSTLY_NOT_NAMES, NAMES, train_on_cues
 from tests.helpers import (
     DEMO,

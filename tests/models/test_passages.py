@@ -15,7 +15,7 @@ from allennlp.modules.token_embedders import PretrainedTransformerMismatchedEmbe
 from ner_reasoning.data.reader import NerDocumentsReader
 from ner_reasoning.data.tensors import index_sentences
 from ner_reasoning.models.entity_tagger import EntityTagger
-from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
+from ner_reasoning.predictors.predictor import EntityTaggerPredictor
 from tests.helpers import DEMO, MAX_PIECES, demo_texts, tiny_config, train
 
 

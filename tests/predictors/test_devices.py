@@ -2,8 +2,8 @@ import pytest
 import torch
 
 from ner_reasoning import DataError
-from ner_reasoning.predictors import devices
-from ner_reasoning.predictors.devices import choose_device
+from ner_reasoning.predictors import torch_devices
+from ner_reasoning.predictors.torch_devices import choose_device
 from tests.helpers import ARCHIVE, DEMO, EXPORT, cli
 
 TEXTS = DEMO / "chinese" / "input.jsonl"
@@ -11,7 +11,7 @@ TEXTS = DEMO / "chinese" / "input.jsonl"
 
 def test_a_gpu_that_is_counted_but_useless_is_not_chosen(monkeypatch, caplog):
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
-    monkeypatch.setattr(devices, "_fault_of", {0: "no kernel image", 1: None}.get)
+    monkeypatch.setattr(torch_devices, "_fault_of", {0: "no kernel image", 1: None}.get)
     assert list(map(choose_device, ["auto", "cpu", -1, "-1", "cuda:1", 1])) == [1, -1, -1, -1, 1, 1]
     assert "GPU 0 is not used" in caplog.text
     with pytest.raises(DataError, match="GPU 0: no kernel image"):

@@ -32,6 +32,6 @@ def test_any_code_names_a_language():
     assert language_of("zh_Hant_TW") == CHINESE
     japanese = language_of("ja")
     assert (japanese.code, japanese.encoder) == ("ja", "FacebookAI/xlm-roberta-base")
-    assert not japanese.simplify_chinese
+    assert not japanese.by_character
     with pytest.raises(DataError, match="such as en, zh or de, not 'German'"):
         language_of("German")

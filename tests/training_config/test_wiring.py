@@ -16,7 +16,7 @@ from allennlp_models.tagging import CrfTagger
 from ner_reasoning.data.reader import NerDocumentsReader
 from ner_reasoning.modules.decoders import Decoding, OnePassDecoder, TagDecoder
 from ner_reasoning.modules.reasoners import Reasoner
-from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
+from ner_reasoning.predictors.predictor import EntityTaggerPredictor
 from tests.helpers import config, tiny_config, train
 
 LEXICON = "training_config/compose/crf_tagger_with_lexicon.jsonnet"

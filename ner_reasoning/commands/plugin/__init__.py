@@ -1,1 +1,1 @@
-"""The commands that need torch and AllenNLP. The runtime's wheel leaves them out."""
+"""These commands need torch and AllenNLP, so the runtime's wheel leaves them out."""

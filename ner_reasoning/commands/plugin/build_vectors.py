@@ -1,10 +1,11 @@
-"""`build-vectors`: character and word vectors for a word list, from a Hugging Face encoder."""
+"""`build-vectors` makes character and word vectors from a Hugging Face encoder."""
 
 import argparse
 from pathlib import Path
 
 from ner_reasoning.commands.options import add_force_option, keywords, positive
 from ner_reasoning.fitting.vectors import build_vectors
+from ner_reasoning.text.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,4 +23,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     for file, count in build_vectors(**keywords(args)).items():
-        print(f"{file}: {count:,} vectors")
+        print(f"{file}: {counted(count, 'vector')}")

@@ -1,10 +1,10 @@
-"""`demo`: train and run an English and a Chinese model on the small corpora that ship with us."""
+"""`demo` trains and runs an English and a Chinese model on the corpora that ship with us."""
 
 import argparse
 from pathlib import Path
 
 from ner_reasoning.commands.options import add_force_option
-from ner_reasoning.fitting.demo import demo
+from ner_reasoning.fitting.demo_models import demo
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

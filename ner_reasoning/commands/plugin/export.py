@@ -1,4 +1,4 @@
-"""`export`: a model as a folder that runs with no torch."""
+"""`export` writes a model as a folder that runs with no torch."""
 
 import argparse
 import shlex

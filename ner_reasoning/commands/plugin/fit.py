@@ -1,4 +1,4 @@
-"""`fit`: from labelled files to a model."""
+"""`fit` trains a model on labelled files."""
 
 import argparse
 import shlex
@@ -9,9 +9,9 @@ from ner_reasoning.commands.options import add_device_option, keywords
 from ner_reasoning.commands.plugin.recipe_options import add_recipe_options
 from ner_reasoning.commands.printing import score_table
 from ner_reasoning.evaluation.comparison import Comparison
-from ner_reasoning.fitting.folder import ARCHIVE, REPORT, private_folder
-from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
+from ner_reasoning.fitting.run_folder import ARCHIVE, REPORT, private_folder
 from ner_reasoning.fitting.scores import SPLITS, Scores, SplitScores, Teaching
 from ner_reasoning.inference.tagging.workers import tune_process
 from ner_reasoning.text.wording import counted

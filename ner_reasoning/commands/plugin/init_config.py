@@ -1,11 +1,11 @@
-"""`init-config`: a config that fits the user's own files."""
+"""`init-config` writes a config that fits the user's own files."""
 
 import argparse
 from pathlib import Path
 
 from ner_reasoning.commands.options import keywords
 from ner_reasoning.commands.plugin.recipe_options import add_recipe_options
-from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.fitting.pipeline import init_config
 
 

@@ -1,4 +1,4 @@
-"""`predict`: AllenNLP's flags and output, over the stream of `tag`."""
+"""`predict` has AllenNLP's flags and output, over the stream of `tag`."""
 
 import argparse
 import json
@@ -18,10 +18,11 @@ from ner_reasoning.inference.tagging.streaming import Input, Result, predict_inp
 from ner_reasoning.inference.tagging.workers import predict_stream, tune_process
 from ner_reasoning.model_paths import model_path
 from ner_reasoning.predictors.archive import open_archive
-from ner_reasoning.predictors.entity_tagger import EntityTaggerPredictor
-from ner_reasoning.predictors.stock import is_stock_tagger
+from ner_reasoning.predictors.predictor import EntityTaggerPredictor
+from ner_reasoning.predictors.stock_backend import is_stock_tagger
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
+from ner_reasoning.text.wording import counted
 
 add_parser = stock.add_parser
 
@@ -48,12 +49,12 @@ def run(args: argparse.Namespace) -> int:
     tune_process()
     write_file(output, _rows(_results(predictor, args), failures, args.silent))
     if failures:
-        raise DataError(f"{len(failures):,} failed lines; the first: {failures[0]}")
+        raise DataError(f"{counted(len(failures), 'failed line')}; the first: {failures[0]}")
     return 0
 
 
 def _rows(results: Iterator[Result], failures: list[str], silent: bool) -> Iterator[str]:
-    """Each result's row, once it has been shown as AllenNLP shows it."""
+    """Yields each result's row, once it has been shown as AllenNLP shows it."""
     index = 0
     for index, result in enumerate(results):
         if result.failed:
@@ -71,7 +72,7 @@ def _rows(results: Iterator[Result], failures: list[str], silent: bool) -> Itera
 
 
 def _check_flags(args: argparse.Namespace) -> dict[str, Any]:
-    """The predictor's arguments, once the flags are known to make sense."""
+    """Gives the predictor's arguments, once the flags are known to make sense."""
     if args.overrides and "{" not in args.overrides:
         raise DataError("here -o means --overrides, as in AllenNLP; the output is --output-file")
     if args.batch_size < 1:

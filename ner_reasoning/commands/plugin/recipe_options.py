@@ -10,7 +10,7 @@ from ner_reasoning.commands.options import (
     add_token_options,
     positive,
 )
-from ner_reasoning.fitting.options import PRESETS, Options
+from ner_reasoning.fitting.fit_options import PRESETS, Options
 
 _PARSING: dict[str, dict[str, Any]] = {
     "FILES": {"metavar": "FILE", "nargs": "+", "action": "extend", "default": None},

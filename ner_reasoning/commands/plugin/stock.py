@@ -1,4 +1,4 @@
-"""AllenNLP's own commands, with this plugin loaded."""
+"""Runs AllenNLP's own commands, with this plugin loaded."""
 
 import argparse
 import json
@@ -17,15 +17,15 @@ from allennlp.common.util import install_sigterm_handler
 from allennlp.models.archival import CONFIG_NAME
 
 from ner_reasoning.commands.options import add_force_option, add_package_option
-from ner_reasoning.commands.plugin.errors import message_for
+from ner_reasoning.commands.plugin.error_messages import message_for
 from ner_reasoning.corpus.reading import files_read
 from ner_reasoning.files.saving import check_output
-from ner_reasoning.fitting.folder import ARCHIVE
-from ner_reasoning.fitting.packing import anonymise
+from ner_reasoning.fitting.archiving import anonymise
+from ner_reasoning.fitting.run_folder import ARCHIVE
 from ner_reasoning.model_paths import model_files, model_path
 from ner_reasoning.predictors.archive import unpacked
-from ner_reasoning.predictors.devices import choose_device
 from ner_reasoning.predictors.plugins import import_named_parts, without_nltk_download
+from ner_reasoning.predictors.torch_devices import choose_device
 from ner_reasoning.registration import include_packages
 from ner_reasoning.text.errors import DataError, PathOrStr
 
@@ -117,7 +117,7 @@ def _choose_training_device(args: argparse.Namespace) -> None:
 
 
 def _check_training(settings: dict[str, Any], args: argparse.Namespace) -> None:
-    """Refuse the settings that AllenNLP would only trip over."""
+    """Refuses the settings that AllenNLP would only trip over."""
     if "recover" not in args:
         return
     if str(settings.get("trainer", {}).get("num_epochs", 1)).startswith(("0", "-")):

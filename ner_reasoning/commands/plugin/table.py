@@ -1,4 +1,4 @@
-"""`table`: train configs over seeds, and tabulate their scores."""
+"""`table` trains configs over seeds, and tabulates their scores."""
 
 import argparse
 import json

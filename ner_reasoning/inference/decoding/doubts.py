@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ner_reasoning.evaluation.comparison import Mistake, find_mistakes
-from ner_reasoning.evaluation.label_groups import share_out
+from ner_reasoning.evaluation.overlaps import share_out
 from ner_reasoning.inference.decoding.analysis import Analyser, Decoded
 from ner_reasoning.inference.decoding.tokens import Tokens
 from ner_reasoning.text.document import Document, Span, TokenSpan

@@ -1,1 +1,1 @@
-"""First labels from a language model behind an OpenAI-compatible server."""
+"""Gets first labels from a language model behind an OpenAI-compatible server."""

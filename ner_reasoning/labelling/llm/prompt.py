@@ -1,4 +1,4 @@
-"""What a language model is asked about a passage, and how its answer is read."""
+"""Words the request to a language model about a passage, and reads its answer."""
 
 import json
 import re
@@ -15,8 +15,8 @@ from ner_reasoning.text.splitting import Splitter
 Descriptions = Union[PathOrStr, Mapping[str, str]]
 
 # With these sizes, a request and its answer fit the 4,096 tokens that a local server often allows.
-_PASSAGE_CHARACTERS, _EXAMPLE_CHARACTERS, _MOST_EXAMPLES = 1000, 400, 3
-_MOST_TOKENS = 1500
+_PASSAGE_CHARACTERS, _EXAMPLE_CHARACTERS, _MAX_EXAMPLES = 1000, 400, 3
+_MAX_TOKENS = 1500
 # Chat templates mark their turns as <|im_end|>, </s> or [INST]. In the user's text these are text.
 _TEMPLATE_MARK = re.compile(r"<|\[(?=/?[A-Z_]+\])")
 _INSTRUCTIONS = """\
@@ -37,7 +37,7 @@ class Quote(NamedTuple):
 
 
 def read_descriptions(source: Descriptions) -> dict[str, str]:
-    """From a mapping, or a file with a label, a tab or a colon, and a sentence on each line."""
+    """Reads a mapping, or a file with a label, a tab or a colon, and a sentence on each line."""
     if isinstance(source, Mapping):
         rows = [("describe", [label, sentence]) for label, sentence in source.items()]
     else:
@@ -61,7 +61,7 @@ def read_descriptions(source: Descriptions) -> dict[str, str]:
 
 
 def passages(document: Document, size: int = _PASSAGE_CHARACTERS) -> Iterator[Offsets]:
-    """Runs of whole sentences of a split document. A longer sentence is cut between tokens."""
+    """Yields runs of whole sentences. A longer sentence is cut between tokens."""
     units: list[Offsets] = []
     for sentence in document.sentences or []:
         whole = sentence[0][0], sentence[-1][1]
@@ -101,7 +101,7 @@ class Prompt:
                 "json_schema": {"name": "entities", "strict": True, "schema": schema},
             },
             "temperature": 0,
-            "max_tokens": _MOST_TOKENS,
+            "max_tokens": _MAX_TOKENS,
         }
 
     def quotes(self, answer: str) -> list[Quote]:
@@ -124,10 +124,10 @@ class Prompt:
 
 
 def _chosen(examples: Sequence[tuple[str, list[Quote]]]) -> list[tuple[str, list[Quote]]]:
-    """A few examples, each of which shows the most labels that the ones before it lack."""
+    """Picks a few examples, each of which shows the most labels that the ones before it lack."""
     chosen: list[tuple[str, list[Quote]]] = []
     left, shown = list(examples), set[str]()
-    while left and len(chosen) < _MOST_EXAMPLES:
+    while left and len(chosen) < _MAX_EXAMPLES:
         labels = [{quote.label for quote in quotes} for _, quotes in left]
         best = max(range(len(left)), key=lambda n: (len(labels[n] - shown), len(labels[n])))
         shown |= labels[best]

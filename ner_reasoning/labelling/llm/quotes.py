@@ -1,4 +1,4 @@
-"""From a model's quotes to exact offsets."""
+"""Finds the exact offsets of a model's quotes."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from ner_reasoning.text.document import Offsets
 
 
 class _Path(NamedTuple):
-    """Places for some of the quotes, in order, as a linked list from the last."""
+    """Holds places for some of the quotes, in order, as a linked list from the last."""
 
     placed: int = 0
     verbatim: int = 0
@@ -20,7 +20,7 @@ class _Path(NamedTuple):
 
 
 def place_quotes(text: str, quotes: Sequence[str]) -> list[Optional[Offsets]]:
-    """Each quote's offsets, as whole words in any case and spacing, or None if it has no place.
+    """Finds each quote as whole words in any case and spacing. Gives None if it has no place.
 
     As many as possible keep their order, with no overlap. Each of the rest takes its first free
     place, or else one inside or around another quote.

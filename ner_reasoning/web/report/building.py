@@ -1,4 +1,4 @@
-"""One self-contained page. Users' text travels in it as JSON, and is shown only as text nodes."""
+"""Builds one self-contained page. Users' text is JSON in it, and is shown only as text nodes."""
 
 import base64
 import hashlib
@@ -17,14 +17,14 @@ from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.text.document import Document, Span
 from ner_reasoning.text.errors import PathOrStr
 
-MOST_DOCUMENTS = 2000  # More would make a very large page.
+MAX_DOCUMENTS = 2000  # More would make a very large page.
 # A page's script is these files joined, in this order.
 _SHARED_SCRIPTS = ("elements", "findings", "text", "mentions", "panel", "state", "selection")
 _SCRIPTS = {"report": ("overview", "report"), "live": ("client", "live")}
 
 
 class Subject(NamedTuple):
-    """What a report is of, as its reader should see it named."""
+    """Says what a report is of, as its reader should see it named."""
 
     model: str
     input: str
@@ -57,13 +57,13 @@ def write_page(
 
 
 def live_page(needs_token: bool) -> str:
-    """The server's page, which asks it for each text's entities."""
+    """Gives the server's page, which asks it for each text's entities."""
     data = {"needs_token": needs_token}
     return _page("live", "Find entities", data, connections="; connect-src 'self'")
 
 
 def _judgement(gold: Document, found: Document) -> dict[str, Any]:
-    """The keys that a row gains from its gold."""
+    """Gives the keys that a row gains from its gold."""
 
     def as_json(span: Optional[Span]) -> Optional[dict[str, Any]]:
         return span._asdict() if span else None

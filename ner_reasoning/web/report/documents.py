@@ -1,4 +1,4 @@
-"""The documents of a report: a labelled corpus, or any texts to tag."""
+"""Reads the documents of a report: a labelled corpus, or any texts to tag."""
 
 from contextlib import suppress
 from itertools import islice
@@ -15,7 +15,7 @@ from ner_reasoning.text.errors import DataError, PathOrStr
 
 
 def documents_to_review(
-    path: PathOrStr, most: int, column: Optional[str] = None, **options: Any
+    path: PathOrStr, max_documents: int, column: Optional[str] = None, **options: Any
 ) -> list[Document]:
     read_options = ReadOptions(**options)
     kinds = {_kind(file, read_options) for file in corpus_files(path)}
@@ -23,13 +23,13 @@ def documents_to_review(
         documents = read_documents(path, **options)
     else:
         inputs = Texts(path, read_options.encoding, read_options.fields, column).inputs()
-        documents = [item.document for item in islice(readable(inputs), most + 1)]
+        documents = [item.document for item in islice(readable(inputs), max_documents + 1)]
     if not documents:
         raise DataError(f"{path}: none of it could be read")
-    if len(documents) > most:
+    if len(documents) > max_documents:
         raise DataError(
-            f"{path}: over {most:,} documents would make a very large page; give fewer, or raise"
-            " --max-documents"
+            f"{path}: over {max_documents:,} documents would make a very large page; give"
+            " fewer, or raise --max-documents"
         )
     return documents
 

@@ -1,1 +1,1 @@
-"""The HTTP server. It knows a model only as a Tagger."""
+"""The HTTP server knows a model only as a Tagger."""

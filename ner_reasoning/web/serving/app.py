@@ -1,4 +1,4 @@
-"""The routes. docs/shipping.md describes them, and openapi.json does so for programs."""
+"""Answers each route. docs/serving.md describes them, and openapi.json does so for programs."""
 
 import json
 from collections.abc import Callable
@@ -24,10 +24,10 @@ from ner_reasoning.web.report.building import live_page
 from ner_reasoning.web.serving.guards import kept_alive, read_json, require_token, while_connected
 from ner_reasoning.web.serving.label_studio import Project, check_config, logged
 from ner_reasoning.web.serving.label_studio import Task as ProjectTask
-from ner_reasoning.web.serving.lanes import Lanes, QueueFull
+from ner_reasoning.web.serving.scheduler import QueueFull, Scheduler
 from ner_reasoning.web.serving.tasks import Redacting, Tagging, Task, settings_in
 
-MOST_ROWS = 10_000
+MAX_ROWS = 10_000
 
 _Read = Union[Document, Row, list[Union[Document, Row]]]
 
@@ -35,10 +35,10 @@ _Read = Union[Document, Row, list[Union[Document, Row]]]
 @dataclass
 class Service:
     tagger: Tagger
-    lanes: Lanes
+    scheduler: Scheduler
     version: str  # the model's name, and a fingerprint
     token: Optional[str]
-    most_bytes: int
+    max_bytes: int
 
     def app(self) -> Starlette:
         routes = [
@@ -81,7 +81,7 @@ class Service:
         return await self._rows(request, self._read_nameless_rows, task)
 
     async def _rows(self, request: Request, reader: Callable[[Any], _Read], task: Task) -> Response:
-        read = await read_json(request, self.most_bytes, reader)
+        read = await read_json(request, self.max_bytes, reader)
         if isinstance(read, Document):
             return _raw(*await self._answer(request, [read], task))
         if isinstance(read, dict):
@@ -93,7 +93,7 @@ class Service:
 
     async def setup(self, request: Request) -> Response:
         require_token(request, self.token)
-        body = await read_json(request, self.most_bytes, require_record)
+        body = await read_json(request, self.max_bytes, require_record)
         with logged():
             check_config(body.get("schema"), self.tagger.labels)
         return _json({"model_version": self.version})
@@ -101,18 +101,18 @@ class Service:
     async def predict(self, request: Request) -> Response:
         require_token(request, self.token)
         with logged():
-            project, tasks = await read_json(request, self.most_bytes, self._read_tasks)
+            project, tasks = await read_json(request, self.max_bytes, self._read_tasks)
         documents = [document for task in tasks if isinstance(task, list) for document in task]
 
         async def predictions() -> str:
-            rows = map(json.loads, await self.lanes.answer(documents, Tagging()))
+            rows = map(json.loads, await self.scheduler.answer(documents, Tagging()))
             results = [project.prediction(task, rows, self.version) for task in tasks]
             return json_line({"results": results, "model_version": self.version})
 
         return await kept_alive(request, predictions())
 
     async def _answer(self, request: Request, documents: list[Document], task: Task) -> list[str]:
-        return await while_connected(request, self.lanes.answer(documents, task))
+        return await while_connected(request, self.scheduler.answer(documents, task))
 
     def _read_rows(self, body: Any) -> _Read:
         if not isinstance(body, list):
@@ -135,8 +135,8 @@ class Service:
 
 
 def _bounded(rows: list[Any]) -> list[Any]:
-    if len(rows) > MOST_ROWS:
-        raise HTTPException(413, f"the list has over {MOST_ROWS:,} rows; send fewer at a time")
+    if len(rows) > MAX_ROWS:
+        raise HTTPException(413, f"the list has over {MAX_ROWS:,} rows; send fewer at a time")
     return rows
 
 

@@ -1,4 +1,4 @@
-"""Closing the connections that do nothing, which uvicorn does only after a request."""
+"""Closes the connections that do nothing, which uvicorn does only after a request."""
 
 import asyncio
 import sys
@@ -17,13 +17,13 @@ class Connection(HttpToolsProtocol):
     idle for a while and has read nothing more of an answer, or when a new one needs its place.
     """
 
-    most: ClassVar[int] = sys.maxsize
+    max_count: ClassVar[int] = sys.maxsize
     _idle: ClassVar[dict["Connection", asyncio.TimerHandle]] = {}  # the longest idle comes first
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
         self._rest()
-        if len(self.connections) > self.most:
+        if len(self.connections) > self.max_count:
             next(iter(self._idle))._drop()
 
     def connection_lost(self, error: Any) -> None:
@@ -60,8 +60,8 @@ class Connection(HttpToolsProtocol):
         self.transport.abort()
 
 
-def most_connections(workers: int) -> int:
-    """As many as the limit on open files leaves room for."""
+def max_connections(workers: int) -> int:
+    """Gives as many as the limit on open files leaves room for."""
     if sys.platform == "win32":
         return sys.maxsize
     import resource

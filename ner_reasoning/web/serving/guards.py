@@ -1,4 +1,4 @@
-"""What a request must pass before it costs the model anything."""
+"""Checks a request before it costs the model anything."""
 
 import asyncio
 import base64
@@ -25,7 +25,7 @@ KEEP_ALIVE_SECONDS = 20.0
 
 
 def require_token(request: Request, token: Optional[str]) -> None:
-    """As a bearer token or, for Label Studio, as the password of basic authentication."""
+    """Takes a bearer token or, for Label Studio, the password of basic authentication."""
     if token is None:
         return
     scheme, _, value = request.headers.get("authorization", "").partition(" ")
@@ -40,17 +40,17 @@ def require_token(request: Request, token: Optional[str]) -> None:
         raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})
 
 
-async def read_json(request: Request, most_bytes: int, interpret: Callable[[Any], T]) -> T:
-    """What `interpret` makes of the body."""
-    too_large = HTTPException(413, f"the body has over {most_bytes:,} bytes; send less at a time")
-    if int(request.headers.get("content-length", 0)) > most_bytes:
+async def read_json(request: Request, max_bytes: int, interpret: Callable[[Any], T]) -> T:
+    """Gives what `interpret` makes of the body."""
+    too_large = HTTPException(413, f"the body has over {max_bytes:,} bytes; send less at a time")
+    if int(request.headers.get("content-length", 0)) > max_bytes:
         raise too_large
     body = bytearray()
 
     async def receive() -> None:
         async for chunk in request.stream():
             body.extend(chunk)
-            if len(body) > most_bytes:
+            if len(body) > max_bytes:
                 raise too_large
 
     try:
@@ -73,7 +73,7 @@ async def read_json(request: Request, most_bytes: int, interpret: Callable[[Any]
 
 
 async def while_connected(request: Request, work: Awaitable[T]) -> T:
-    """The result of the work, which is cancelled if the client goes. Read the body first."""
+    """Awaits the work, and cancels it if the client goes. The body must be read first."""
     working, leaving = asyncio.ensure_future(work), asyncio.ensure_future(request.receive())
     try:
         await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)

@@ -1,4 +1,4 @@
-"""What Label Studio sends its ML backend, and wants back. Its offsets count code points."""
+"""Reads Label Studio's tasks, and writes its predictions. Its offsets count code points."""
 
 import logging
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ Task = Union[list[Document], str]
 
 
 class Control(NamedTuple):
-    """A Labels tag that has some of the model's labels."""
+    """Describes a Labels tag that has some of the model's labels."""
 
     name: str
     target: str  # the name of the Text tag that it labels
@@ -29,7 +29,7 @@ class Control(NamedTuple):
 
 
 class Project:
-    """From a project's labelling config."""
+    """Reads a project's labelling config."""
 
     def __init__(self, config: Any, labels: list[str]) -> None:
         self._controls = list(_controls(_view(config), labels))
@@ -52,7 +52,7 @@ class Project:
             return str(error)
 
     def prediction(self, task: Task, rows: Iterator[Record], version: str) -> Record:
-        """From the task's next `rows`. Its score is that of the least sure entity."""
+        """Makes it from the task's next `rows`. Its score is that of the least sure entity."""
         if isinstance(task, str):
             return {"error": task}
         entities = {key: next(rows)["entities"] for key in self._keys}

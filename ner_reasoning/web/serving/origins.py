@@ -1,4 +1,4 @@
-"""Keeping other web pages, which the user's browser will run for anyone, away from the server."""
+"""Keeps other web pages, which the user's browser will run for anyone, away from the server."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from ner_reasoning.text.errors import DataError
 
 @dataclass
 class OriginGuard:
-    """Middleware that refuses a request from another site's page. On loopback it also refuses one
+    """Refuses a request from another site's page. On loopback it also refuses one
     that is addressed to another host, since a site can point its own name at 127.0.0.1.
     """
 
@@ -42,7 +42,7 @@ class OriginGuard:
 
 
 def checked_origin(text: str) -> str:
-    """The origin as a browser writes it."""
+    """Gives the origin as a browser writes it."""
     origin = text.lower().rstrip("/")
     if origin != "*" and not (_host_name(origin) and origin.count("/") == 2 and "://" in origin):
         raise DataError(f"--allow-origin takes * or a site such as https://example.com, not {text}")

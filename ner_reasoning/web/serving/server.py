@@ -1,4 +1,4 @@
-"""Running the app, from the first socket to the last answer."""
+"""Runs the app, from the first socket to the last answer."""
 
 import signal
 import socket
@@ -15,9 +15,9 @@ from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.inference.tagging.workers import DEAD_WORKER, usable_cores
 from ner_reasoning.text.errors import DataError
 from ner_reasoning.web.serving.app import Service
-from ner_reasoning.web.serving.connections import Connection, most_connections
-from ner_reasoning.web.serving.lanes import Lanes
+from ner_reasoning.web.serving.connections import Connection, max_connections
 from ner_reasoning.web.serving.origins import OriginGuard, checked_origin, is_loopback
+from ner_reasoning.web.serving.scheduler import Scheduler
 
 _BACKLOG = 2048
 # asyncio accepts this many in one step, before any idle connection can make room for them.
@@ -38,18 +38,18 @@ def serve(
     max_queue: int,
     max_shutdown: int,
 ) -> None:
-    """Serve until SIGTERM or Ctrl-C, and then answer what was accepted, for a bounded time."""
+    """Serves until SIGTERM or Ctrl-C, and then answers what was accepted, for a bounded time."""
     origins = list(map(checked_origin, allow_origin))
     workers = workers or usable_cores(tagger)
-    lanes = Lanes(tagger, workers, max_queue)
-    with closing(lanes), _listen(host, port, may_be_open=bool(token or no_token)) as listener:
+    scheduler = Scheduler(tagger, workers, max_queue)
+    with closing(scheduler), _listen(host, port, may_be_open=bool(token or no_token)) as listener:
         address, port = listener.getsockname()[:2]
-        app: ASGIApp = Service(tagger, lanes, version, token, max_body).app()
+        app: ASGIApp = Service(tagger, scheduler, version, token, max_body).app()
         app = CORSMiddleware(app, origins, allow_methods=["GET", "POST"], allow_headers=["*"])
         app = OriginGuard(app, origins, is_loopback(address))
-        Connection.most = most_connections(workers + 1)
+        Connection.max_count = max_connections(workers + 1)
         server = _Server(app, max_shutdown)
-        lanes.on_dead_worker = server.give_up
+        scheduler.on_dead_worker = server.give_up
         # uvicorn raises the signal again once it has finished.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, server.stop)

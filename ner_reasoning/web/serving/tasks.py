@@ -1,4 +1,4 @@
-"""What a request asks a worker to do with its documents."""
+"""Describes what a request asks a worker to do with its documents."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ _STATES = {"true": True, "1": True, "false": False, "0": False}
 
 @dataclass(frozen=True)
 class Tagging:
-    """The task of giving each document's row, with settings in place of the server's own."""
+    """Gives each document's row, with settings in place of the server's own."""
 
     settings: Mapping[str, Any] = field(default_factory=dict)
 

@@ -1,4 +1,4 @@
-"""The archive of a run, with nothing in it that says where or by whom it was made."""
+"""Packs the archive of a run, with nothing in it that says where or by whom it was made."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""An `entity_tagger` model as the back end of a Tagger."""
+"""Makes an `entity_tagger` model the back end of a Tagger."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""What is in some corpora, and what may be wrong with them."""
+"""Reports what is in some corpora, and what may be wrong with them."""
 
 from collections.abc import Sequence
 from typing import Any, Optional, Union
@@ -9,7 +9,8 @@ from ner_reasoning.corpus.adapting import splitter_for
 from ner_reasoning.corpus.formats.state import Reading
 from ner_reasoning.corpus.read_options import ReadOptions
 from ner_reasoning.corpus.reading import listed, read_corpus
-from ner_reasoning.evaluation.survey import findings, fingerprint, name_of, placed_findings, survey
+from ner_reasoning.evaluation.copies import digest
+from ner_reasoning.evaluation.survey import examples_with_places, first_examples, name_of, survey
 from ner_reasoning.names.lexicon_coverage import lexicon_coverage, read_words, vector_coverage
 from ner_reasoning.registration import missing_for_plugin
 from ner_reasoning.text.errors import DataError, PathOrStr, Paths
@@ -28,7 +29,7 @@ def check_data(
     keep_tokens: bool = False,
     **options: Any,
 ) -> list[dict[str, Any]]:
-    """One report a file. docs/commands.md has its keys, and docs/data.md the `options`.
+    """Gives one report a file. docs/commands.md has its keys, and docs/data.md the `options`.
 
     Every file is split as `fit` will split it, if the first is the one to train on.
     """
@@ -36,7 +37,7 @@ def check_data(
     words, with_vectors = (p and read_words(p, reading.encoding) for p in (lexicon, vectors))
     files = listed(files)
     reports: list[dict[str, Any]] = []
-    seen: dict[str, str] = {}
+    seen: dict[int, str] = {}
     for path in tqdm(files, unit="file", disable=None, leave=False):
         source = Reading(reading)
         as_read = read_corpus(path, source)
@@ -57,17 +58,17 @@ def check_data(
             "tokens": sum(len(sentence) for sentences in split for sentence in sentences),
             "entities": sum(len(document.entities) for document in documents),
             **survey(documents),
-            "repairs": findings(source.repairs),
-            "skipped": findings(source.skipped),
-            "shared": placed_findings(
-                (document, f"{name_of(document, number)} is also in {seen[fingerprint(document)]}")
+            "repairs": first_examples(source.repairs),
+            "skipped": first_examples(source.skipped),
+            "shared": examples_with_places(
+                (document, f"{name_of(document, number)} is also in {seen[digest(document.text)]}")
                 for number, document in enumerate(documents, start=1)
-                if fingerprint(document) in seen
+                if digest(document.text) in seen
             ),
             "lexicon_coverage": lexicon_coverage(documents, words) if words else None,
             "vector_coverage": vector_coverage(documents, with_vectors) if with_vectors else None,
         }
-        seen = {**dict.fromkeys(map(fingerprint, documents), path), **seen}
+        seen = {digest(document.text): path for document in documents} | seen
         reports.append(report)
     if model:
         if advice := missing_for_plugin("--model"):

@@ -1,4 +1,4 @@
-"""From `--device` to the number by which AllenNLP knows a device."""
+"""Turns `--device` into the number by which AllenNLP knows a device."""
 
 import logging
 from typing import Optional
@@ -14,7 +14,7 @@ CPU = -1
 
 
 def choose_device(device: Device = "auto") -> int:
-    """A GPU's number, or -1 for the CPU. `auto` is the first GPU that torch can compute on."""
+    """Gives a GPU's number, or -1 for the CPU. `auto` is the first GPU that works."""
     if device == "auto":
         for each in range(torch.cuda.device_count()):
             if (fault := _fault_of(each)) is None:

@@ -1,4 +1,4 @@
-"""Label groups: which decoder learns which entity, and how many decoders a corpus needs."""
+"""Chooses label groups: which decoder learns which entity, and how many a corpus needs."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,14 +12,14 @@ Groups = Sequence[Sequence[str]]
 
 TOLERATED_LOSS = 0.02  # of a label's entities
 # Each further decoder costs time, so it must have this share of all the entities to learn.
-_LEAST_GAIN = 0.005
-_MOST_INNER_GROUPS = 3
+_MIN_GAIN = 0.005
+_MAX_INNER_GROUPS = 3
 
 
 def share_out(
     spans: Iterable[AnySpan], groups: Groups
 ) -> tuple[list[list[AnySpan]], list[AnySpan]]:
-    """Each group's spans, and those that no group can hold.
+    """Gives each group's spans, and those that no group can hold.
 
     A group takes the longest spans of its labels that do not overlap. What lies inside them is
     left for the next group with that label.
@@ -33,14 +33,14 @@ def share_out(
 
 
 def overlap_losses(documents: Sequence[Document], groups: Groups) -> Counter[str]:
-    """How many entities of each label no group can hold."""
+    """Counts the entities of each label that no group can hold."""
     return Counter(
         span.label for document in documents for span in share_out(document.spans(), groups)[1]
     )
 
 
 def choose_label_groups(documents: Sequence[Document]) -> list[list[str]]:
-    """Few groups in which hardly any entity gives way to a longer one."""
+    """Makes a few groups in which hardly any entity gives way to a longer one."""
     return with_inner_groups(documents, _separate_labels(documents))
 
 
@@ -61,20 +61,20 @@ def extend_label_groups(documents: Sequence[Document], groups: Groups) -> list[l
 
 
 def with_inner_groups(documents: Sequence[Document], groups: Groups) -> list[list[str]]:
-    """The groups, and one more for each depth at which entities stand inside their own label."""
+    """Adds one more group for each depth at which entities stand inside their own label."""
     sizes = _label_sizes(documents)
     extended = [list(group) for group in groups]
-    for _ in range(_MOST_INNER_GROUPS):
+    for _ in range(_MAX_INNER_GROUPS):
         lost = overlap_losses(documents, extended)
         labels = sorted(label for label in lost if lost[label] > TOLERATED_LOSS * sizes[label])
-        if sum(lost[label] for label in labels) <= _LEAST_GAIN * sizes.total():
+        if sum(lost[label] for label in labels) <= _MIN_GAIN * sizes.total():
             break
         extended.append(labels)
     return extended
 
 
 def _separate_labels(documents: Sequence[Document]) -> list[list[str]]:
-    """Groups in which no label loses more than the tolerated share to another label."""
+    """Makes groups in which no label loses more than the tolerated share to another label."""
     sizes = _label_sizes(documents)
     lost = Counter(
         (span.label, label) for document in documents for span, label in _hidden(document)
@@ -93,7 +93,7 @@ def _separate_labels(documents: Sequence[Document]) -> list[list[str]]:
 
 
 def _hidden(document: Document) -> set[tuple[Span, str]]:
-    """Each entity that one of another label would hide, with that label."""
+    """Gives each entity that one of another label would hide, with that label."""
     by_label = map_reduce(document.spans(), lambda span: span.label).values()
     hidden = set()
     open_spans: list[Span] = []

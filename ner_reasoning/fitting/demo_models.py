@@ -1,4 +1,4 @@
-"""An English and a Chinese model, trained and run on the small corpora that ship with us."""
+"""Trains and runs an English and a Chinese model on the small corpora that ship with us."""
 
 import multiprocessing
 import os
@@ -14,9 +14,9 @@ import torch
 from ner_reasoning.corpus.reading import read_documents
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.files.saving import check_output, write_file
-from ner_reasoning.fitting.folder import ARCHIVE, REPORT, private_folder
-from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.fitting.pipeline import fit_folder
+from ner_reasoning.fitting.run_folder import ARCHIVE, REPORT, private_folder
 from ner_reasoning.loading import load
 from ner_reasoning.shipped import shipped
 from ner_reasoning.text.languages import LANGUAGES

@@ -1,4 +1,4 @@
-"""The folders that `fit` works in: their files, their lock, and what must not be overwritten."""
+"""Names and locks the folders that `fit` works in, and keeps it from overwriting other work."""
 
 import shutil
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ner_reasoning.files.saving import write_file
-from ner_reasoning.fitting.options import Options
+from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.labelling.seen import SEEN
 from ner_reasoning.text.errors import DataError
 

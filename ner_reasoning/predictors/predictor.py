@@ -1,4 +1,4 @@
-"""The `entity_tagger` predictor: a Tagger behind AllenNLP's interface."""
+"""Puts a Tagger behind AllenNLP's interface, as the predictor `entity_tagger`."""
 
 import codecs
 import json
@@ -17,14 +17,14 @@ from ner_reasoning.files.encodings import without_bom
 from ner_reasoning.inference.tagging.rows import answer_documents, answer_records, parse_line
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.tagger import Tagger
-from ner_reasoning.predictors.stock import backend_of, is_stock_tagger
+from ner_reasoning.predictors.stock_backend import backend_of, is_stock_tagger
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import PathOrStr
 
 
 @Predictor.register("entity_tagger")
 class EntityTaggerPredictor(Predictor):
-    """One document a line. A line that cannot be read gives an error row, and the run goes on.
+    """Tags one document a line. A line that cannot be read gives an error row.
 
     docs/prediction.md describes the arguments. The `others` are the rest of a Tagger's Settings.
     """
@@ -79,7 +79,7 @@ class EntityTaggerPredictor(Predictor):
 
 @Predictor.register("sentence_tagger", constructor="for_reader", exist_ok=True)
 class StockTaggerPredictor(SentenceTaggerPredictor):
-    """The default of stock taggers. One that was trained with our reader needs our splitting."""
+    """Serves stock taggers by default. One that was trained with our reader needs our splitting."""
 
     @classmethod
     def for_reader(cls, model: Model, reader: DatasetReader, **arguments: Any) -> Predictor:

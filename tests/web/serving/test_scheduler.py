@@ -11,7 +11,7 @@ import pytest
 
 from ner_reasoning import Document
 from ner_reasoning.inference.tagging import workers
-from ner_reasoning.web.serving import lanes
+from ner_reasoning.web.serving import scheduler
 from ner_reasoning.web.serving.guards import while_connected
 
 
@@ -29,7 +29,7 @@ class Bench:
 
     def ask(self, *names):
         documents = [Document(name + " " * 50_000 * name.isupper()) for name in names]
-        return asyncio.ensure_future(self.lanes.answer(documents, None))
+        return asyncio.ensure_future(self.scheduler.answer(documents, None))
 
     def open(self, *names):
         for name in names:
@@ -41,25 +41,25 @@ class Bench:
                 return True
             await asyncio.sleep(0.01)
 
-    def run(self, scenario, cores, most_waiting):
+    def run(self, scenario, cores, max_waiting):
         self.gates.update({name: threading.Event() for name in ("A", "B", "C", "slow")})
         tagger = SimpleNamespace(backend=SimpleNamespace(can_fork=False))
-        self.lanes = lanes.Lanes(tagger, cores, most_waiting)
+        self.scheduler = scheduler.Scheduler(tagger, cores, max_waiting)
         # The browser's driver may have this thread's loop.
-        with closing(self.lanes), ThreadPoolExecutor(1) as apart:
+        with closing(self.scheduler), ThreadPoolExecutor(1) as apart:
             apart.submit(asyncio.run, scenario()).result()
 
 
 @pytest.fixture
 def bench(monkeypatch):
-    monkeypatch.setattr(lanes, "_answer", (bench := Bench()).answer)
+    monkeypatch.setattr(scheduler, "_answer", (bench := Bench()).answer)
     return bench
 
 
 def test_requests_are_batched_a_long_one_waits_apart_and_the_queue_is_bounded(bench):
     async def scenario():
         long, first, *waiting, refused = map(bench.ask, ["A", "slow", "a", "b", "c"])
-        with pytest.raises(lanes.QueueFull):
+        with pytest.raises(scheduler.QueueFull):
             await refused
         bench.open("slow")
         assert await asyncio.gather(first, *waiting) == [["slow"], ["a"], ["b"]]
@@ -67,7 +67,7 @@ def test_requests_are_batched_a_long_one_waits_apart_and_the_queue_is_bounded(be
         bench.open("A")
         assert await long == ["A"]
 
-    bench.run(scenario, cores=1, most_waiting=2)
+    bench.run(scenario, cores=1, max_waiting=2)
 
 
 @pytest.mark.parametrize("requests", [["A", "B", *"C" * 22], ["ABC"]], ids=["many", "a list"])
@@ -79,7 +79,7 @@ def test_long_work_takes_every_core_and_a_short_request_is_still_answered(bench,
         bench.open("A", "B", "C")
         assert await asyncio.gather(*long) == list(map(list, requests))
 
-    bench.run(scenario, cores=2, most_waiting=256)
+    bench.run(scenario, cores=2, max_waiting=256)
 
 
 def test_the_work_of_a_client_that_has_gone_is_dropped(bench):
@@ -92,7 +92,7 @@ def test_the_work_of_a_client_that_has_gone_is_dropped(bench):
         bench.open("A", "B", "C")
         assert await asyncio.gather(first, last) == [["A"], ["C"]] and ["B"] not in bench.batches
 
-    bench.run(scenario, cores=1, most_waiting=1)
+    bench.run(scenario, cores=1, max_waiting=1)
 
 
 def test_cores_are_counted_within_a_quota(monkeypatch):

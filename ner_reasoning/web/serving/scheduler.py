@@ -1,8 +1,8 @@
-"""From many requests to batches on a few workers.
+"""Gathers many requests into batches for a few workers.
 
 Models run in processes of their own, so the server's loop stays free to answer. Short and long
-jobs wait in two lanes. Either may take a worker for each core, and there is one worker more than
-that, so that neither lane can hold up the other.
+jobs wait in two queues. Either may take a worker for each core, and there is one worker more than
+that, so that neither queue can hold up the other.
 """
 
 import asyncio
@@ -26,8 +26,8 @@ from ner_reasoning.web.serving.tasks import Tagging, Task
 
 # A batch should take about this long, and a request that takes longer alone is a long one.
 _BATCH_SECONDS = 0.3
-_LEAST_BATCH_BYTES, _MOST_BATCH_BYTES = 2000, 40_000
-_MOST_HELD_BYTES = 200_000_000
+_MIN_BATCH_BYTES, _MAX_BATCH_BYTES = 2000, 40_000
+_MAX_HELD_BYTES = 200_000_000
 _SAMPLE = "The council met in the old town hall on Monday. 会议在周一举行。\n" * 12
 
 
@@ -50,12 +50,12 @@ class _Worker(NamedTuple):
 
 
 @dataclass
-class _Lane:
+class _Queue:
     waiting: deque[_Job] = field(default_factory=deque)
     busy_workers: int = 0
 
     def take_batch(self, room: int) -> list[_Job]:
-        """The first job, and those after it that fit. No request waits for company."""
+        """Takes the first job, and those after it that fit. No job waits to fill a batch."""
         jobs = [self.waiting.popleft()]
         room -= jobs[0].size
         while self.waiting and self.waiting[0].task == jobs[0].task:
@@ -66,24 +66,24 @@ class _Lane:
         return jobs
 
 
-class Lanes:
+class Scheduler:
     """Make it before any socket is open, which a forked worker would hold too."""
 
-    def __init__(self, tagger: Tagger, cores: int, most_waiting: int) -> None:
+    def __init__(self, tagger: Tagger, cores: int, max_waiting: int) -> None:
         self.on_dead_worker: Callable[[], None] = lambda: None
-        self._cores, self._most_waiting = cores, most_waiting
+        self._cores, self._max_waiting = cores, max_waiting
         self._workers = [_start_worker(tagger) for _ in range(cores + 1)]
         self._idle = list(self._workers)
         rate = text_size(_SAMPLE) / min(_seconds(self._idle[0]) for _ in range(2))
-        self._budget = max(_LEAST_BATCH_BYTES, min(_MOST_BATCH_BYTES, int(rate * _BATCH_SECONDS)))
-        self._short, self._long = _Lane(), _Lane()
+        self._budget = max(_MIN_BATCH_BYTES, min(_MAX_BATCH_BYTES, int(rate * _BATCH_SECONDS)))
+        self._short, self._long = _Queue(), _Queue()
         self._held_bytes = 0
 
     async def answer(self, documents: Sequence[Document], task: Task) -> list[str]:
-        """Each document's row, as JSON. Cancelling this drops the work that has not begun."""
+        """Gives each document's row as JSON. Cancelling it drops the work that has not begun."""
         size = sum(map(_size, documents))
-        lane = self._long if size > self._budget else self._short
-        if len(lane.waiting) >= self._most_waiting or self._held_bytes > _MOST_HELD_BYTES:
+        queue = self._long if size > self._budget else self._short
+        if len(queue.waiting) >= self._max_waiting or self._held_bytes > _MAX_HELD_BYTES:
             raise QueueFull
         # A long list takes turns with other requests, and still uses every core if it is alone.
         pending: deque[_Job] = deque()
@@ -91,7 +91,7 @@ class Lanes:
         self._held_bytes += size
         try:
             for group in fill_budget(documents, _size, self._budget):
-                pending.append(self._add(lane, group, task))
+                pending.append(self._add(queue, group, task))
                 if len(pending) > self._cores:
                     rows += await _first_rows(pending)
             while pending:
@@ -105,35 +105,35 @@ class Lanes:
             for job in pending:
                 job.rows.cancel()
                 with suppress(ValueError):
-                    lane.waiting.remove(job)
+                    queue.waiting.remove(job)
 
     def close(self) -> None:
-        """Stop the workers, with whatever they are still doing: nobody waits for it any more."""
+        """Stops the workers, with whatever they are doing, since nobody waits for it now."""
         for worker in self._workers:
             if worker.process_id and worker not in self._idle:
                 with suppress(ProcessLookupError):
                     os.kill(worker.process_id, signal.SIGKILL)
             worker.executor.shutdown()
 
-    def _add(self, lane: _Lane, documents: Sequence[Document], task: Task) -> _Job:
+    def _add(self, queue: _Queue, documents: Sequence[Document], task: Task) -> _Job:
         rows = asyncio.get_running_loop().create_future()
         job = _Job(documents, task, sum(map(_size, documents)), rows)
-        lane.waiting.append(job)
+        queue.waiting.append(job)
         self._start()
         return job
 
     def _start(self) -> None:
-        for lane in (self._short, self._long):
-            while self._idle and lane.waiting and lane.busy_workers < self._cores:
+        for queue in (self._short, self._long):
+            while self._idle and queue.waiting and queue.busy_workers < self._cores:
                 worker = self._idle.pop()
-                lane.busy_workers += 1
-                running = asyncio.ensure_future(_run(worker, lane.take_batch(self._budget)))
-                running.add_done_callback(partial(self._finish, lane, worker))
+                queue.busy_workers += 1
+                running = asyncio.ensure_future(_run(worker, queue.take_batch(self._budget)))
+                running.add_done_callback(partial(self._finish, queue, worker))
 
-    def _finish(self, lane: _Lane, worker: _Worker, running: "asyncio.Future[Any]") -> None:
+    def _finish(self, queue: _Queue, worker: _Worker, running: "asyncio.Future[Any]") -> None:
         if not running.cancelled():  # or else the loop is closing, and the worker is still at work
             self._idle.append(worker)
-            lane.busy_workers -= 1
+            queue.busy_workers -= 1
             self._start()
 
 

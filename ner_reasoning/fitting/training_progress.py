@@ -1,4 +1,4 @@
-"""What the user sees of a long job: a bar for each stage, and none of AllenNLP's log."""
+"""Shows the progress of a long job as a bar for each stage, and hides AllenNLP's log."""
 
 import logging
 import os

@@ -1,4 +1,4 @@
-"""A stock tagger, such as `crf_tagger` or `simple_tagger`, as the back end of a Tagger."""
+"""Makes a stock tagger, such as `crf_tagger` or `simple_tagger`, the back end of a Tagger."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Optional
@@ -21,7 +21,7 @@ from ner_reasoning.inference.tagging.tuning import Tuning
 from ner_reasoning.models.entity_tagger import EntityTagger
 from ner_reasoning.models.stock_input import entity_labels
 from ner_reasoning.names.known_names import KnownNames
-from ner_reasoning.predictors.backend import ModelBackend
+from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
 
@@ -91,7 +91,7 @@ class StockBackend(ModelBackend):
         return Decoded(labels, [best], confidences, None, lambda span: [])
 
     def _log_halves(self, scores: np.ndarray, tags: list[int]) -> tuple[np.ndarray, np.ndarray]:
-        """Two values for each token of a sentence. The first of one token plus the second of a
+        """Gives two values for each token. The first of one token plus the second of a
         later one is the log probability that the stretch between them has its `tags`.
         """
         starts, transitions, ends = self._transitions(scores.shape[1])
@@ -105,7 +105,7 @@ class StockBackend(ModelBackend):
         return np.array(forward)[chosen] - path, path + np.array(backward[::-1])[chosen] - total
 
     def _transitions(self, size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The scores of starting with each tag, of each pair, and of ending with each tag."""
+        """Gives the scores of each first tag, of each pair of tags, and of each last tag."""
         table = np.zeros((size + 2, size + 2))  # the last two stand for the start and the end
         if (crf := getattr(self.model, "crf", None)) is not None:
             table[:size, :size] = crf.transitions.detach().cpu().numpy()

@@ -1,4 +1,4 @@
-"""Telling the user's faults from the program's, among the errors of AllenNLP and torch."""
+"""Tells the user's faults from the program's, among the errors of AllenNLP and torch."""
 
 from concurrent.futures import BrokenExecutor
 from typing import Optional
@@ -23,7 +23,7 @@ _ADVICE = {
 
 
 def message_for(error: Exception) -> Optional[str]:
-    """What to tell the user if their input is at fault; None if this is a fault of the program."""
+    """Gives a message if the user's input is at fault, and None if the program is."""
     text = str(error).strip()
     if isinstance(error, (ConfigurationError, BrokenExecutor)):
         return text
@@ -35,7 +35,7 @@ def message_for(error: Exception) -> Optional[str]:
 
 
 def signal_status(error: Optional[BaseException]) -> Optional[int]:
-    """The exit status, if a signal is behind the error: torch turns one into a failed write."""
+    """Gives the exit status if a signal is behind the error, which torch calls a failed write."""
     if isinstance(error, KeyboardInterrupt):
         return 130
     if isinstance(error, SigTermReceived):
