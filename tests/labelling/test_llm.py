@@ -198,7 +198,7 @@ def test_a_later_run_asks_only_for_what_is_missing(label, server, answer, messag
         with pytest.raises(DataError, match="Slow down"):
             label(*texts, llm_requests=1)
     server.requests, server.answer = [], drugs_of
-    _, rows = label(*texts)
+    _, rows = label(*texts, force=True)
     assert list(map(entities_of, rows)) == [DRUGS, DRUGS[:1]]
     assert list(map(passage_of, server.requests)) == ["Bad zolvatine."]
 
@@ -244,12 +244,14 @@ def test_places(text, quotes, places):
     assert place_quotes(text, quotes) == places
 
 
-@given(st.lists(st.sampled_from("abc"), max_size=7), st.lists(st.booleans(), min_size=7))
+@given(
+    st.lists(st.sampled_from(["ab", "cd", "ef"]), max_size=7), st.lists(st.booleans(), min_size=7)
+)
 def test_quotes_in_order_take_the_earliest_places_in_order(words, is_quoted):
     quotes = list(itertools.compress(words, is_quoted))
     choices = itertools.combinations(range(len(words)), len(quotes))
     earliest = next(chosen for chosen in choices if [words[n] for n in chosen] == quotes)
-    assert place_quotes(" ".join(words), quotes) == [(2 * n, 2 * n + 1) for n in earliest]
+    assert place_quotes(" ".join(words), quotes) == [(3 * n, 3 * n + 2) for n in earliest]
 
 
 @given(st.text("aaB. \n", max_size=60))
