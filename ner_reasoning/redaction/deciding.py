@@ -33,7 +33,7 @@ class Decider:
         folded, context = FoldedText(text), Context(text)
         marks = [mark for mark in plan.marks if mark.confidence >= plan.threshold]
         for start, end, key in self._to_hide.find(folded):
-            marks.append(Mark(start, end, text[start:end], self._to_hide.names[key], 1.0, "person"))
+            marks.append(Mark(start, end, text[start:end], self._to_hide.names[key], 1.0, "rule"))
         is_kept = mask(len(text), [*plan.kept, *fixed, *self._kept_names(folded, marks)])
 
         # What is kept goes first, so that it is the source of no other mention.
@@ -69,7 +69,7 @@ class Decider:
         keyed = [(mark, form_of(mark.text, mark.label).key) for mark in marks]
         hidden = {(key, m.label) for m, key in keyed if key not in self._forms_to_keep(m.label)}
         shared = {short for key, label in hidden for short in short_keys(key, label)}
-        return [mark for mark, key in keyed if key in shared]
+        return [mark for mark, key in keyed if key in shared or mark.why == "rule"]
 
     def _forms_to_keep(self, label: str) -> set[str]:
         if label not in self._kept_forms:

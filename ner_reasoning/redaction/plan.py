@@ -9,7 +9,7 @@ from ner_reasoning.text.document import Offsets
 Reason = Literal[
     "model",
     "pattern",  # A recogniser knew it by its form, or by the words before it.
-    "rule",  # One of the user's corrections or known names matched.
+    "rule",  # It is one of the user's corrections, known names or names to hide.
     "person",  # A person marked it, in a labelled file or a review.
     "mention",  # It is another mention of a hidden name.
     "column",  # It is a cell in a column of names or identifiers.

@@ -98,6 +98,7 @@ def test_a_persons_decisions_overrule_the_plan_and_the_pool():
         decided(keep=["Mira Voskell"])
         == "Mira Voskell met [PER 1]. Voskell, or [PER 2], left Oskway."
     )
+    assert ". [PER 2], or" in decided(keep=["Mira Voskell"], hide={"Voskell": "PER"})
     assert decided(hide={"oskway": "ORG"}).endswith("left [ORG 1].")
     assert "[PER 1], or [PER 1]," in decided(entities={"mimi": "mira voskell"})
     assert "[PER 3], or [PER 4]," in decided(entities={"Voskell": "her father"})
