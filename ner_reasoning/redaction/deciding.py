@@ -43,8 +43,9 @@ class Decider:
         marks += list(rest_of_names(context, marks))
         marks = self._without_kept_forms(outside(marks, is_kept))
 
-        marks = apart(text, with_one_label_each(marks))
-        marks = with_names_joined(text, with_entities(text, marks, self._pool))
+        # Joining two marks takes in what is between them, which may be kept too.
+        marks = list(outside(apart(text, with_one_label_each(marks)), is_kept))
+        marks = with_names_joined(text, with_entities(text, marks, self._pool), is_kept)
         return list(map(self._as_decided, marks))
 
     def _kept_names(self, text: FoldedText, marks: Sequence[Mark]) -> Iterator[Offsets]:

@@ -45,14 +45,15 @@ def with_entities(text: str, marks: Sequence[Mark], pool: NamePool) -> list[Mark
     return [mark._replace(entity=entity_of(g)) for mark, g in zip(marks, groups, strict=True)]
 
 
-def with_names_joined(text: str, marks: Sequence[Mark]) -> list[Mark]:
+def with_names_joined(text: str, marks: Sequence[Mark], is_kept: bytearray) -> list[Mark]:
     """Makes one mark of the parts of a name that stand side by side, as in "Lunde, Beatrix"."""
     joined: list[Mark] = []
     for mark in marks:
         if joined and (joined[-1].label, joined[-1].entity) == (mark.label, mark.entity):
             before = joined[-1]
             are_parts = not set(before.text.lower().split()) & set(mark.text.lower().split())
-            if are_parts and text[before.end : mark.start] in ("", " ", ", ", "-", "_", "."):
+            is_beside = text[before.end : mark.start] in ("", " ", ", ", "-", "_", ".")
+            if are_parts and is_beside and not is_kept[before.end]:
                 mark = united(text, joined.pop(), mark, before)._replace(entity=mark.entity)
         joined.append(mark)
     return joined

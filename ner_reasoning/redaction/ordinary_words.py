@@ -54,8 +54,7 @@ ROLES = words_in(
     secretary seller sender shareholder subsidiary supplier tenant tenants treasurer tribunal
     trustee vendor vice witness
     general accountant analyst assistant associate auditor coordinator custodian deputy engineer
-    intern junior paralegal representative senior solicitor specialist staff supervisor brother
-    daughter father husband mother sister son spouse wife
+    intern junior paralegal representative senior solicitor specialist staff supervisor
     """
 )
 FIELD_LABELS = words_in(
@@ -78,6 +77,7 @@ ORDINARY = (
         lease of office ok on or our please premises property regards schedule section services she
         shares sincerely stock supreme term thank thanks that the they this truly was we whereas
         with yes you your yours monday tuesday wednesday thursday saturday sunday
+        brother daughter father husband mother sister son spouse wife
         """
     )
 )

@@ -60,8 +60,10 @@ class MentionFinder:
         written, confidence = context.text[start:end], name.confidence or 1.0
         if written == name.text and name.correction in ("rule", "person") and not self._elsewhere:
             return True
+        is_person = kind_of(name.label) is Kind.PERSON
         if context.is_ordinary(start, end):
-            return False
+            is_sure_here = confidence >= SURE and how != INITIALS and not self._elsewhere
+            return is_person and is_sure_here and context.may_be_person(start, end)
         is_plain = written.islower() or key in context.plain_words
         if confidence < SURE:
             return confidence >= _MIN_CONFIDENCE and written == name.text and not is_plain
@@ -72,7 +74,6 @@ class MentionFinder:
         is_word = key in EVERYDAY_NAMES or (name.label == "SECRET" and key.isalpha())
         if self._elsewhere and (is_word or is_given_name):
             return False
-        is_person = kind_of(name.label) is Kind.PERSON
         if " " in key or not written.islower():
             is_telling = is_person or not is_plain or " " in key
             return is_mention(context.text, start, end, how, name) if how == WHOLE else is_telling

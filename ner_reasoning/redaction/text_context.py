@@ -21,6 +21,8 @@ _LABEL = re.compile(
     r"(?m)(?:^|(?<=\t)|(?<=  ))[^\W\d][^\d\n\t:,]{0,30}:(?!//)"
     r'|"\w{1,40}" ?:|\b\w{1,40}=|\b[A-Za-z]{2,20}:(?!//)'
 )
+_TITLE_BEFORE = re.compile(r"\b(?:Mrs?|Ms|Miss|Dr)\.?\s$")
+_NUMBER_AFTER = re.compile(r"\W{1,3}\d")
 _PLACEHOLDER = re.compile(
     r"\[[A-Z_]{2,20} \d{1,6}\]|[\[<](?:(?:REDACTED|REMOVED|WITHHELD|DELETED|PERSON|NAME|ADDRESS"
     r"|WITNESS|PARTY|COMPANY|LOCATION|ORGANI[SZ]ATION|EMAIL|PHONE|NUMBER|DATE|CHILD|[A-Z]\b"
@@ -44,7 +46,7 @@ class Context:
     def is_fixed(self, start: int, end: int) -> bool:
         """Says whether a word must stay even amid a name: a negation, a label or a placeholder."""
         word = self.text[start:end]
-        if word.lower() in known.NEGATIONS and (word != "No" or self._is_label[start]):
+        if word.lower() in known.NEGATIONS and (word not in ("No", "Nor") or self._is_label[start]):
             return True
         is_known_label = self._is_label[start] and word.lower() in known.FIELD_LABELS
         return bool(
@@ -57,6 +59,17 @@ class Context:
             word[0].lower() in known.ORDINARY or self._is_value[word.start()]
             for word in _WORD.finditer(self.text, start, end)
         ) and not re.fullmatch(r"(?:[A-Z]\.)+[A-Z]?", self.text[start : end + 1])
+
+    def may_be_person(self, start: int, end: int) -> bool:
+        """Says whether an ordinary word stands as a name would, as in "Ms Page" or "Page said"."""
+        word = self.text[start:end]
+        if not all(part.isalpha() and part[0].isupper() for part in word.split() or [""]):
+            return False
+        if _TITLE_BEFORE.search(self.text, max(0, start - 6), start):
+            return True
+        is_role = not (known.ROLES | known.HONORIFICS).isdisjoint(word.lower().split())
+        is_label = self._is_label[start] or _NUMBER_AFTER.match(self.text, end)
+        return len(word) > 2 and not (is_role or is_label or self._is_value[start])
 
     def is_doubtful(self, start: int, end: int) -> bool:
         """Says whether a word is a label, or one that the text writes in lower case."""

@@ -15,6 +15,7 @@ from ner_reasoning.text.case_and_script import simplified
 
 # A doubtful word's probability is raised to this power, so that it needs 0.3 to pass 0.03.
 _DOUBT = 3
+_SURE_OF_ORDINARY = 0.8  # It takes this much for a word such as "Page" to be somebody.
 # A shorter line ended because its writer ended it, and no name runs on from it.
 _MIN_WRAPPED_LINE = 45
 _BETWEEN_PEOPLE = re.compile(r"and|or|v|vs|[&/;:、。()<>]", re.I)
@@ -41,7 +42,9 @@ def word_marks(context: Context, words: Sequence[LikelyWord], is_fitted: bool) -
         confidence = sum(word.probability for word in run) / len(run)
         if _is_guarded(label) and not (is_fitted and confidence >= SURE):
             start, end = _with_right_ends(text, start, end, label)
-            if context.is_ordinary(start, end):
+            is_person = kind_of(label) is Kind.PERSON and confidence >= _SURE_OF_ORDINARY
+            is_name_too = is_person and context.may_be_person(start, end)
+            if not is_name_too and context.is_ordinary(start, end):
                 continue
         if any(map(str.isalnum, text[start:end])):
             marks.append(Mark(start, end, text[start:end], label, confidence))

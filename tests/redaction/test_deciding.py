@@ -213,3 +213,9 @@ def test_the_default_threshold_hides_three_tenths_more_than_the_entities():
     assert default_threshold([]) == default_threshold([Coverage(0.5, 0.6, 1.5)]) == MAX_THRESHOLD
     assert expected_coverage(rows, 0.01) == rows[1]
     assert expected_coverage(rows, 0.9) is None
+
+
+def test_no_mark_covers_a_files_own_syntax():
+    document = labelled("Mira Voskell: Voskell, Mira", PER=["Mira Voskell"])
+    marks = Decider().decide(document.text, plan_of(document), fixed=[(21, 23)])
+    assert [mark.text for mark in marks] == ["Mira Voskell", "Voskell", "Mira"]

@@ -40,6 +40,8 @@ PER, ORG, UNSURE = ("PER", 0.95), ("ORG", 0.95), ("PER", 0.1)
             "By: [PER 1]\nTitle: Clerk",
         ),
         ("Ilka Berg: hello", {"Ilka Berg": PER}, "[PER 1]: hello"),
+        ("Ms Holder paid the Holder.", {"Holder": PER}, "Ms [PER 1] paid the Holder."),
+        ("Son Page left. Page won. Page 2", {"Son Page": PER}, "[PER 1] left. [PER 1] won. Page 2"),
         ("so i told mark", {"mark": UNSURE}, "so i told [PER 1]"),
         ("Ilka met [WITNESS A].", {"Ilka": PER, "WITNESS A]": PER}, "[PER 1] met [WITNESS A]."),
         (
