@@ -33,10 +33,11 @@ def note(seed: int) -> str:
     return f"Dr Anna {letters.title()} signed."
 
 
-def run(model: str, corpus: str, files: Sequence[int] = (1_000, 10_000)) -> None:
+def run(model: str, corpus: str, repeat: int = 6, files: Sequence[int] = (1_000, 10_000)) -> None:
+    """Repeats the corpus, so that starting up counts for little."""
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
-        texts = write_texts(work / "texts", [each.text for each in read_documents(corpus)])
+        texts = write_texts(work / "texts", [each.text for each in read_documents(corpus)] * repeat)
         tag = measure("tag", model, texts, "-o", work / "tagged.jsonl")[0]
         redact = measure("redact", model, texts, "-o", work / "copies")[0]
         print(f"tag {tag:.1f} s, redact {redact:.1f} s: {tag / redact:.2f} of tag's rate")

@@ -116,7 +116,7 @@ def _serve() -> None:
             signal.alarm(0)
         _send(parent, (is_last, value))
 
-    while sys.stdin.buffer.peek():  # type: ignore[attr-defined]
+    while True:  # Once the parent has gone, reading raises an error that ends this process.
         memory, _seconds, folder, job, arguments = pickle.load(sys.stdin.buffer)
         with suppress(ImportError, ValueError, OSError):  # Only Linux enforces it.
             import resource

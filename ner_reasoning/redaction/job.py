@@ -101,15 +101,14 @@ def redact(
     decisions.keep = list(dict.fromkeys([*decisions.keep, *(leave or ())]))
     _check_outputs(out, key, plan, read_files, force)
 
-    # A Tagger that is passed in has no files by which a later run could know it. This
+    # A Tagger that is passed in has no files by which a later run could know it. This module's
     # file stands for the release, whose recognisers may differ from the next one's.
-    identity = [labels, patterns, load_arguments, bool(proposer.files) or uuid4()]
+    settings = [labels, patterns, load_arguments, bool(proposer.files) or uuid4()]
+    identity = fingerprint([*proposer.files, __file__], settings)
     with ExitStack() as stack:
         stack.enter_context(withheld_warnings())
         keeper = None if key is None else stack.enter_context(closing(Key(key)))
-        journal = stack.enter_context(
-            out.opened(fingerprint([*proposer.files, __file__], identity))
-        )
+        journal = stack.enter_context(out.opened(identity))
         texts.options = replace(
             texts.options,
             max_characters=proposer.settings.max_characters,
@@ -118,10 +117,11 @@ def redact(
             cache=stack.enter_context(scratch_folder()),
         )
         sources = _sources(texts, out)
-        if saved:
-            proposed = map(saved.proposal, sources)
-        else:
-            proposed = propose_all(sources, proposer, journal, workers)
+        proposed = (
+            map(saved.proposal, sources)
+            if saved
+            else propose_all(sources, proposer, journal, workers)
+        )
         proposals = Proposals(with_progress("Reading", proposed, texts))
         stack.callback(proposals.close)
         workers = workers or joblib.cpu_count()
