@@ -46,9 +46,10 @@ def _demo(name: str, output: Path, force: bool) -> str:
     rows = [document.to_json() for document in load(folder / ARCHIVE, explain=True).pipe(texts)]
     check_output(predictions := folder / "predictions.jsonl", force=force)
     write_file(predictions, map(json_line, rows))
+    first_pass = scores["first_pass_f1"] or scores["last_pass_f1"]
     heading = (
         f"\n{folder / ARCHIVE}: held-out F1 {100 * scores['overall']['f1']:.1f}"
-        f" (first pass {100 * scores['first_pass_f1']:.1f}); see {private_folder(folder) / REPORT}"
+        f" (first pass {100 * first_pass:.1f}); see {private_folder(folder) / REPORT}"
     )
     return "\n".join([heading, *(line for row in rows for line in _describe(row))])
 

@@ -10,7 +10,7 @@ import pytest
 
 import ner_reasoning
 from ner_reasoning import DataError, load, read_documents
-from ner_reasoning.fitting import trials
+from ner_reasoning.fitting import pipeline, trials
 from ner_reasoning.fitting.archiving import pack_without_encoder
 from ner_reasoning.fitting.base import Base, default_base
 from ner_reasoning.fitting.dataset import make_dataset
@@ -25,6 +25,7 @@ from tests.helpers import (
     DEMO,
     assert_same_entities,
     cli,
+    config,
     demo_texts,
     tiny_config,
     train,
@@ -186,6 +187,20 @@ def test_a_change_is_kept_only_for_a_clear_gain(monkeypatch, f1s, expected, runs
     with open(os.devnull, "w") as screen:
         choice, _ = trials.choose(fake, [0, 1, 2], first, changes, screen)
     assert ((bool(choice.base), choice.margin), len(trained)) == (expected, runs)
+
+
+def test_a_default_base_that_loses_its_trial_is_left_out_of_the_config(
+    tmp_path, monkeypatch, frozen_fit, tiny_roberta
+):
+    monkeypatch.setattr(pipeline, "default_base", lambda *_: Base(str(frozen_fit)))
+    f1s = iter([0.9, 0.1, 0.1, 0.9])  # for each change: the rival's, and then the best so far
+    monkeypatch.setattr(trials, "pooled_f1", lambda _: next(f1s))
+    given = {"dev": ENGLISH / "dev.jsonl", "encoder": tiny_roberta, "epochs": 1}
+    ner_reasoning.fit(ENGLISH / "test.jsonl", tmp_path / "run", **given)
+    written = config(tmp_path / "run" / "config.jsonnet")
+    assert written["model"]["decoder"]["decoder"]["margin"] == 2
+    assert "base_model" not in [callback["type"] for callback in written["trainer"]["callbacks"]]
+    assert json.loads((tmp_path / "run" / "scores.json").read_text())["base"] is None
 
 
 def test_what_cannot_be_a_base_is_refused(tmp_path, frozen_fit, first_fit, tiny_bert):
