@@ -1,23 +1,19 @@
 """Measures how much of the gold some predictions would hide, whatever their labels and borders."""
 
 from collections.abc import Sequence
-from typing import Optional
 
 from ner_reasoning.text.document import Document
 
 
-def covered_share(
-    gold: Sequence[Document], predicted: Sequence[Document], label: Optional[str] = None
-) -> float:
-    """Gives the share of gold entities, or of one label's, that have no letter or digit bare."""
+def covered_share(gold: Sequence[Document], predicted: Sequence[Document]) -> float:
+    """Gives the share of gold entities that have no letter or digit bare."""
     covered = total = 0
     for right, found in zip(gold, predicted, strict=True):
         is_hidden = _hidden(found)
         for entity in right.entities:
-            if label in (None, entity.label):
-                offsets = range(entity.start, entity.end)
-                covered += all(is_hidden[at] or not right.text[at].isalnum() for at in offsets)
-                total += 1
+            offsets = range(entity.start, entity.end)
+            covered += all(is_hidden[at] or not right.text[at].isalnum() for at in offsets)
+            total += 1
     return covered / total if total else 0.0
 
 

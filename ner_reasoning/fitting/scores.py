@@ -180,7 +180,8 @@ def _interval(f1: float, gold: list[Document], predicted: list[Document]) -> Opt
     if max(groups) < 1:
         return None
     reach = stats.t.ppf(0.975, max(groups)) * math.sqrt(2) * f1_error(gold, predicted, groups)
-    return [max(0.0, f1 - reach), min(1.0, f1 + reach)]
+    # A few documents that happen to score alike give no range, and no certainty either.
+    return [max(0.0, f1 - reach), min(1.0, f1 + reach)] if reach else None
 
 
 def _f1_without_names(held_out: Sequence[HeldOut]) -> float:
