@@ -1,4 +1,4 @@
-"""Documents as JSONL, as columns, or as a CSV file that a spreadsheet will not run."""
+"""Writes documents as JSONL, as columns, or as a CSV file that a spreadsheet will not run."""
 
 import csv
 import io
@@ -25,7 +25,7 @@ _UNSAFE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
 
 
 def json_line(row: dict[str, Any]) -> str:
-    """One line of JSON that is valid UTF-8, with Chinese as it is."""
+    """Gives one line of JSON that is valid UTF-8, with Chinese as it is."""
     line = json.dumps(row, ensure_ascii=False)
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
 
@@ -40,7 +40,7 @@ def training_row(document: Document) -> dict[str, Any]:
 
 
 def column_lines(documents: Sequence[Document], scheme: str) -> Iterator[str]:
-    """The documents, which are split, as tab-separated columns, each under its note."""
+    """Writes the documents, which are split, as tab-separated columns, each under its note."""
     depth, tagged = _tagged_rows(documents, scheme)
     notes = list(map(note_of, documents))
     needs_markers = any(notes) or any(len(sentences) > 1 for sentences in tagged)
@@ -83,7 +83,7 @@ def labels_of(documents: Iterable[Document]) -> list[str]:
 
 
 def _tagged_rows(documents: Sequence[Document], scheme: str) -> tuple[int, list[list[list[Row]]]]:
-    """The number of tag columns, which overlapping entities raise, and each sentence's rows."""
+    """Counts the tag columns, which overlapping entities add to, and gives each sentence's rows."""
     documents = [fit_tokens(document) for document in documents]
     layers = [list(map(_layers, align(d.entities, d.sentences or [])[0])) for d in documents]
     depth = max([1, *(len(sentence) for document in layers for sentence in document)])
@@ -100,7 +100,7 @@ def _tagged_rows(documents: Sequence[Document], scheme: str) -> tuple[int, list[
 
 
 def fit_tokens(document: Document) -> Document:
-    """Cut tokens and join sentences where an entity needs it, since columns hold nothing else."""
+    """Cuts tokens and joins sentences where an entity needs it, as columns hold nothing else."""
     _, misfits = align(document.entities, document.sentences or [])
     if not misfits:
         return document

@@ -10,7 +10,7 @@ from typing import Optional
 from ner_reasoning.files.source_file import Refusal
 from ner_reasoning.text.errors import DataError, PathOrStr
 
-# What the system, Office, brat and our own unfinished runs leave beside the documents.
+# The system, Office, brat and our own unfinished runs leave these beside the documents.
 _NO_DOCUMENT = re.compile(
     r"\..*|__MACOSX|~\$.*|thumbs\.db|desktop\.ini|.*\.partial"
     r"|(annotation|visual|tools|kb_shortcuts)\.conf",
@@ -43,7 +43,7 @@ def check_readable(file: Path) -> None:
 
 
 def _walk(folder: Path, visited: set[str]) -> Iterator[Path]:
-    """Links are followed, and no folder is listed twice."""
+    """Follows links, and lists no folder twice."""
     if os.path.realpath(folder) in visited:
         return
     visited.add(os.path.realpath(folder))
@@ -56,7 +56,7 @@ def _walk(folder: Path, visited: set[str]) -> Iterator[Path]:
 
 
 def _entries(folder: Path) -> Optional[list[Path]]:
-    """Links come last, so that a file keeps its real path. None if it cannot be listed."""
+    """Puts links last, so that a file keeps its real path. Gives None if it cannot list them."""
     try:
         return sorted(folder.iterdir(), key=lambda entry: (os.path.islink(entry), entry))
     except OSError:
@@ -79,6 +79,6 @@ def _matches(pattern: Path) -> list[Path]:
 def _is_passed_over(file: Path) -> bool:
     if _NO_DOCUMENT.fullmatch(file.name):
         return True
-    if os.path.isdir(file):  # which a glob matched
+    if os.path.isdir(file):  # A glob matched it.
         return _entries(file) is not None
-    return os.path.exists(file) and not os.path.isfile(file)  # a pipe or a device
+    return os.path.exists(file) and not os.path.isfile(file)  # It is a pipe or a device.

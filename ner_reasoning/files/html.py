@@ -1,17 +1,17 @@
 """Reads what a browser shows of an HTML page, and builds a new page from only that."""
 
-import io
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
-from sys import maxsize
 from typing import IO, Any, Union
 
 from ner_reasoning.files.css import Look, Style, StyleSheet, hides_all
 from ner_reasoning.files.encodings import is_decoded, text_stream
-from ner_reasoning.files.source_file import FileOptions, LeftOut, Refusal, SourceFile
+from ner_reasoning.files.pieces import redacted_piece
+from ner_reasoning.files.source_file import LeftOut, Refusal, SourceFile
 from ner_reasoning.text.document import Offsets
-from ner_reasoning.text.replacements import Replacement, replaced, within
+from ner_reasoning.text.replacements import Replacement
 
 HIDDEN = LeftOut("hidden passage of HTML was left out", "hidden passages of HTML were left out")
 PICTURE = LeftOut("picture in HTML was left out", "pictures in HTML were left out")
@@ -56,11 +56,11 @@ class HtmlFile(SourceFile):
         target.write(_HEAD.encode())
         for item in self._copy:
             if not isinstance(item, str):
-                item = escape(replaced(self.text[slice(*item)], within(replacements, *item)), False)
+                item = escape(redacted_piece(self.text, item, replacements), False)
             target.write(item.encode())
 
     def read_back(self, copy: IO[bytes]) -> str:
-        return html_text(copy.read())
+        return HtmlFile(copy, self.suffix, replace(self.options, encoding=None)).text
 
     def _content(self) -> Union[bytes, str]:
         """Gives text, or bytes that are to be read in the charset that they declare."""
@@ -141,12 +141,6 @@ class HtmlFile(SourceFile):
             self._length, self._line_breaks, self._has_space = start + len(run), 0, False
             self._copy.append((start, self._length))
             self.options.check_length(self._length)
-
-
-def html_text(content: Union[bytes, str]) -> str:
-    """Gives what a browser shows. Bytes are read in the charset that they declare."""
-    encoded = content.encode(errors="replace") if isinstance(content, str) else content
-    return HtmlFile(io.BytesIO(encoded), ".html", FileOptions(max_characters=maxsize)).text
 
 
 def _name_in_copy(tag: str, style: Style, look: Look) -> str:

@@ -11,6 +11,7 @@ from typing import IO, Optional, Union
 from more_itertools import constrained_batches
 
 from ner_reasoning.files.encodings import decoded
+from ner_reasoning.files.pieces import Pieces
 from ner_reasoning.files.source_file import LeftOut, Refusal, SourceFile, TableColumn
 from ner_reasoning.text.document import Offsets
 from ner_reasoning.text.replacements import Replacement, replaced, within
@@ -45,14 +46,13 @@ _KNOWN_PARAMETER = re.compile(
 
 class _StructuredFile(SourceFile):
     def read(self) -> str:
-        self._texts: list[str] = []
-        self._length = 0
+        self._pieces = Pieces(self.options)
         self._cells: dict[str, list[Offsets]] = {}
         # This holds syntax, and each value's offsets, its source and the way to write it anew.
         self._copy: list[Union[str, tuple[Offsets, str, Callable[[str], str]]]] = []
         self._parse(decoded(self.file, self.options.encoding))
         self.columns = [TableColumn(*column) for column in self._cells.items()]
-        return "".join(self._texts)
+        return self._pieces.joined()
 
     def write(self, replacements: Sequence[Replacement], target: IO[bytes]) -> None:
         pieces = []
@@ -87,10 +87,7 @@ class _StructuredFile(SourceFile):
             self._cells.setdefault(heading, []).append(span)
 
     def _show(self, text: str) -> Offsets:
-        self._texts.append(text)
-        self._length += len(text)
-        self.options.check_length(self._length)
-        return self._length - len(text), self._length
+        return self._pieces.add(text, separator="")
 
 
 class JsonFile(_StructuredFile):
