@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from ner_reasoning import Document, load, read_documents
-from ner_reasoning.inference.tagging.streaming import Input
+from ner_reasoning.inference.tagging.streaming import InputText
 from ner_reasoning.inference.tagging.workers import predict_stream
 
 _CLIENTS, _CHARACTERS = 24, 2600
@@ -33,7 +33,7 @@ def run(corpus: str, model: str) -> None:
         try:
             port = int(server.stderr.readline().rpartition(b":")[2])  # type: ignore[union-attr]
             started, used = time.perf_counter(), sum(os.times()[:4])
-            list(predict_stream(tagger, (Input("", Document(text)) for text in texts)))
+            list(predict_stream(tagger, (InputText("", Document(text)) for text in texts)))
             seconds, used = time.perf_counter() - started, sum(os.times()[:4]) - used
             print(f"tag: {seconds:.1f} s, with {used:.1f} s of CPU", flush=True)
 

@@ -12,7 +12,7 @@ from string import ascii_lowercase
 
 from ner_reasoning import Document, Entity, load, read_documents
 from ner_reasoning.inference.decoding.budget import batches
-from ner_reasoning.inference.tagging.streaming import Input, predict_inputs
+from ner_reasoning.inference.tagging.streaming import InputText, predict_inputs
 from ner_reasoning.names import short_forms as forms
 from ner_reasoning.names import spreading
 from ner_reasoning.names.entity_ids import with_entity_ids
@@ -41,7 +41,7 @@ def beside_the_model(model: str, corpus: str, names: str) -> None:
     tagger = load(model, spread=False)
     tagger.backend.threads = 1
     tagged = read_documents(corpus)
-    lines = [Input("", Document(document.text)) for document in tagged]
+    lines = [InputText("", Document(document.text)) for document in tagged]
     tagging = seconds(lambda: [predict_inputs(tagger, b) for b in batches(lines, lambda x: x.text)])
     links = Links(name._replace(id=name.text) for name in read_names(names))
 

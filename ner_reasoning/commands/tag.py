@@ -28,7 +28,7 @@ from ner_reasoning.inference.tagging.resumable import (
     without_output,
 )
 from ner_reasoning.inference.tagging.settings import Settings
-from ner_reasoning.inference.tagging.streaming import Input, Result, tally
+from ner_reasoning.inference.tagging.streaming import InputText, Result, tally
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.inference.tagging.workers import predict_stream, tune_process
 from ner_reasoning.loading import load
@@ -105,7 +105,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _prepare(
     args: argparse.Namespace, texts: Texts, settings: Settings
-) -> tuple[Predict, Iterator[Input]]:
+) -> tuple[Predict, Iterator[InputText]]:
     """Loads the model, unless Ray will, and reads the texts in its language."""
     if args.ray is not None:
         from ner_reasoning.integrations.ray_data import predict_on_ray

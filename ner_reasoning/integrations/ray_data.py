@@ -17,7 +17,7 @@ from ner_reasoning.inference.runtime.folder import is_export
 from ner_reasoning.inference.tagging.devices import Device, gpu_named
 from ner_reasoning.inference.tagging.rows import answer_records
 from ner_reasoning.inference.tagging.settings import Settings
-from ner_reasoning.inference.tagging.streaming import Input, Result, predict_inputs
+from ner_reasoning.inference.tagging.streaming import InputText, Result, predict_inputs
 from ner_reasoning.inference.tagging.workers import tune_process
 from ner_reasoning.loading import load, model_bytes, save_model
 from ner_reasoning.model_paths import archive_file
@@ -81,7 +81,7 @@ class _InputTagger(RayTagger):
 
 
 def predict_on_ray(
-    inputs: Iterable[Input],
+    inputs: Iterable[InputText],
     archive: PathOrStr,
     address: str,
     workers: Optional[int],

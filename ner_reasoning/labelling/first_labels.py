@@ -15,7 +15,7 @@ from ner_reasoning.inference.decoding.budget import batches
 from ner_reasoning.inference.tagging.devices import Device
 from ner_reasoning.inference.tagging.progress import with_progress
 from ner_reasoning.inference.tagging.resumable import ResumableOutput, fingerprint, without_output
-from ner_reasoning.inference.tagging.streaming import Input, Result, tally
+from ner_reasoning.inference.tagging.streaming import InputText, Result, tally
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.labelling.llm.client import Client
 from ner_reasoning.labelling.llm.labeller import Answers, Labeller
@@ -107,7 +107,7 @@ def _label_mapping(labels: Labels, sources: Sequence[Source]) -> dict[str, str]:
 
 
 def _results(
-    sources: Sequence[Source], mapping: Mapping[str, str], inputs: Iterator[Input]
+    sources: Sequence[Source], mapping: Mapping[str, str], inputs: Iterator[InputText]
 ) -> Iterator[Result]:
     for batch in batches(inputs, lambda item: item.text):
         done = merged([item.document for item in batch if not item.refusal], sources, mapping)

@@ -16,7 +16,7 @@ from ner_reasoning.inference.decoding.doubts import doubts
 from ner_reasoning.inference.tagging.devices import Device
 from ner_reasoning.inference.tagging.progress import with_progress
 from ner_reasoning.inference.tagging.resumable import without_output
-from ner_reasoning.inference.tagging.streaming import Input, readable
+from ner_reasoning.inference.tagging.streaming import InputText, readable
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.labelling.seen import Checksums, Seen
@@ -37,7 +37,7 @@ class _Candidate(NamedTuple):
     """Holds a stretch of a document that may be selected."""
 
     uncertainty: float  # for each token of work
-    source: Input
+    source: InputText
     whole: Document
     start: int
     end: int
@@ -80,7 +80,7 @@ def select(
     inputs = [*model_files(model), *given.files, *chain(*map(files_read, excluded))]
     check_output(output, inputs, force)
     sources, chosen = _choose(model, given, count, whole_documents, excluded, device)
-    results = map(Input.result, sources, map(training_row, chosen))
+    results = map(InputText.result, sources, map(training_row, chosen))
     write_file(output, (result.output for result in results))
     return chosen
 
@@ -92,7 +92,7 @@ def _choose(
     whole_documents: bool,
     excluded: list[str],
     device: Device,
-) -> tuple[list[Input], list[Document]]:
+) -> tuple[list[InputText], list[Document]]:
     labelled = [document for path in excluded for document in read_documents(path)]
     tagger, known = load(model, device=device), (Seen.of(model) or Seen()).labelled.adding(labelled)
     inputs = given.inputs(max_characters=tagger.settings.max_characters)
@@ -113,7 +113,7 @@ def _choose(
 
 
 def _candidates(
-    read: Iterable[Input], tagger: Tagger, whole_documents: bool
+    read: Iterable[InputText], tagger: Tagger, whole_documents: bool
 ) -> Iterator[_Candidate]:
     backend = tagger.backend
     for batch in batches(read, lambda item: item.text):

@@ -19,7 +19,7 @@ from ner_reasoning.files.source_file import FileOptions, LeftOut
 from ner_reasoning.inference.tagging.devices import Device
 from ner_reasoning.inference.tagging.progress import with_progress
 from ner_reasoning.inference.tagging.resumable import fingerprint
-from ner_reasoning.inference.tagging.streaming import Input
+from ner_reasoning.inference.tagging.streaming import InputText
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.inference.tagging.texts import Texts
 from ner_reasoning.names.name_list import read_names
@@ -158,7 +158,7 @@ def write_run(
     return summary
 
 
-def _sources(texts: Texts, output: Output) -> Iterator[Input]:
+def _sources(texts: Texts, output: Output) -> Iterator[InputText]:
     documents = (item for file in texts.files for item in texts.documents_of(file, output.is_text))
     for number, item in enumerate(documents, start=1):
         if number > 1 and output.form == "file":

@@ -15,7 +15,7 @@ from ner_reasoning.files.saving import replacing
 from ner_reasoning.files.source_file import Refusal
 from ner_reasoning.inference.decoding.budget import batches
 from ner_reasoning.inference.tagging.resumable import resumed
-from ner_reasoning.inference.tagging.streaming import Input, Result
+from ner_reasoning.inference.tagging.streaming import InputText, Result
 from ner_reasoning.inference.tagging.workers import predict_stream
 from ner_reasoning.redaction.plan import Decisions, Plan
 from ner_reasoning.redaction.proposer import Proposer
@@ -24,7 +24,7 @@ from ner_reasoning.text.errors import DataError, PathOrStr, place
 
 
 class Proposal(NamedTuple):
-    source: Input
+    source: InputText
     plan: Union[Plan, Refusal]
 
 
@@ -53,12 +53,12 @@ class Proposals:
 
 
 def propose_all(
-    inputs: Iterator[Input], proposer: Proposer, journal: Path, workers: Optional[int] = None
+    inputs: Iterator[InputText], proposer: Proposer, journal: Path, workers: Optional[int] = None
 ) -> Iterator[Proposal]:
     """Makes the plans on all the cores. Those that a killed run left in the journal are kept."""
     job = partial(_propose, proposer)
 
-    def predict(remaining: Iterator[Input]) -> Iterator[Result]:
+    def predict(remaining: Iterator[InputText]) -> Iterator[Result]:
         if proposer.tagger is None:
             return chain.from_iterable(map(job, batches(remaining, lambda item: item.text)))
         return predict_stream(proposer.tagger, remaining, workers, job)
@@ -69,7 +69,7 @@ def propose_all(
         yield Proposal(source, plan)
 
 
-def _propose(proposer: Proposer, inputs: list[Input]) -> list[Result]:
+def _propose(proposer: Proposer, inputs: list[InputText]) -> list[Result]:
     """Gives rows with offsets and no words, since a killed run leaves them on disk."""
     plans = iter(proposer.propose([item.document for item in inputs if not item.refusal]))
     results = []
@@ -122,7 +122,7 @@ class SavedPlans:
                     raise self._damaged(number) from None
                 offset += len(line)
 
-    def proposal(self, source: Input) -> Proposal:
+    def proposal(self, source: InputText) -> Proposal:
         checksum = checksum_of(source.text)
         found = self._places.get((source.where, checksum)) or self._places.get((None, checksum))
         if source.refusal or not found:

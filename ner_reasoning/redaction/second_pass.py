@@ -16,7 +16,7 @@ from ner_reasoning.files.kinds import suffix_of
 from ner_reasoning.files.sandbox import isolated
 from ner_reasoning.files.source_file import FileOptions, LeftOut, Refusal
 from ner_reasoning.inference.decoding.budget import batches
-from ner_reasoning.inference.tagging.streaming import Input
+from ner_reasoning.inference.tagging.streaming import InputText
 from ner_reasoning.inference.tagging.texts import TABLE_SUFFIXES
 from ner_reasoning.inference.tagging.workers import in_workers
 from ner_reasoning.redaction.deciding import Decider
@@ -92,7 +92,7 @@ def decide_all(
 
 def _decide(
     decider: Decider, proposals: list[Proposal]
-) -> list[tuple[Input, Union[list[Mark], Refusal]]]:
+) -> list[tuple[InputText, Union[list[Mark], Refusal]]]:
     decided = []
     for source, plan in proposals:
         fixed = source.read.fixed if source.read else ()

@@ -9,7 +9,7 @@ import ner_reasoning
 from ner_reasoning import Document
 from ner_reasoning.commands.main import main
 from ner_reasoning.inference.tagging.resumable import ResumableOutput
-from ner_reasoning.inference.tagging.streaming import Input
+from ner_reasoning.inference.tagging.streaming import InputText
 from tests.helpers import ARCHIVE, DEMO, EXPORT, cli, read_jsonl, write, write_jsonl
 
 TEXTS = DEMO / "chinese" / "input.jsonl"
@@ -73,7 +73,7 @@ def test_a_folder_is_tagged_without_the_output_that_lies_in_it(tmp_path, monkeyp
 
 def test_a_resumed_run_keeps_only_the_rows_whose_input_is_the_same(tmp_path):
     def run(columns, mark):
-        lines = (Input("a.csv", Document("Li"), kept=kept) for kept in columns)
+        lines = (InputText("a.csv", Document("Li"), kept=kept) for kept in columns)
         output = ResumableOutput(tmp_path / "out", "key")
         return output.write(lines, lambda rest: (line.result({"run": mark}) for line in rest))
 
@@ -86,7 +86,7 @@ def test_a_resumed_run_keeps_only_the_rows_whose_input_is_the_same(tmp_path):
 def test_an_output_that_is_edited_during_the_run_is_kept(tmp_path):
     output = ResumableOutput(tmp_path / "out", "key")
     running = output.write(
-        iter([Input("a", Document(""))]), lambda lines: (ln.result({}) for ln in lines)
+        iter([InputText("a", Document(""))]), lambda lines: (ln.result({}) for ln in lines)
     )
     next(running)
     write(tmp_path / "out", GOLD)

@@ -14,7 +14,7 @@ from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.files.saving import refuse_other_format, write_file
 from ner_reasoning.files.source_file import FileOptions
 from ner_reasoning.inference.tagging.settings import Settings
-from ner_reasoning.inference.tagging.streaming import Input, Result, predict_inputs, read_input
+from ner_reasoning.inference.tagging.streaming import InputText, Result, predict_inputs, read_input
 from ner_reasoning.inference.tagging.workers import predict_stream, tune_process
 from ner_reasoning.model_paths import model_path
 from ner_reasoning.predictors.archive import open_archive
@@ -90,7 +90,7 @@ def _results(predictor: EntityTaggerPredictor, args: argparse.Namespace) -> Iter
     if args.use_dataset_reader:
         for instances in lazy_groups_of(predictor._dataset_reader.read(args.input_file), 32):
             for row in predictor.predict_batch_instance(instances):
-                yield Input(args.input_file, Document(row["text"])).result(row)
+                yield InputText(args.input_file, Document(row["text"])).result(row)
     elif args.input_file == "-":  # someone at a terminal wants each answer at once
         for inputs in lazy_groups_of(read_input("-", options), args.batch_size):
             yield from predict_inputs(predictor.tagger, inputs)

@@ -16,12 +16,12 @@ from filelock import FileLock, Timeout
 
 from ner_reasoning.corpus.reading import listed
 from ner_reasoning.files.saving import write_file
-from ner_reasoning.inference.tagging.streaming import Input, Result
+from ner_reasoning.inference.tagging.streaming import InputText, Result
 from ner_reasoning.text.errors import DataError, PathOrStr, Paths
 
 logger = logging.getLogger(__name__)
 
-Predict = Callable[[Iterator[Input]], Iterator[Result]]
+Predict = Callable[[Iterator[InputText]], Iterator[Result]]
 
 # The workers of a killed run share its lock, and take a moment to follow it.
 _LOCK_SECONDS = 5
@@ -74,7 +74,7 @@ class ResumableOutput:
         self._partial = Path(f"{path}.{key}.partial")
 
     def write(
-        self, inputs: Iterator[Input], predict: Predict, save: Callable[..., None] = write_file
+        self, inputs: Iterator[InputText], predict: Predict, save: Callable[..., None] = write_file
     ) -> Iterator[Result]:
         """Yields every input's result, kept or new, and then saves the rows under the path."""
         failures: set[bool] = set()
@@ -119,7 +119,7 @@ def locked(output: PathOrStr, lock: Path) -> Iterator[None]:
         ) from None
 
 
-def resumed(journal: Path, inputs: Iterator[Input], predict: Predict) -> Iterator[Result]:
+def resumed(journal: Path, inputs: Iterator[InputText], predict: Predict) -> Iterator[Result]:
     """Yields the results that the journal holds, and then adds those of the other inputs.
 
     Each row follows a checksum of its input, so a row whose input has changed is made anew.
@@ -134,8 +134,8 @@ def resumed(journal: Path, inputs: Iterator[Input], predict: Predict) -> Iterato
 
 
 def _keep_finished(
-    stream: IO[bytes], inputs: Iterator[Input]
-) -> Generator[Result, None, Iterator[Input]]:
+    stream: IO[bytes], inputs: Iterator[InputText]
+) -> Generator[Result, None, Iterator[InputText]]:
     """Yields the rows that still hold, cuts off the rest, and returns the inputs that are left."""
     stream.seek(0)
     size = 0
@@ -155,7 +155,7 @@ def _keep_finished(
     return inputs
 
 
-def _checksum(item: Input, has_failed: bool) -> bytes:
+def _checksum(item: InputText, has_failed: bool) -> bytes:
     """Sums up all that a row is made from. Only an error row says where its input is."""
     made_from = [vars(item.document), item.kept, has_failed and item.where, item.refusal]
     return hashlib.sha256(ascii(made_from).encode()).hexdigest()[:16].encode()

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 _MAX_LOGGED = 10
 
 
-class Input(NamedTuple):
+class InputText(NamedTuple):
     """One document as it was read, or the reason why it could not be."""
 
     where: str
@@ -35,11 +35,11 @@ class Input(NamedTuple):
     read: Optional[FileText] = None  # all that the source file gave
 
     @classmethod
-    def refused(cls, where: str, refusal: Refusal, id: Any = None) -> "Input":
+    def refused(cls, where: str, refusal: Refusal, id: Any = None) -> "InputText":
         return cls(refusal.where or where, Document("", id=id), refusal)
 
     @classmethod
-    def of_record(cls, where: str, record: Any, options: FileOptions) -> "Input":
+    def of_record(cls, where: str, record: Any, options: FileOptions) -> "InputText":
         try:
             return cls(where, document_of(record, options.max_characters))
         except Refusal as refusal:
@@ -61,13 +61,13 @@ class Input(NamedTuple):
 
 
 class Result(NamedTuple):
-    source: Input
+    source: InputText
     output: str
     entities: int
     failed: bool
 
     @classmethod
-    def of(cls, source: Input, row: Row) -> "Result":
+    def of(cls, source: InputText, row: Row) -> "Result":
         return cls(source, json_line(row), len(row.get("entities", ())), "error" in row)
 
 
@@ -83,22 +83,22 @@ def json_values(path: PathOrStr, encoding: Optional[str]) -> Iterator[tuple[int,
                 yield number, Refusal(str(error))
 
 
-def read_input(path: PathOrStr, options: FileOptions = FileOptions()) -> Iterator[Input]:  # noqa: B008
+def read_input(path: PathOrStr, options: FileOptions = FileOptions()) -> Iterator[InputText]:  # noqa: B008
     """Reads a file of JSONL, or `-`."""
     for number, value in json_values(path, options.encoding):
-        yield Input.of_record(line_of(path, number), value, options)
+        yield InputText.of_record(line_of(path, number), value, options)
 
 
 def line_of(path: PathOrStr, number: int) -> str:
     return place("standard input" if str(path) == "-" else path, number)
 
 
-def predict_inputs(tagger: Tagger, inputs: list[Input]) -> list[Result]:
+def predict_inputs(tagger: Tagger, inputs: list[InputText]) -> list[Result]:
     rows = iter(answer_documents(tagger, [item.document for item in inputs if not item.refusal]))
     return [item.result(None if item.refusal else next(rows)) for item in inputs]
 
 
-def readable(inputs: Iterable[Input]) -> Iterator[Input]:
+def readable(inputs: Iterable[InputText]) -> Iterator[InputText]:
     """Skips what was refused, for a job whose output has no place for an error row."""
     for item in inputs:
         if item.refusal:

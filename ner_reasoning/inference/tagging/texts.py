@@ -21,7 +21,7 @@ from ner_reasoning.files.opening import read_file
 from ner_reasoning.files.sandbox import isolated
 from ner_reasoning.files.source_file import FileOptions, NoTextColumn, Refusal
 from ner_reasoning.inference.tagging.rows import TEXT_KEYS
-from ner_reasoning.inference.tagging.streaming import Input, json_values, line_of
+from ner_reasoning.inference.tagging.streaming import InputText, json_values, line_of
 from ner_reasoning.inference.tagging.tables import csv_texts, excel_texts
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError, Paths
@@ -60,7 +60,7 @@ class Texts:
             self.files += dict.fromkeys(texts)
             self.skipped += skipped
 
-    def inputs(self, **options: Any) -> Iterator[Input]:
+    def inputs(self, **options: Any) -> Iterator[InputText]:
         """Yields each document, and after it a refusal for whatever of it could not be read."""
         self.options = replace(self.options, **options)
         self._report_skipped()
@@ -69,9 +69,9 @@ class Texts:
                 yield item
                 for kind, count in item.read.left_out.items() if item.read else ():
                     if kind.is_unread:
-                        yield Input.refused(item.where, Refusal(kind.sentence(count)))
+                        yield InputText.refused(item.where, Refusal(kind.sentence(count)))
 
-    def documents_of(self, file: Path, as_rows: Optional[bool] = None) -> Iterator[Input]:
+    def documents_of(self, file: Path, as_rows: Optional[bool] = None) -> Iterator[InputText]:
         """Yields a file's documents.
 
         By default, each record of JSON and each row of a table with a column of texts is one. For
@@ -81,7 +81,7 @@ class Texts:
             for item in self._read(file, as_rows):
                 yield item._replace(file=file)
         except DataError as error:
-            yield Input.refused(str(file), Refusal.of(error))._replace(file=file)
+            yield InputText.refused(str(file), Refusal.of(error))._replace(file=file)
 
     def expected_count(self) -> Optional[int]:
         """Estimates the number of documents, without the work of reading them."""
@@ -93,7 +93,7 @@ class Texts:
             return len(self.files) - len(of_rows) + sum(rows)
         return None
 
-    def _read(self, file: Path, as_rows: Optional[bool]) -> Iterable[Input]:
+    def _read(self, file: Path, as_rows: Optional[bool]) -> Iterable[InputText]:
         suffix = suffix_of(file.name)
         if str(file) != "-":
             check_readable(file)
@@ -108,16 +108,16 @@ class Texts:
             raise Refusal("this is a labelled corpus; `convert` it to JSONL first")
         return self._parts(file)
 
-    def _parts(self, file: Path) -> Iterator[Input]:
+    def _parts(self, file: Path) -> Iterator[InputText]:
         parts = peekable(isolated(read_file, file, self.options))
         for number, read in enumerate(parts):
             where = f"{file}, message {number + 1}" if number or parts else str(file)
             if isinstance(read, Refusal):
-                yield Input.refused(where, read)
+                yield InputText.refused(where, read)
             else:
-                yield Input(where, Document(read.text, id=where), part=number, read=read)
+                yield InputText(where, Document(read.text, id=where), part=number, read=read)
 
-    def _rows(self, file: Path, is_csv: bool) -> Iterator[Input]:
+    def _rows(self, file: Path, is_csv: bool) -> Iterator[InputText]:
         limit = self.options.max_characters + 1  # This is enough to be refused.
         if is_csv:
             rows = isolated(csv_texts, file, self._fields, self.options.encoding, limit)
@@ -126,16 +126,16 @@ class Texts:
         try:
             for row in rows:
                 if row.error:
-                    yield Input.refused(row.where, Refusal(row.error))
+                    yield InputText.refused(row.where, Refusal(row.error))
                 else:
-                    item = Input.of_record(row.where, row.document, self.options)
+                    item = InputText.of_record(row.where, row.document, self.options)
                     yield item._replace(kept=self._kept(row.others, None))
         except NoTextColumn:
             if "text" in self._fields:
                 raise
             yield from self._parts(file)
 
-    def _json(self, file: Path, as_rows: Optional[bool]) -> Iterable[Input]:
+    def _json(self, file: Path, as_rows: Optional[bool]) -> Iterable[InputText]:
         is_array = is_spread(file, self.options.encoding)
         values = peekable((spread_values if is_array else json_values)(file, self.options.encoding))
         if as_rows is None or self._fields:
@@ -144,7 +144,7 @@ class Texts:
             return self._records(file, values)
         return self._parts(file)
 
-    def _records(self, file: Path, values: Iterable[tuple[int, Any]]) -> Iterator[Input]:
+    def _records(self, file: Path, values: Iterable[tuple[int, Any]]) -> Iterator[InputText]:
         text_key = self._fields.get("text")
         for number, value in values:
             record, kept = {"text": value} if isinstance(value, str) else value, None
@@ -152,7 +152,7 @@ class Texts:
                 record, kept = with_fields(value, self._fields), self._kept(value, text_key)
                 if text_key and value_at(value, text_key) is None:
                     record = Refusal(f"it has no {text_key!r}", f"its keys are {list(value)}")
-            item = Input.of_record(line_of(file, number), record, self.options)
+            item = InputText.of_record(line_of(file, number), record, self.options)
             yield item._replace(kept=kept, line=number)
 
     def _kept(self, record: Record, text_key: Optional[str]) -> Record:

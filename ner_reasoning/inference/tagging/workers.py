@@ -24,7 +24,7 @@ import joblib
 from more_itertools import peekable
 
 from ner_reasoning.inference.decoding.budget import batches
-from ner_reasoning.inference.tagging.streaming import Input, Result, predict_inputs
+from ner_reasoning.inference.tagging.streaming import InputText, Result, predict_inputs
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.text.errors import DataError
 
@@ -54,9 +54,9 @@ def tune_process() -> None:
 
 def predict_stream(
     tagger: Tagger,
-    inputs: Iterable[Input],
+    inputs: Iterable[InputText],
     workers: Optional[int] = None,
-    job: Optional[Callable[[list[Input]], list[Result]]] = None,
+    job: Optional[Callable[[list[InputText]], list[Result]]] = None,
 ) -> Iterator[Result]:
     """Yields results in the order of the inputs. By default each usable core has a worker."""
     groups = peekable(batches(inputs, lambda item: item.text))
