@@ -13,7 +13,7 @@ from ner_reasoning.exporter.components import array
 from ner_reasoning.modules.token_embedders.shaped_encoder import ShapedEncoder
 
 _FUSED = "com.microsoft"
-_OPSETS = [helper.make_opsetid("", 14), helper.make_opsetid(_FUSED, 1)]
+_OPSETS = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
 _EMBEDDINGS = "transformer.embeddings"
 
 
@@ -45,7 +45,7 @@ def bert_graph(encoder: ShapedEncoder, int8: bool) -> onnx.ModelProto:
     inputs = [value(name, TensorProto.INT64, [1, "n"]) for name in ("ids", "shapes", "positions")]
     output = value(states, TensorProto.FLOAT, [1, "n", config.hidden_size])
     whole = helper.make_graph(graph.nodes, "encoder", inputs, [output], graph.constants)
-    return helper.make_model(whole, opset_imports=_OPSETS, ir_version=7)
+    return helper.make_model(whole, opset_imports=_OPSETS, ir_version=8)
 
 
 class _Builder:
@@ -93,8 +93,8 @@ class _Builder:
 
     def normalised(self, layer: str, states: str, residual: str) -> str:
         weights = self.weight(f"{layer}.LayerNorm.weight"), self.weight(f"{layer}.LayerNorm.bias")
-        settings = {"domain": _FUSED, "epsilon": self._epsilon}
-        return self.node("SkipLayerNormalization", states, residual, *weights, **settings)
+        summed = self.node("Add", states, residual)
+        return self.node("LayerNormalization", summed, *weights, epsilon=self._epsilon)
 
 
 def _quantised(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

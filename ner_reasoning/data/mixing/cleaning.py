@@ -81,7 +81,8 @@ class DocumentVote(Transform):
             if len(unmarked) > len(mentions[name]):
                 continue
             label = Counter(span.label for span in mentions[name]).most_common(1)[0][0]
-            new = [Span(start, end, label) for start, end, *_ in [*mentions[name], *unmarked]]
+            marked = [(span.start, span.end) for span in mentions[name]]
+            new = [Span(start, end, label) for start, end in marked + unmarked]
             taken |= _marked_offsets(new)
             spans += new
         return with_spans(document, spans)

@@ -109,7 +109,7 @@ def _fitted_to_tokens(document: Document) -> Document:
     """
     sentences = document.sentences or []
     ends = [sentence[-1][1] for sentence in sentences]
-    certain, alternatives = [], []
+    certain, alternatives = list[Span](), list[Span]()
     for start, end, label in document.spans():
         for sentence in sentences[bisect_right(ends, start) : bisect_left(ends, end) + 1]:
             if tokens := [token for token in sentence if token[0] < end and start < token[1]]:

@@ -11,6 +11,8 @@ import onnxruntime
 from ner_reasoning.inference.runtime.folder import damaged
 
 _ONLY_FATAL = 4
+# This fused kernel takes seven times as long as the sum and the normalisation that it replaces.
+_SLOWER = ["SkipLayerNormFusion"]
 
 
 def default_threads() -> int:
@@ -42,6 +44,8 @@ class Graph:
         # Threads that spin between calls would take the core from Python.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
-            return onnxruntime.InferenceSession(str(self._path), options, ["CPUExecutionProvider"])
+            return onnxruntime.InferenceSession(
+                str(self._path), options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER
+            )
         except Exception as error:  # onnxruntime's errors have no base of their own
             raise damaged(self._path, error) from None
