@@ -8,9 +8,9 @@ from ner_reasoning.names.searching import FoldedText, NameMatcher, search_key
 from ner_reasoning.names.short_forms import form_of, short_keys
 from ner_reasoning.names.spreading import Meanings
 from ner_reasoning.redaction.identities import with_entities, with_names_joined, with_one_label_each
+from ner_reasoning.redaction.mark_overlaps import apart, outside
 from ner_reasoning.redaction.name_pool import NamePool
 from ner_reasoning.redaction.other_mentions import MentionFinder, rest_of_names
-from ner_reasoning.redaction.overlaps import apart, outside
 from ner_reasoning.redaction.plan import SURE, Decisions, Mark, Plan
 from ner_reasoning.redaction.text_context import Context, mask
 from ner_reasoning.text.document import Offsets

@@ -7,8 +7,8 @@ from ner_reasoning.names.common_words import Kind, kind_of
 from ner_reasoning.names.grouping import Group, group_mentions
 from ner_reasoning.names.searching import letters_of, search_key
 from ner_reasoning.names.short_forms import form_of
+from ner_reasoning.redaction.mark_overlaps import united
 from ner_reasoning.redaction.name_pool import NamePool
-from ner_reasoning.redaction.overlaps import united
 from ner_reasoning.redaction.plan import Mark
 from ner_reasoning.text.document import Entity
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from ner_reasoning.files.source_file import TableColumn
-from ner_reasoning.redaction.overlaps import apart, outside
+from ner_reasoning.redaction.mark_overlaps import apart, outside
 from ner_reasoning.redaction.plan import SURE, Mark, Plan
 from ner_reasoning.redaction.recognisers import RECOGNISERS
 from ner_reasoning.redaction.recognising import recognise
