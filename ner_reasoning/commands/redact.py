@@ -15,12 +15,9 @@ from ner_reasoning.commands.options import (
     names,
 )
 from ner_reasoning.inference.tagging.workers import tune_process
-from ner_reasoning.redaction.job import STYLES, Summary, redact
+from ner_reasoning.redaction.job import STYLES, redact
 from ner_reasoning.redaction.key import index_of
 from ner_reasoning.redaction.second_pass import NUMBERINGS
-from ner_reasoning.text.wording import counted
-
-_MAX_LISTED = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     tune_process()
     summary = redact(**keywords(args, "predictor_args"), **args.predictor_args)
-    lines = _report(summary)
+    lines = summary.lines()
     if not summary.documents:
         lines.append("Nothing was written.")
     else:
@@ -59,29 +56,3 @@ def run(args: argparse.Namespace) -> int:
         lines += [summary.expectation, "A person must still check the result before it is shared."]
     print(*lines, sep="\n", file=sys.stderr)
     return int(bool(summary.refused))
-
-
-def _report(summary: Summary) -> list[str]:
-    by_cause: dict[str, list[int]] = {}
-    for number, cause in summary.refused.items():
-        by_cause.setdefault(cause, []).append(number)
-    lines = [
-        f"{_listed(numbers)} {'are' if numbers[1:] else 'is'} refused: {cause}"
-        for cause, numbers in list(by_cause.items())[:_MAX_LISTED]
-    ]
-    by_label = ", ".join(f"{label} {count:,}" for label, count in summary.hidden.most_common())
-    lines.append(
-        f"{counted(summary.documents, 'document')} redacted, {len(summary.refused):,} refused;"
-        f" {counted(summary.hidden.total(), 'mention')} hidden" + (by_label and f": {by_label}")
-    )
-    for kind, counts in summary.notes.items():
-        lines.append(f"{kind.sentence(sum(counts.values()))} ({_listed(list(counts))}).")
-    if summary.skipped:
-        lines.append(f"{counted(summary.skipped, 'hidden or lock file')} went unread.")
-    return lines
-
-
-def _listed(numbers: list[int]) -> str:
-    shown = ", ".join(map(str, numbers[:_MAX_LISTED]))
-    more = f" and {len(numbers) - _MAX_LISTED:,} more" if numbers[_MAX_LISTED:] else ""
-    return f"{'documents' if numbers[1:] else 'document'} {shown}{more}"

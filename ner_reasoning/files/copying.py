@@ -12,7 +12,7 @@ from sys import maxsize
 from typing import IO, NamedTuple, Union
 
 from ner_reasoning.files.opening import parts_of
-from ner_reasoning.files.source_file import FileOptions, LeftOut, Refusal, SourceFile
+from ner_reasoning.files.source_file import Box, FileOptions, LeftOut, Refusal, SourceFile
 from ner_reasoning.text.replacements import Replacement, replaced
 
 # Chinese has no spaces, so each of its characters counts as a word.
@@ -24,6 +24,7 @@ class CopyRequest(NamedTuple):
     replacements: list[Replacement]
     stem: Path  # the copy's path, less its suffix
     as_text: bool
+    boxes: Sequence[Box] = ()
 
 
 class Copy(NamedTuple):
@@ -50,7 +51,9 @@ def write_copies(
 def _copy(source: SourceFile, request: CopyRequest) -> Copy:
     if checksum_of(source.text) != request.checksum:
         raise Refusal("the file changed while it was being redacted")
-    replacements = request.replacements
+    if request.boxes and request.as_text:
+        raise Refusal("its plan has boxes that were drawn on its pages, which a text cannot have")
+    replacements, source.boxes = request.replacements, request.boxes
     if request.as_text:
         replacements = source.with_repeats(replacements)
     places = [source.locate(replacement[:2]) for replacement in replacements]

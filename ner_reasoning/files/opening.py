@@ -19,6 +19,7 @@ class FileText(NamedTuple):
     left_out: Counter[LeftOut]
     columns: list[TableColumn]
     fixed: list[Offsets]
+    has_pages: bool
 
 
 def read_file(path: Path, options: FileOptions) -> Iterator[Union[FileText, Refusal]]:
@@ -31,7 +32,8 @@ def read_file(path: Path, options: FileOptions) -> Iterator[Union[FileText, Refu
         except Exception as error:  # Each library has errors of its own.
             yield Refusal.of(error)
         else:
-            yield FileText(source.text, +source.left_out, source.columns, sorted(source.fixed))
+            fixed = sorted(source.fixed)
+            yield FileText(source.text, +source.left_out, source.columns, fixed, source.has_pages)
 
 
 def parts_of(path: Path, options: FileOptions) -> Iterator[Callable[[], SourceFile]]:

@@ -101,6 +101,7 @@ class SourceFile(ABC):
 
     # Whether a copy reads back letter for letter, whitespace aside. A page of pixels does not.
     is_exact = True
+    has_pages = False  # Whether it is a PagedFile.
 
     def __init__(self, file: IO[bytes], suffix: str, options: FileOptions) -> None:
         self.file, self.options = file, options

@@ -13,7 +13,7 @@ from ner_reasoning.redaction.name_pool import NamePool
 from ner_reasoning.redaction.other_mentions import MentionFinder, rest_of_names
 from ner_reasoning.redaction.plan import SURE, Decisions, Mark, Plan
 from ner_reasoning.redaction.text_context import Context, mask
-from ner_reasoning.text.document import Offsets
+from ner_reasoning.text.document import NO_LABEL, Offsets
 
 
 class Decider:
@@ -30,11 +30,17 @@ class Decider:
 
     def decide(self, text: str, plan: Plan, fixed: Sequence[Offsets] = ()) -> list[Mark]:
         """Gives the marks to hide, in order and apart. What is `fixed` is a file's own syntax."""
+        return [mark for mark in self.judge(text, plan, fixed) if mark.label != NO_LABEL]
+
+    def judge(self, text: str, plan: Plan, fixed: Sequence[Offsets] = ()) -> list[Mark]:
+        """Gives the marks to hide, and with NO_LABEL those of the entities that are to stay."""
         folded, context = FoldedText(text), Context(text)
         marks = [mark for mark in plan.marks if mark.confidence >= plan.threshold]
         for start, end, key in self._to_hide.find(folded):
             marks.append(Mark(start, end, text[start:end], self._to_hide.names[key], 1.0, "rule"))
-        is_kept = mask(len(text), [*plan.kept, *fixed, *self._kept_names(folded, marks)])
+        is_once = mask(len(text), (mark[:2] for mark in marks if mark.why == "once"))
+        names = (span for span in self._kept_names(folded, marks) if is_once.find(1, *span) < 0)
+        is_kept = mask(len(text), [*plan.kept, *fixed, *names])
 
         # What is kept goes first, so that it is the source of no other mention.
         marks = self._without_kept_forms(outside(marks, is_kept))
@@ -46,7 +52,7 @@ class Decider:
         # Joining two marks takes in what is between them, which may be kept too.
         marks = list(outside(apart(text, with_one_label_each(marks)), is_kept))
         marks = with_names_joined(text, with_entities(text, marks, self._pool), is_kept)
-        return list(map(self._as_decided, marks))
+        return [self._as_decided(mark, 1 in is_once[mark.start : mark.end]) for mark in marks]
 
     def _kept_names(self, text: FoldedText, marks: Sequence[Mark]) -> Iterator[Offsets]:
         """A kept name stays inside a longer mark too, but not in an address or another's name."""
@@ -70,7 +76,7 @@ class Decider:
         keyed = [(mark, form_of(mark.text, mark.label).key) for mark in marks]
         hidden = {(key, m.label) for m, key in keyed if key not in self._forms_to_keep(m.label)}
         shared = {short for key, label in hidden for short in short_keys(key, label)}
-        return [mark for mark, key in keyed if key in shared or mark.why == "rule"]
+        return [mark for mark, key in keyed if key in shared or mark.why in ("rule", "once")]
 
     def _forms_to_keep(self, label: str) -> set[str]:
         if label not in self._kept_forms:
@@ -78,10 +84,14 @@ class Decider:
             self._kept_forms[label] = {short for key in keys for short in short_keys(key, label)}
         return self._kept_forms[label]
 
-    def _as_decided(self, mark: Mark) -> Mark:
+    def _as_decided(self, mark: Mark, is_once: bool) -> Mark:
         entities = self._decisions.entities
         entity = entities.get(mark.text) or entities.get(mark.entity, mark.entity)
-        return mark._replace(entity=entity, label=self._decisions.labels.get(entity, mark.label))
+        label = self._decisions.labels.get(entity, mark.label)
+        # Where one choice hides what another keeps, it is safer to hide it.
+        if label == NO_LABEL and (is_once or self._to_hide.occurs_in(mark.text)):
+            label = mark.label
+        return mark._replace(entity=entity, label=label)
 
 
 def hidden_names(marks: Iterable[Mark]) -> NameMatcher[Meanings]:

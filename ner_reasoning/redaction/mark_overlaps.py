@@ -60,7 +60,7 @@ def united(text: str, left: Mark, right: Mark, leader: Mark) -> Mark:
 
 
 def _precedence(mark: Mark) -> tuple[bool, int, bool, float]:
-    is_certain = mark.why in ("pattern", "rule", "person") and mark.confidence == 1
+    is_certain = mark.why in ("pattern", "rule", "person", "once") and mark.confidence == 1
     return is_certain or mark.why == "language", len(mark.text), mark.why == "rule", mark.confidence
 
 

@@ -107,7 +107,7 @@ def _next_words(context: Context, pattern: re.Pattern[str], end: int) -> Iterato
 
 def is_name(mark: Mark) -> bool:
     """Says whether a mark identifies someone wherever it stands, as "two years" does not."""
-    if mark.why == "language" or mark.label == "BIRTH_DATE":
+    if mark.why in ("language", "once") or mark.label == "BIRTH_DATE":
         return False
     letters = "".join(filter(str.isalpha, mark.text))
     is_telling = mark.why in ("rule", "pattern") or kind_of(mark.label) is Kind.PERSON

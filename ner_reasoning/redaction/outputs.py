@@ -35,7 +35,6 @@ class Output:
         # The work is inside a folder, whose parent may be another disk, as a Docker volume's is.
         is_folder = self.form == "folder"
         self.work = self.path / _UNFINISHED if is_folder else Path(f"{self.path}{_UNFINISHED}")
-        self._added: list[Path] = []
         if is_folder:
             self._earlier_copies()
 
@@ -47,6 +46,7 @@ class Output:
             self.work = Path(tempfile.mkdtemp())
         journal, is_done = self.work / f"{fingerprint}.journal", False
         self._copies = self.work / "copies"
+        self._added: list[Path] = []
         try:
             with locked(self.name, self.work / "lock"):
                 self.work.chmod(0o700)

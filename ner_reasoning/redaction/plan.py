@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from ner_reasoning.files.source_file import Box
 from ner_reasoning.text.document import Offsets
 
 Reason = Literal[
     "model",
     "pattern",  # A recogniser knew it by its form, or by the words before it.
     "rule",  # It is one of the user's corrections, known names or names to hide.
-    "person",  # A person marked it, in a labelled file or a review.
+    "person",  # A person marked it, in a labelled file.
+    "once",  # A person hid this mention alone, so it is the source of no other.
     "mention",  # It is another mention of a hidden name.
     "column",  # It is a cell in a column of names or identifiers.
     "language",  # It is in a language that the model cannot judge.
@@ -44,6 +46,8 @@ class Plan:
     short_forms: bool = True  # Whether a name's acronym and first words are hidden with it.
     # The mentions that a person chose to keep. Nothing hides them again.
     kept: list[Offsets] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)  # A person drew these on its pages.
+    is_checked: bool = False  # Whether a person has read it through.
 
     def to_json(self) -> dict[str, Any]:
         return {**vars(self), "marks": [mark._asdict() for mark in self.marks]}
@@ -52,7 +56,10 @@ class Plan:
     def from_json(cls, saved: Mapping[str, Any]) -> "Plan":
         marks = [Mark(**mark) for mark in saved["marks"]]
         kept = [(start, end) for start, end in saved["kept"]]
-        return cls(marks, saved["threshold"], saved["short_forms"], kept)
+        boxes = [Box(*box) for box in saved["boxes"]]
+        return cls(
+            marks, saved["threshold"], saved["short_forms"], kept, boxes, saved["is_checked"]
+        )
 
 
 @dataclass
@@ -66,11 +73,16 @@ class Decisions:
     # This gives an entity for a mention's text, which splits it off, or for another entity, which
     # merges the two.
     entities: dict[str, str] = field(default_factory=dict)
-    labels: dict[str, str] = field(default_factory=dict)  # This gives an entity another label.
+    # This gives an entity another label. With NO_LABEL it stays, and unlike a name to keep, it
+    # leaves whole the other names that hold its words.
+    labels: dict[str, str] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Decisions":
-        return cls(**saved)
+        decisions, empty = cls(**saved), vars(cls())
+        if any(type(value) is not type(empty[key]) for key, value in vars(decisions).items()):
+            raise TypeError("A decision has the wrong type.")
+        return decisions

@@ -1,7 +1,7 @@
 """The second pass of a run, which decides what each document hides and writes its copy."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
@@ -14,9 +14,8 @@ from more_itertools import peekable
 from ner_reasoning.files.copying import Copy, CopyRequest, checksum_of, write_copies
 from ner_reasoning.files.kinds import suffix_of
 from ner_reasoning.files.sandbox import isolated
-from ner_reasoning.files.source_file import FileOptions, LeftOut, Refusal
+from ner_reasoning.files.source_file import Box, FileOptions, LeftOut, Refusal
 from ner_reasoning.inference.decoding.budget import batches
-from ner_reasoning.inference.tagging.streaming import InputText
 from ner_reasoning.inference.tagging.texts import TABLE_SUFFIXES
 from ner_reasoning.inference.tagging.workers import in_workers
 from ner_reasoning.redaction.deciding import Decider
@@ -25,7 +24,7 @@ from ner_reasoning.redaction.name_pool import NamePool
 from ner_reasoning.redaction.outputs import Output
 from ner_reasoning.redaction.placeholders import Numbering
 from ner_reasoning.redaction.plan import Decisions, Mark, Plan
-from ner_reasoning.redaction.proposals import Proposal, Proposals
+from ner_reasoning.redaction.proposals import Proposal
 from ner_reasoning.text.replacements import Replacement, replaced
 
 NUMBERINGS = ("document", "run")
@@ -43,6 +42,7 @@ class Outcome:
     refusal: Optional[str] = None  # This cause quotes nothing.
     marks: list[Mark] = field(default_factory=list)
     replacements: list[Replacement] = field(default_factory=list)
+    boxes: Sequence[Box] = ()
     places: list[str] = field(default_factory=list)  # These say where each is, if that is known.
     left_out: Counter[LeftOut] = field(default_factory=Counter)
     text: str = ""  # This is the redacted text of a row, which has no file to read again.
@@ -50,17 +50,26 @@ class Outcome:
     file: Optional[str] = None  # This is the copy's name, unless it is a row.
 
 
+def numbering_group(file: Optional[Path], numbering: str) -> Union[Path, str, None]:
+    """Says which documents are numbered together. With None, a document is numbered alone."""
+    is_table = file is not None and suffix_of(file.name) in TABLE_SUFFIXES
+    return "run" if numbering == "run" else file if is_table else None
+
+
 def decide_all(
-    proposals: Proposals, decisions: Decisions, style: str, numbering: str, workers: int = 1
+    proposals: Iterable[Proposal],
+    decisions: Decisions,
+    style: str,
+    numbering: str,
+    workers: int = 1,
 ) -> Iterator[Outcome]:
-    """Yields what each document hides, and its placeholders. It needs no model."""
+    """Yields what each document hides, and its placeholders. It reads the proposals twice."""
     pool, real_words = NamePool(), RealWords()
     shared: dict[Any, Union[Numbering, FakeNames]] = {}
 
     def numbering_of(file: Optional[Path]) -> Union[Numbering, FakeNames]:
         """Makes a new one, unless the run or the rows of a table are numbered together."""
-        is_table = file is not None and suffix_of(file.name) in TABLE_SUFFIXES
-        group = "run" if numbering == "run" else file if is_table else None
+        group = numbering_group(file, numbering)
         if group in shared:
             return shared[group]
         new = FakeNames(real_words) if style == "fake" else Numbering(style)
@@ -75,14 +84,14 @@ def decide_all(
     pool.mentions()  # The matcher is built once, for all the workers.
     groups = peekable(batches(proposals, lambda proposal: proposal.source.text))
     decided = in_workers(partial(_decide, decider), groups, workers if groups[1:2] else 1)
-    for number, (source, marks) in enumerate(decided, start=1):
+    for number, (source, plan) in enumerate(decided, start=1):
         outcome = Outcome(number, source.file or Path(), source.document.id, source.part)
-        if isinstance(marks, Refusal):
-            outcome.refusal = f"line {source.line}: {marks.cause}" if source.line else marks.cause
+        if isinstance(plan, Refusal):
+            outcome.refusal = f"line {source.line}: {plan.cause}" if source.line else plan.cause
             yield outcome
             continue
-        outcome.marks = marks
-        outcome.replacements = numbering_of(source.file).replacements(source.text, marks)
+        outcome.marks, outcome.boxes = plan.marks, plan.boxes
+        outcome.replacements = numbering_of(source.file).replacements(source.text, plan.marks)
         if source.read:
             outcome.checksum = checksum_of(source.text)
         else:
@@ -90,14 +99,14 @@ def decide_all(
         yield outcome
 
 
-def _decide(
-    decider: Decider, proposals: list[Proposal]
-) -> list[tuple[InputText, Union[list[Mark], Refusal]]]:
+def _decide(decider: Decider, proposals: list[Proposal]) -> list[Proposal]:
+    """Gives each plan with just the marks that are hidden."""
     decided = []
     for source, plan in proposals:
-        fixed = source.read.fixed if source.read else ()
-        marks = plan if isinstance(plan, Refusal) else decider.decide(source.text, plan, fixed)
-        decided.append((source, marks))
+        if isinstance(plan, Plan):
+            fixed = source.read.fixed if source.read else ()
+            plan = Plan(decider.decide(source.text, plan, fixed), boxes=plan.boxes)
+        decided.append(Proposal(source, plan))
     return decided
 
 
@@ -138,7 +147,11 @@ def _copy_file(outcomes: list[Outcome], output: Output, options: FileOptions) ->
     wanted = [outcome for outcome in outcomes if not outcome.refusal]
     requests = {
         each.part: CopyRequest(
-            each.checksum, each.replacements, output.stem_of(each.number), output.is_text
+            each.checksum,
+            each.replacements,
+            output.stem_of(each.number),
+            output.is_text,
+            each.boxes,
         )
         for each in wanted
     }

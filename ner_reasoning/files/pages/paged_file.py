@@ -38,6 +38,7 @@ class PagedFile(SourceFile):
     """Its pages are numbered from 1, as those of a `Box` are."""
 
     is_exact = False
+    has_pages = True
 
     @abstractmethod
     def count_pages(self) -> int: ...
