@@ -1,44 +1,35 @@
-"""Presidio's finds in a JSONL corpus, as a labelled file for `experiments.redaction`.
+"""Writes what Presidio finds in a corpus, with its own recognisers, with ours, or with both.
 
-It imports nothing of ours, so that it runs in an environment of its own:
+    python -m experiments.presidio_spans business/english.jsonl.gz both > found.jsonl
+    business/score.py business/english.jsonl.gz found.jsonl
 
-    python experiments/presidio_spans.py tab_test.jsonl.gz presidio.jsonl [--organisations]
+Presidio's own recognisers need spaCy's `en_core_web_lg`.
 """
 
 import argparse
-import gzip
 import json
-import os
-
-# Otherwise checking an e-mail address downloads the list of public suffixes.
-os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
 
 from presidio_analyzer import AnalyzerEngine
-from presidio_analyzer.nlp_engine import NlpEngineProvider
+
+from ner_reasoning import read_documents
+from ner_reasoning.integrations.presidio import recognizer
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
-    parser.add_argument("output")
-    parser.add_argument(
-        "--organisations", action="store_true", help="which Presidio leaves out by default"
-    )
+    parser.add_argument("recognisers", choices=("own", "ours", "both"))
+    parser.add_argument("--model", default="base-en")
     args = parser.parse_args()
-    engine = NlpEngineProvider().create_engine()
-    if args.organisations:
-        engine.ner_model_configuration.labels_to_ignore.remove("ORGANIZATION")
-    analyzer = AnalyzerEngine(nlp_engine=engine)
-    with gzip.open(args.corpus, "rt", encoding="utf-8") as lines, open(args.output, "w") as output:
-        for row in map(json.loads, lines):
-            entities = [
-                {"start": found.start, "end": found.end, "label": found.entity_type}
-                for found in analyzer.analyze(row["text"], language="en")
-            ]
-            print(
-                json.dumps({"id": row["id"], "text": row["text"], "entities": entities}),
-                file=output,
-            )
+    analyzer = AnalyzerEngine()
+    if args.recognisers == "ours":
+        analyzer.registry.recognizers = []
+    if args.recognisers != "own":
+        analyzer.registry.add_recognizer(recognizer(args.model))
+    for document in read_documents(args.corpus):
+        results = analyzer.analyze(document.text, "en")
+        spans = [{"start": result.start, "end": result.end} for result in results]
+        print(json.dumps({"id": document.id, "entities": spans}))
 
 
 if __name__ == "__main__":

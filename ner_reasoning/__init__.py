@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from ner_reasoning.labelling.selecting import select
     from ner_reasoning.loading import load
     from ner_reasoning.redaction.job import redact
+    from ner_reasoning.redaction.redactor import Redactor
 
 __version__ = "0.3.0"
 
@@ -33,6 +34,7 @@ __all__ = [
     "DataError",
     "Document",
     "Entity",
+    "Redactor",
     "Tagger",
     "check_data",
     "convert",
@@ -49,6 +51,7 @@ __all__ = [
 
 # Each function's module, which is imported on first use.
 _MODULES = {
+    "Redactor": "redaction.redactor",
     "check_data": "evaluation.data_checks",
     "convert": "commands.convert",
     "correct": "labelling.correcting",

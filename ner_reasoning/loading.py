@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Optional, Union
+from typing import Any, Optional, Union
 
 from ner_reasoning.corpus.reading import listed
 from ner_reasoning.inference.runtime.folder import export_files, is_export
@@ -12,13 +12,17 @@ from ner_reasoning.inference.tagging.backend import Backend
 from ner_reasoning.inference.tagging.devices import Device, gpu_named
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.tagger import Tagger
-from ner_reasoning.model_paths import ARCHIVE, BASES, EXPORTED_BASE, archive_file, model_path
+from ner_reasoning.model_paths import (
+    ARCHIVE,
+    BASES,
+    EXPORTED_BASE,
+    archive_file,
+    is_hugging_face,
+    model_path,
+    refuse_hugging_face,
+)
 from ner_reasoning.registration import include_packages, missing_for_plugin
 from ner_reasoning.text.errors import DataError, PathOrStr, located
-from ner_reasoning.text.splitting import Splitter
-
-if TYPE_CHECKING:
-    from ner_reasoning.predictors.token_classifier import TokenClassifier
 
 
 def load(
@@ -29,7 +33,7 @@ def load(
     include_package: Union[str, Sequence[str]] = (),
     **predictor_arguments: Any,
 ) -> Tagger:
-    """Load an export, a model.tar.gz, a training run's folder, or a base model by its name.
+    """Loads an export, an archive, a run's folder, a ready model or a Hugging Face classifier.
 
     `device` takes the place of `cuda_device`. An archive may use no other code than registered
     parts, and the packages of `include_package`.
@@ -37,6 +41,8 @@ def load(
     settings, path = Settings.from_arguments(predictor_arguments), model_path(archive)
     device = cuda_device if device is None else device
     include_packages(listed(include_package))
+    if is_hugging_face(path):
+        return Tagger(_token_classifier(str(path), device), settings)
     wants_gpu = gpu_named(device) is not None
     if not is_export(path) or (wants_gpu and archive == EXPORTED_BASE):
         return Tagger(archive_backend(archive, device), settings)
@@ -47,19 +53,17 @@ def load(
     return Tagger(ExportBackend(Path(path).resolve()), settings)
 
 
-def load_token_classifier(
-    name: str, splitter: Splitter, device: Device = "cpu"
-) -> "TokenClassifier":
-    """Load a Hugging Face token-classification model, by its name or its folder."""
+def _token_classifier(name: str, device: Device) -> Backend:
     if advice := missing_for_plugin(f"{name} is no export, and loading a Hugging Face model"):
         raise DataError(advice)
     from ner_reasoning.predictors.token_classifier import TokenClassifier
 
-    return TokenClassifier(name, splitter, device)
+    return TokenClassifier(name, device)
 
 
 def model_bytes(model: PathOrStr) -> bytes:
     """The model, for sending it elsewhere: an archive's content, or a zip of an export."""
+    refuse_hugging_face(model)
     path = archive_file(model)
     if not is_export(path):
         return path.read_bytes()
@@ -82,6 +86,7 @@ def save_model(content: bytes, folder: Path) -> None:
 
 def archive_backend(archive: PathOrStr, device: Device) -> Backend:
     """Opens a model in torch, which is also how a ready export goes to a GPU or is exported."""
+    refuse_hugging_face(archive)
     if "://" not in str(archive) and archive not in BASES and not Path(archive).exists():
         raise DataError(f"{archive}: no such file or folder")
     if advice := missing_for_plugin(f"{archive} is no export, and loading an archive"):

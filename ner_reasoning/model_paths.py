@@ -1,15 +1,17 @@
 """Finds the files of a model that a user has named, without loading it."""
 
+import re
 from pathlib import Path
 
 from ner_reasoning.inference.runtime.folder import export_files, is_export
 from ner_reasoning.shipped import shipped
-from ner_reasoning.text.errors import PathOrStr
+from ner_reasoning.text.errors import DataError, PathOrStr
 
 ARCHIVE = "model.tar.gz"
 # This one is shipped as an export, and so runs with no torch and no download.
 EXPORTED_BASE = "base-en"
 BASES = (EXPORTED_BASE, "base-en-large", "base-en-fast", "base-zh")
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*(?<!\.gz|\.th)(?<!\.jsonl)")
 
 
 def model_path(model: PathOrStr) -> PathOrStr:
@@ -30,6 +32,8 @@ def model_files(model: PathOrStr) -> list[Path]:
     path = Path(model_path(model))
     if is_export(path):
         return export_files(path)
+    if is_hugging_face(path):
+        return sorted(filter(Path.is_file, path.glob("*"))) or [path]
     return [archive_file(path), *sorted(path.glob("*.th"))]
 
 
@@ -38,3 +42,19 @@ def is_our_model(model: PathOrStr) -> bool:
     path = Path(model_path(model))
     is_run = archive_file(path).is_file() or (path / "vocabulary").is_dir()
     return is_run or is_export(path) or path.name.endswith(".tar.gz")
+
+
+def is_hugging_face(model: PathOrStr) -> bool:
+    """Says whether it is such a model's folder, or a name like owner/model that is no path."""
+    path = Path(model)
+    if path.exists():
+        return (path / "config.json").is_file() and not is_our_model(path)
+    return bool(_HUB_NAME.fullmatch(path.as_posix())) and not path.parent.exists()
+
+
+def refuse_hugging_face(model: PathOrStr) -> None:
+    if is_hugging_face(model):
+        raise DataError(
+            f"{model}: there is no archive or export here, and a Hugging Face model cannot be"
+            " copied, exported or sent elsewhere"
+        )

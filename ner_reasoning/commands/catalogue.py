@@ -76,6 +76,11 @@ COMMANDS = {
         "Write copies of documents with their names hidden. A Word file stays a Word file.",
         "runs/mine judgments/ -o redacted/ --key key.jsonl",
     ),
+    "restore": Command(
+        "restore",
+        "Put the names of a key back into an edited copy, or into a summary of it.",
+        "key.jsonl summary.docx --document 2 -o named.docx",
+    ),
     "export": Command(
         "plugin.export",
         "Write a model as a folder that runs with no torch, sooner and faster.",

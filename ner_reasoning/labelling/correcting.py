@@ -6,13 +6,14 @@ from pathlib import Path
 from ner_reasoning.files.saving import check_output, write_file
 from ner_reasoning.files.tarballs import rewritten
 from ner_reasoning.inference.runtime.folder import DESCRIPTION, copy_export, is_export, read_export
-from ner_reasoning.model_paths import archive_file
+from ner_reasoning.model_paths import archive_file, refuse_hugging_face
 from ner_reasoning.names.rules import Rule, Rules, read_rules
 from ner_reasoning.text.errors import DataError, PathOrStr
 
 
 def correct(model: PathOrStr, corrections: Rules, output: PathOrStr, *, force: bool = False) -> int:
     """Copies an archive or an export, with these rules after its own. Returns how many it has."""
+    refuse_hugging_face(model)
     rules, source = read_rules(corrections), archive_file(model)
     check_output(output, [source, str(corrections)], force)
     if is_export(source):

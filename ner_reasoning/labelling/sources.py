@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple, Union
 
 from ner_reasoning.inference.tagging.devices import Device
-from ner_reasoning.loading import load, load_token_classifier
-from ner_reasoning.model_paths import is_our_model
+from ner_reasoning.loading import load
+from ner_reasoning.model_paths import is_hugging_face
 from ner_reasoning.names.name_list import NameList, read_names
 from ner_reasoning.text.characters import normalise_token
 from ner_reasoning.text.document import Document, Entity, Span
@@ -35,11 +35,10 @@ def public_name(model: PathOrStr) -> str:
 
 
 def model_source(name: str, splitter: Splitter, device: Device) -> Source:
-    if is_our_model(name):
-        tagger = load(name, device=device)
-        return Source(public_name(name), tagger.labels, tagger.tag_batch)
-    classifier = load_token_classifier(name, splitter, device)
-    return Source(public_name(name), classifier.labels, lambda batch: list(map(classifier, batch)))
+    tagger = load(name, device=device)
+    if is_hugging_face(name):  # It was trained with no splitter of ours.
+        tagger.backend.splitter = splitter
+    return Source(public_name(name), tagger.labels, tagger.tag_batch)
 
 
 def list_source(path: PathOrStr, splitter: Splitter) -> Source:

@@ -1,21 +1,31 @@
-"""Gets labels from a Hugging Face token-classification model."""
+"""Makes a Hugging Face token-classification model the back end of a Tagger."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain
+from typing import Optional
 
+import numpy as np
 import torch
 import transformers
 
+from ner_reasoning.corpus.alignment import flatten_spans
 from ner_reasoning.corpus.tags import OUTSIDE, Tag, parse_bare_tag, parse_tag, tags_to_spans
 from ner_reasoning.data.hub import UnavailableError
 from ner_reasoning.data.pretrained import EncoderSpec, load_pretrained
-from ner_reasoning.inference.decoding.budget import equal_runs
+from ner_reasoning.inference.decoding.analysis import Analysis, Decoded
+from ner_reasoning.inference.decoding.lattice import Posterior
 from ner_reasoning.inference.decoding.piece_cutter import PieceCutter
+from ner_reasoning.inference.decoding.sections import chunks
+from ner_reasoning.inference.decoding.tag_ids import count_tags, opens_and_closes, tag_ids
+from ner_reasoning.inference.decoding.tokens import Tokens
 from ner_reasoning.inference.decoding.windows import windows
 from ner_reasoning.inference.tagging.devices import Device
+from ner_reasoning.inference.tagging.tuning import Tuning
+from ner_reasoning.names.known_names import KnownNames
+from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.predictors.torch_devices import CPU, choose_device
-from ner_reasoning.text.document import Document, Sentence, Span
+from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
 from ner_reasoning.text.splitting import Splitter
 
@@ -23,15 +33,15 @@ _PASSAGE_TOKENS = 200
 _SPECIAL_PIECE = re.compile(r"\[\w+\]|</?\w+>")
 
 
-class TokenClassifier:
+class TokenClassifier(ModelBackend):
     """The model is given our tokens in passages, and a token takes the tag of its first piece."""
 
-    def __init__(self, name: str, splitter: Splitter, device: Device) -> None:
+    def __init__(self, name: str, device: Device) -> None:
         gpu = choose_device(device)
         try:
-            self._spec, self._splitter = EncoderSpec.of(name), splitter
+            self._spec = EncoderSpec.of(name)
         except UnavailableError as error:
-            raise DataError(f"{error}. You can also give --model the folder of a copy") from None
+            raise DataError(f"{error}. You can also give the folder of a copy") from None
         architectures = self._spec.config["architectures"] or ()
         if not any("TokenClassification" in kind for kind in architectures):
             raise DataError(f"{name}: this is not a model for token classification")
@@ -48,25 +58,28 @@ class TokenClassifier:
         self._tags = parse_label_names(names)
         if not {"O", "o"} & set(names):
             raise DataError(f"{name}: its config names no entity tags such as O, but {names[:5]}")
-        self.labels = sorted({tag.label for tag in self._tags} - {""})
+        self.label_groups = [sorted({tag.label for tag in self._tags} - {""})]
+        self.splitter, self.tuning, self.can_fork = Splitter(), Tuning(), gpu == CPU
+        self.corrections, self.other_decoder, self.weighs_known_names = [], None, False
+        self.indexers, self.name_indexer = {}, None
 
-    def __call__(self, document: Document) -> Document:
-        found = Document(document.text)
-        runs = equal_runs(self._splitter(document).sentences or [], _PASSAGE_TOKENS)
-        spans = dict(span for run in runs for span in self._spans(document.text, run))
-        found.add_entities(spans, spans)
-        return found
+    def analyse(
+        self, documents: Sequence[Document], known_names: Optional[KnownNames] = None
+    ) -> Iterator[Analysis]:
+        labels = self.label_groups[0]
+        for tokens in map(Tokens, chunks(documents, _PASSAGE_TOKENS)):
+            probabilities = np.concatenate(list(map(self._of_words, tokens.passages)))
+            sentences = np.split(probabilities.argmax(1), tokens.starts[1:])
+            spans = [tags_to_spans([self._tags[number] for number in row]) for row in sentences]
+            best = tag_ids(flatten_spans(spans, tokens.lengths.tolist()), labels, len(tokens))
+            posterior = posterior_of(probabilities, self._tags, labels, tokens)
+            decoded = Decoded(labels, [best], posterior.of_tags, posterior, lambda span: [])
+            yield Analysis(tokens, [decoded], [])
 
-    def _spans(self, text: str, sentences: list[Sentence]) -> Iterator[tuple[Span, float]]:
-        words = self._cutter([text[start:end] for start, end in chain(*sentences)])
-        firsts = list(accumulate(map(len, words[:-1]), initial=0))
-        best = self._probabilities(list(chain(*words)))[firsts].max(1)
-        choices = zip(best.indices.tolist(), best.values.tolist(), strict=True)
-        for sentence in sentences:
-            ids, confidences = zip(*islice(choices, len(sentence)), strict=True)
-            for start, end, label in tags_to_spans([self._tags[number] for number in ids]):
-                span = Span(sentence[start][0], sentence[end - 1][1], label)
-                yield span, min(confidences[start:end])
+    def _of_words(self, words: list[str]) -> np.ndarray:
+        pieces = self._cutter(words)
+        firsts = list(accumulate(map(len, pieces[:-1]), initial=0))
+        return self._probabilities(list(chain(*pieces)))[firsts].double().cpu().numpy()
 
     @torch.no_grad()
     def _probabilities(self, ids: list[int]) -> torch.Tensor:
@@ -77,6 +90,30 @@ class TokenClassifier:
             logits = self._model(pieces).logits
             kept.append(logits[0, len(before) :][window.kept])
         return torch.cat(kept).softmax(1)
+
+
+def posterior_of(
+    probabilities: np.ndarray, tags: Sequence[Tag], labels: Sequence[str], tokens: Tokens
+) -> Posterior:
+    """Puts each token's probabilities on the lattice of a CRF, whose transitions only forbid."""
+    is_label = np.array([[tag.label == label for label in labels] for tag in tags])
+    is_opening = np.array([[tag.letter in "BSU"] for tag in tags])
+    opening = probabilities @ (is_label & is_opening)  # shape: (tokens, labels)
+    inside = probabilities @ (is_label & ~is_opening)
+    before = np.roll(opening + inside, 1, axis=0)
+    before[tokens.starts] = 0
+    opening += inside * (1 - before).clip(0)  # An I- after no entity of its label opens one.
+    by_label = np.stack([opening, inside, inside, opening], axis=2).reshape(len(tokens), -1)
+    outside = probabilities @ ~is_label.any(1, keepdims=True)
+    scores = np.log(np.hstack([outside, by_label]) + 1e-30)
+
+    ids = np.arange(count_tags(labels))
+    opens, closes = opens_and_closes(ids)
+    scores[np.ix_(tokens.starts, ~opens)] = -np.inf
+    scores[np.ix_(tokens.starts + tokens.lengths - 1, ~closes)] = -np.inf
+    goes_on = ~opens & ((ids[:, None] - 1) // 4 == (ids - 1) // 4)
+    is_allowed = np.where(closes[:, None], opens, goes_on)
+    return Posterior(scores, np.where(is_allowed, 0.0, -np.inf), tokens.steps)
 
 
 def parse_label_names(names: Sequence[str]) -> list[Tag]:

@@ -40,7 +40,7 @@ class FakeNames:
 
     def __init__(self, real: RealWords) -> None:
         self._real = real
-        self._fakes: dict[tuple[str, str], str] = {}
+        self.fakes: dict[tuple[str, str], str] = {}
         self._given: set[str] = set()
 
     def reserve(self, text: str) -> None:
@@ -56,13 +56,13 @@ class FakeNames:
         if mark.label == "EMAIL":
             return once(lambda: f"{faker.user_name()}{faker.random_int(10, 99)}") + "@example.org"
         if _DATE_LABEL.search(mark.label):
-            return self._fakes.setdefault(("date", mark.text), _date_like(mark.text))
+            return self.fakes.setdefault(("date", mark.text), _date_like(mark.text))
         if kind is Kind.PERSON and not re.search(r"[\d@]", mark.text):
             return _NAME_PART.sub(lambda part: self._name_part(part[0], mark.entity), mark.text)
         if kind is Kind.PLACE and not re.fullmatch(r"[A-Z\d -]*\d[A-Z\d -]*", mark.text):
             if re.search(r"\d", mark.text):
                 street = once(lambda: faker.first_name() if is_chinese else faker.last_name())
-                number = self._fakes.setdefault(("number", street), str(faker.random_int(1, 199)))
+                number = self.fakes.setdefault(("number", street), str(faker.random_int(1, 199)))
                 return f"{street}路{number}号" if is_chinese else f"{number} {street} Street"
             return _cased_as(mark.text, once(faker.city_name if is_chinese else faker.city))
         if kind is Kind.BODY:
@@ -105,7 +105,7 @@ class FakeNames:
 
     def _once(self, kind: str, real: str, invent: Callable[[], str]) -> str:
         """Gives the same fake for the same real thing, and never one fake for two things."""
-        if (kind, real) not in self._fakes:
+        if (kind, real) not in self.fakes:
             for attempt in count():
                 more = (invent().lower() for _ in range(attempt // _TRIES))
                 fake = invent() + "".join(more)
@@ -114,9 +114,9 @@ class FakeNames:
                     fake[-2:] if _HAN.match(fake) else fake
                 ):
                     break
-            self._fakes[kind, real] = fake
+            self.fakes[kind, real] = fake
             self._given.add(fake)
-        return self._fakes[kind, real]
+        return self.fakes[kind, real]
 
 
 def _date_like(text: str) -> str:

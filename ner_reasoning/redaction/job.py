@@ -1,10 +1,10 @@
 """Redacts a run of files: proposes marks for all of them, decides, and writes the copies."""
 
+import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
-from os import PathLike
 from pathlib import Path
 from typing import Any, Optional, Union
 from uuid import uuid4
@@ -13,6 +13,7 @@ import joblib
 from tqdm import tqdm
 
 from ner_reasoning.corpus.reading import listed
+from ner_reasoning.files.folders import found_files
 from ner_reasoning.files.sandbox import scratch_folder
 from ner_reasoning.files.saving import check_output
 from ner_reasoning.files.source_file import LeftOut
@@ -134,12 +135,12 @@ class Job:
             if value not in known:
                 raise DataError(f"`{name}` must be one of {known}, not {value!r}")
         self.key, self.style, self.numbering, self._workers = key, style, numbering, workers
+        _check_inputs(inputs)
         self.texts = Texts(inputs, encoding, fields, column)
         self.output = Output(str(output), as_text)
-        labels = None if labels is None else listed(labels)
         self.proposer = proposer = proposer_of(model, load_arguments, device, labels, patterns)
         read_files: list[PathOrStr] = [*self.texts.files, *proposer.files]
-        if isinstance(leave, (str, PathLike)):
+        if isinstance(leave, (str, os.PathLike)):
             read_files.append(leave)
             leave = [name.text for name in read_names(leave)]
         _check_outputs(self.output, key, plan, read_files, force)
@@ -209,6 +210,19 @@ def _sources(texts: Texts, output: Output) -> Iterator[InputText]:
         if number > 1 and output.form == "file":
             raise DataError("OUT is one file, for several documents; give a folder, or .jsonl")
         yield item
+
+
+def _check_inputs(inputs: Paths) -> None:
+    """What is taken for a path may be a private text, so the error does not repeat it."""
+    for number, path in enumerate(listed(inputs), start=1):
+        try:
+            if path != "-" and not os.path.exists(path):
+                found_files(path)
+        except (OSError, ValueError):
+            raise DataError(
+                f"input {number} is no file or folder. To redact a string in Python, use"
+                " ner_reasoning.Redactor"
+            ) from None
 
 
 def _check_outputs(

@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ner_reasoning.corpus.writing import json_line
 from ner_reasoning.files.saving import replacing
 from ner_reasoning.inference.decoding.budget import fill_budget
+from ner_reasoning.inference.tagging.streaming import json_values, line_of
 from ner_reasoning.names.common_words import Kind, kind_of
 from ner_reasoning.names.index import MAX_IN_CELL, fullest, write_table
 from ner_reasoning.text.errors import DataError, PathOrStr
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
     from ner_reasoning.redaction.second_pass import Outcome
 
 _INDEX_COLUMNS = ("name", "label", "other_forms", "placeholder", "count", "files")
+_FIELDS = ("start", "end", "placeholder", "label", "text")
+
+KeyRow = Mapping[str, Any]
 
 
 @dataclass
@@ -49,7 +53,8 @@ class Key:
         if outcome.refusal:
             row["error"] = outcome.refusal
         else:
-            row |= {"file": outcome.file, "replacements": _entries(outcome)}
+            entries = key_entries(outcome.replacements, outcome.places)
+            row |= {"file": outcome.file, "numbering": outcome.numbering, "replacements": entries}
             self._add_to_index(outcome)
         self._rows.write(json_line(row).encode())
 
@@ -102,27 +107,47 @@ def index_of(key: PathOrStr) -> Path:
     return Path(key).with_suffix(".index.xlsx")
 
 
-def restore(text: str, key_row: Mapping[str, Any]) -> str:
+def read_key(path: PathOrStr) -> list[KeyRow]:
+    """Reads the rows of a key. That of a refused document has no `replacements`."""
+    rows = []
+    for number, row in json_values(path, None):
+        try:
+            is_row = "id" in row and ("source" in row or "replacements" in row)
+            is_row = is_row and all(each.text for each in reversal_of({"replacements": [], **row}))
+        except (KeyError, TypeError):
+            is_row = False
+        if not is_row:
+            raise DataError(f"{line_of(path, number)}: this is no row of a key")
+        rows.append(row)
+    return rows
+
+
+def restore(text: str, key_row: KeyRow) -> str:
     """Gives the original of a redacted text, from the key's row with the same `id`."""
     if "replacements" not in key_row:
         raise DataError(f"document {key_row.get('id')} was refused, so it has no copy to restore")
-    reverse = [
-        Replacement(
-            entry["start"], entry["end"], entry["placeholder"], entry["label"], entry["text"]
+    if not fits(text, reversal := reversal_of(key_row)):
+        raise DataError(
+            "this row of the key is for another text, or the text has been edited; the command"
+            " `restore` and a `Redactor` take an edited text"
         )
-        for entry in key_row["replacements"]
-    ]
-    if any(text[entry.start : entry.end] != entry.text for entry in reverse):
-        raise DataError("this row of the key is for another text, or the text has been edited")
-    return replaced(text, reverse)
+    return replaced(text, reversal)
 
 
-def _entries(outcome: "Outcome") -> list[dict[str, Any]]:
-    """The offsets are those of the placeholders in the redacted text."""
-    entries: list[dict[str, Any]] = [
-        {"start": start, "end": end, "placeholder": placeholder, "label": label, "text": text}
-        for start, end, placeholder, label, text in reversed_replacements(outcome.replacements)
-    ]
-    for entry, place in zip(entries, outcome.places, strict=False):
+def reversal_of(key_row: KeyRow) -> list[Replacement]:
+    """Gives the replacements that put the row's names in place of its placeholders."""
+    return [Replacement(*(entry[field] for field in _FIELDS)) for entry in key_row["replacements"]]
+
+
+def fits(text: str, replacements: Iterable[Replacement]) -> bool:
+    return all(text[each.start : each.end] == each.text for each in replacements)
+
+
+def key_entries(
+    replacements: Iterable[Replacement], places: Iterable[str] = ()
+) -> list[dict[str, Any]]:
+    """Gives a row's `replacements`, whose offsets are those of the redacted text."""
+    entries = [dict(zip(_FIELDS, e, strict=True)) for e in reversed_replacements(replacements)]
+    for entry, place in zip(entries, places, strict=False):
         entry["place"] = place
     return entries

@@ -41,6 +41,20 @@ class Proposer(ABC):
     def propose(self, documents: Sequence[Document]) -> list[Proposed]:
         """Gives each document's plan, or the cause of its refusal in words that quote nothing."""
 
+    def plan_for(self, text: str) -> Plan:
+        """Gives one text's plan, or raises its refusal."""
+        if not isinstance(text, str):
+            raise TypeError(f"expected a str, not {type(text).__name__}")
+        self.settings.check_length(len(text))
+        (plan,) = self.propose([Document(text)])
+        if isinstance(plan, Refusal):
+            raise plan
+        return plan
+
+    def hidden_labels(self) -> set[str]:
+        rules = self.tagger.corrections.labels if self.tagger else ()
+        return {*self._hidden, *rules, *(recogniser.label for recogniser in self._recognisers)}
+
     def _pattern_marks(self, view: View) -> list[Mark]:
         spans = recognise(view.text, self._recognisers)
         return [Mark(start, end, "", label, 1.0, "pattern") for start, end, label in spans]

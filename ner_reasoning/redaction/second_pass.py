@@ -40,6 +40,7 @@ class Outcome:
     part: Optional[int]  # This is None for a row or a record, which is no source file.
     checksum: str = ""
     refusal: Optional[str] = None  # This cause quotes nothing.
+    numbering: str = "document"
     marks: list[Mark] = field(default_factory=list)
     replacements: list[Replacement] = field(default_factory=list)
     boxes: Sequence[Box] = ()
@@ -91,6 +92,7 @@ def decide_all(
             yield outcome
             continue
         outcome.marks, outcome.boxes = plan.marks, plan.boxes
+        outcome.numbering = numbering
         outcome.replacements = numbering_of(source.file).replacements(source.text, plan.marks)
         if source.read:
             outcome.checksum = checksum_of(source.text)

@@ -29,7 +29,9 @@ _LOCK_SECONDS = 5
 
 def fingerprint(files: Iterable[PathOrStr], arguments: Any) -> str:
     """Gives a short name that changes with a model's files or its settings."""
-    stamps = [(f.stat().st_size, f.stat().st_mtime_ns) for f in map(Path, files) if f.exists()]
+    # A Hugging Face model's name is no file, and stands for itself.
+    paths = map(Path, files)
+    stamps = [(f.stat().st_size, f.stat().st_mtime_ns) if f.exists() else str(f) for f in paths]
     described = json.dumps([stamps, arguments], sort_keys=True, default=repr)
     return hashlib.sha256(described.encode()).hexdigest()[:8]
 

@@ -9,6 +9,7 @@ from starlette.datastructures import QueryParams
 from ner_reasoning.inference.tagging.rows import Row, answer_documents
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.redaction.deciding import Decider
+from ner_reasoning.redaction.key import key_entries
 from ner_reasoning.redaction.model_proposer import ModelProposer
 from ner_reasoning.redaction.placeholders import STYLES, Numbering
 from ner_reasoning.redaction.plan import Plan
@@ -40,11 +41,13 @@ class Redacting:
     settings: Mapping[str, Any]
     style: str
     labels: Optional[list[str]]
+    with_key: bool
 
     @classmethod
     def from_query(cls, query: QueryParams) -> "Redacting":
         labels = [label for listed in query.getlist("labels") for label in listed.split(",")]
-        return cls(settings_in(query), query.get("style", STYLES[0]), labels or None)
+        with_key = "key" in query and _switch(query, "key")
+        return cls(settings_in(query), query.get("style", STYLES[0]), labels or None, with_key)
 
     def prepare(self, tagger: Tagger) -> ModelProposer:
         """Makes the proposer, and raises if an option is wrong."""
@@ -59,6 +62,8 @@ class Redacting:
                 marks = Decider().decide(document.text, plan)
                 replacements = Numbering(self.style).replacements(document.text, marks)
                 rows.append({"id": document.id, "text": replaced(document.text, replacements)})
+                if self.with_key:
+                    rows[-1]["replacements"] = key_entries(replacements)
             else:
                 rows.append({"id": document.id, "error": str(plan)})
         return rows
@@ -66,15 +71,16 @@ class Redacting:
 
 def settings_in(query: Mapping[str, str]) -> dict[str, Any]:
     """Reads the settings that a request's query string gives."""
-    settings: dict[str, Any] = {}
-    for name in _SWITCHES:
-        if name in query:
-            settings[name] = _STATES.get(query[name].lower())
-            if settings[name] is None:
-                raise DataError(f"`{name}` must be true or false")
+    settings: dict[str, Any] = {name: _switch(query, name) for name in _SWITCHES if name in query}
     if "threshold" in query:
         try:
             settings["threshold"] = float(query["threshold"])
         except ValueError:
             raise DataError("`threshold` must be a number") from None
     return settings
+
+
+def _switch(query: Mapping[str, str], name: str) -> bool:
+    if query[name].lower() not in _STATES:
+        raise DataError(f"`{name}` must be true or false")
+    return _STATES[query[name].lower()]

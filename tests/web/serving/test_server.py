@@ -16,6 +16,7 @@ from typing import NamedTuple
 import pytest
 
 from ner_reasoning import Document, load
+from ner_reasoning.redaction.key import restore
 from tests.helpers import EXPORT, assert_same_rows, cli, command, demo_texts
 
 TEXTS = demo_texts("chinese")
@@ -126,6 +127,9 @@ def test_redact_gives_the_commands_rows_and_nothing_of_the_request(server, tmp_p
     assert both == server("/redact?labels=PER,ORG", records[0])
     assert both != server("/redact?labels=ORG", records[0])
     assert server("/redact?labels=PERSON", records[0])[0] == 422
+    keyed = server("/redact?key=true", records)[1]
+    assert restore(rows[2]["text"], keyed[2]) == records[2]["text"]
+    assert server("/redact?key=false", records)[1] == rows
 
 
 def test_health_labels_and_every_route_in_the_openapi(server):
