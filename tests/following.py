@@ -1,24 +1,31 @@
 """Follows a page of the docs as its reader would, in the working folder.
 
 In a `console` block, a line that starts with `$ ` is run, and the others are its output. A block
-with a `title` is added to the file of that name, and any other `python` block is run.
+with a `title` is added to the file of that name, and any other `python` block is run. Its output is
+the indented text that follows it.
 """
 
+import io
 import json
 import re
 import shlex
 import subprocess
-from contextlib import ExitStack
+import textwrap
+from contextlib import ExitStack, redirect_stdout
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from experiments.label_studio_round import gold_regions
 from ner_reasoning import read_documents
 from tests.chat_server import chat_server, completion, passage_of, quoting
-from tests.helpers import EXPORT, cli, command
+from tests.helpers import EXPORT, command, run_cli
 
 PROGRAMS = ("ner-reasoning", "allennlp")
 OUTPUT_FLAGS = ("-o", "-s", "--output", "--output-file")
+LARGE_MODELS = "base-en-large|base-zh"
+# A command goes on after a backslash, and its output lasts until the next prompt.
+COMMAND_AND_OUTPUT = r"^(\$ (?:.*\\\n)*.*\n)((?:(?!\$ ).*\n)*)"
 # Other tests show that models learn. Here each trains only for long enough to find something.
 EPOCHS = 2
 SHORTER = {
@@ -33,30 +40,64 @@ def blocks(page):
     return re.findall(pattern, page.read_text(encoding="utf-8"), re.M | re.S)
 
 
-def lines(block, prompt=""):
-    joined = block.replace("\\\n", "").splitlines()
-    return [line.removeprefix(prompt) for line in joined if line.startswith(prompt)]
+class Step(NamedTuple):
+    """A command or a `python` block, with the output that the page shows and the real one."""
+
+    block: str
+    typed: str
+    shown: str
+    printed: str
+
+    def is_as_shown(self):
+        """A page may leave out the whole output, or any lines where it has a line of `...`."""
+        parts = re.split(r"^\.\.\.\n", _without_confidences(self.shown), flags=re.M)
+        pattern = r"(?:.*\n)*".join(map(re.escape, parts))
+        return not self.shown or bool(re.fullmatch(pattern, _without_confidences(self.printed)))
+
+
+def _without_confidences(output):
+    # Their digits differ between processors, whose int8 kernels round differently.
+    return re.sub(r'(?<="confidence": )[\d.e-]+|\b0\.\d{3,}', "CONFIDENCE", output)
+
+
+def rewrite(page, step):
+    text = page.read_text(encoding="utf-8")
+    text = text.replace(step.typed + step.shown, step.typed + step.printed, 1)
+    page.write_text(text, encoding="utf-8")
 
 
 def follow(page):
-    names = {"__name__": "example"}
+    """Runs the page's examples, and gives their steps."""
+    names, steps = {"__name__": "example"}, []
     with ExitStack() as servers:
         reader = Reader(servers)
         for kind, title, block in blocks(page):
-            # These ready models download their encoders, so a small model tags in their place.
-            block = re.sub(
-                r'(tag |redact |redact\("|load\(")base-(en-large|zh)', rf"\1{EXPORT}", block
-            )
             if title:
                 with open(title, "a", encoding="utf-8") as file:
                     file.write(block)
             elif kind == "console":
                 assert block.startswith("$ ")
-                for line in lines(block, "$ "):
-                    reader.run(line)
+                for typed, shown in re.findall(COMMAND_AND_OUTPUT, block, re.M):
+                    line = typed.removeprefix("$ ").replace("\\\n", "").strip()
+                    steps.append(Step(block, typed, shown, reader.run(with_stand_ins(line))))
             # tests/integrations has the twin of Ray's example, on a real cluster.
             elif kind == "python" and "import ray" not in block:
-                exec(block, names)
+                steps.append(run_python(page, block, names))
+    return steps
+
+
+def run_python(page, block, names):
+    with redirect_stdout(io.StringIO()) as screen:
+        exec(with_stand_ins(block), names)
+    typed = f"{block}```\n\n"
+    after = page.read_text(encoding="utf-8").partition(typed)[2]
+    shown = re.match(r"(?: {4}.*\n)*", after)[0]
+    return Step(block, typed, shown, textwrap.indent(screen.getvalue(), " " * 4))
+
+
+def with_stand_ins(code):
+    """A small model tags in place of the ready models that download their encoders."""
+    return re.sub(rf'(tag |redact |redact\("|load\(")(?:{LARGE_MODELS})', rf"\1{EXPORT}", code)
 
 
 class Reader:
@@ -66,15 +107,15 @@ class Reader:
         self._servers, self._port = servers, None
 
     def run(self, line):
+        """Gives what the command prints on the screen."""
         program, *arguments = shlex.split(line, comments=True)
         if program == "curl":
             line = line.replace(":8000", f":{self._port}") + " --fail --noproxy 127.0.0.1"
         if program not in PROGRAMS:
-            subprocess.run(line, shell=True, check=True, stdout=subprocess.DEVNULL)
-        elif arguments[0] == "serve":
-            self._serve(["0" if argument == "8000" else argument for argument in arguments])
-        else:
-            self._command(arguments)
+            return subprocess.check_output(line, shell=True, encoding="utf-8")
+        if arguments[0] == "serve":
+            return self._serve(["0" if argument == "8000" else argument for argument in arguments])
+        return self._command(arguments)
 
     def _command(self, arguments):
         if "--llm" in arguments:
@@ -82,18 +123,22 @@ class Reader:
             arguments[arguments.index("--llm") + 1] = mock.url
         # The reader's own parts have no other test, so they train for as long as the guide says.
         shorter = [] if "my_parts" in arguments else SHORTER.get(arguments[0], [])
-        outcome = cli(*arguments, *shorter)
-        assert outcome.status == 0, f"{arguments}: {outcome.err}"
+        screen = io.StringIO()
+        status = run_cli([*arguments, *shorter], screen, screen)
+        assert status == 0, f"{arguments}: {screen.getvalue()}"
         for flag, name in pairwise(arguments):
             assert flag not in OUTPUT_FLAGS or Path(name).stat().st_size, arguments
         if "label-studio" in arguments:
             correct_and_export(arguments[2])
+        return screen.getvalue()
 
     def _serve(self, arguments):
-        server = subprocess.Popen(command(*arguments), stderr=subprocess.PIPE)
+        server = subprocess.Popen(command(*arguments), stderr=subprocess.PIPE, encoding="utf-8")
         self._servers.enter_context(server)
         self._servers.callback(server.terminate)
-        self._port = int(server.stderr.readline().rpartition(b":")[2])
+        first_line = server.stderr.readline()
+        self._port = int(first_line.rpartition(":")[2])
+        return first_line.replace(f":{self._port}", ":8000")
 
 
 def capitals_as_people(request):

@@ -103,11 +103,16 @@ def load_predictor(archive, **arguments):
 
 def cli(*arguments):
     out, err = io.StringIO(), io.StringIO()
+    status = run_cli(arguments, out, err)
+    return Outcome(status, out.getvalue(), err.getvalue())
+
+
+def run_cli(arguments, out, err):
     with restored_logging(), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         status = main([str(argument) for argument in arguments])
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)  # A command may have asked for more.
-    return Outcome(status, out.getvalue(), err.getvalue())
+    return status
 
 
 def write(path, content, encoding="utf-8"):

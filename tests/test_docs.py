@@ -1,7 +1,7 @@
 """The README and docs/. Each page's examples are followed in a new folder.
 
 A `bash` block installs, or needs a licensed corpus, a cluster or the reader's own files, so only
-its flags are checked.
+its flags are checked. With REWRITE_DOCS=1, an output that differs is replaced by the real one.
 """
 
 import hashlib
@@ -22,7 +22,7 @@ import ner_reasoning
 from ner_reasoning.commands.main import make_parser
 from ner_reasoning.corpus import downloading as get_data
 from ner_reasoning.corpus.public_corpora import PUBLIC
-from tests.following import EPOCHS, PROGRAMS, blocks, follow, lines
+from tests.following import EPOCHS, LARGE_MODELS, PROGRAMS, Step, blocks, follow, rewrite
 from tests.helpers import ARCHIVE, DEMO, ROOT
 
 DOCS = ROOT / "docs"
@@ -59,12 +59,36 @@ OTHERS = [
 
 
 @pytest.mark.parametrize("page", OTHERS, ids=lambda page: page.name)
-def test_a_pages_examples_run(page, checkout):
+def test_a_pages_examples_print_what_it_shows(page, checkout):
     # A page that does not train the reader's own model takes it for given.
     if not re.search(r"-[os] runs/mine\b", page.read_text(encoding="utf-8")):
         (checkout / "runs" / "mine").mkdir(parents=True)
         shutil.copy(ARCHIVE, checkout / "runs" / "mine" / "model.tar.gz")
-    follow(page)
+    for step in follow(page):
+        # The page shows what a real model prints where these tests have a stand-in.
+        if re.search(f"runs/|{LARGE_MODELS}", step.block) or step.is_as_shown():
+            continue
+        if "REWRITE_DOCS" in os.environ:
+            rewrite(page, step)
+        else:
+            assert step.printed == step.shown, step.typed
+
+
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [
+        ("", True),
+        ('2 names\n"confidence": 1.0\nDone.\n', True),
+        ("2 names\n...\n", True),
+        ("...\nDone.\n", True),
+        ("2 names\n", False),
+        ("3 names\n...\n", False),
+        ("...\nnames\n...\n", False),
+    ],
+)
+def test_an_output_may_differ_only_in_confidences_and_where_it_is_left_out(shown, expected):
+    printed = '2 names\n"confidence": 0.9731\nDone.\n'
+    assert Step("", "", shown, printed).is_as_shown() == expected
 
 
 def test_the_guide_to_training(checkout):
@@ -87,13 +111,13 @@ def test_the_guide_to_the_loop(checkout):
 def test_the_guide_to_composing(checkout):
     follow(DOCS / "composing.md")
     metrics = json.loads((checkout / "runs" / "my_parts" / "metrics.json").read_bytes())
-    assert metrics["validation_f1-measure-pass2"] > 0.3
+    assert metrics["validation_f1-measure-pass2"] > 0.5
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_other_commands_parse_and_links_lead_somewhere(page):
     for kind, _, block in blocks(page):
-        for line in lines(block) if kind == "bash" else []:
+        for line in block.replace("\\\n", "").splitlines() if kind == "bash" else []:
             if line.partition(" ")[0] in PROGRAMS:
                 _, *arguments = shlex.split(line, comments=True)
                 make_parser(arguments[0]).parse_args(arguments)
