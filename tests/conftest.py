@@ -8,14 +8,18 @@ import string
 import sys
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 import ner_reasoning
 from tests.cue_task import NAMES, train_on_cues
 from tests.helpers import DEMO, MAX_PIECES, demo_texts, read_jsonl, tiny_config, train, write_jsonl
+
+ENGLISH = DEMO / "english"
 
 settings.register_profile(
     "seeded",
@@ -91,31 +95,82 @@ def exported(tmp_path_factory, exportable_run):
 
 
 @pytest.fixture(scope="session")
-def demo_folder(tmp_path_factory):
+def made_once(tmp_path_factory):
+    """Gives the folder of a name, which `make` fills once for all of xdist's workers."""
+    root = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        root = root.parent
+
+    def folder_of(name, make):
+        folder, done = root / name, root / f"{name}.done"
+        with FileLock(root / f"{name}.lock"):
+            if not done.exists():
+                folder.mkdir(exist_ok=True)
+                make(folder)
+                done.touch()
+        return folder
+
+    return folder_of
+
+
+@pytest.fixture(scope="session")
+def demo_folder(made_once):
     """Gives the folder of a language's demo model, which is trained when first asked for."""
     from ner_reasoning.fitting.demo_models import demo_options
     from ner_reasoning.fitting.pipeline import fit_folder
 
-    root = tmp_path_factory.mktemp("demo")
+    def folder_of(language):
+        # The demo's whole schedule is slow, and only English tests need its accuracy.
+        options = replace(demo_options(language), epochs=None if language == "english" else 4)
+        return made_once(f"demo-{language}", partial(fit_folder, options))
 
-    def folder(language):
-        # The demo's whole schedule takes a minute, and only English tests need its accuracy.
-        epochs = None if language == "english" else 4
-        fit_folder(replace(demo_options(language), epochs=epochs), root / language)
-        return root / language
-
-    return folder
+    return folder_of
 
 
 @pytest.fixture(scope="session")
-def first_fit(tmp_path_factory):
+def first_fit(made_once):
     """On 60 documents whose ORG nobody has labelled yet."""
-    folder, english = tmp_path_factory.mktemp("first"), DEMO / "english"
-    rows = read_jsonl(english / "train.jsonl")[:60]
-    rows = [{**r, "entities": [e for e in r["entities"] if e["label"] != "ORG"]} for r in rows]
-    old = write_jsonl(folder / "old.jsonl", rows)
-    ner_reasoning.fit(old, folder / "run", dev=english / "dev.jsonl", encoder="none", epochs=15)
-    return folder
+
+    def make(folder):
+        rows = read_jsonl(ENGLISH / "train.jsonl")[:60]
+        rows = [{**r, "entities": [e for e in r["entities"] if e["label"] != "ORG"]} for r in rows]
+        old = write_jsonl(folder / "old.jsonl", rows)
+        ner_reasoning.fit(old, folder / "run", dev=ENGLISH / "dev.jsonl", encoder="none", epochs=15)
+
+    return made_once("first", make)
+
+
+def fit_with_no_trials(folder, more_rows=(), **settings):
+    files = [ENGLISH / "dev.jsonl"]
+    if more_rows:
+        files.append(write_jsonl(folder / "more.jsonl", more_rows))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ner_reasoning.fitting.trials.changes_to_try", lambda *_: [])
+        ner_reasoning.fit(
+            files, folder / "run", dev=ENGLISH / "test.jsonl", device="cpu", **settings
+        )
+
+
+@pytest.fixture(scope="session")
+def frozen_fit(made_once, tiny_roberta):
+    """A run of the preset `balanced`, on the tiny encoder and the demo's dev."""
+    make = partial(fit_with_no_trials, encoder=tiny_roberta, epochs=30)
+    return made_once("frozen", make) / "run"
+
+
+@pytest.fixture(scope="session")
+def tuned_fit(made_once, tiny_roberta):
+    """The same with the preset `accurate`."""
+    make = partial(fit_with_no_trials, encoder=tiny_roberta, preset="accurate", epochs=20)
+    return made_once("tuned", make) / "run"
+
+
+@pytest.fixture(scope="session")
+def fast_fit(made_once, tiny_roberta):
+    """The same with `fast`. It knows more characters than the demo has, so their numbers differ."""
+    rows = [{"text": "!#$ " * 50 + "Leeds", "entities": [[200, 205, "LOC"]]}]
+    settings = {"encoder": tiny_roberta, "preset": "fast", "epochs": 20}
+    return made_once("fast", partial(fit_with_no_trials, more_rows=rows, **settings)) / "run"
 
 
 @pytest.fixture(scope="module")
@@ -167,13 +222,16 @@ def tiny_bert(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def tiny_roberta(tmp_path_factory):
+def tiny_roberta(made_once):
     """Three layers, with byte-level pieces learned from the demo's text."""
+    return made_once("roberta", save_tiny_roberta)
+
+
+def save_tiny_roberta(folder):
     import tokenizers
     import torch
     import transformers
 
-    folder = tmp_path_factory.mktemp("roberta")
     pieces = tokenizers.ByteLevelBPETokenizer()
     specials = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
     texts = demo_texts("english", "train")
@@ -191,7 +249,6 @@ def tiny_roberta(tmp_path_factory):
     )
     torch.manual_seed(0)
     transformers.RobertaModel(shape).half().save_pretrained(folder)
-    return folder
 
 
 @pytest.fixture(scope="session")

@@ -30,12 +30,10 @@ from tests.helpers import (
     tiny_config,
     train,
     write,
-    write_jsonl,
 )
 
 ENGLISH = DEMO / "english"
 RENAMED = {"PER": "a", "ORG": "b", "LOC": "c"}  # in the reverse order
-ODD_CHARACTERS = {"text": "!#$ " * 50 + "Leeds", "entities": [[200, 205, "LOC"]]}
 
 
 @pytest.fixture(scope="module")
@@ -43,16 +41,6 @@ def renamed(tmp_path_factory):
     path = tmp_path_factory.mktemp("renamed") / "dev.jsonl"
     ner_reasoning.convert(ENGLISH / "dev.jsonl", path, labels=RENAMED)
     return path
-
-
-@pytest.fixture(scope="module")
-def fast_fit(tmp_path_factory, tiny_roberta):
-    """It knows more characters than a model of `renamed` does, so their numbers differ."""
-    folder = tmp_path_factory.mktemp("fast")
-    files = [ENGLISH / "dev.jsonl", write_jsonl(folder / "more.jsonl", [ODD_CHARACTERS])]
-    settings = {"encoder": tiny_roberta, "preset": "fast", "epochs": 20, "device": "cpu"}
-    ner_reasoning.fit(files, folder / "run", dev=ENGLISH / "test.jsonl", **settings)
-    return folder / "run"
 
 
 def assert_starts_out_as(base, options, folder, texts):

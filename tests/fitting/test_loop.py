@@ -182,7 +182,7 @@ def test_teacher_and_student_are_scored_on_the_same_unseen_documents(tmp_path, f
     assert (teaching["documents"], teaching["same_documents"]) == (len(new), True)
     for name, model in (("teacher", first_fit / "run"), ("student", tmp_path / "s")):
         f1 = compare(gold, list(load(model).pipe(d.text for d in gold)))["overall"]["f1"]
-        assert 0 < teaching[name]["f1"] == pytest.approx(f1)
+        assert 0.4 < teaching[name]["f1"] == pytest.approx(f1)
         assert f"The {name} has an F1 of {100 * f1:.2f}" in outcome.out
 
 

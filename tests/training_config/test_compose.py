@@ -30,7 +30,7 @@ def stock_models():
     import allennlp_models.tagging  # noqa: F401
 
 
-def assert_predicts(run, language, least_f1):
+def assert_predicts(run, language, min_f1):
     """AllenNLP's own `predict`, with no predictor named, and `tag` give the same good rows."""
     gold, predicted = DEMO / language / "test.jsonl", run.folder / "predicted.jsonl"
     parser = Predict().add_subparser(argparse.ArgumentParser().add_subparsers())
@@ -39,24 +39,24 @@ def assert_predicts(run, language, least_f1):
     args.func(args)
     tagged = map(json.loads, cli("tag", run.archive, gold).out.splitlines())
     assert spans_in(tagged) == spans_in(read_jsonl(predicted))
-    assert score(gold, predicted)["overall"]["f1"] > least_f1
+    assert score(gold, predicted)["overall"]["f1"] > min_f1
 
 
 @pytest.mark.parametrize(
-    ("name", "metric", "least"),
+    ("name", "metric", "floor", "f1_on_raw_text"),
     [
-        ("crf_tagger_with_reader", "f1-measure-overall", 0.6),
-        ("crf_tagger_with_lexicon", "f1-measure-overall", 0.6),
-        ("crf_tagger_with_tag_lstm", "f1-measure-overall", 0.6),
-        ("simple_tagger_with_reader", "accuracy", 0.85),
-        ("entity_tagger_with_conll2003", "f1-measure-overall", 0.6),
+        ("crf_tagger_with_reader", "f1-measure-overall", 0.6, 0.6),
+        ("crf_tagger_with_lexicon", "f1-measure-overall", 0.6, 0.6),
+        ("crf_tagger_with_tag_lstm", "f1-measure-overall", 0.6, 0.6),
+        ("simple_tagger_with_reader", "accuracy", 0.85, 0.4),
+        ("entity_tagger_with_conll2003", "f1-measure-overall", 0.6, 0.25),
     ],
 )
-def test_a_mixed_model_learns(tmp_path, name, metric, least):
+def test_a_mixed_model_learns(tmp_path, name, metric, floor, f1_on_raw_text):
     epochs = 10 if "conll2003" in name else 5
     run = train(config(f"{FOLDER}/{name}.jsonnet", trainer__num_epochs=epochs), tmp_path)
-    assert run.metrics[f"test_{metric}"] > least
-    assert_predicts(run, "chinese" if "lexicon" in name else "english", 0.25)
+    assert run.metrics[f"test_{metric}"] > floor
+    assert_predicts(run, "chinese" if "lexicon" in name else "english", f1_on_raw_text)
 
 
 def test_the_reasoner_starts_from_a_crf_taggers_weights(tmp_path, monkeypatch):
@@ -91,9 +91,9 @@ def transformer_run(tmp_path_factory, tiny_bert):
 
 def test_entity_tagger_on_a_transformer(transformer_run):
     tagger, texts = load(transformer_run.archive), [*demo_texts("english"), "\ufffd", "\u200d \x01"]
-    assert transformer_run.metrics["test_f1-measure-overall"] > 0.2
+    assert transformer_run.metrics["test_f1-measure-overall"] > 0.35
     assert_same_entities([tagger(text) for text in texts], list(tagger.pipe(texts)))
-    assert_predicts(transformer_run, "english", 0.15)
+    assert_predicts(transformer_run, "english", 0.3)
 
 
 # [CLS] and [SEP] take two of the pieces.

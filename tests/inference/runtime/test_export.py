@@ -80,23 +80,20 @@ def test_a_result_does_not_depend_on_its_batch(exported):
     assert_same_entities(tagger.pipe(texts), map(tagger, texts))
 
 
-@pytest.mark.parametrize("preset", ["fast", "balanced", "accurate"])
-def test_each_preset(tmp_path, tiny_roberta, preset):
-    corpus, texts = DEMO / "english" / "dev.jsonl", demo_texts("english") + ODD
-    ner_reasoning.fit(
-        corpus, tmp_path / "run", dev=corpus, encoder=tiny_roberta, preset=preset, epochs=20
-    )
-    assert cli("export", tmp_path / "run", "-o", tmp_path / "out").status == 0
-    assert_same(tmp_path / "run", tmp_path / "out", texts, explain=True)
-    if preset == "fast":
-        assert "has none" in cli("export", tmp_path / "run", "-o", tmp_path / "out", "--int8").err
-    if preset == "balanced":
-        agreement = export(tmp_path / "run", tmp_path / "out", int8=True)
+@pytest.mark.parametrize("fixture", ["fast_fit", "frozen_fit", "tuned_fit"])
+def test_each_preset(request, tmp_path, fixture):
+    run, texts = request.getfixturevalue(fixture), demo_texts("english") + ODD
+    assert cli("export", run, "-o", tmp_path / "out").status == 0
+    assert_same(run, tmp_path / "out", texts, explain=True)
+    if fixture == "fast_fit":
+        assert "has none" in cli("export", run, "-o", tmp_path / "int8", "--int8").err
+    if fixture == "frozen_fit":
+        agreement = export(run, tmp_path / "out", int8=True, force=True)
         assert agreement.same_tags > 0.9 and agreement.greatest_difference > 1e-4
         tagger = load(tmp_path / "out")
         assert_same_entities(tagger.pipe(texts), map(tagger, texts))
     content = b"".join(file.read_bytes() for file in (tmp_path / "out").iterdir())
-    for private in (tmp_path.parent, DEMO.parents[1], sys.prefix, f"-of-{getpass.getuser()}"):
+    for private in (run.parents[1], DEMO.parents[1], sys.prefix, f"-of-{getpass.getuser()}"):
         assert str(private).encode() not in content
 
 
@@ -228,7 +225,7 @@ def test_export_scores_both_models_on_the_users_documents(tmp_path):
     found = {(n, span) for n, d in enumerate(tagged) for span in d.spans()}
     f1 = 200 * len(right & found) / (len(right) + len(found))
     printed = cli("export", ARCHIVE, "-o", tmp_path / "out", "--dev", dev).out
-    assert f1 > 0 and f"{f1:.1f} with the archive, {f1:.1f} with the export" in printed
+    assert f1 > 40 and f"{f1:.1f} with the archive, {f1:.1f} with the export" in printed
 
 
 def test_a_transformer_past_onnxs_limit_is_refused_before_it_is_traced():

@@ -43,7 +43,7 @@ def test_a_folder_that_cannot_be_listed_is_an_error(tmp_path, monkeypatch):
         return list_folder(folder)
 
     monkeypatch.setattr(Path, "iterdir", refusing)
-    assert read(tmp_path)[1] == "!this folder cannot be read"
+    assert read(tmp_path)[1] == f"!{tmp_path / 'shut'}: this folder cannot be read"
     with pytest.raises(DataError, match="shut: this folder cannot be read"):
         read_documents(tmp_path)
 
