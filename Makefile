@@ -5,13 +5,23 @@ PYTHON ?= $(shell for python in python3.11 python3.12 python3.10 python3 python;
 	$$python -c '$(SUPPORTED)' 2>/dev/null && echo $$python && break; done)
 STACK = import sys; print("classic" if sys.version_info < (3, 11) else "current")
 
-.PHONY: demo test lint install
+# Each worker imports torch and has its own copy of the small fixtures, so more gain little.
+PYTEST = OMP_NUM_THREADS=1 $(VENV)/bin/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
+# These depend on the versions of torch and AllenNLP. The last tries each kind of file once.
+PLUGIN_TESTS = $(addprefix tests/, data modules models training predictors training_config \
+	inference/runtime fitting/test_fit.py::test_the_archive_is_what_was_scored_and_needs_no_encoder \
+	test_each_kind.py)
+
+.PHONY: demo test test-plugin lint install
 
 demo: install
 	$(VENV)/bin/ner-reasoning demo
 
 test: install
-	$(VENV)/bin/python -m pytest -q
+	$(PYTEST)
+
+test-plugin: install
+	$(PYTEST) $(PLUGIN_TESTS)
 
 lint: install
 	$(VENV)/bin/ruff check .

@@ -1,16 +1,27 @@
-"""Tags and serves with ner-reasoning-runtime alone: try_runtime.py EXPORT DEMO_RUN."""
+"""Tags, redacts and serves with ner-reasoning-runtime alone: try_runtime.py EXPORT DEMO_RUN."""
 
 import json
+import shutil
 import subprocess
 import sys
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import walk_packages
+from tempfile import TemporaryDirectory
 from urllib.request import urlopen
 
 export, run = sys.argv[1:]
 command, predictions = Path(sys.executable).with_name("ner-reasoning"), f"{run}/predictions.jsonl"
+fixtures = Path(__file__).parents[1] / "fixtures"
+# Each file has a name that must go, and a word that must stay.
+TO_REDACT = [
+    ("word/english/Fennimore v Marsh.docx", "Marsh", "boat"),
+    ("word/english/Voskell v Oskway.docx", "Voskell", "the"),
+    ("inputs/documents/pdf_line_end_hyphen.pdf", "Dorrow", "depot"),
+    ("inputs/sheets_and_mail/workbook_of_people.xlsx", "Renwick", "warning"),
+    ("inputs/sheets_and_mail/mail_attachment_counted_as_refused.eml", "Lunde", "storm"),
+]
 
 
 def spans(rows):
@@ -24,17 +35,31 @@ def tag_again(model, earlier):
     return rows
 
 
+def redact_a_folder(originals, copies):
+    originals.mkdir()
+    for number, (source, _, _) in enumerate(TO_REDACT):
+        shutil.copy(fixtures / source, originals / f"{number}{Path(source).suffix}")
+    subprocess.run([command, "redact", "base-en", originals, "-o", copies], check=True)
+    for (source, name, word), copy in zip(TO_REDACT, sorted(copies.glob("0*")), strict=True):
+        before, after = text_of(fixtures / source), text_of(copy)
+        assert copy.suffix == Path(source).suffix
+        assert name in before and name not in after and word in after, after
+
+
+def text_of(path):
+    rows = subprocess.check_output([command, "tag", "base-en", path]).splitlines()
+    return "\n".join(json.loads(row)["text"] for row in rows)
+
+
 assert not any(map(find_spec, ["torch", "allennlp", "transformers", "spacy"]))
 for module in walk_packages(import_module("ner_reasoning").__path__, "ner_reasoning."):
     import_module(module.name)
-for stored in Path(__file__).parents[1].glob("fixtures/exports/*.jsonl"):
+for stored in fixtures.glob("exports/*.jsonl"):
     tag_again(stored.with_suffix(""), stored)
 expected = tag_again(export, predictions)
-subprocess.run([command, "report", export, predictions, "-o", f"{run}/again.html"], check=True)
-
-word_file = Path(__file__).parents[1] / "fixtures" / "word" / "rich.docx"
-subprocess.run([command, "redact", export, word_file, "-o", f"{run}/redacted/"], check=True)
-assert list(Path(run, "redacted").glob("*.docx"))
+with TemporaryDirectory() as scratch:
+    subprocess.run([command, "report", export, predictions, "-o", f"{scratch}/a.html"], check=True)
+    redact_a_folder(Path(scratch, "originals"), Path(scratch, "copies"))
 
 with subprocess.Popen([command, "serve", export, "--port", "0"], stderr=subprocess.PIPE) as server:
     try:
