@@ -81,6 +81,11 @@ COMMANDS = {
         "Put the names of a key back into an edited copy, or into a summary of it.",
         "key.jsonl summary.docx --document 2 -o named.docx",
     ),
+    "review": Command(
+        "review",
+        "Check in the browser what `redact` will hide, correct it, and write the copies.",
+        "base-en matter/ -o redacted/",
+    ),
     "export": Command(
         "plugin.export",
         "Write a model as a folder that runs with no torch, sooner and faster.",

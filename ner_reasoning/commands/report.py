@@ -15,8 +15,8 @@ from ner_reasoning.files.saving import check_output, refuse_other_format
 from ner_reasoning.loading import load
 from ner_reasoning.model_paths import model_files
 from ner_reasoning.text.wording import counted
-from ner_reasoning.web.report.building import MAX_DOCUMENTS, Subject, write_report
 from ner_reasoning.web.report.documents import documents_to_review
+from ner_reasoning.web.report.report_page import MAX_DOCUMENTS, Subject, write_report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -92,6 +92,15 @@ class Box(NamedTuple):
     right: float
     bottom: float
 
+    @classmethod
+    def checked(cls, numbers: Sequence[float]) -> "Box":
+        """Reads a box that came as JSON."""
+        if len(numbers) == 5 and type(numbers[0]) is int and {*map(type, numbers)} <= {int, float}:
+            box = cls(numbers[0], *numbers[1:])
+            if box.page > 0 and 0 <= box.left < box.right <= 1 and 0 <= box.top < box.bottom <= 1:
+                return box
+        raise DataError("a box is a page's number, and its left, top, right and bottom from 0 to 1")
+
 
 class SourceFile(ABC):
     """One document of a file, which is read when it is made.

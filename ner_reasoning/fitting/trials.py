@@ -20,7 +20,7 @@ from ner_reasoning.fitting.scores import (
 )
 from ner_reasoning.inference.tagging.progress import bar
 from ner_reasoning.text.document import Document
-from ner_reasoning.web.report.building import MAX_DOCUMENTS, Subject, write_page
+from ner_reasoning.web.report.report_page import MAX_DOCUMENTS, Subject, write_page
 
 _MARGIN = 2
 # The first guess is right for most small corpora, so it takes more than noise to change it.

@@ -56,7 +56,7 @@ class Plan:
     def from_json(cls, saved: Mapping[str, Any]) -> "Plan":
         marks = [Mark(**mark) for mark in saved["marks"]]
         kept = [(start, end) for start, end in saved["kept"]]
-        boxes = [Box(*box) for box in saved["boxes"]]
+        boxes = list(map(Box.checked, saved["boxes"]))
         return cls(
             marks, saved["threshold"], saved["short_forms"], kept, boxes, saved["is_checked"]
         )

@@ -22,18 +22,25 @@ class PlanFile:
     """A text finds its own plan, even if its file has moved. A person may have edited the lines."""
 
     def __init__(self, path: PathOrStr) -> None:
-        self.path, self.decisions = Path(path), Decisions()
+        self.path = Path(path)
         # Each checksum has a line and its number for each source, since two files with one text
         # may have been checked differently.
         self._lines: dict[str, dict[str, tuple[bytes, int]]] = {}
-        lines = self.path.read_bytes().splitlines(keepends=True) if self.path.exists() else []
-        for number, line in enumerate(lines, start=1):
-            with self._reading(number):
-                if number == 1:
-                    self._read_decisions(line)
-                elif line.strip():
-                    row, whole = json.loads(line), line.rstrip() + b"\n"
-                    self._lines.setdefault(row["checksum"], {})[row["source"]] = whole, number
+        lines = self.path.read_bytes().splitlines() if self.path.exists() else []
+        with self._reading(1):
+            head = dict(json.loads(lines[0])) if lines else {"version": VERSION}
+            is_later = head.pop("version") > VERSION
+            self.decisions = Decisions() if is_later else Decisions.from_json(head)
+        if is_later:
+            raise DataError(f"{path}: a later release wrote this plan; upgrade to read it")
+        for number, line in enumerate(lines[1:], start=2):
+            if line.strip():
+                with self._reading(number):
+                    row = json.loads(line)
+                    self._lines.setdefault(row["checksum"], {})[row["source"]] = (
+                        line + b"\n",
+                        number,
+                    )
 
     def proposal(self, source: InputText) -> Proposal:
         lines = self._lines.get(checksum_of(source.text))
@@ -50,27 +57,22 @@ class PlanFile:
 
     def save(self, decisions: Decisions, changed: Iterable[Proposal]) -> None:
         """Writes the file anew, for its owner alone. The lines of other documents stay."""
+        all_lines = dict(self._lines)  # A failure must leave no change for the next save to write.
         for source, plan in changed:
             if isinstance(plan, Plan):
-                row = {"source": source.where, "checksum": checksum_of(source.text)}
-                line = json_line(row | plan.to_json()).encode()
-                self._lines.setdefault(row["checksum"], {})[source.where] = line, 0
+                checksum = checksum_of(source.text)
+                line = json_line({"source": source.where, "checksum": checksum, **plan.to_json()})
+                others = all_lines.get(checksum, {})
+                all_lines[checksum] = {**others, source.where: (line.encode(), 0)}
         with replacing(self.path, 0o600) as file:
             file.write(json_line({"version": VERSION, **decisions.to_json()}).encode())
-            file.writelines(line for lines in self._lines.values() for line, _ in lines.values())
-
-    def _read_decisions(self, line: bytes) -> None:
-        row = dict(json.loads(line))
-        if row.pop("version") > VERSION:
-            raise DataError(f"{self.path}: a later release wrote this plan; upgrade to read it")
-        self.decisions = Decisions.from_json(row)
+            file.writelines(line for lines in all_lines.values() for line, _ in lines.values())
+        self._lines = all_lines
 
     @contextmanager
     def _reading(self, line: int) -> Iterator[None]:
         try:
             yield
-        except DataError:
-            raise
         except (ValueError, TypeError, KeyError):
             where = place(self.path, line)
             raise DataError(f"{where}: this is not as `redact --plan` writes it") from None

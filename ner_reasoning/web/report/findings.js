@@ -1,4 +1,4 @@
-// A row as the pages use it: a text and its findings, which are the places that one can select.
+// A row as the report uses it: a text and its findings, which are the places that one can select.
 //
 // A finding's kind is "entity"; "missed" or "gold", for a gold entity that the model left out or
 // found with other ends; "removed" or "withdrawn", for what a correction or the last pass took away;

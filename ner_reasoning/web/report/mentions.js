@@ -1,12 +1,10 @@
 // The other places where a document has a name, and quotations of them.
-const MOST_QUOTED = 6;
+const MAX_QUOTED = 6;
 const QUOTED_CHARACTERS = 120;
-// These scripts put no space between words, so a name may begin or end at any of their characters.
-const UNSPACED = "[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}]";
-const LETTER = `(?!${UNSPACED})[\\p{L}\\p{M}\\p{N}]`;
 const WORD = new RegExp(`${UNSPACED}|(?:${LETTER})+`, "gu");
 // A stop before a capital, unless it ends an initial or a title.
 const LIKELY_STOP = /(?<!(?:^|\P{L})(?:\p{L}|Mrs?|Ms|Dr|Prof|St|No|vs))[.!?]["'”’)]*(?=\s+["'“‘(]?\p{Lu})/gu;
+const wordStart = (text) => (new RegExp(`^${LETTER}`, "u").test(text) ? `(?<!${LETTER})` : "");
 const wordsOf = (text) => ` ${(text.toLowerCase().match(WORD) ?? [text]).join(" ")} `;
 
 // The other entities that have the same `entity_id`.
@@ -28,11 +26,10 @@ function nameElsewhere(finding) {
   const taken = new Uint8Array(doc.text.length);
   for (const { start, end } of [finding, ...alike]) taken.fill(1, start, end);
 
-  const before = new RegExp(`^${LETTER}`, "u").test(name) ? `(?<!${LETTER})` : "";
   const after = new RegExp(`${LETTER}$`, "u").test(name) ? `(?!${LETTER})` : "";
   // "us" is no mention of "US".
   const isCommonWord = (text) => text !== name && text === text.toLowerCase();
-  const bare = placesOf(patternOf(name, before, after), doc.text).filter((place) =>
+  const bare = placesOf(patternOf(name, wordStart(name), after), doc.text).filter((place) =>
     !taken.subarray(place.start, place.end).includes(1) && !isCommonWord(quote(doc, place)));
   const statusAt = (place) => (marked.some((other) => overlap(other, place)) ? "overlapping another name" : "not marked");
   return [
@@ -42,8 +39,8 @@ function nameElsewhere(finding) {
 }
 
 // A list of places in their sentences. Each leads to its place, and the panel stays as it is.
-function quotations(doc, places, most = MOST_QUOTED) {
-  const items = places.slice(0, most).map((place) => {
+function quotations(doc, places, limit = MAX_QUOTED) {
+  const items = places.slice(0, limit).map((place) => {
     const { start, end, isCutBefore, isCutAfter } = contextOf(doc, place);
     const before = (isCutBefore ? "…" : "") + doc.text.slice(start, place.start).trimStart();
     const after = doc.text.slice(place.end, end).trimEnd() + (isCutAfter ? "…" : "");
@@ -54,9 +51,9 @@ function quotations(doc, places, most = MOST_QUOTED) {
   const showAll = () => {
     const whole = quotations(doc, places, Infinity);
     list.replaceWith(whole);
-    whole.children[most].firstChild.focus();
+    whole.children[limit].firstChild.focus();
   };
-  if (places.length > most) list.append(element("li", link(showAll, `Show ${places.length - most} more`)));
+  if (places.length > limit) list.append(element("li", link(showAll, `Show ${places.length - limit} more`)));
   return list;
 }
 

@@ -1,5 +1,5 @@
 // The top of the report: what to do next, and the scores.
-const MOST_NAMES = 8;
+const MAX_NAMES = 8;
 const percent = (share) => (100 * share).toFixed(1);
 const nameIn = (doc, span) => quote(doc, span).replace(/\s+/g, " ");
 // An error goes under its gold name, if it has one.
@@ -45,13 +45,17 @@ function leastSureNames(findings) {
 }
 
 function nameList(title, show, items, advice) {
-  const links = items.slice(0, MOST_NAMES).map(({ name, places, note }) => {
+  const links = (some) => some.map(({ name, places, note }) => {
     const visit = () => goToMatch({ ...NO_FILTERS, show, name }, places[0]);
     return element("li", link(visit, name, " ", element("small", note)));
   });
-  const all = link(() => goToMatch({ ...NO_FILTERS, show }), `all ${items.length.toLocaleString("en")} names`);
-  if (show && items.length > MOST_NAMES) links.push(element("li", all));
-  return element("div", element("h2", title), ...(links.length ? [element("ul", ...links), paragraph(advice)] : [paragraph("None.")]));
+  const list = element("ul", ...links(items.slice(0, MAX_NAMES)));
+  const showAll = () => {
+    list.lastChild.replaceWith(...links(items.slice(MAX_NAMES)));
+    list.children[MAX_NAMES].firstChild.focus();
+  };
+  if (items.length > MAX_NAMES) list.append(element("li", link(showAll, `all ${counted(items.length, "name")}`)));
+  return element("div", element("h2", title), ...(items.length ? [list, paragraph(advice)] : [paragraph("None.")]));
 }
 
 function drawScores() {

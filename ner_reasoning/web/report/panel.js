@@ -14,6 +14,7 @@ function describe(finding) {
 }
 
 const listed = (doc, spans) => [...new Set(spans.map((span) => named(doc, span)))].join(", ");
+const rounded = (probability) => (probability < 0.005 ? "under 0.01" : probability.toFixed(2));
 const overlapping = (spans, finding) => spans.filter((span) => overlap(span, finding));
 
 function describeDecision(finding) {
@@ -34,13 +35,13 @@ function describeDecision(finding) {
   if (finding.correction) return [paragraph(`${label}, by a correction (${finding.correction}).`)];
   if (finding.spread_from) {
     const [start, end] = finding.spread_from;
-    return [paragraph(`${label}, because the name was found at another place:`), quotations(doc, [{ start, end, label }])];
+    const sure = finding.confidence === undefined ? "" : `, with confidence ${rounded(finding.confidence)}`;
+    return [paragraph(`${label}, because the name was found at another place${sure}:`), quotations(doc, [{ start, end, label }])];
   }
   return [...describeConfidence(finding), ...(isChanged(finding) ? describeChange(finding) : [])];
 }
 
 function describeConfidence({ doc, label, confidence, runner_up: other }) {
-  const rounded = (probability) => (probability < 0.005 ? "under 0.01" : probability.toFixed(2));
   const lines = [confidence === undefined ? `${label}.` : `${label}, with confidence ${rounded(confidence)}.`];
   if (other) lines.push(`Runner-up: ${other.label ? named(doc, other) : "no entity"}, with ${rounded(other.probability)}.`);
   return lines.map((line) => paragraph(line));
@@ -52,7 +53,7 @@ function describeChange(entity) {
   let story = "The first pass did not find it.";
   if (before.length) story = `The first pass found ${listed(doc, before)}, and the last moved the boundary.`;
   if (entity.first_pass_label) story = `The first pass said ${entity.first_pass_label}.`;
-  const sources = evidence.length ? `Evidence: ${listed(doc, evidence)}.` : "No other mention stands out as evidence.";
+  const sources = evidence.length ? `Evidence: ${listed(doc, evidence)}, as the first pass labelled it.` : "No other mention stands out as evidence.";
   return [paragraph(story), paragraph(sources), quotations(doc, evidence)];
 }
 

@@ -34,9 +34,13 @@ function makeListing({ show, label, below, name, search }) {
   ].filter(Boolean);
   const isWanted = (finding) => tests.every((test) => test(finding));
   const wantedIn = (doc) => doc.findings.filter((finding) => isCounted(finding) && isWanted(finding));
-  const pattern = search.trim() && patternOf(search.trim());
+  const pattern = search.trim() && patternOf(search.trim(), wordStart(search.trim()));
   // A hit in a document's id is the empty place at its start.
-  const hitsIn = (doc) => [...placesOf(pattern, doc.title).slice(0, 1).map(() => ({ start: 0, end: 0 })), ...placesOf(pattern, doc.text)];
+  const hitsIn = (doc) => {
+    const wanted = wantedIn(doc);
+    const inText = placesOf(pattern, doc.text).filter((hit) => !tests.length || wanted.some((finding) => overlap(finding, hit)));
+    return placesOf(pattern, doc.title).length ? [{ start: 0, end: 0 }, ...inText] : inText;
+  };
 
   const filtered = tests.length ? documents.filter((doc) => wantedIn(doc).length) : documents;
   let matches = tests.length ? filtered.flatMap(wantedIn) : [];
@@ -116,17 +120,22 @@ function goToMatch(choices, match) {
   goTo({ ...choices, page, selected: isSearch ? "" : match.key, place: isSearch ? placeKey(match.doc, match) : "" });
 }
 
-// With no current match, the steps start from the top of the page. They go round at the ends.
+// The steps go on from wherever the reader last was on this page, or else from its top. They go
+// round at the ends.
 function step(direction) {
   const { matches } = listing;
   if (!matches.length) return;
-  let index = matches.findIndex(isCurrent);
-  if (index < 0) index = matches.findIndex((match) => drawnPage.includes(match.doc)) - (direction > 0 ? 1 : 0);
-  goToMatch({}, matches.at((index + direction) % matches.length));
+  const current = matches.findIndex(isCurrent);
+  const from = drawnPage.includes(lastPlace?.doc) ? lastPlace : { doc: drawnPage[0], start: -1, end: -1 };
+  const side = (match) => Math.sign(match.doc.number - from.doc.number || match.end - from.end || from.start - match.start);
+  const isAhead = (match) => side(match) === direction;
+  const nearest = direction > 0 ? matches.find(isAhead) ?? matches[0] : matches.findLast(isAhead) ?? matches.at(-1);
+  goToMatch({}, current < 0 ? nearest : matches.at((current + direction) % matches.length));
 }
 
 // Other documents are shown from their top, unless the reader is still above them.
 function showDocuments(changes, control) {
+  lastPlace = null;
   go({ page: "", selected: "", place: "", ...changes }, control);
   if (byId("listing").getBoundingClientRect().top < 0) byId("listing").scrollIntoView();
 }

@@ -2,8 +2,10 @@
 const HIGHLIGHTS = ["selected", "together", "evidence", "visited"];
 const HINT = "Select any marked text to see why.";
 const placeKey = (doc, { start, end }) => [doc.number, start, end].join(".");
+const MARGIN = 8; // These pixels leave room for a mark's outline.
 let selection = null;
 let target = [];
+let lastPlace = null; // It outlasts the selection, so that the arrows can go on from it.
 
 function drawSelection(shownDocuments) {
   const documentOf = (key) => shownDocuments.find((doc) => key.startsWith(`${doc.number}.`));
@@ -20,6 +22,7 @@ function drawSelection(shownDocuments) {
   target = [];
   if (finding) {
     const { doc } = finding;
+    lastPlace = finding;
     highlight("together", sameEntity(finding).flatMap((other) => nodesOf(doc, other)));
     highlight("evidence", (finding.evidence ?? []).flatMap((span) => nodesOf(doc, span)));
     target = [...nodesOf(doc, finding), ...(finding.tag ? [finding.tag] : [])];
@@ -30,18 +33,19 @@ function drawSelection(shownDocuments) {
   if (visited) {
     const [, start, end] = state.place.split(".").map(Number);
     target = start < end ? nodesOf(visited, { start, end }) : [visited.heading].filter(Boolean);
+    lastPlace = { doc: visited, start, end };
     highlight("visited", target);
   }
 }
 
 // Scroll until neither the bar above nor, on a narrow screen, the panel below hides the target.
-function reveal() {
-  if (!target.length) return;
-  const { top } = target[0].getBoundingClientRect();
-  const { bottom } = target.at(-1).getBoundingClientRect();
+function reveal(nodes = target) {
+  if (!nodes.length || nodes[0].closest("header") && getComputedStyle(byId("panel")).position !== "fixed") return;
+  const { top } = nodes[0].getBoundingClientRect();
+  const { bottom } = nodes.at(-1).getBoundingClientRect();
   const bars = [...document.querySelectorAll("header, header nav")].filter((bar) => getComputedStyle(bar).position === "sticky");
-  const highest = bars[0]?.offsetHeight ?? 0;
-  const lowest = innerHeight - (getComputedStyle(byId("panel")).position === "fixed" ? byId("panel").offsetHeight : 0);
+  const highest = MARGIN + (bars[0]?.offsetHeight ?? 0);
+  const lowest = innerHeight - MARGIN - (getComputedStyle(byId("panel")).position === "fixed" ? byId("panel").offsetHeight : 0);
   if (top < highest || bottom > lowest) scrollBy(0, Math.min((top + bottom - highest - lowest) / 2, top - highest));
 }
 
@@ -53,7 +57,9 @@ function select(key) {
 // The focus goes back first, since a tag that takes it would select its finding again.
 function closePanel() {
   selection?.tag?.focus({ preventScroll: true });
+  const left = target;
   amend({ selected: "" });
+  reveal(left);
 }
 
 const isTag = (node) => node.matches(".tag");
@@ -73,6 +79,11 @@ byId("documents").addEventListener("click", (event) => {
   select(event.target.dataset.key);
   const isByKeyboard = event.detail === 0;
   (isByKeyboard ? byId("panel") : selection.tag)?.focus({ preventScroll: true });
+});
+
+// On a narrow screen the panel lies over the page, and a control behind it would take the focus unseen.
+document.addEventListener("focusin", ({ target: node }) => {
+  if (!node.closest("aside, #documents, nav") && node.matches(":focus-visible")) reveal([node]);
 });
 
 document.addEventListener("keydown", (event) => {

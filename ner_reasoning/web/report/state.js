@@ -1,8 +1,8 @@
 // One state, which the address holds and the page is drawn from. So Back, Forward, a reload and a
 // bookmark all give the view that they name. Its values are strings.
 //
-// Both pages have `selected`, a finding's key, and `place`, the stretch of text that was last led to.
-// Each lists its other FIELDS, and defines `drawPage`, which returns the documents that it shows.
+// `selected` is a finding's key, and `place` the stretch of text that was last led to. The other
+// FIELDS are the controls'.
 let state = {};
 let typedControl = null;
 

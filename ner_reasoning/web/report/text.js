@@ -1,13 +1,5 @@
 // A document's text, cut into segments where its marks start and end. A tag follows each finding.
 // The tag is its tab stop, and reaches it even where shorter findings cover all of its words.
-const HUES = [210, 140, 180, 90, 240, 160, 195, 115];
-const USUAL_LABELS = { PER: 0, PERSON: 0, ORG: 1, LOC: 2, MISC: 3, GPE: 4 };
-
-// A label's colour follows from its name alone, so it is the same in every report.
-function hueOf(label) {
-  const hash = [...label].reduce((sum, character) => (31 * sum + character.codePointAt(0)) % 65521, 0);
-  return HUES[Object.hasOwn(USUAL_LABELS, label) ? USUAL_LABELS[label] : hash % HUES.length];
-}
 
 // This sets `doc.segments`, and `tag` on each finding. What is not `isWanted` fades, and Tab skips it.
 function drawText(doc, isWanted = () => true, hits = []) {

@@ -15,17 +15,24 @@ from starlette.routing import Route
 
 from ner_reasoning.corpus.formats.records import require_record
 from ner_reasoning.corpus.writing import json_line
-from ner_reasoning.inference.tagging.rows import Row, read_nameless, read_record
+from ner_reasoning.inference.tagging.rows import Row, document_of, read_nameless, read_record
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.inference.tagging.workers import DEAD_WORKER
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
-from ner_reasoning.web.report.building import live_page
+from ner_reasoning.web.building import review_page
 from ner_reasoning.web.serving.guards import kept_alive, read_json, require_token, while_connected
 from ner_reasoning.web.serving.label_studio import Project, check_config, logged
 from ner_reasoning.web.serving.label_studio import Task as ProjectTask
 from ner_reasoning.web.serving.scheduler import QueueFull, Scheduler
-from ner_reasoning.web.serving.tasks import Redacting, Tagging, Task, settings_in
+from ner_reasoning.web.serving.tasks import (
+    Planning,
+    Redacting,
+    Reviewing,
+    Tagging,
+    Task,
+    settings_in,
+)
 
 MAX_ROWS = 10_000
 
@@ -48,22 +55,23 @@ class Service:
             Route("/openapi.json", self.openapi),
             Route("/tag", self.tag, methods=["POST"]),
             Route("/redact", self.redact, methods=["POST"]),
+            Route("/plan", self.plan, methods=["POST"]),
+            Route("/view", self.view, methods=["POST"]),
             Route("/setup", self.setup, methods=["POST"]),
             Route("/predict", self.predict, methods=["POST"]),
             Route("/webhook", self.health, methods=["POST"]),  # the model does not learn here
         ]
-        errors = (HTTPException, DataError, QueueFull, BrokenExecutor, RecursionError, Exception)
-        return Starlette(routes=routes, exception_handlers=dict.fromkeys(errors, _refuse))
+        return Starlette(routes=routes, exception_handlers=ERROR_HANDLERS)
 
     async def page(self, request: Request) -> Response:
-        return HTMLResponse(live_page(needs_token=self.token is not None))
+        return HTMLResponse(review_page("pasted", {"needs_token": self.token is not None}))
 
     async def health(self, request: Request) -> Response:
-        return _json({"status": "UP"})
+        return json_response({"status": "UP"})
 
     async def labels(self, request: Request) -> Response:
         require_token(request, self.token)
-        return _json({"model": self.version, "labels": self.tagger.labels})
+        return json_response({"model": self.version, "labels": self.tagger.labels})
 
     async def openapi(self, request: Request) -> Response:
         return _raw(resources.files(__package__).joinpath("openapi.json").read_text("utf-8"))
@@ -80,12 +88,25 @@ class Service:
         task.prepare(self.tagger)
         return await self._rows(request, self._read_nameless_rows, task)
 
+    async def plan(self, request: Request) -> Response:
+        require_token(request, self.token)
+        task = Planning.from_query(request.query_params)
+        task.prepare(self.tagger)
+        return await self._rows(request, self._read_nameless_rows, task)
+
+    async def view(self, request: Request) -> Response:
+        require_token(request, self.token)
+        body = await read_json(request, self.max_bytes, require_record)
+        document = document_of({"text": body.get("text")}, self.tagger.settings.max_characters)
+        task = Reviewing(body.get("plan"), body.get("actions"))
+        return _raw(*await self._answer(request, [document], task))
+
     async def _rows(self, request: Request, reader: Callable[[Any], _Read], task: Task) -> Response:
         read = await read_json(request, self.max_bytes, reader)
         if isinstance(read, Document):
             return _raw(*await self._answer(request, [read], task))
         if isinstance(read, dict):
-            return _json(read, 422)
+            return json_response(read, 422)
         documents = [item for item in read if isinstance(item, Document)]
         rows = iter(await self._answer(request, documents, task))
         lines = (next(rows) if isinstance(item, Document) else json_line(item) for item in read)
@@ -96,7 +117,7 @@ class Service:
         body = await read_json(request, self.max_bytes, require_record)
         with logged():
             check_config(body.get("schema"), self.tagger.labels)
-        return _json({"model_version": self.version})
+        return json_response({"model_version": self.version})
 
     async def predict(self, request: Request) -> Response:
         require_token(request, self.token)
@@ -142,18 +163,25 @@ def _bounded(rows: list[Any]) -> list[Any]:
 
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return _json({"error": error.detail}, error.status_code, error.headers)
+        return json_response({"error": error.detail}, error.status_code, error.headers)
     if isinstance(error, DataError):
-        return _json({"error": str(error)}, 422)
+        return json_response({"error": str(error)}, 422)
     if isinstance(error, RecursionError):  # an id that could be parsed, but not passed on
-        return _json({"error": "the JSON is nested too deeply"}, 422)
+        return json_response({"error": "the JSON is nested too deeply"}, 422)
     if isinstance(error, QueueFull):
-        return _json({"error": "the queue is full; try again shortly"}, 503, {"Retry-After": "1"})
+        return json_response(
+            {"error": "the queue is full; try again shortly"}, 503, {"Retry-After": "1"}
+        )
     cause = DEAD_WORKER if isinstance(error, BrokenExecutor) else "a fault; see the server's log"
-    return _json({"error": cause}, 500)
+    return json_response({"error": cause}, 500)
 
 
-def _json(value: Row, status: int = 200, headers: Any = None) -> Response:
+ERROR_HANDLERS: dict[Any, Any] = dict.fromkeys(
+    (HTTPException, DataError, QueueFull, BrokenExecutor, RecursionError, Exception), _refuse
+)
+
+
+def json_response(value: Row, status: int = 200, headers: Any = None) -> Response:
     return Response(json_line(value), status, headers, "application/json")
 
 

@@ -3,7 +3,7 @@
 import signal
 import socket
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Any, Optional
 
@@ -50,14 +50,19 @@ def serve(
         Connection.max_count = max_connections(workers + 1)
         server = _Server(app, max_shutdown)
         scheduler.on_dead_worker = server.give_up
-        # uvicorn raises the signal again once it has finished.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, server.stop)
         shown = f"[{address}]" if ":" in address else address
         print(f"Serving {version} at http://{shown}:{port}", file=sys.stderr, flush=True)
         server.run([listener])
     if server.has_lost_a_worker:
         raise DataError(DEAD_WORKER)
+
+
+def serve_on_loopback(app: ASGIApp, port: int, announce: Callable[[str], None]) -> None:
+    """Serves an app to this machine alone, and to no other site's pages, until it is stopped."""
+    with _listen("127.0.0.1", port, may_be_open=False) as listener:
+        server = _Server(OriginGuard(app, [], is_local=True), shutdown_seconds=1)
+        announce(f"http://127.0.0.1:{listener.getsockname()[1]}")
+        server.run([listener])
 
 
 class _Server(uvicorn.Server):
@@ -75,6 +80,9 @@ class _Server(uvicorn.Server):
             access_log=False,
         )
         super().__init__(config)
+        # uvicorn raises the signal again once it has finished.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self.stop)
 
     async def startup(self, sockets: Optional[list[socket.socket]] = None) -> None:
         await super().startup(sockets)

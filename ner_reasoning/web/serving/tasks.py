@@ -7,15 +7,20 @@ from typing import Any, Optional
 from starlette.datastructures import QueryParams
 
 from ner_reasoning.inference.tagging.rows import Row, answer_documents
+from ner_reasoning.inference.tagging.streaming import InputText
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.redaction.deciding import Decider
 from ner_reasoning.redaction.key import key_entries
 from ner_reasoning.redaction.model_proposer import ModelProposer
 from ner_reasoning.redaction.placeholders import STYLES, Numbering
-from ner_reasoning.redaction.plan import Plan
+from ner_reasoning.redaction.plan import Decisions, Plan
+from ner_reasoning.redaction.proposals import Proposal, plan_of
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
 from ner_reasoning.text.replacements import replaced
+from ner_reasoning.web.review.actions import act
+from ner_reasoning.web.review.reviewing import Review
+from ner_reasoning.web.review.views import view
 
 # A task is pickled for its worker, and only requests with equal tasks share a batch.
 Task = Callable[[Tagger, Sequence[Document]], list[Row]]
@@ -67,6 +72,41 @@ class Redacting:
             else:
                 rows.append({"id": document.id, "error": str(plan)})
         return rows
+
+
+class Planning(Redacting):
+    """Gives the page the plan of a text, or of a part of one, and the labels to choose from."""
+
+    def __call__(self, tagger: Tagger, documents: Sequence[Document]) -> list[Row]:
+        proposer = self.prepare(tagger)
+        return [
+            {"plan": plan.to_json(), "labels": proposer.labels}
+            if isinstance(plan, Plan)
+            else {"error": str(plan)}
+            for plan in proposer.propose(documents)
+        ]
+
+
+@dataclass(frozen=True)
+class Reviewing:
+    """Gives the page its view. The server keeps nothing, so the page sends every action so far."""
+
+    plan: Any
+    actions: Any
+
+    def __call__(self, tagger: Tagger, documents: Sequence[Document]) -> list[Row]:
+        return list(map(self._view, documents))
+
+    def _view(self, document: Document) -> Row:
+        try:
+            proposal = Proposal(InputText("", document), plan_of(self.plan, document.text))
+            review, actions = Review([proposal], Decisions()), list(self.actions)
+        except (ValueError, TypeError, KeyError, AttributeError):
+            raise DataError("`plan` and `actions` are not as the page sends them") from None
+        for action in actions:
+            act(review, action)
+            review.catch_up()
+        return view(review, 0)
 
 
 def settings_in(query: Mapping[str, str]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from ner_reasoning import Document
 from ner_reasoning.inference.decoding.explanation import ExplainedDocument
 from ner_reasoning.text.document import Span
 from ner_reasoning.text.splitting import Splitter
-from ner_reasoning.web.report.building import Subject, write_page
+from ner_reasoning.web.report.report_page import Subject, write_page
 
 PHONE = {"width": 375, "height": 667}
 

@@ -168,3 +168,28 @@ def test_on_a_phone_the_pager_the_misses_and_the_hint_are_at_hand(tmp_path, tab)
     tab.click("footer button:last-child")
     assert texts(tab, ".pager span") == ["3 to 4 of 5 documents"] * 2
     assert is_in_view(tab, "article h2")
+
+
+def test_the_arrows_go_on_from_the_last_mark_that_was_selected(report):
+    report.select_option("#show", "missed errors")
+    why(report, "Battle: boundary ORG")
+    report.click("#close")
+    report.click("#next-match")
+    assert report.text_content("#count") == "2 of 3 matches"
+    why(report, "Monday: spurious ORG")
+    report.click("#previous-match")
+    assert report.text_content("#count") == "1 of 3 matches"
+
+
+def test_a_search_keeps_to_the_filters_and_to_the_starts_of_words(report):
+    for label, search, count in [("", "eeds", 0), ("", "leeds", 4), ("PER", "leeds", 0)]:
+        report.select_option("#label", label)
+        report.fill("#search", search)
+        assert report.text_content("#count") == f"{count} hits"
+
+
+def test_all_the_names_can_be_listed(tmp_path, tab):
+    names = [(letter, "PER") for letter in "ABCDEFGHIJ"]
+    show(tab, tmp_path, pair("A B C D E F G H I J", names, []))
+    tab.click("#advice button:text('all 10 names')")
+    assert texts(tab, "#advice li") == [f"{name} 1 of 1" for name, _ in names]

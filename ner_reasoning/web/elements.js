@@ -35,3 +35,16 @@ function groupBy(items, keyOf) {
   }
   return groups;
 }
+
+// These scripts put no space between words, so a name may begin or end at any of their characters.
+const UNSPACED = "[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}]";
+const LETTER = `(?!${UNSPACED})[\\p{L}\\p{M}\\p{N}]`;
+
+const HUES = [210, 140, 180, 90, 240, 160, 195, 115];
+const USUAL_LABELS = { PER: 0, PERSON: 0, ORG: 1, LOC: 2, MISC: 3, GPE: 4 };
+
+// A label's colour follows from its name alone, so it is the same in every report.
+function hueOf(label) {
+  const hash = [...label].reduce((sum, character) => (31 * sum + character.codePointAt(0)) % 65521, 0);
+  return HUES[Object.hasOwn(USUAL_LABELS, label) ? USUAL_LABELS[label] : hash % HUES.length];
+}

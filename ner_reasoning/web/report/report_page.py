@@ -1,12 +1,7 @@
-"""Builds one self-contained page. Users' text is JSON in it, and is shown only as text nodes."""
+"""Writes the report of what a model finds in some documents."""
 
-import base64
-import hashlib
-import json
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib import resources
-from string import Template
 from typing import Any, NamedTuple, Optional
 
 from tqdm import tqdm
@@ -16,11 +11,11 @@ from ner_reasoning.files.saving import write_file
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.text.document import Document, Span
 from ner_reasoning.text.errors import PathOrStr
+from ner_reasoning.web.building import build_page
 
 MAX_DOCUMENTS = 2000  # More would make a very large page.
-# A page's script is these files joined, in this order.
-_SHARED_SCRIPTS = ("elements", "findings", "text", "mentions", "panel", "state", "selection")
-_SCRIPTS = {"report": ("overview", "report"), "live": ("client", "live")}
+_SCRIPTS = "findings", "text", "mentions", "panel", "state", "selection", "overview", "report"
+_FILES = ["report/report.html", "report/report.css", *(f"report/{name}.js" for name in _SCRIPTS)]
 
 
 class Subject(NamedTuple):
@@ -53,13 +48,7 @@ def write_page(
         uncorrected = list(map(_before_corrections, predicted))
         if any(a.entities != b.entities for a, b in zip(uncorrected, predicted, strict=True)):
             data["scores_of_model"] = compare(documents, uncorrected)
-    write_file(path, [_page("report", "Entity report", data)])
-
-
-def live_page(needs_token: bool) -> str:
-    """Gives the server's page, which asks it for each text's entities."""
-    data = {"needs_token": needs_token}
-    return _page("live", "Find entities", data, connections="; connect-src 'self'")
+    write_file(path, [build_page("Entity report", _FILES, data)])
 
 
 def _judgement(gold: Document, found: Document) -> dict[str, Any]:
@@ -79,22 +68,3 @@ def _judgement(gold: Document, found: Document) -> dict[str, Any]:
 def _before_corrections(document: Document) -> Document:
     kept = [entity for entity in document.entities if not entity.correction]
     return replace(document, entities=[*kept, *document.removed])
-
-
-def _page(kind: str, title: str, data: dict[str, Any], connections: str = "") -> str:
-    script = "\n".join(_read(f"{name}.js") for name in (*_SHARED_SCRIPTS, *_SCRIPTS[kind]))
-    return Template(_read("page.html")).substitute(
-        title=title,
-        style=_read("page.css"),
-        body=Template(_read(f"{kind}.html")).substitute(terms=_read("terms.html")),
-        script=script,
-        # The page's policy lets this one script run, and a report fetch nothing.
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        connections=connections,
-        # With no "<" in it, no text can close the element that holds it.
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-    )
-
-
-def _read(name: str) -> str:
-    return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")

@@ -10,27 +10,28 @@ class Failure extends Error {
   }
 }
 
-// The path is relative, so that the page also works under a proxy's prefix.
-async function post(path, text, token, signal) {
+// The path is relative, so that the page also works under a proxy's prefix. With no `seconds`, it
+// waits for as long as the server takes.
+async function post(path, record, token, { signal, seconds } = {}) {
   const headers = { "Content-Type": "application/json" };
   // A header holds bytes, and the server compares them with its token in UTF-8.
   if (token) headers.Authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}`;
   const request = new AbortController();
-  signal.addEventListener("abort", () => request.abort());
-  const timer = setTimeout(() => request.abort(), 1000 * patienceFor(text));
+  signal?.addEventListener("abort", () => request.abort());
+  const timer = seconds && setTimeout(() => request.abort(), 1000 * seconds);
   let response, body;
   try {
-    response = await fetch(path, { method: "POST", headers, body: JSON.stringify({ text }), signal: request.signal });
+    response = await fetch(path, { method: "POST", headers, body: JSON.stringify(record), signal: request.signal });
     body = await response.text();
   } catch {
     throw new Failure(request.signal.aborted
-      ? `The server gave no answer in ${patienceFor(text)} seconds. It may be busy or stuck. Try again, or restart it.`
+      ? `The server gave no answer in ${seconds} seconds. It may be busy or stuck. Try again, or restart it.`
       : "The server cannot be reached. Check that it is still running and that you are connected, then try again.");
   } finally {
     clearTimeout(timer);
   }
   const row = parsed(body);
-  if (response.ok && typeof row?.text === "string") return row;
+  if (response.ok && row && !row.error) return row;
   throw failureOf(response.status, row?.error, token);
 }
 
@@ -55,5 +56,5 @@ function failureOf(status, cause, token) {
   }
   if (status === 503) return new Failure("The server is busy. Try again in a moment.");
   if (status >= 500) return new Failure(`The server failed: ${cause}. Try again, or tell whoever runs it.`);
-  return new Failure(`The server refused: ${cause}.`);
+  return new Failure(`That could not be done: ${cause}.`);
 }
