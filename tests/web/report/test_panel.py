@@ -121,8 +121,8 @@ def test_a_spread_mention_names_its_source_and_lights_up_its_entity(tmp_path, ta
         replace(other, entity_id=2),
     ]
     story = why(show(tab, tmp_path, (gold, found)), "Talbeck: PER")
-    assert "found at another place:😀 Joren Talbeck appealed. (PER)" in story
-    assert "confidence" not in story and texts(tab, ".together") == ["Joren Talbeck"]
+    assert "found at another place, with confidence 0.90:😀 Joren Talbeck appealed. (PER)" in story
+    assert texts(tab, ".together") == ["Joren Talbeck"]
 
 
 def test_the_keyboard_goes_into_the_panel_and_back_to_the_same_mark(report):

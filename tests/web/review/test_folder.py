@@ -105,7 +105,7 @@ def test_by_keyboard_through_a_kill_to_the_copies_that_redact_gives(tab, matter,
         (tmp_path / folder / "0003.txt").unlink()
         assert copies_in(tmp_path / folder) == (
             "😀 <img src=x> [PER 1] wrote to Dov Lund about the [ID 1] plan. Ms [PER 2] signed.",
-            "[PER 1] liked the [ID 1] . the stamp",
+            "[PER 1] liked the [ID 1]. the stamp",
         )
     assert [row["text"] for row in read_jsonl(tmp_path / "out.gold.jsonl")] == [NOTE]
     private = list(tmp_path.glob("out.*"))
@@ -160,7 +160,7 @@ def test_by_pointer_on_a_phone_and_closed_to_all_but_its_own_page(tab, matter, t
             assert question in answer_dialog(tab)
     assert copies_in(tmp_path / "out") == (
         "😀 <img src=x> [PER 1] wrote to [PER 1] about the [ORG 1] plan. Ms [PER 1] signed.",
-        "[PER 1] liked the [ORG 1] . the seal",
+        "[PER 1] liked the [ORG 1]. the seal",
     )
 
 
