@@ -14,7 +14,8 @@ _DECIDE = """async ([number, key]) => {
     inTurn(() => goTo(documents[number].mentions.find(({ state }) => state === "hidden")));
     await turns;
     const start = performance.now();
-    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, shiftKey: key === "K", bubbles: true }));
+    const press = { key, shiftKey: key === "K", bubbles: true };
+    document.body.dispatchEvent(new KeyboardEvent("keydown", press));
     await turns;
     await new Promise(requestAnimationFrame);
     return performance.now() - start;

@@ -19,6 +19,9 @@ from ner_reasoning.web.serving.server import serve_on_loopback
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        f"{parser.description} The key and the plan are saved beside OUT unless they are named."
+    )
     redact.add_arguments(parser)
     parser.add_argument("--port", type=int, default=0, help="by default any free one")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")

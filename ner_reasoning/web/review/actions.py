@@ -90,7 +90,7 @@ class _Editor:
         if not is_sure or any(state != "hidden" for _, (_, state) in mentions):
             self._decisions.hide[" ".join(action.name.split())] = action.label
         for index, (mark, state) in mentions:
-            if state == "kept" and mark.why == "once":
+            if state == "near" or (state == "kept" and mark.why == "once"):
                 self._set_mention(index, mark.start, mark.end, "hidden")
 
     def _keep(self) -> None:

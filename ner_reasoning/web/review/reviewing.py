@@ -94,14 +94,15 @@ class Review:
     def queue(self) -> list[str]:
         """Lists the entities to check: the likeliest that show, and then the least sure hidden."""
         best: dict[str, dict[str, float]] = {"near": {}, "hidden": {}, "kept": {}}
-        for mentions in self.mentions:
+        for index, mentions in enumerate(self.mentions):
             for mark, state in mentions:
-                if mark.confidence > best[state].get(mark.entity, -1):
-                    best[state][mark.entity] = mark.confidence
+                # Words that still show stay in the queue, unless they are about to be decided anew.
+                is_open = state == "near" and index not in self.stale
+                if is_open or mark.entity not in self.decisions.labels:
+                    best[state][mark.entity] = max(mark.confidence, best[state].get(mark.entity, 0))
         near, hidden = best["near"], best["hidden"]
         doubtful = sorted((e for e in hidden if hidden[e] < SURE), key=hidden.__getitem__)
-        queue = dict.fromkeys([*sorted(near, key=near.__getitem__, reverse=True), *doubtful])
-        return [entity for entity in queue if entity not in self.decisions.labels]
+        return list(dict.fromkeys([*sorted(near, key=near.__getitem__, reverse=True), *doubtful]))
 
     def _adopt(self, edit: Edit) -> None:
         changed = {i: self.proposals[i]._replace(plan=plan) for i, plan in edit.plans.items()}

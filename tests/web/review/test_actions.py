@@ -111,6 +111,9 @@ def test_the_queue_has_what_shows_first_and_loses_what_is_decided(review):
     act(review, HIDE_HERON)
     act(review, {"kind": "keep", "entity": "harbour"})
     assert review.queue() == ["teams", "mimi"]
+    act(review, {"kind": "merge", "entity": "mimi", "into": "teams", "label": "ORG"})
+    review.catch_up()
+    assert review.queue() == ["teams"]
 
 
 def test_only_a_checked_document_is_gold_and_the_decisions_become_corrections(review, tmp_path):
