@@ -1,35 +1,52 @@
-"""Writes what Presidio finds in a corpus, with its own recognisers, with ours, or with both.
+"""Presidio's finds in a JSONL corpus, as a labelled file for `experiments.redaction`.
 
-    python -m experiments.presidio_spans business/english.jsonl.gz both > found.jsonl
-    business/score.py business/english.jsonl.gz found.jsonl
+Without --add or --only it imports nothing of ours, and runs in an environment of its own:
 
-Presidio's own recognisers need spaCy's `en_core_web_lg`.
+    python experiments/presidio_spans.py tab_test.jsonl.gz presidio.jsonl [--organisations]
 """
 
 import argparse
+import gzip
 import json
+import os
+
+# Otherwise checking an e-mail address downloads the list of public suffixes.
+os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
 
 from presidio_analyzer import AnalyzerEngine
-
-from ner_reasoning import read_documents
-from ner_reasoning.integrations.presidio import recognizer
+from presidio_analyzer.nlp_engine import NlpEngineProvider
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
-    parser.add_argument("recognisers", choices=("own", "ours", "both"))
-    parser.add_argument("--model", default="base-en")
+    parser.add_argument("output")
+    parser.add_argument(
+        "--organisations", action="store_true", help="which Presidio leaves out by default"
+    )
+    parser.add_argument("--add", metavar="MODEL", help="one of ours, beside Presidio's recognisers")
+    parser.add_argument("--only", metavar="MODEL", help="one of ours, in their place")
     args = parser.parse_args()
-    analyzer = AnalyzerEngine()
-    if args.recognisers == "ours":
-        analyzer.registry.recognizers = []
-    if args.recognisers != "own":
-        analyzer.registry.add_recognizer(recognizer(args.model))
-    for document in read_documents(args.corpus):
-        results = analyzer.analyze(document.text, "en")
-        spans = [{"start": result.start, "end": result.end} for result in results]
-        print(json.dumps({"id": document.id, "entities": spans}))
+    engine = NlpEngineProvider().create_engine()
+    if args.organisations:
+        engine.ner_model_configuration.labels_to_ignore.remove("ORGANIZATION")
+    analyzer = AnalyzerEngine(nlp_engine=engine)
+    if args.add or args.only:
+        from ner_reasoning.integrations.presidio import recognizer
+
+        if args.only:
+            analyzer.registry.recognizers = []
+        analyzer.registry.add_recognizer(recognizer(args.add or args.only))
+    with gzip.open(args.corpus, "rt", encoding="utf-8") as lines, open(args.output, "w") as output:
+        for row in map(json.loads, lines):
+            entities = [
+                {"start": found.start, "end": found.end, "label": found.entity_type}
+                for found in analyzer.analyze(row["text"], language="en")
+            ]
+            print(
+                json.dumps({"id": row["id"], "text": row["text"], "entities": entities}),
+                file=output,
+            )
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ from ner_reasoning.text.replacements import Replacement
 _HAN = re.compile("[\u3400-\u9fff]+")
 _WORD = re.compile(r"[^\W_\u3400-\u9fff]+")
 _NAME_PART = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]{2,})?")
-_NUMBER = re.compile(r"\d(?:[ .()/-]{0,2}\d)*")
+# A run may hold every short number, and then no code with a digit in it would be new.
+_NUMBER = re.compile(r"\d(?:[ .()/-]{0,2}\d){5,}")
 _MONTH = re.compile(r"\b(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*", re.I)
 _DATE_LABEL = re.compile("DATE|TIME|DOB")
 _TRIES = 30  # After so many that are taken, a longer one is made.

@@ -1,14 +1,15 @@
 """Finds placeholders in a text that a person or a chat model has written, and gives their names."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 import regex
+from more_itertools import map_reduce
 
 from ner_reasoning.names.common_words import Kind, kind_of
 from ner_reasoning.names.index import fullest
-from ner_reasoning.text.characters import is_word_character
 from ner_reasoning.text.replacements import Replacement, replaced
 
 # Markdown may escape the brackets, put emphasis inside them, or put bold in their place.
@@ -16,7 +17,7 @@ _NUMBERED = regex.compile(
     r"\\?[\[［【](?P<label>[^\[\]［］【】\t\n]{1,80}?)\n?(?P<number>\d{1,9})[ *_`\\]{0,5}[\]］】]"
     r"|(?<=\*\*)(?P<label>[A-Z][A-Z_]{0,40} ?)(?P<number>\d{1,9})(?=\*\*)"
 )
-_LETTER = r"[^\W_\u2e80-\U0010ffff]"  # Chinese puts no spaces around a name.
+_LETTER = r"[^\W_\u2e80-\U0010ffff]"
 # With this after it, a pattern has only partial matches: those that reach the end of the text.
 _NOTHING = r"[^\s\S]"
 
@@ -91,11 +92,16 @@ def _invented_forms(invented: str, real: str, label: str) -> list[tuple[str, str
 
 @lru_cache(16)
 def _pattern(unbracketed: frozenset[str], followed_by: str = "") -> Any:
-    words = map(_whole_word, sorted(unbracketed, key=len, reverse=True))
-    return regex.compile(f"(?:{'|'.join([_NUMBERED.pattern, *words])}){followed_by}")
+    chinese = {word for word in unbracketed if not word.isascii()}  # It has no spaces around it.
+    latin = f"(?<!{_LETTER}){_any_of(unbracketed - chinese)}(?!{_LETTER})"
+    return regex.compile(f"(?:{_NUMBERED.pattern}|{latin}|{_any_of(chinese)}){followed_by}")
 
 
-def _whole_word(placeholder: str) -> str:
-    before = f"(?<!{_LETTER})" * is_word_character(placeholder[0])
-    after = f"(?!{_LETTER})" * is_word_character(placeholder[-1]) * placeholder.isascii()
-    return before + r"(?: +|\r?\n)".join(map(regex.escape, placeholder.split())) + after
+def _any_of(words: Set[str]) -> str:
+    """Matches the longest. Branching on the first character spares the search most of them."""
+    by_initial = map_reduce(sorted(words, key=len, reverse=True), itemgetter(0))
+    branches = []
+    for initial, group in by_initial.items():
+        rests = (r"\s".join(map(regex.escape, word[1:].split(" "))) for word in group)
+        branches.append(f"{regex.escape(initial)}(?:{'|'.join(rests)})")
+    return f"(?:{'|'.join(branches)})" if branches else "(?!)"

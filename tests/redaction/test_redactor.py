@@ -123,6 +123,12 @@ def test_an_invented_name_is_restored_by_its_parts_too():
     assert redactor.restore(answer) == f"Mira, Ms VOSKELL and {surname}xy"
 
 
+def test_a_code_is_invented_though_the_text_holds_every_digit():
+    redactor = Redactor(KnowingTagger({"Bel1amy": "ID"}), style="fake")
+    redacted = redactor.redact("Bel1amy has 0, 1, 2, 3, 4, 5, 6, 7, 8, 9")
+    assert re.match(r"(?!Bel1amy)[A-Z][a-z]{2}\d[a-z]{3} has", redacted)
+
+
 def test_threads_never_give_two_people_one_placeholder():
     names = [f"Ka{a}{b}ra Vo{b}{a}kell" for a in "bdfgl" for b in "mnprt"]
     redactor = Redactor(KnowingTagger(dict.fromkeys(names, "PER")))
