@@ -7,7 +7,7 @@ from ner_reasoning.integrations.presidio import recognizer
 
 pytestmark = pytest.mark.skipif(sys.version_info < (3, 11), reason="Presidio needs a newer stack")
 
-TEXT = "😀 Mira Voskell works for Oskway Holdings Ltd. Her card is 4111 1111 1111 1111."
+TEXT = "😀 Mrs Anna Berg works for Oskway Holdings Ltd. Her card is 4111 1111 1111 1111."
 
 
 def test_presidio_finds_our_names_beside_its_own_entities(tmp_path):
@@ -25,6 +25,6 @@ def test_presidio_finds_our_names_beside_its_own_entities(tmp_path):
     card = ("4111 1111 1111 1111", "CREDIT_CARD")
     assert found("PERSON", "CREDIT_CARD") == {card}
     analyzer.registry.add_recognizer(ours := recognizer("base-en"))
-    assert found("PERSON", "CREDIT_CARD") == {("Mira Voskell", "PERSON"), card}
+    assert found("PERSON", "CREDIT_CARD") == {("Anna Berg", "PERSON"), card}
     assert found("ORGANIZATION") == {("Oskway Holdings Ltd", "ORGANIZATION")}
     assert "EMAIL_ADDRESS" in ours.supported_entities and "DATE_TIME" not in ours.supported_entities
