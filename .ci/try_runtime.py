@@ -17,10 +17,10 @@ fixtures = Path(__file__).parents[1] / "fixtures"
 # Each file has a name that must go, and a word that must stay.
 TO_REDACT = [
     ("word/english/Fennimore v Marsh.docx", "Marsh", "boat"),
-    ("word/english/Voskell v Oskway.docx", "Voskell", "the"),
+    ("word/english/Voskell v Oskway.docx", "Voskell", "deposit"),
     ("inputs/documents/pdf_line_end_hyphen.pdf", "Dorrow", "depot"),
     ("inputs/sheets_and_mail/workbook_of_people.xlsx", "Renwick", "warning"),
-    ("inputs/sheets_and_mail/mail_attachment_counted_as_refused.eml", "Lunde", "storm"),
+    ("inputs/sheets_and_mail/outlook_msg_refused.msg", "Adeyemi", "parking"),
 ]
 
 
@@ -42,7 +42,7 @@ def redact_a_folder(originals, copies):
     subprocess.run([command, "redact", "base-en", originals, "-o", copies], check=True)
     for (source, name, word), copy in zip(TO_REDACT, sorted(copies.glob("0*")), strict=True):
         before, after = text_of(fixtures / source), text_of(copy)
-        assert copy.suffix == Path(source).suffix
+        assert copy.suffix == Path(source).suffix.replace(".msg", ".eml")
         assert name in before and name not in after and word in after, after
 
 
