@@ -36,8 +36,9 @@ def run(files: int = 500, decisions: int = 20) -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
         (letters := Path(folder, "letters")).mkdir()
         _write_letters(letters, files)
-        command = ["ner-reasoning", "review", "base-en", letters, "-o", f"{folder}/out"]
+        command = ["ner-reasoning", "review", "base-en", str(letters), "-o", f"{folder}/out"]
         with subprocess.Popen([*command, "--no-browser"], stderr=subprocess.PIPE) as server:
+            assert server.stderr
             try:
                 path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
                 page = driver.chromium.launch(executable_path=path).new_page()

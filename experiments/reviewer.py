@@ -90,8 +90,10 @@ def main() -> None:
     parser.add_argument("model")
     parser.add_argument("corpus")
     parser.add_argument("--gold", type=Path, help="for the checked judgments")
+    parser.add_argument("--threshold", type=float, help="in place of the default")
     args = parser.parse_args()
-    proposer, reviewers = proposer_of(args.model, {}), []
+    arguments = {} if args.threshold is None else {"threshold": args.threshold}
+    proposer, reviewers = proposer_of(args.model, arguments), []
     for gold in read_documents(args.corpus):
         source = InputText(str(gold.id), Document(gold.text))
         reviewers.append(Reviewer(gold, Proposal(source, *proposer.propose([source.document]))))

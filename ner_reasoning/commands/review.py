@@ -35,11 +35,11 @@ def run(args: argparse.Namespace) -> None:
     args.plan = args.plan or beside(output, "plan.jsonl")
     args.key = args.key or beside(output, "key.jsonl")
     # The page asks before it replaces anything, so a review can go on after its copies are written.
-    options = keywords(args, "predictor_args", "port", "no_browser") | {"force": True}
+    options = keywords(args, "predictor_args", "port", "no_browser", "force")
     token = secrets.token_urlsafe()
     with (
         locked(args.plan, Path(f"{args.plan}.lock")),
-        closing(Job(**options, **args.predictor_args)) as job,
+        closing(Job(**options, force=True, **args.predictor_args)) as job,
     ):
         assert job.plan_file and job.texts.options.cache
         folder = FolderReview(job, job.plan_file, token, args.force)

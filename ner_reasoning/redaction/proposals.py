@@ -85,6 +85,7 @@ def plan_of(row: dict[str, Any], text: str) -> Plan:
     """Reads a plan, and takes its marks' words from the text."""
     marks = [{**mark, "text": text[mark["start"] : mark["end"]]} for mark in row["marks"]]
     plan = Plan.from_json({**row, "marks": marks})
-    if not all(0 <= span[0] < span[1] <= len(text) for span in (*plan.marks, *plan.kept)):
+    spans = [*plan.kept, *(mark[:2] for mark in plan.marks)]
+    if not all(0 <= start < end <= len(text) for start, end in spans):
         raise ValueError("A mark is outside the text.")
     return plan
