@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 from ner_reasoning.files.source_file import Box
-from ner_reasoning.names.searching import search_key
+from ner_reasoning.names.searching import NameMatcher, search_key
 from ner_reasoning.redaction.plan import SURE, Mark, Plan
 from ner_reasoning.text.document import NO_LABEL
 from ner_reasoning.text.errors import DataError
@@ -94,14 +95,25 @@ class _Editor:
                 self._set_mention(index, mark.start, mark.end, "hidden")
 
     def _keep(self) -> None:
+        """A name to hide that other entities have too stays in force for them."""
         self._decisions.labels[self._action.entity] = NO_LABEL
-        forms = set()
-        for index, (mark, _) in self._mentions():
-            forms.add(search_key(mark.text))
-            if any(other.why == "once" for other in self._plan(index).marks):
+        own, hide = list(self._mentions()), self._decisions.hide
+        forms = {search_key(mark.text) for _, (mark, _) in own}
+        for name in [name for name in hide if search_key(name) in forms]:
+            if not NameMatcher({search_key(name): None}).occurs_in(self._other_names()):
+                del hide[name]
+        still_hidden = NameMatcher(dict.fromkeys(map(search_key, hide)))
+        is_overruled = cache(still_hidden.occurs_in)
+        for index, (mark, _) in own:
+            if is_overruled(mark.text):
+                self._set_mention(index, mark.start, mark.end, "kept")
+            elif any(other.why == "once" for other in self._plan(index).marks):
                 self._change(index, marks=_without_once(self._plan(index), mark.start, mark.end))
-        hide = self._decisions.hide
-        self._decisions.hide = {name: hide[name] for name in hide if search_key(name) not in forms}
+
+    def _other_names(self) -> str:
+        indices = range(len(self._review.proposals))
+        hidden = (mark for index in indices for mark in self._review.hidden(index))
+        return "\n\n".join({mark.text for mark in hidden if mark.entity != self._action.entity})
 
     def _set_mention(self, index: int, start: int, end: int, state: str) -> None:
         plan, text = self._plan(index), self._review.proposals[index].source.text

@@ -70,7 +70,9 @@ BEFORE = (
 )
 KEEP_LUND = {"kind": "keep", "entity": "dov lund"}
 HIDE_HERON = {"kind": "hide", "entity": "heron", "name": "Heron", "label": "ORG"}
+HIDE_HARBOUR = {"kind": "hide", "entity": "harbour", "name": "Harbour", "label": "LOC"}
 CASES = [
+    ([HIDE_HARBOUR, {"kind": "keep", "entity": "harbour freight"}], ["Harbour Freight", "by [LOC"]),
     ([HIDE_HERON], ["led [ORG 2] on", "and [ORG 2] ended"]),
     ([HIDE_HERON, {"kind": "keep", "entity": "heron"}], [BEFORE]),
     ([{"kind": "hide here", "label": "ORG", **at(1, "Heron")}], ["led Heron", "and [ORG 2] ended"]),
