@@ -27,7 +27,7 @@ from ner_reasoning.web.serving.app import ERROR_HANDLERS, json_response
 from ner_reasoning.web.serving.guards import read_json, require_token
 
 _MAX_BYTES = 10_000_000
-_CATCH_UP_SECONDS = 0.05  # The next action waits for this long at worst.
+_CATCH_UP_SECONDS = 0.025  # The next action waits for this long at worst.
 
 
 def beside(output: Path, ending: str) -> Path:

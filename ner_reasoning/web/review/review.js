@@ -33,7 +33,7 @@ async function update(request = {}) {
   if (selected?.entity) selected = mentionAt(selected);
   if (view.pending && !update.isWaiting) {
     update.isWaiting = true;
-    setTimeout(() => inTurn(catchUp), 30);
+    setTimeout(() => inTurn(catchUp), request.catch_up ? 0 : 200); // A decision is drawn first.
   }
 }
 

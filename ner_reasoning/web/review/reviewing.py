@@ -93,16 +93,25 @@ class Review:
 
     def queue(self) -> list[str]:
         """Lists the entities to check: the likeliest that show, and then the least sure hidden."""
-        best: dict[str, dict[str, float]] = {"near": {}, "hidden": {}, "kept": {}}
+        near: list[Mark] = []
+        unsure: list[Mark] = []
+        settled = set(self.decisions.labels)
         for index, mentions in enumerate(self.mentions):
             for mark, state in mentions:
+                if state == "hidden" and mark.confidence >= SURE:
+                    settled.add(mark.entity)
+                elif state == "hidden":
+                    unsure.append(mark)
                 # Words that still show stay in the queue, unless they are about to be decided anew.
-                is_open = state == "near" and index not in self.stale
-                if is_open or mark.entity not in self.decisions.labels:
-                    best[state][mark.entity] = max(mark.confidence, best[state].get(mark.entity, 0))
-        near, hidden = best["near"], best["hidden"]
-        doubtful = sorted((e for e in hidden if hidden[e] < SURE), key=hidden.__getitem__)
-        return list(dict.fromkeys([*sorted(near, key=near.__getitem__, reverse=True), *doubtful]))
+                elif state == "near" and not (index in self.stale and self._is_decided(mark)):
+                    near.append(mark)
+        near.sort(key=lambda mark: -mark.confidence)
+        unsure.sort(key=lambda mark: mark.confidence)
+        doubtful = (mark for mark in unsure if mark.entity not in settled)
+        return list(dict.fromkeys(mark.entity for mark in (*near, *doubtful)))
+
+    def _is_decided(self, mark: Mark) -> bool:
+        return mark.entity in self.decisions.labels
 
     def _adopt(self, edit: Edit) -> None:
         changed = {i: self.proposals[i]._replace(plan=plan) for i, plan in edit.plans.items()}

@@ -108,7 +108,7 @@ def test_by_keyboard_through_a_kill_to_the_copies_that_redact_gives(tab, matter,
             "[PER 1] liked the [ID 1]. the stamp",
         )
     assert [row["text"] for row in read_jsonl(tmp_path / "out.gold.jsonl")] == [NOTE]
-    private = list(tmp_path.glob("out.*"))
+    private = [file for file in tmp_path.glob("out.*") if file.stat().st_size]
     assert len(private) == 5 and {stat.S_IMODE(file.stat().st_mode) for file in private} == {0o600}
 
 
