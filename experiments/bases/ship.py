@@ -25,10 +25,24 @@ from ner_reasoning.shipped import shipped
 _DOWNLOADED = re.compile(rf"{ENCODER}(transformer\.|vectors$)")
 # These name the files that it was trained on, and loading reads none of them.
 _OF_TRAINING = ("train_data_path", "validation_data_path")
+_SHARE_OF_START = 0.3  # Of 0, 0.3, 0.5 and 0.7, it had the best F1 on dev.
 
 
-def write_calibrated(run: Path, threshold: float, target: Path) -> None:
-    archive = open_archive(run / ARCHIVE)
+def write_averaged(source: Path, start: Path, target: Path) -> None:
+    """Moves the first pass part of the way back to the weights that it started from, which keeps
+    more of what those knew (Wortsman et al. 2022).
+    """
+    before = torch.load(start, map_location="cpu")
+    with rewritten(source, target) as (_, folder):
+        weights = torch.load(path := get_weights_path(folder), map_location="cpu")
+        for key, weight in weights.items():
+            if key.startswith(ENCODER) or ".emission." in key:
+                weight.lerp_(before[key], _SHARE_OF_START)
+        torch.save(weights, path)
+
+
+def write_calibrated(source: Path, threshold: float, target: Path) -> None:
+    archive = open_archive(source)
     if encoder := encoder_of(archive.model):
         encoder.open_cache(None)
     instances = archive.dataset_reader.read(archive.config["validation_data_path"].as_dict(True))
@@ -38,7 +52,7 @@ def write_calibrated(run: Path, threshold: float, target: Path) -> None:
     temperature, tuning = calibrate([HeldOut(backend, dev)])
     tuning = tuning._replace(hidden_labels=hidden_labels, threshold=threshold)
     print(f"temperature {temperature}, {tuning}")
-    with rewritten(run / ARCHIVE, target) as (config, _):
+    with rewritten(source, target) as (config, _):
         for key in _OF_TRAINING:
             del config[key]
         config["model"].pop("initializer", None)
@@ -62,10 +76,15 @@ def main() -> None:
     parser.add_argument("name", choices=BASES)
     parser.add_argument("run", type=Path, help="the folder that `allennlp train` wrote")
     parser.add_argument("--threshold", type=float, default=0.05, help="that of `redact`")
+    parser.add_argument("--start", type=Path, help="the weights that the run started from")
     parser.add_argument("--into", type=Path, default=shipped("bases"))
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        write_calibrated(args.run, args.threshold, archive := Path(folder, ARCHIVE))
+        source, archive = args.run / ARCHIVE, Path(folder, ARCHIVE)
+        if args.start:
+            write_averaged(source, args.start, archive)
+            source = archive
+        write_calibrated(source, args.threshold, archive)
         if args.name == EXPORTED_BASE:
             shutil.rmtree(args.into / args.name, ignore_errors=True)
             print(export(archive, args.into / args.name, int8=True))
