@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from ner_reasoning import load
+from ner_reasoning import Redactor, load
 from tests.helpers import ROOT, assert_same_entities, named
 
 LETTER = """Dear Ms Okafor,
@@ -53,3 +53,10 @@ def test_the_same_weights_open_in_torch_for_further_training():
 
     in_torch = Tagger(archive_backend("base-en", "cpu"), Settings())
     assert set(EXPECTED) <= set(named(in_torch(LETTER)))
+
+
+def test_a_verb_that_opens_a_sentence_stays():
+    assert (
+        Redactor("base-en").redact("Tell Anna Berg that I dont know.")
+        == "Tell [PER 1] that I dont know."
+    )

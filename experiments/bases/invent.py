@@ -1,11 +1,13 @@
 """Writes invented papers for the ready models to train on: python -m experiments.bases.invent OUT.
 
 The templates are model-written, and the names and addresses in them are Faker's (MIT). Some names
-of organisations and places come from Few-NERD, which is in $NER_DATA.
+of organisations and places come from Few-NERD, and ordinary phrases from other open corpora, which
+are in $NER_DATA.
 """
 
 import argparse
 import os
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -23,9 +25,17 @@ _ENGLISH = ["en_US", "en_US", "en_GB", "en_GB", "en_IN", "en_IE", "en_NZ", "en_C
 _ABROAD = ["de_DE", "fr_FR", "es_ES", "it_IT", "nl_NL", "pl_PL", "pt_BR", "sv_SE", "tr_TR", "id_ID"]
 _ABROAD += ["fi_FI", "cs_CZ", "ro_RO", "da_DK", "sw", "yo_NG"]
 _DOCUMENTS = {"train": 5000, "dev": 100}
+_PHRASE = re.compile(r"(?<= )[a-z]{4,}(?: [a-z]+){3,8}(?=[ .,])")
 _SWAPPED_NAMES = 30_000
 
 Sources = dict[str, Callable[[], str]]
+
+
+def _ordinary_phrases(data: Path) -> list[str]:
+    """Gives runs of words in lower case from edited text, where these are hardly ever a name."""
+    names = ("taught_masc", "taught_us_government", "taught_qmsum", "taught_mts_dialog")
+    texts = (d.text for name in names for d in read_documents(data / "open" / f"{name}.jsonl.gz"))
+    return sorted({phrase for text in texts for phrase in _PHRASE.findall(text)})
 
 
 def english_sources(rng: Random, data: Path) -> Sources:
@@ -44,6 +54,11 @@ def english_sources(rng: Random, data: Path) -> Sources:
     documents = read_documents(data / "open" / "fewnerd_more.jsonl.gz")
     entities = [entity for document in documents for entity in document.entities]
     surname = fake("last_name", 0.35)
+    phrases = _ordinary_phrases(data)
+
+    def ordinary(max_words: int) -> Callable[[], str]:
+        return lambda: " ".join(rng.choice(phrases).split()[: rng.randint(1, max_words)])
+
     return {
         "fake_first": fake("first_name", 0.3),
         "fake_last": surname,
@@ -65,6 +80,8 @@ def english_sources(rng: Random, data: Path) -> Sources:
         "fake_plate": fake("license_plate", 0),
         "fake_slogan": fake("catch_phrase", 0),
         "fake_word": fake("word", 0),
+        "ordinary_words": ordinary(3),
+        "ordinary_phrase": ordinary(9),
         "listed_company": listed("organization-company", "organization-education"),
         "listed_place": listed("location-GPE"),
         "number": lambda: str(rng.randint(1, 10 ** rng.randint(1, 3))),

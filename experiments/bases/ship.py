@@ -1,6 +1,6 @@
 """Puts a trained ready model into the package: python -m experiments.bases.ship NAME RUN.
 
-The temperature is chosen, and the coverage measured, on the dev data of the run's config.
+Spreading is chosen, and the coverage measured, on the dev data of the run's config.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from allennlp.models.archival import get_weights_path
 
 from ner_reasoning import export
 from ner_reasoning.files.tarballs import rewritten
-from ner_reasoning.fitting.scores import HeldOut, calibrate
+from ner_reasoning.fitting.scores import HeldOut, measure_tuning
 from ner_reasoning.model_paths import ARCHIVE, BASES, EXPORTED_BASE
 from ner_reasoning.modules.token_embedders.pretrained_encoder import encoder_of
 from ner_reasoning.predictors.archive import open_archive
@@ -25,6 +25,9 @@ from ner_reasoning.shipped import shipped
 _DOWNLOADED = re.compile(rf"{ENCODER}(transformer\.|vectors$)")
 # These name the files that it was trained on, and loading reads none of them.
 _OF_TRAINING = ("train_data_path", "validation_data_path")
+# The corpora of dev disagree about labels and borders, so a temperature that is chosen on them is
+# high, and lifts ordinary words over the threshold of `redact`.
+_TEMPERATURE = 1.0
 _SHARE_OF_START = 0.3  # Of 0, 0.3, 0.5 and 0.7, it had the best F1 on dev.
 
 
@@ -41,22 +44,22 @@ def write_averaged(source: Path, start: Path, target: Path) -> None:
         torch.save(weights, path)
 
 
-def write_calibrated(source: Path, threshold: float, target: Path) -> None:
+def write_measured(source: Path, threshold: float, target: Path) -> None:
     archive = open_archive(source)
     if encoder := encoder_of(archive.model):
         encoder.open_cache(None)
     instances = archive.dataset_reader.read(archive.config["validation_data_path"].as_dict(True))
     dev = [instance["documents"].document for instance in instances]
     backend = ModelBackend(archive.model.eval(), archive.dataset_reader)
-    hidden_labels = backend.tuning.hidden_labels
-    temperature, tuning = calibrate([HeldOut(backend, dev)])
-    tuning = tuning._replace(hidden_labels=hidden_labels, threshold=threshold)
-    print(f"temperature {temperature}, {tuning}")
+    backend.set_temperature(_TEMPERATURE)
+    tuning = measure_tuning([HeldOut(backend, dev)])
+    tuning = tuning._replace(hidden_labels=backend.tuning.hidden_labels, threshold=threshold)
+    print(tuning)
     with rewritten(source, target) as (config, _):
         for key in _OF_TRAINING:
             del config[key]
         config["model"].pop("initializer", None)
-        config["model"]["decoder"]["decoder"]["temperature"] = temperature
+        config["model"]["decoder"]["decoder"]["temperature"] = _TEMPERATURE
         config["model"]["tuning"] = tuning.to_json()
 
 
@@ -75,7 +78,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", choices=BASES)
     parser.add_argument("run", type=Path, help="the folder that `allennlp train` wrote")
-    parser.add_argument("--threshold", type=float, default=0.05, help="that of `redact`")
+    parser.add_argument("--threshold", type=float, default=0.005, help="that of `redact`")
     parser.add_argument("--start", type=Path, help="the weights that the run started from")
     parser.add_argument("--into", type=Path, default=shipped("bases"))
     args = parser.parse_args()
@@ -84,7 +87,7 @@ def main() -> None:
         if args.start:
             write_averaged(source, args.start, archive)
             source = archive
-        write_calibrated(source, args.threshold, archive)
+        write_measured(source, args.threshold, archive)
         if args.name == EXPORTED_BASE:
             shutil.rmtree(args.into / args.name, ignore_errors=True)
             print(export(archive, args.into / args.name, int8=True))

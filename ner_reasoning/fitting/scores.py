@@ -129,21 +129,28 @@ def pooled_f1(held_out: Sequence[HeldOut], number: int = -1) -> float:
 def calibrate(held_out: Sequence[HeldOut]) -> Calibration:
     """Chooses the temperature and whether to spread, and measures what each threshold hides."""
     losses = np.sum([temperature_losses(each.backend, each.gold) for each in held_out], axis=0)
-    temperature, gold = best_temperature(losses), _gold(held_out)
-    sweeps = []
+    temperature = best_temperature(losses)
     for each in held_out:
         each.backend.set_temperature(temperature)
-        sweeps.append(Tagger(each.backend, Settings(spread=True)).sweep(each.gold, _THRESHOLDS))
-    coverage = []
+    calibration = Calibration(temperature, measure_tuning(held_out))
+    for each in held_out:
+        calibration.apply(each.backend)
+    return calibration
+
+
+def measure_tuning(held_out: Sequence[HeldOut]) -> Tuning:
+    """Finds whether spreading gains, and what each threshold hides."""
+    sweeps = [
+        Tagger(each.backend, Settings(spread=True)).sweep(each.gold, _THRESHOLDS)
+        for each in held_out
+    ]
+    gold, coverage = _gold(held_out), []
     for threshold, *by_fold in zip(_THRESHOLDS, *sweeps, strict=True):
         found = [document for documents in by_fold for document in documents]
         shares = covered_share(gold, found), hidden_ratio(gold, found)
         coverage.append(Coverage(threshold, *(round(share, 4) for share in shares)))
     gains = _f1(held_out, spread=True) > _f1(held_out, spread=False)
-    calibration = Calibration(temperature, Tuning(gains, tuple(coverage)))
-    for each in held_out:
-        calibration.apply(each.backend)
-    return calibration
+    return Tuning(gains, tuple(coverage))
 
 
 def score(

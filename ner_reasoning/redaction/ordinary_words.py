@@ -35,7 +35,15 @@ EPONYM = (
     r"|\b(?:Alzheimer|Parkinson|Crohn|Huntington|Hodgkin|Asperger|Tourette)['’]s(?! [a-z])"
 )
 
-NEGATIONS = words_in("no not never neither nor none nothing nobody without cannot n't")
+NEGATIONS = words_in(
+    "no not never neither nor none nothing nobody without cannot n't"
+    " dont didnt doesnt isnt wasnt arent hasnt havent couldnt wouldnt shouldnt"
+)
+# At the start of a sentence these have a capital, and a model may take one for a given name.
+VERBS_BEFORE_NAME = words_in(
+    "tell ask call phone text email message contact remind thank thanks invite meet"
+    " send give pay inform notify add cc"
+)
 # These stand before a name and are never one. King and Bishop are titles too, but also surnames.
 HONORIFICS = (frozenset(SEX_OF_TITLE) - {"lord", "dona"}) | words_in(
     "mx dr prof professor hon honorable honourable rev senator governor officer sergeant inspector"

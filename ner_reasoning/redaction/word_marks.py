@@ -8,7 +8,12 @@ from more_itertools import split_when
 
 from ner_reasoning.inference.decoding.likely_words import LikelyWord
 from ner_reasoning.names.common_words import COMPOUND_SURNAMES, Kind, kind_of
-from ner_reasoning.redaction.ordinary_words import CHINESE_ORDINARY, HONORIFICS, ROLES
+from ner_reasoning.redaction.ordinary_words import (
+    CHINESE_ORDINARY,
+    HONORIFICS,
+    ROLES,
+    VERBS_BEFORE_NAME,
+)
 from ner_reasoning.redaction.plan import SURE, Mark
 from ner_reasoning.redaction.text_context import Context
 from ner_reasoning.text.case_and_script import simplified
@@ -19,7 +24,7 @@ _SURE_OF_ORDINARY = 0.8  # It takes this much for a word such as "Page" to be so
 # A shorter line ended because its writer ended it, and no name runs on from it.
 _MIN_WRAPPED_LINE = 45
 _BETWEEN_PEOPLE = re.compile(r"and|or|v|vs|[&/;:、。()<>]", re.I)
-_TITLE = "|".join(sorted(HONORIFICS | ROLES | {"judge", "justice", "the"}))
+_TITLE = "|".join(sorted(HONORIFICS | ROLES | VERBS_BEFORE_NAME | {"judge", "justice", "the"}))
 _CHINESE_TITLE = "|".join(sorted((w for w in CHINESE_ORDINARY if w[1:]), key=len, reverse=True))
 _BEFORE_PERSON = re.compile(rf"(?:(?i:{_TITLE})\.?\s+(?=\w)|{_CHINESE_TITLE})*")
 _AFTER_PERSON = re.compile(rf"(?:['’]s|,? Esq\.?|{_CHINESE_TITLE})$")
