@@ -2,7 +2,7 @@
 local recipe = import '../recipe.libsonnet';
 local english = import 'english.libsonnet';
 
-function(invented='data/invented', tokens=4000000, seed=13)
+function(invented='data/invented', tokens=3000000, seed=13)
   local encoder = { name: 'FacebookAI/roberta-base', dim: 768, layers: 0, tuned_layers: 0 };
   local settings = { epochs: 2, dropout: 0.15, lr: 0.004, reasoner_lr: 0.005, keep_last_epoch: false };
   recipe(null, 'en', tokens, encoder=encoder, seed=seed, settings=settings)
