@@ -14,7 +14,7 @@ import ner_reasoning
 from ner_reasoning import Document, Tagger
 from ner_reasoning.evaluation.comparison import compare
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
-from ner_reasoning.modules.token_embedders.pass_policy import Choices, PassPolicy
+from ner_reasoning.modules.token_embedders.pass_policy import PassChoices, PassPolicy
 from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.training.metrics import sentence_reward
 
@@ -26,8 +26,8 @@ def main(corpus: str, model: str) -> None:
     modules = cast(ModelBackend, tagger.backend).model.modules()
     memory = next(module for module in modules if isinstance(module, LexiconMemory))
     if memory.policy is not None:
-        for least, counts in sorted(passes_by_length(tagger, memory.policy, gold).items()):
-            print(f"Sentences from {least} tokens, by passes: {dict(sorted(counts.items()))}")
+        for min_tokens, counts in sorted(passes_by_length(tagger, memory.policy, gold).items()):
+            print(f"Sentences from {min_tokens} tokens, by passes: {dict(sorted(counts.items()))}")
     memory.policy, rewards = None, []
     for memory.passes in range(1, 6):
         found = list(tagger.pipe(gold))
@@ -45,10 +45,10 @@ def main(corpus: str, model: str) -> None:
 def passes_by_length(
     tagger: Tagger, policy: PassPolicy, documents: list[Document]
 ) -> dict[int, Counter[int]]:
-    """How often the policy picks each number of passes, by the least length of a band."""
+    """How often the policy picks each number of passes, by the min_tokens length of a band."""
     bands: defaultdict[int, Counter[int]] = defaultdict(Counter)
 
-    def note(_policy: PassPolicy, inputs: Any, choices: Choices) -> None:
+    def note(_policy: PassPolicy, inputs: Any, choices: PassChoices) -> None:
         _, mask = inputs
         for length, passes in zip(mask.sum(1).tolist(), choices.passes.tolist(), strict=True):
             bands[min(length - length % _BAND_TOKENS, _LAST_BAND)][passes] += 1

@@ -17,8 +17,8 @@ from experiments.trial import Trial
 from ner_reasoning import Document, read_documents
 from ner_reasoning.fitting.dataset import count_tokens
 from ner_reasoning.fitting.scores import pooled_f1
-from ner_reasoning.inference.decoding.doubts import doubts
 from ner_reasoning.inference.decoding.sections import cut_documents
+from ner_reasoning.inference.decoding.uncertainty import uncertainties
 from ner_reasoning.inference.tagging.workers import tune_process
 
 _FIRST_DOCUMENTS, _ROUNDS, _ROUND_TOKENS = 3, 3, 500
@@ -54,7 +54,7 @@ def compare(trial: Trial, corpus: str, seed: int) -> dict[str, float]:
 
     model, chosen = models["first"], list[Document]()
     for _ in range(_ROUNDS):
-        totals = [total for row in doubts(model.backend, pool) for total in row]
+        totals = [total for row in uncertainties(model.backend, pool) for total in row]
         rates = [
             total / (_OPENING_TOKENS + count_tokens([sentence]))
             for total, sentence in zip(totals, sentences, strict=True)

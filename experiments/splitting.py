@@ -41,9 +41,11 @@ def main() -> None:
         new = splitter_for(train)
         splitters = [Splitter(new.language, rules=2), new]
         seconds = [[_seconds(each, train + test) for each in splitters] for _ in range(_ROUNDS)]
-        for splitter, least in zip(splitters, np.min(seconds, axis=0), strict=True):
+        for splitter, min_seconds in zip(splitters, np.min(seconds, axis=0), strict=True):
             figures = _figures(list(map(splitter.as_raw, train + test)))
-            rows.append([name, splitter.rules, *figures, 1000 * least, " ".join(splitter.finer)])
+            rows.append(
+                [name, splitter.rules, *figures, 1000 * min_seconds, " ".join(splitter.finer)]
+            )
     headers = ["corpus", "splitting", "unreachable %", "tokens", "a sentence", "CPU ms", "finer"]
     print(tabulate(rows, headers, floatfmt=".2f"))
 

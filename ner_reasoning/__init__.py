@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ner_reasoning.commands.convert import convert
     from ner_reasoning.evaluation.data_checks import check_data
     from ner_reasoning.evaluation.score_files import score
-    from ner_reasoning.exporter.writing import export
+    from ner_reasoning.exporter.exporting import export
     from ner_reasoning.fitting.pipeline import fit
     from ner_reasoning.labelling.correcting import correct
     from ner_reasoning.labelling.first_labels import label

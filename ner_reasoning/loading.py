@@ -48,7 +48,7 @@ def load(
         return Tagger(archive_backend(archive, device), settings)
     if wants_gpu:
         raise DataError(f"{archive}: an export runs on the CPU; for a GPU, load its archive")
-    from ner_reasoning.inference.runtime.backend import ExportBackend
+    from ner_reasoning.inference.runtime.export_backend import ExportBackend
 
     return Tagger(ExportBackend(Path(path).resolve()), settings)
 

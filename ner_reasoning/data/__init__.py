@@ -2,8 +2,8 @@
 
 from ner_reasoning.data import (  # noqa: F401
     batching,
+    boundary_indexer,
     case_indexer,
-    joint_indexer,
     lexicon_indexer,
     mixing,
     name_indexer,

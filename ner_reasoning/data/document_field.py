@@ -40,7 +40,7 @@ def batch_documents(
     indexed = []
     for sections in chunks(documents, passage_tokens):
         tokens = Tokens(sections)
-        groups = index_sentences(tokens.passages, indexers, vocab, tokens.joints, tokens.gaps)
+        groups = index_sentences(tokens.passages, indexers, vocab, tokens.boundaries, tokens.gaps)
         indexed.append(Chunk(sections, groups))
     return DocumentBatch(documents, indexed, has_gold)
 

@@ -76,15 +76,15 @@ class LexiconIndexer(TokenIndexer):
         for start, end, _ in indexed_tokens["matches"]:
             for token in range(start, end):
                 counts[token] += 1
-        most = max([1, *counts])
-        return {"tokens": len(indexed_tokens["tokens"]), "matches": most}
+        max_matches = max([1, *counts])
+        return {"tokens": len(indexed_tokens["tokens"]), "matches": max_matches}
 
     def as_padded_tensor_dict(
         self, tokens: IndexedTokenList, padding_lengths: dict[str, int]
     ) -> dict[str, torch.Tensor]:
-        width, most = padding_lengths["tokens"], padding_lengths["matches"]
-        table = np.zeros((3, width * most), dtype=np.int64)
-        free = list(range(0, width * most, most))  # each token's next free slot
+        width, max_matches = padding_lengths["tokens"], padding_lengths["matches"]
+        table = np.zeros((3, width * max_matches), dtype=np.int64)
+        free = list(range(0, width * max_matches, max_matches))  # each token's next free slot
         entries: list[int] = []
         for start, end, word in tokens["matches"]:
             for token in range(start, end):
@@ -94,7 +94,7 @@ class LexiconIndexer(TokenIndexer):
         table[:, slots] = columns
         ids = np.zeros(width, dtype=np.int64)
         ids[: len(tokens["tokens"])] = tokens["tokens"]
-        arrays = (ids, *table.reshape(3, width, most))
+        arrays = (ids, *table.reshape(3, width, max_matches))
         return dict(zip(_KEYS, map(torch.from_numpy, arrays), strict=True))
 
     def __getstate__(self) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import torch
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
-from ner_reasoning.data.joint_indexer import joints_in
+from ner_reasoning.data.boundary_indexer import boundaries_in
 from ner_reasoning.data.pretrained import EncoderSpec
 from ner_reasoning.data.splitting_rules import rules_of
 from ner_reasoning.data.tensors import pad_rows
@@ -58,7 +58,7 @@ class PieceIndexer(TokenIndexer):
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
         if self._cutter is None:
             self._cutter = PieceCutter(**self.cutter_arguments(vocabulary))
-        rows = self._cutter([token.text for token in tokens], joints_in(tokens))
+        rows = self._cutter([token.text for token in tokens], boundaries_in(tokens))
         # The cutter's `~id` for a shared piece is -(id + 1) as it stands.
         return {"pieces": [[id if id < 0 else id + 1 for id in row] for row in rows]}
 

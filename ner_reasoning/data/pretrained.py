@@ -16,7 +16,7 @@ from allennlp.data import Vocabulary
 from ner_reasoning.data.hub import tokenizer_folder, weights_folder
 from ner_reasoning.text.errors import DataError
 
-_LONGEST_WINDOW = 512
+_MAX_WINDOW = 512
 # The classic stack's transformers is older than that format.
 _READS_SAFETENSORS = hasattr(transformers.utils, "SAFE_WEIGHTS_NAME")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
@@ -39,8 +39,8 @@ class EncoderSpec(NamedTuple):
         ids, is_special = probe["input_ids"], probe["special_tokens_mask"]
         before, after = ids[: is_special.index(0)], ids[len(ids) - is_special[::-1].index(0) :]
         # RoBERTa's positions start at 2.
-        positions = getattr(config, "max_position_embeddings", _LONGEST_WINDOW + 2) - 2
-        limit = min(tokenizer.model_max_length, positions, _LONGEST_WINDOW)
+        positions = getattr(config, "max_position_embeddings", _MAX_WINDOW + 2) - 2
+        limit = min(tokenizer.model_max_length, positions, _MAX_WINDOW)
         tokenizer.backend_tokenizer.no_truncation()
         tokenizer.backend_tokenizer.no_padding()
         settings = json.loads(config.to_json_string(use_diff=False))

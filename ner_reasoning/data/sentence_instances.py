@@ -8,7 +8,7 @@ from allennlp.data import Instance, Vocabulary
 from allennlp.data.fields import MetadataField, SequenceLabelField, TextField
 
 from ner_reasoning.corpus.alignment import document_tags
-from ner_reasoning.data.joint_indexer import JoinedToken
+from ner_reasoning.data.boundary_indexer import SplitToken
 from ner_reasoning.data.splitting_rules import SPLITTING
 from ner_reasoning.inference.decoding.sections import Section
 from ner_reasoning.text.document import Document, Entity
@@ -47,7 +47,7 @@ class BioulField(SequenceLabelField):
 def text_field(document: Document) -> TextField:
     """All the tokens of a split document."""
     section = Section(0, document, document.sentences or [])
-    return TextField(list(map(JoinedToken, chain(*section.words), chain(*section.joints))))
+    return TextField(list(map(SplitToken, chain(*section.words), chain(*section.boundaries))))
 
 
 def sentence_instances(document: Document, rules: int) -> Iterator[Instance]:

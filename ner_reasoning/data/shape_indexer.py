@@ -5,7 +5,7 @@ from typing import Any, Optional
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
-from ner_reasoning.data.joint_indexer import gaps_in
+from ner_reasoning.data.boundary_indexer import gaps_in
 from ner_reasoning.data.pretrained import EncoderSpec
 from ner_reasoning.inference.decoding.piece_shapes import ShapedCutter
 from ner_reasoning.text.characters import normalise_token

@@ -14,15 +14,15 @@ from allennlp.data.token_indexers import (
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from allennlp.nn.util import batch_tensor_dicts
 
-from ner_reasoning.data.joint_indexer import JoinedToken, JointIndexer
+from ner_reasoning.data.boundary_indexer import BoundaryIndexer, SplitToken
 from ner_reasoning.data.simplified_indexer import SimplifiedIdIndexer
 from ner_reasoning.inference.decoding import arrays
+from ner_reasoning.text.splitting.boundaries import APART
 from ner_reasoning.text.splitting.gaps import SPACE
-from ner_reasoning.text.splitting.joints import APART
 
 # What one more group costs an LSTM, in padded tokens: for each of its steps, and for the call.
 _STEP_COST, _CALL_COST = 2, 48
-_MOST_GROUP_TOKENS = 4096
+_MAX_GROUP_TOKENS = 4096
 
 Tensors = dict[str, torch.Tensor]
 
@@ -33,30 +33,33 @@ class SentenceGroup(NamedTuple):
 
 
 def group_by_length(lengths: Sequence[int], step_cost: int = _STEP_COST) -> list[list[int]]:
-    return arrays.group_by_length(lengths, step_cost, _CALL_COST, _MOST_GROUP_TOKENS)
+    return arrays.group_by_length(lengths, step_cost, _CALL_COST, _MAX_GROUP_TOKENS)
 
 
 def index_sentences(
     sentences: Sequence[list[str]],
     indexers: dict[str, TokenIndexer],
     vocab: Vocabulary,
-    joints: Optional[Sequence[list[int]]] = None,
+    boundaries: Optional[Sequence[list[int]]] = None,
     gaps: Optional[Sequence[list[int]]] = None,
 ) -> list[SentenceGroup]:
-    joints = joints or [[APART] * len(words) for words in sentences]
+    boundaries = boundaries or [[APART] * len(words) for words in sentences]
     gaps = gaps or [[SPACE] * len(words) for words in sentences]
     # Beside a transformer's work on the padding, an LSTM's steps cost nothing.
     is_dear = any(isinstance(i, PretrainedTransformerMismatchedIndexer) for i in indexers.values())
     groups = group_by_length(list(map(len, sentences)), 0 if is_dear else _STEP_COST)
     grouped = [[sentences[row] for row in rows] for rows in groups]
-    grouped_joints = [[joints[row] for row in rows] for rows in groups]
+    grouped_boundaries = [[boundaries[row] for row in rows] for rows in groups]
 
     def tokens_of(row: int) -> list[Token]:
-        return list(map(JoinedToken, sentences[row], joints[row], gaps[row]))
+        return list(map(SplitToken, sentences[row], boundaries[row], gaps[row]))
 
     def by_group(indexer: TokenIndexer) -> list[Tensors]:
-        if isinstance(indexer, JointIndexer):  # a Token for each word would cost more than this
-            return [{"joints": pad_rows(rows, len(rows), len(rows[0]))} for rows in grouped_joints]
+        if isinstance(indexer, BoundaryIndexer):  # a Token for each word would cost more than this
+            return [
+                {"boundaries": pad_rows(rows, len(rows), len(rows[0]))}
+                for rows in grouped_boundaries
+            ]
         if _ignores_context(indexer, vocab):
             return _by_distinct_word(indexer, grouped, vocab)
         return [_batched(indexer, map(tokens_of, rows), vocab) for rows in groups]

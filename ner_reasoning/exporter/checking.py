@@ -10,7 +10,7 @@ import numpy as np
 from ner_reasoning.data.lexicon_indexer import LexiconIndexer
 from ner_reasoning.evaluation.scoring import SpanCounts
 from ner_reasoning.inference.decoding.analysis import Analyser
-from ner_reasoning.inference.runtime.backend import ExportBackend
+from ner_reasoning.inference.runtime.export_backend import ExportBackend
 from ner_reasoning.loading import load
 from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.text.document import Document

@@ -20,7 +20,7 @@ from ner_reasoning.text.errors import DataError
 _OPSET, _IR_VERSION = 14, 7  # which both stacks can write
 _ONNX_GATES = [0, 3, 1, 2]  # input, output, forget and cell, among torch's
 _LARGE = 1024  # values
-_MOST_BYTES = 2_100_000_000  # of weights, which leaves room for the rest in ONNX's 2 GiB
+_MAX_BYTES = 2_100_000_000  # of weights, which leaves room for the rest in ONNX's 2 GiB
 
 
 def network_graph(encoder: FusedBiLstm, weight: np.ndarray, bias: np.ndarray) -> bytes:
@@ -67,10 +67,10 @@ def transformer_graph(
     module: torch.nn.Module, states: Callable[[Any, torch.Tensor], torch.Tensor]
 ) -> onnx.ModelProto:
     """Traces `states`: from `ids` (1, pieces) to the shape (pieces, width)."""
-    if (size := 4 * sum(weight.numel() for weight in module.parameters())) > _MOST_BYTES:
+    if (size := 4 * sum(weight.numel() for weight in module.parameters())) > _MAX_BYTES:
         raise DataError(
             f"its transformer has {size / 1e9:.1f} GB of weights, and an ONNX graph holds"
-            f" {_MOST_BYTES / 1e9:.1f}, even on the way to --int8. `tag` and `serve` take this"
+            f" {_MAX_BYTES / 1e9:.1f}, even on the way to --int8. `tag` and `serve` take this"
             " archive as it is; to export, train with a smaller --encoder"
         )
     # Later versions of torch default to another exporter, which needs more packages.

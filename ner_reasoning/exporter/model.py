@@ -9,8 +9,8 @@ from allennlp.modules.seq2seq_encoders import PassThroughEncoder
 from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
 
 from ner_reasoning.exporter.components import array, linear, name_of, refusal
+from ner_reasoning.exporter.embedders import Description, describe_input
 from ner_reasoning.exporter.graphs import network_graph
-from ner_reasoning.exporter.inputs import Description, describe_input
 from ner_reasoning.modules.decoders.crf import CrfDecoder
 from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
 from ner_reasoning.modules.reasoners.typed import TypedReasoner

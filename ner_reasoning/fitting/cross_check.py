@@ -17,8 +17,8 @@ from ner_reasoning.fitting.recipe import Choice, make_recipe
 from ner_reasoning.fitting.run import Runs
 from ner_reasoning.fitting.run_folder import LOG
 from ner_reasoning.fitting.training_progress import logging_to
-from ner_reasoning.inference.decoding.doubts import Dispute, disputes
 from ner_reasoning.inference.decoding.sections import cut_documents
+from ner_reasoning.inference.decoding.uncertainty import Dispute, disputes
 from ner_reasoning.inference.tagging.devices import Device
 from ner_reasoning.model_paths import is_our_model
 from ner_reasoning.predictors.archive import unpacked

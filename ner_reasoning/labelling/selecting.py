@@ -12,7 +12,7 @@ from ner_reasoning.corpus.writing import training_row
 from ner_reasoning.evaluation.copies import copy_groups, digest
 from ner_reasoning.files.saving import check_output, refuse_other_format, write_file
 from ner_reasoning.inference.decoding.budget import batches
-from ner_reasoning.inference.decoding.doubts import doubts
+from ner_reasoning.inference.decoding.uncertainty import uncertainties
 from ner_reasoning.inference.tagging.devices import Device
 from ner_reasoning.inference.tagging.progress import with_progress
 from ner_reasoning.inference.tagging.resumable import without_output
@@ -118,7 +118,7 @@ def _candidates(
     backend = tagger.backend
     for batch in batches(read, lambda item: item.text):
         split = [backend.splitter(item.document) for item in batch]
-        for item, cut, totals in zip(batch, split, doubts(backend, split), strict=True):
+        for item, cut, totals in zip(batch, split, uncertainties(backend, split), strict=True):
             whole, sentences = item.document, cut.sentences or []
             if whole_documents:
                 uncertainty = sum(totals) / (_OPENING_DOCUMENT + sum(map(len, sentences)))

@@ -57,14 +57,14 @@ class ChunkOutput(NamedTuple):
 
     def _attention(self, traces: list[MemoryTrace]) -> LexiconAttention:
         passes = np.zeros(sum(len(group.rows) for group in self.chunk.groups), dtype=int)
-        most = max(trace.attention.size(1) for trace in traces)
+        max_matches = max(trace.attention.size(1) for trace in traces)
         pairs, attention = [], []
         for group, trace in zip(self.chunk.groups, traces, strict=True):
             passages, in_group = group.rows.cpu().numpy(), trace.pairs.cpu().numpy()
             passes[passages] = trace.choices.passes.cpu().numpy()
             pairs.append(np.column_stack([passages[in_group[:, 0]], in_group[:, 1:]]))
             weights = trace.attention.detach().float().cpu().numpy()
-            attention.append(np.pad(weights, [(0, 0), (0, most - weights.shape[1])]))
+            attention.append(np.pad(weights, [(0, 0), (0, max_matches - weights.shape[1])]))
         return LexiconAttention(passes, np.concatenate(pairs), np.concatenate(attention))
 
 

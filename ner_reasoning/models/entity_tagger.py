@@ -29,7 +29,7 @@ from ner_reasoning.modules.decoders.crf import CrfDecoder
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import TagSet
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory, MemoryTrace
-from ner_reasoning.modules.token_embedders.pass_policy import Choices, PassPolicy
+from ner_reasoning.modules.token_embedders.pass_policy import PassChoices, PassPolicy
 from ner_reasoning.names.known_names import KnownNames
 from ner_reasoning.names.spreading import spread
 from ner_reasoning.text.document import Document, Span, TokenSpan
@@ -229,7 +229,7 @@ class EntityTagger(Model):
         for traces in output.traces:
             if (policy := traces[0].memory.policy) is None:
                 continue
-            choices = Choices(*map(torch.cat, zip(*(t.choices for t in traces), strict=True)))
+            choices = PassChoices(*map(torch.cat, zip(*(t.choices for t in traces), strict=True)))
             rewards = _rewards(output, predicted)
             self._policy_metrics.add(choices.passes.tolist(), rewards)
             if self.training:

@@ -15,7 +15,7 @@ from ner_reasoning.inference.decoding import lattice
 from ner_reasoning.text.document import TokenSpan
 
 
-class Steps(NamedTuple):
+class TorchSteps(NamedTuple):
     """Position by position, longest sentence first, as in a PackedSequence.
 
     The sentences still running at a step are the first ones of the step before.
@@ -80,9 +80,9 @@ class Layout:
         return [self._tensor(np.arange(length.max()) < length) for length in lengths]
 
     @cached_property
-    def steps(self) -> Steps:
+    def steps(self) -> TorchSteps:
         steps = lattice.Steps(self.lengths)
-        return Steps(steps.sizes, self._tensor(steps.order), self._tensor(steps.inverse))
+        return TorchSteps(steps.sizes, self._tensor(steps.order), self._tensor(steps.inverse))
 
     def pad(self, flat: torch.Tensor) -> list[torch.Tensor]:
         """For each group, shape: (sentences, width, dim). The padding repeats the last token."""

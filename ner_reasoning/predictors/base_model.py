@@ -17,7 +17,7 @@ from ner_reasoning.models.entity_tagger import EntityTagger
 from ner_reasoning.models.transfer import can_transfer, copy_decoder
 from ner_reasoning.modules.token_embedders.character_cnn import CharacterCnn
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
-from ner_reasoning.modules.token_embedders.name_list import NameListEmbedder
+from ner_reasoning.modules.token_embedders.name_embedder import NameListEmbedder
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder
 from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
 from ner_reasoning.predictors.archive import open_archive

@@ -19,7 +19,7 @@ from ner_reasoning.redaction.text_context import Context
 from ner_reasoning.text.case_and_script import simplified
 
 # A doubtful word's probability is raised to this power, so that it needs 0.3 to pass 0.03.
-_DOUBT = 3
+_DOUBTFUL_POWER = 3
 _SURE_OF_ORDINARY = 0.8  # It takes this much for a word such as "Page" to be somebody.
 # A shorter line ended because its writer ended it, and no name runs on from it.
 _MIN_WRAPPED_LINE = 45
@@ -70,7 +70,7 @@ def _weighed(context: Context, word: LikelyWord) -> LikelyWord:
     ):
         return word._replace(probability=0.0)
     if word.probability < SURE and context.is_doubtful(word.start, word.end):
-        return word._replace(probability=word.probability**_DOUBT)
+        return word._replace(probability=word.probability**_DOUBTFUL_POWER)
     return word
 
 

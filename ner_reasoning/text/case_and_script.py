@@ -10,19 +10,19 @@ from opencc import OpenCC
 from ner_reasoning.text.document import Document
 
 # Fewer words in capitals are more often abbreviations than a headline.
-_LEAST_SHOUTED = 3
+_MIN_SHOUTED = 3
 
 
 def without_case(words: Sequence[str]) -> list[bool]:
     """Whether each word's case says nothing: no word has a capital, or a run has only capitals."""
     if (text := " ".join(words)) == text.lower():
         return [True] * len(words)
-    if sum(map(str.isupper, words)) < _LEAST_SHOUTED:
+    if sum(map(str.isupper, words)) < _MIN_SHOUTED:
         return [False] * len(words)
     flags: list[bool] = []
     for is_upper, run in groupby(words, lambda word: word == word.upper()):
         shouted = [len(word) > 1 and word.isupper() for word in run]
-        flags += [is_upper and sum(shouted) >= _LEAST_SHOUTED] * len(shouted)
+        flags += [is_upper and sum(shouted) >= _MIN_SHOUTED] * len(shouted)
     return flags
 
 

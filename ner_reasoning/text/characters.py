@@ -11,7 +11,7 @@ GAP = r"\s\u200b\ufeff"
 # Direction marks, joiners and the like. At a word's edge they are not part of it.
 INVISIBLE = r"\u00ad\u061c\u200c-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f"
 # A "word" longer than this reaches the model as its two ends, which bounds the padding.
-LONGEST_WORD = 64
+MAX_WORD_LENGTH = 64
 
 _GAPS = re.compile(f"[{GAP}]+")
 _VISIBLE = re.compile(f"[^{GAP}]")
@@ -105,6 +105,6 @@ def canonical(word: str) -> str:
 @lru_cache(maxsize=1 << 15)
 def normalise_token(token: str) -> str:
     """Gives the form in which a token reaches the indexers."""
-    if len(token) > LONGEST_WORD:
-        token = token[: LONGEST_WORD // 2] + token[-LONGEST_WORD // 2 :]
+    if len(token) > MAX_WORD_LENGTH:
+        token = token[: MAX_WORD_LENGTH // 2] + token[-MAX_WORD_LENGTH // 2 :]
     return canonical(token)

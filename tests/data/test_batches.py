@@ -56,7 +56,7 @@ def test_a_document_above_the_budget_gets_its_own_batch():
 
 
 def test_a_long_document_is_cut_into_equal_sections_of_whole_sentences(monkeypatch):
-    monkeypatch.setattr("ner_reasoning.inference.decoding.sections.LONGEST_SECTION", 20)
+    monkeypatch.setattr("ner_reasoning.inference.decoding.sections.MAX_SECTION_TOKENS", 20)
     reader = NerDocumentsReader()
     instance = reader.text_to_instance("One three. " * 8)
     reader.apply_token_indexers(instance)

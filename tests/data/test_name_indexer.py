@@ -4,7 +4,7 @@ from allennlp.data import Batch, Instance, Token, Vocabulary
 from allennlp.data.fields import TextField
 
 from ner_reasoning.data.name_indexer import NameIndexer
-from ner_reasoning.modules.token_embedders.name_list import NameListEmbedder
+from ner_reasoning.modules.token_embedders.name_embedder import NameListEmbedder
 from tests.helpers import write
 
 

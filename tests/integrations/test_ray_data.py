@@ -69,7 +69,7 @@ def test_only_the_workers_load_the_model_and_they_get_its_files(
     tmp_path, monkeypatch, first_command
 ):
     monkeypatch.chdir(tmp_path)  # The workers stay in the folder where the cluster was started.
-    monkeypatch.setattr("ner_reasoning.inference.runtime.backend.ExportBackend", None)
+    monkeypatch.setattr("ner_reasoning.inference.runtime.export_backend.ExportBackend", None)
     write(tmp_path / "rules.tsv", "always\tTEA\t龙井")
     source = write_jsonl(tmp_path / "in.jsonl", [{"text": "龙井"}])
     outcome = cli(

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import ner_reasoning
 from ner_reasoning import Document, load, read_documents
-from ner_reasoning.inference.decoding.doubts import doubts
+from ner_reasoning.inference.decoding.uncertainty import uncertainties
 from tests.helpers import (
     DEMO,
     INPUTS,
@@ -43,13 +43,17 @@ def test_select_tells_mails_with_one_footer_apart(first_fit):
     assert len(chosen) == 20
 
 
-def test_the_sentences_with_most_doubt_come_with_their_context_and_labels(tmp_path, first_fit):
+def test_the_sentences_with_most_uncertainty_come_with_their_context_and_labels(
+    tmp_path, first_fit
+):
     texts, tagger = demo_texts("english"), load(first_fit / "run")
     ranked = []
     for number, text in enumerate(texts):
         split = tagger.backend.splitter(Document(text))
-        for tokens, doubt in zip(split.sentences, *doubts(tagger.backend, [split]), strict=True):
-            ranked.append((-doubt / (10 + len(tokens)), number, tokens[0][0], tokens[-1][1]))
+        for tokens, uncertainty in zip(
+            split.sentences, *uncertainties(tagger.backend, [split]), strict=True
+        ):
+            ranked.append((-uncertainty / (10 + len(tokens)), number, tokens[0][0], tokens[-1][1]))
 
     file = texts_file(tmp_path / "in.jsonl", texts + texts)
     chosen = ner_reasoning.select(first_fit / "run", file, 4)

@@ -6,7 +6,7 @@ import pytest
 
 from ner_reasoning import Document, export, fit, load
 from ner_reasoning.evaluation.overlaps import choose_label_groups, share_out
-from ner_reasoning.inference.decoding.doubts import disputes
+from ner_reasoning.inference.decoding.uncertainty import disputes
 from ner_reasoning.text.document import Span
 from tests.helpers import assert_same_entities, write_jsonl
 

@@ -96,7 +96,7 @@ def test_the_document_context_equals_a_plain_loop():
 def test_label_noise_relabels_its_share_in_training_only(is_training, share):
     size, single_a, single_z = 4000, 4, 8
     spans = [Span(2 * n, 2 * n + 1, "A") for n in range(1, size + 1)]
-    # A word of its own between the mentions keeps them from being echoes.
+    # A word of its own between the mentions keeps them from being duplicates.
     words = [word for number in range(size + 1) for word in ("w", str(number))]
     layout = layout_of([len(words)], words=words)
     pool = CandidatePool(TAGS.decode(TAGS.encode(spans, len(words))), layout, 20)

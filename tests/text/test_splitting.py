@@ -11,7 +11,7 @@ from ner_reasoning import Document, Entity, read_documents
 from ner_reasoning.corpus.alignment import align
 from ner_reasoning.corpus.formats.records import record_to_document
 from ner_reasoning.text.characters import GAP, INVISIBLE
-from ner_reasoning.text.splitting import LONGEST_SENTENCE, Splitter
+from ner_reasoning.text.splitting import MAX_SENTENCE_TOKENS, Splitter
 from ner_reasoning.text.splitting.varying import varied
 from ner_reasoning.text.splitting.version1 import _english_tokenizer
 from tests.helpers import DEMO, demo_texts
@@ -96,8 +96,8 @@ def test_tokens_hold_all_of_the_text_but_its_gaps_and_read_back(text, language, 
 
 
 def test_an_endless_sentence_is_cut_with_nothing_lost():
-    sentences = Splitter()(Document("好" * (LONGEST_SENTENCE + 5))).sentences
-    assert list(map(len, sentences)) == [LONGEST_SENTENCE, 5]
+    sentences = Splitter()(Document("好" * (MAX_SENTENCE_TOKENS + 5))).sentences
+    assert list(map(len, sentences)) == [MAX_SENTENCE_TOKENS, 5]
 
 
 @pytest.mark.parametrize(

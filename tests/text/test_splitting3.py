@@ -9,8 +9,13 @@ from ner_reasoning.corpus.adapting import adapted
 from ner_reasoning.text.document import Span
 from ner_reasoning.text.errors import DataError
 from ner_reasoning.text.splitting import Splitter
+from ner_reasoning.text.splitting.boundaries import (
+    AFTER_DOUBTFUL_END,
+    APART,
+    IN_WORD,
+    boundaries_of,
+)
 from ner_reasoning.text.splitting.choices import FINER
-from ner_reasoning.text.splitting.joints import AFTER_DOUBTFUL_END, APART, IN_WORD, joints_of
 from ner_reasoning.text.splitting.shapes import MARK, shape_of
 
 SIGNS = {APART: " ", IN_WORD: "+", AFTER_DOUBTFUL_END: " ~"}
@@ -21,8 +26,8 @@ def split(text, language="en", **settings):
     document = Splitter(language, **settings)(Document(text))
     return " / ".join(
         "".join(
-            SIGNS[joint] + text[start:end]
-            for (start, end), joint in zip(sentence, joints_of(text, sentence), strict=True)
+            SIGNS[boundary] + text[start:end]
+            for (start, end), boundary in zip(sentence, boundaries_of(text, sentence), strict=True)
         ).strip()
         for sentence in document.sentences
     )

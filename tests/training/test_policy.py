@@ -7,7 +7,7 @@ from allennlp.commands.train import TrainModel
 from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 
-from ner_reasoning.modules.token_embedders.pass_policy import Choices, PassPolicy
+from ner_reasoning.modules.token_embedders.pass_policy import PassChoices, PassPolicy
 from ner_reasoning.text.document import Span
 from ner_reasoning.training.metrics import sentence_reward
 from tests.helpers import tiny_config, train, write, write_jsonl
@@ -85,6 +85,6 @@ def test_the_reward_is_the_sentences_f1():
 
 
 def test_a_cost_for_each_pass_comes_off_the_reward():
-    choices = Choices(torch.tensor([1, 4]), torch.tensor([-1.0, -2.0]))
+    choices = PassChoices(torch.tensor([1, 4]), torch.tensor([-1.0, -2.0]))
     loss = PassPolicy(2, weight=1, pass_cost=0.1).loss(choices, torch.tensor([1.0, 0.5]))
     assert loss.item() == pytest.approx(1 * 0.9 + 2 * 0.1)

@@ -8,7 +8,7 @@ from ner_reasoning.commands.options import add_force_option, keywords
 from ner_reasoning.corpus.reading import read_documents
 from ner_reasoning.exporter.checking import f1_of
 from ner_reasoning.exporter.contents import readable_text
-from ner_reasoning.exporter.writing import export
+from ner_reasoning.exporter.exporting import export
 from ner_reasoning.inference.runtime.folder import export_files
 
 

@@ -16,8 +16,8 @@ from ner_reasoning.files.pages.paged_file import PagedFile, with_whole_words
 from ner_reasoning.files.pages.painting import Rendering
 from ner_reasoning.files.pdf.flat_page import FlatPage
 from ner_reasoning.files.pdf.glyphs import UNKNOWN, read_glyphs, remove_slanted_text
-from ner_reasoning.files.pdf.layout import in_reading_order
-from ner_reasoning.files.pdf.writing import PdfWriter
+from ner_reasoning.files.pdf.picture_pdf import PdfWriter
+from ner_reasoning.files.pdf.reading_order import in_reading_order
 from ner_reasoning.files.source_file import LeftOut, Refusal
 from ner_reasoning.text.replacements import Replacement
 

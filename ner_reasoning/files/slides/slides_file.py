@@ -17,7 +17,7 @@ from ner_reasoning.files.office.markup import (
     set_text,
 )
 from ner_reasoning.files.office.office_file import OfficeFile
-from ner_reasoning.files.slides.shapes import Sheet, is_placeholder, shapes_of
+from ner_reasoning.files.slides.unseen_shapes import Sheet, is_placeholder, shapes_of
 from ner_reasoning.files.source_file import Refusal
 
 _OFF = ("0", "false")

@@ -1,1 +1,1 @@
-"""From a back end's scores to entities, doubts and explanations, in NumPy."""
+"""From a back end's scores to entities, uncertainties and explanations, in NumPy."""

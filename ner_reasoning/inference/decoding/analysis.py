@@ -1,4 +1,4 @@
-"""What a back end makes of a chunk. Entities, doubts and explanations all come from this."""
+"""What a back end makes of a chunk. Entities, uncertainties and explanations all come from this."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

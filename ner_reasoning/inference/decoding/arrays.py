@@ -39,7 +39,7 @@ def still_running(lengths: np.ndarray) -> list[int]:
 
 
 def group_by_length(
-    lengths: Sequence[int], step_cost: float, call_cost: int, most_tokens: int
+    lengths: Sequence[int], step_cost: float, call_cost: int, max_tokens: int
 ) -> list[list[int]]:
     """Run numbers, longest first. A group ends once its padding costs more than a new one would:
     `step_cost` padded tokens for each of its steps, and `call_cost`.
@@ -48,7 +48,7 @@ def group_by_length(
     width = padding = 0
     for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
         padding += width - lengths[row]
-        is_full = not groups or (len(groups[-1]) + 1) * width > most_tokens
+        is_full = not groups or (len(groups[-1]) + 1) * width > max_tokens
         if is_full or padding > step_cost * lengths[row] + call_cost:
             groups.append([])
             width, padding = lengths[row], 0

@@ -1,4 +1,4 @@
-"""A CRF's best path and its probabilities, in NumPy. modules/decoders/lattice.py trains the same.
+"""Finds a CRF's best path and its probabilities in NumPy, as torch_lattice.py does in training.
 
 `scores` have the shape (tokens, tags), and include those of starting and ending a sentence.
 `transitions` have the shape (from, to). Both are minus infinity where a tag is not allowed.

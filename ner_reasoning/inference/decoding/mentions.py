@@ -7,7 +7,7 @@ import numpy as np
 
 from ner_reasoning.text.document import TokenSpan
 
-_MOST_EVIDENCE = 5
+_MAX_EVIDENCE = 5
 
 
 class Mentions:
@@ -22,13 +22,13 @@ class Mentions:
         self._by_word = {key: np.array(numbers) for key, numbers in by_word.items()}
         self._ranked: dict[tuple[tuple[int, ...], str], list[tuple[TokenSpan, int]]] = {}
 
-    def most_like(self, span: TokenSpan) -> list[TokenSpan]:
+    def similar_to(self, span: TokenSpan) -> list[TokenSpan]:
         """The first few others of the span's label that share most of its words."""
         key = tuple(self._words[span.start : span.end]), span.label
         if key not in self._ranked:
             self._ranked[key] = self._rank(*key)
         apart = [(s, n) for s, n in self._ranked[key] if s.end <= span.start or s.start >= span.end]
-        return [other for other, shared in apart if shared == apart[0][1]][:_MOST_EVIDENCE]
+        return [other for other, shared in apart if shared == apart[0][1]][:_MAX_EVIDENCE]
 
     def _rank(self, name: tuple[int, ...], label: str) -> list[tuple[TokenSpan, int]]:
         found = [self._by_word[word, label] for word in set(name) if (word, label) in self._by_word]
@@ -36,5 +36,5 @@ class Mentions:
             return []
         numbers, shared = np.unique(np.concatenate(found), return_counts=True)
         # As many as the name has tokens may overlap it.
-        best = np.argsort(-shared, kind="stable")[: _MOST_EVIDENCE + len(name)]
+        best = np.argsort(-shared, kind="stable")[: _MAX_EVIDENCE + len(name)]
         return [(self._spans[numbers[place]], shared[place]) for place in best]

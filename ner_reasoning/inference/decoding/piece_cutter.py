@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 
 from ner_reasoning.text.case_and_script import simplified, without_case
 from ner_reasoning.text.characters import normalise_token
-from ner_reasoning.text.splitting.joints import IN_WORD
+from ner_reasoning.text.splitting.boundaries import IN_WORD
 
 # A token's ids. One that is written `~id` is the last piece of the token before, which they share.
 Pieces = tuple[int, ...]
@@ -18,7 +18,7 @@ Pieces = tuple[int, ...]
 _BARE_SPACES = ("▁", "Ġ")
 
 
-class _Piece(NamedTuple):
+class _WordPiece(NamedTuple):
     id: int
     start: int  # in the word, with a space before it
     end: int
@@ -49,13 +49,13 @@ class PieceCutter:
         self._of_token = lru_cache(maxsize=1 << 15)(self._cut_token)
         self._of_word = lru_cache(maxsize=1 << 12)(self._cut_word)
 
-    def __call__(self, tokens: Sequence[str], joints: Sequence[int] = ()) -> list[Pieces]:
+    def __call__(self, tokens: Sequence[str], boundaries: Sequence[int] = ()) -> list[Pieces]:
         """Each token's ids, of which it has at least one."""
         texts = list(map(normalise_token, tokens))
         unknown_case = without_case(texts) if self._restore_case else [False] * len(texts)
         rows = list(map(self._of_token, texts, unknown_case))
-        if self._whole_words and IN_WORD in joints:
-            starts = [place for place, joint in enumerate(joints) if joint != IN_WORD]
+        if self._whole_words and IN_WORD in boundaries:
+            starts = [place for place, boundary in enumerate(boundaries) if boundary != IN_WORD]
             for start, end in pairwise([*starts, len(texts)]):
                 if end - start > 1:
                     rows[start:end] = self._of_word(tuple(texts[start:end]), unknown_case[start])
@@ -76,7 +76,7 @@ class PieceCutter:
             rows.append(tuple(row) or (self._unknown,))
         return rows
 
-    def _cut(self, word: str, has_unknown_case: bool) -> list[_Piece]:
+    def _cut(self, word: str, has_unknown_case: bool) -> list[_WordPiece]:
         word = simplified(word) if self._simplify else word
         if has_unknown_case:
             # A vocabulary is in order of frequency, so it knows "London" and "the" and "NATO".
@@ -88,22 +88,22 @@ class PieceCutter:
         # bert-base-chinese has no capitals, and does not lower them.
         return self._encode(word.lower()) if self._has_unknown(pieces) else pieces
 
-    def _has_unknown(self, pieces: list[_Piece]) -> bool:
+    def _has_unknown(self, pieces: list[_WordPiece]) -> bool:
         return any(piece.id == self._unknown for piece in pieces)
 
-    def _rarity(self, pieces: list[_Piece]) -> tuple[bool, int, int]:
+    def _rarity(self, pieces: list[_WordPiece]) -> tuple[bool, int, int]:
         rank = pieces[0].id if len(pieces) == 1 else 0
         return self._has_unknown(pieces), len(pieces), rank
 
-    def _encode(self, word: str) -> list[_Piece]:
+    def _encode(self, word: str) -> list[_WordPiece]:
         # RoBERTa and its kin know a word by the space before it. U+FFFD and the like have no piece.
         encoded = self._tokenizer.encode(f" {word}", add_special_tokens=False)
         pieces = [
-            _Piece(id, *offsets)
+            _WordPiece(id, *offsets)
             for id, text, offsets in zip(encoded.ids, encoded.tokens, encoded.offsets, strict=True)
             if text not in self._dropped
         ]
-        return pieces or [_Piece(self._unknown, 1, 1 + len(word))]
+        return pieces or [_WordPiece(self._unknown, 1, 1 + len(word))]
 
 
 class StockPieceCutter:
@@ -113,7 +113,7 @@ class StockPieceCutter:
         self._tokenizer = Tokenizer.from_str(tokenizer)
         self._cached = lru_cache(maxsize=1 << 15)(self._cut)
 
-    def __call__(self, tokens: Sequence[str], joints: Sequence[int] = ()) -> list[Pieces]:
+    def __call__(self, tokens: Sequence[str], boundaries: Sequence[int] = ()) -> list[Pieces]:
         return [self._cached(token) or self._cached("_") for token in tokens]
 
     def _cut(self, word: str) -> Pieces:

@@ -10,11 +10,11 @@ from typing import Any, Optional, TypeVar
 from ner_reasoning.inference.decoding.budget import equal_runs, fill_budget
 from ner_reasoning.text.characters import normalise_token
 from ner_reasoning.text.document import Document, Entity, Sentence
+from ner_reasoning.text.splitting.boundaries import boundaries_of
 from ner_reasoning.text.splitting.gaps import gaps_of
-from ner_reasoning.text.splitting.joints import joints_of
 
 # A longer document is cut into equal sections, each with its own pool, which bounds the memory.
-LONGEST_SECTION = 25_000
+MAX_SECTION_TOKENS = 25_000
 # Sections are run together up to this size: beyond it, tensors only outgrow the caches.
 _CHUNK_TOKENS = 16_000
 
@@ -39,15 +39,15 @@ class Section:
         return [[normalise_token(text[s:e]) for s, e in sentence] for sentence in self.sentences]
 
     @cached_property
-    def joints(self) -> list[list[int]]:
-        return [joints_of(self.document.text, sentence) for sentence in self.sentences]
+    def boundaries(self) -> list[list[int]]:
+        return [boundaries_of(self.document.text, sentence) for sentence in self.sentences]
 
     @cached_property
     def gaps(self) -> list[list[int]]:
         return gaps_of(self.document.text, self.sentences)
 
     def as_passages(self, sentences: list[list[T]]) -> list[list[T]]:
-        """Joins the section's `words`, `joints` or `gaps` into what is embedded at once."""
+        """Joins the section's `words`, `boundaries` or `gaps` into what is embedded at once."""
         if self.passage_tokens is None:
             return sentences
         return [list(chain(*run)) for run in equal_runs(sentences, self.passage_tokens)]
@@ -92,6 +92,6 @@ def chunks(
     sections = (
         Section(number, document, run, passage_tokens)
         for number, document in enumerate(documents)
-        for run in equal_runs(document.sentences or [], LONGEST_SECTION)
+        for run in equal_runs(document.sentences or [], MAX_SECTION_TOKENS)
     )
     return fill_budget(sections, len, _CHUNK_TOKENS)

@@ -39,9 +39,9 @@ class Tokens:
         return [words for section in self.sections for words in section.as_passages(section.words)]
 
     @cached_property
-    def joints(self) -> list[list[int]]:
+    def boundaries(self) -> list[list[int]]:
         """By passage."""
-        return [row for section in self.sections for row in section.as_passages(section.joints)]
+        return [row for section in self.sections for row in section.as_passages(section.boundaries)]
 
     @cached_property
     def gaps(self) -> list[list[int]]:

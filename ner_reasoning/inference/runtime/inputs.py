@@ -17,7 +17,7 @@ UNKNOWN = 1  # 0 is the padding
 
 class Input:
     """The NumPy twin of an embedder and its indexer. A subclass gives the `name` under which it is
-    saved, and exporter/inputs.py says which torch classes it stands for.
+    saved, and exporter/embedders.py says which torch classes it stands for.
     """
 
     by_name: ClassVar[dict[str, Any]] = {}
@@ -48,7 +48,7 @@ class WordTable(Input, name="word_table"):
         return self._vectors[ids[places]]
 
 
-class CharacterCnn(Input, name="character_cnn"):
+class ExportCnn(Input, name="character_cnn"):
     """`shares` (window, characters, filters) is what each character adds from each place."""
 
     def __init__(self, characters: Sequence[str], shares: np.ndarray) -> None:
@@ -73,7 +73,7 @@ class PieceTable(Input, name="piece_table"):
         self._cutter, self._vectors = PieceCutter(**cutter), vectors
 
     def __call__(self, tokens: Tokens) -> np.ndarray:
-        rows = map(self._cutter, tokens.passages, tokens.joints)
+        rows = map(self._cutter, tokens.passages, tokens.boundaries)
         words, places = numbered(chain.from_iterable(rows))
         lengths = np.array(list(map(len, words)))
         ids = np.fromiter(chain.from_iterable(words), int)
@@ -81,12 +81,12 @@ class PieceTable(Input, name="piece_table"):
         return mean_of_runs(pieces, lengths)[places]
 
 
-class JointTable(Input, name="joint_table"):
+class BoundaryTable(Input, name="joint_table"):
     def __init__(self, vectors: np.ndarray) -> None:
         self._vectors = vectors
 
     def __call__(self, tokens: Tokens) -> np.ndarray:
-        return self._vectors[np.fromiter(chain.from_iterable(tokens.joints), int)]
+        return self._vectors[np.fromiter(chain.from_iterable(tokens.boundaries), int)]
 
 
 class NameKinds(Input, name="name_kinds"):

@@ -31,10 +31,10 @@ class Transformer(Input, name="transformer"):
         self._before, self._after, self._window = before, after, window
 
     def __call__(self, tokens: Tokens) -> np.ndarray:
-        return np.concatenate(list(map(self._passage, tokens.passages, tokens.joints)))
+        return np.concatenate(list(map(self._passage, tokens.passages, tokens.boundaries)))
 
-    def _passage(self, words: list[str], joints: list[int]) -> np.ndarray:
-        pieces = self._cutter(words, joints)
+    def _passage(self, words: list[str], boundaries: list[int]) -> np.ndarray:
+        pieces = self._cutter(words, boundaries)
         with_shared = np.fromiter(chain.from_iterable(pieces), int)
         is_new = with_shared >= 0
         ids, states = with_shared[is_new].tolist(), []

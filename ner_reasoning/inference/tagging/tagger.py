@@ -86,7 +86,7 @@ class Tagger:
             for batch in batches(documents, lambda document: document.text)
             for document in lowest._find(batch, explain=False)
         ]
-        return [[self._resolve(_at_least(d, threshold)) for d in found] for threshold in thresholds]
+        return [[self._resolve(_cut_at(d, threshold)) for d in found] for threshold in thresholds]
 
     def likely_words(
         self, texts: Sequence[str], labels: Collection[str], min_probability: float
@@ -135,7 +135,7 @@ def _use_name_lists(backend: Backend, settings: Settings) -> list[Name]:
     return list(backend.names.names) if backend.names else []
 
 
-def _at_least(document: Document, threshold: float) -> Document:
+def _cut_at(document: Document, threshold: float) -> Document:
     kept = [entity for entity in document.entities if (entity.confidence or 0) >= threshold]
     return replace(document, entities=kept)
 

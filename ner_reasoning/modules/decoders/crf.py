@@ -10,8 +10,8 @@ from allennlp.common.checks import ConfigurationError
 from ner_reasoning.inference.decoding import lattice
 from ner_reasoning.modules.decoders.constraints import Constraints, with_borders
 from ner_reasoning.modules.decoders.decoder import Decoding, OnePassDecoder, TagDecoder
-from ner_reasoning.modules.decoders.lattice import Posterior, viterbi
 from ner_reasoning.modules.decoders.partial import agreement
+from ner_reasoning.modules.decoders.torch_lattice import TorchPosterior, viterbi
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import Spans, TagSet
 
@@ -99,16 +99,16 @@ class CrfDecoder(OnePassDecoder):
         if self.training and self._margin:
             rivals = rivals.clone()
             rivals[gold > 0, 0] += self._margin
-        loss = self._log_partition(scores, Posterior.of(rivals, allowed[1], layout), layout)
+        loss = self._log_partition(scores, TorchPosterior.of(rivals, allowed[1], layout), layout)
         if (agrees := agreement(gold, self.tag_set, layout)) is None:
             loss = loss - self._path_score(scores, gold, layout)
         else:
-            agreeing = Posterior.of(allowed[0] + agrees, allowed[1], layout)
+            agreeing = TorchPosterior.of(allowed[0] + agrees, allowed[1], layout)
             loss = loss - self._log_partition(scores, agreeing, layout)
         return Decoding(tags, loss.to(self.transitions), confidences)
 
     def _log_partition(
-        self, scores: torch.Tensor, posterior: Posterior, layout: Layout
+        self, scores: torch.Tensor, posterior: TorchPosterior, layout: Layout
     ) -> torch.Tensor:
         """Its gradient is the marginals, so autograd is given those and skips the loop."""
         expected = (scores.double() * posterior.tag_marginals()).sum()

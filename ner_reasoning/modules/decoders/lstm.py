@@ -7,7 +7,7 @@ import torch
 from ner_reasoning.modules.decoders.constraints import Constraints, with_borders
 from ner_reasoning.modules.decoders.decoder import Decoding, OnePassDecoder, TagDecoder
 from ner_reasoning.modules.decoders.feedback_loop import run_feedback_loop
-from ner_reasoning.modules.decoders.lattice import viterbi
+from ner_reasoning.modules.decoders.torch_lattice import viterbi
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import Spans, TagSet
 

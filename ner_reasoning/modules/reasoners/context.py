@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from ner_reasoning.inference.decoding.echoes import Echoes
+from ner_reasoning.inference.decoding.duplicates import Duplicates
 from ner_reasoning.modules.layout import Layout
 
 
@@ -11,7 +11,7 @@ class DocumentContext(torch.nn.Module):
     """A hidden layer over a token's encoding, the mean encoding of its word's other occurrences,
     that of its document's other tokens, and what the pool says of it.
 
-    A pooled label is all or nothing. The encodings keep the first pass's doubts, and the
+    A pooled label is all or nothing. The encodings keep the first pass's uncertainty, and the
     document's topic.
     """
 
@@ -21,12 +21,12 @@ class DocumentContext(torch.nn.Module):
         self.from_pooled = torch.nn.Linear(pooled_dim, hidden_size, bias=False)
 
     def forward(
-        self, encoded: torch.Tensor, pooled: torch.Tensor, echoes: Echoes, layout: Layout
+        self, encoded: torch.Tensor, pooled: torch.Tensor, duplicates: Duplicates, layout: Layout
     ) -> torch.Tensor:
         """Shape: (tokens, hidden_size)."""
         itself, as_same_word, as_neighbour = self.from_encoded(encoded).chunk(3, dim=1)
-        originals = torch.from_numpy(echoes.originals).to(encoded.device)
-        others = _mean_of_others(as_same_word, echoes.words).index_select(0, originals)
+        originals = torch.from_numpy(duplicates.originals).to(encoded.device)
+        others = _mean_of_others(as_same_word, duplicates.words).index_select(0, originals)
         others = others + _mean_of_others(as_neighbour, layout.documents)
         return (itself + others + self.from_pooled(pooled)).relu().to(pooled)
 

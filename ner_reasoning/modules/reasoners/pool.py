@@ -86,6 +86,6 @@ def aspect_products(tokens: torch.Tensor, aspects: torch.Tensor) -> torch.Tensor
     return (aspects.permute(1, 2, 0, 3) @ queries).flatten(0, 1)
 
 
-def _spread(start: int, end: int, most: int) -> list[int]:
-    count = min(end - start, most)
+def _spread(start: int, end: int, max_count: int) -> list[int]:
+    count = min(end - start, max_count)
     return [start + number * (end - start) // count for number in range(count)]

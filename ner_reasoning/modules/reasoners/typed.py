@@ -7,7 +7,7 @@ import torch
 from allennlp.common.checks import ConfigurationError
 
 from ner_reasoning.corpus.alignment import keep_longest
-from ner_reasoning.inference.decoding.echoes import Echoes
+from ner_reasoning.inference.decoding.duplicates import Duplicates
 from ner_reasoning.inference.decoding.recurrence import count_recurrences, word_numbers
 from ner_reasoning.modules.reasoners.context import DocumentContext
 from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
@@ -63,8 +63,10 @@ class TypedReasoner(Reasoner):
         if self.training and self._label_noise:
             pool = self._corrupted(pool)
         layout, spans = pool.layout, self.tag_set.listed(pool.all_spans)
-        echoes = Echoes.of(word_numbers(layout.words, layout.documents), spans, layout.lengths)
-        words, pool = echoes.words, self._pool_of(echoes.without(spans), pool)
+        duplicates = Duplicates.of(
+            word_numbers(layout.words, layout.documents), spans, layout.lengths
+        )
+        words, pool = duplicates.words, self._pool_of(duplicates.without(spans), pool)
         text, cosines = self._consult(encoded, words, pool, with_itself=False)
         if layout.known_names:
             # A known name was not guessed from its own tokens, so it may speak for them too.
@@ -73,11 +75,11 @@ class TypedReasoner(Reasoner):
             known_text, known_cosines = self._consult(encoded, words, known, with_itself=True)
             text[:, 1:] += known_text[:, 1:]  # all but the count of O
             cosines = torch.maximum(cosines, known_cosines)
-        originals = torch.from_numpy(echoes.originals).to(encoded.device)
+        originals = torch.from_numpy(duplicates.originals).to(encoded.device)
         pooled = torch.cat([text.log1p(), cosines], dim=1).index_select(0, originals)
         if self.context is None:
             return pooled
-        return torch.cat([pooled, self.context(encoded, pooled, echoes, layout)], dim=1)
+        return torch.cat([pooled, self.context(encoded, pooled, duplicates, layout)], dim=1)
 
     def evidence(
         self, encoded: torch.Tensor, pool: CandidatePool, span: TokenSpan
@@ -85,7 +87,7 @@ class TypedReasoner(Reasoner):
         """The mentions of the span's label that share most of its text or, if none does, are
         most like it.
         """
-        if (alike := pool.mentions(self.tag_set).most_like(span)) or not self.cosines:
+        if (alike := pool.mentions(self.tag_set).similar_to(span)) or not self.cosines:
             return alike
         others = pool.others(pool.spans, span)
         others = Spans(*(c[others.labels == self.tag_set.labels.index(span.label)] for c in others))

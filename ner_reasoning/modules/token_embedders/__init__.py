@@ -1,10 +1,10 @@
 """From indexed tokens to vectors."""
 
 from ner_reasoning.modules.token_embedders import (  # noqa: F401
+    boundary_embedder,
     character_cnn,
-    joints,
     lexicon_memory,
-    name_list,
+    name_embedder,
     piece_vectors,
     pretrained_encoder,
     shaped_encoder,

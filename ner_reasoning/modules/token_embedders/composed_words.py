@@ -2,7 +2,7 @@
 
 import torch
 
-_LONGEST = 8
+_MAX_LENGTH = 8
 
 
 class ComposedWords(torch.nn.Module):
@@ -15,7 +15,7 @@ class ComposedWords(torch.nn.Module):
     def __init__(self, token_dim: int, word_dim: int) -> None:
         super().__init__()
         self.projection = torch.nn.Linear(token_dim, 3 * word_dim)
-        self.lengths = torch.nn.Embedding(_LONGEST, word_dim)
+        self.lengths = torch.nn.Embedding(_MAX_LENGTH, word_dim)
         torch.nn.init.normal_(self.lengths.weight, std=0.3)
 
     def forward(
@@ -28,4 +28,4 @@ class ComposedWords(torch.nn.Module):
         members += torch.arange(len(members), device=members.device)
         mean = torch.nn.functional.embedding_bag(members, as_any.contiguous(), offsets, mode="mean")
         ends = as_first.index_select(0, starts) + as_last.index_select(0, starts + lengths - 1)
-        return (ends + mean + self.lengths(lengths.clamp(max=_LONGEST) - 1)).tanh()
+        return (ends + mean + self.lengths(lengths.clamp(max=_MAX_LENGTH) - 1)).tanh()

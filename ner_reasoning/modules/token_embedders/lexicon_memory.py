@@ -11,7 +11,7 @@ from allennlp.modules import TokenEmbedder
 from allennlp.nn.util import min_value_of_dtype
 
 from ner_reasoning.modules.token_embedders.composed_words import ComposedWords
-from ner_reasoning.modules.token_embedders.pass_policy import Choices, PassPolicy
+from ner_reasoning.modules.token_embedders.pass_policy import PassChoices, PassPolicy
 from ner_reasoning.modules.token_embedders.word_vectors import WordVectors
 
 
@@ -28,7 +28,7 @@ class MemoryTrace(NamedTuple):
     """What a memory did on a batch. The last two have a row for each (token, word) pair."""
 
     memory: "LexiconMemory"
-    choices: Choices  # with no policy, the fixed number of passes
+    choices: PassChoices  # with no policy, the fixed number of passes
     pairs: torch.Tensor  # shape: (pairs, 4); sentence, token, the word's first token, its length
     attention: torch.Tensor  # shape: (pairs, passes), including those past the sentence's last
 
@@ -130,7 +130,7 @@ class LexiconMemory(TokenEmbedder):
 
         if self.policy is None:
             fixed = tokens.new_full((len(tokens),), self.passes)
-            choices = Choices(fixed, flat.new_zeros(len(tokens)))
+            choices = PassChoices(fixed, flat.new_zeros(len(tokens)))
         else:
             choices = self.policy(embedded, tokens != 0)
         token_passes = choices.passes.repeat_interleave(tokens.size(1))[:, None]

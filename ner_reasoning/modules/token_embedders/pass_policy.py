@@ -9,7 +9,7 @@ from allennlp.common.checks import ConfigurationError
 _BASELINE_DECAY = 0.95
 
 
-class Choices(NamedTuple):
+class PassChoices(NamedTuple):
     """Each tensor has the shape (sentences,)."""
 
     passes: torch.Tensor
@@ -47,7 +47,7 @@ class PassPolicy(torch.nn.Module, FromParams):
         self.register_buffer("mean_reward", torch.zeros(()))
         self.is_pretraining = False
 
-    def forward(self, embedded: torch.Tensor, mask: torch.Tensor) -> Choices:
+    def forward(self, embedded: torch.Tensor, mask: torch.Tensor) -> PassChoices:
         """From the embedded characters (batch, width, dim)."""
         # Eq. 5. Detached, since the policy gradient trains W_p and b_p alone.
         state = embedded.detach().masked_fill(~mask[:, :, None], float("-inf")).amax(1)
@@ -59,9 +59,9 @@ class PassPolicy(torch.nn.Module, FromParams):
         else:
             actions = torch.multinomial(log_probabilities.exp(), 1).squeeze(1)
         chosen = log_probabilities.gather(1, actions[:, None]).squeeze(1)
-        return Choices(actions + 1, chosen)
+        return PassChoices(actions + 1, chosen)
 
-    def loss(self, choices: Choices, rewards: torch.Tensor) -> torch.Tensor:
+    def loss(self, choices: PassChoices, rewards: torch.Tensor) -> torch.Tensor:
         """Minus lambda times eq. 7. While pre-training it is zero, but still in the graph, as
         DistributedDataParallel needs.
         """

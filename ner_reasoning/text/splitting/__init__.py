@@ -15,7 +15,7 @@ from ner_reasoning.text.splitting.choices import FINER, Choices
 _VERSIONS = {1: version1, 2: version2, 3: version3}
 LATEST_RULES = max(_VERSIONS)
 # A longer run with no sentence end is cut, which bounds the memory that one sentence needs.
-LONGEST_SENTENCE = 10_000
+MAX_SENTENCE_TOKENS = 10_000
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Splitter:
 
 def _bounded(sentences: list[Sentence]) -> list[Sentence]:
     return [
-        sentence[start : start + LONGEST_SENTENCE]
+        sentence[start : start + MAX_SENTENCE_TOKENS]
         for sentence in sentences
-        for start in range(0, len(sentence), LONGEST_SENTENCE)
+        for start in range(0, len(sentence), MAX_SENTENCE_TOKENS)
     ]

@@ -9,7 +9,7 @@ from ner_reasoning.text.document import Document, Sentence
 from ner_reasoning.text.splitting import Splitter
 
 _MISSED_ENDS, _FALSE_ENDS, _GIVEN_TOKENS = 0.3, 0.05, 0.25
-_LONGEST_RUN = 80  # tokens; an LSTM takes a step for each, however few sentences run beside them
+_MAX_RUN = 80  # tokens; an LSTM takes a step for each, however few sentences run beside them
 # Most tokenizers part these from a word, and keep other marks in it.
 _APART = frozenset([*',;:!?"()[]“”…', "'s", "’s"])
 
@@ -28,7 +28,7 @@ def varied(document: Document, splitter: Splitter) -> Document:
             text = document.text
             tokens = _characters(tokens) if by_character else _compounds(text, tokens, borders)
         cut = chance.randrange(len(tokens))
-        is_short = bool(sentences) and len(sentences[-1]) + len(tokens) <= _LONGEST_RUN
+        is_short = bool(sentences) and len(sentences[-1]) + len(tokens) <= _MAX_RUN
         if chance.random() < _MISSED_ENDS and is_short:
             sentences[-1] = sentences[-1] + tokens
         elif chance.random() < _FALSE_ENDS and cut and tokens[cut][0] not in inside:

@@ -10,9 +10,9 @@ from ner_reasoning.text.errors import DataError
 from ner_reasoning.text.splitting.choices import Choices
 
 # spaCy's affix rules are quadratic in a chunk's length, so longer chunks get a plain split.
-_LONGEST_CHUNK = 256
+_MAX_CHUNK = 256
 # spaCy never forgets a string; a new tokenizer at this size keeps memory flat on a stream.
-_MOST_STRINGS = 50_000
+_MAX_STRINGS = 50_000
 
 _NEWLINE = "(?:\r\n|\r(?!\n)|[\n\x0b\x0c\x85\u2028])"
 _BLANK_LINE = f"\u2029|{_NEWLINE}[^\\S\r\n\x0b\x0c\x85\u2028]*{_NEWLINE}"
@@ -66,10 +66,10 @@ def _split_chunk(chunk: str) -> tuple[list[Offsets], bool]:
     """The tokens of a run of non-space characters, and whether a sentence ends with it."""
     if chunk.isascii() and chunk.isalpha() and chunk not in _english_tokenizer().rules:
         return [(0, len(chunk))], False  # most words; only an exception would split one
-    if len(chunk) > _LONGEST_CHUNK:
+    if len(chunk) > _MAX_CHUNK:
         tokens = [match.span() for match in re.finditer(r"\w+|\W", chunk)]
     else:
-        if len(_english_tokenizer().vocab.strings) > _MOST_STRINGS:
+        if len(_english_tokenizer().vocab.strings) > _MAX_STRINGS:
             _english_tokenizer.cache_clear()
         # spaCy takes a combining accent for no letter, so each stands as the letter before it.
         letters = _ACCENTED.sub(lambda match: match[0][0] * len(match[0]), chunk)

@@ -58,7 +58,7 @@ _OTHERS = """al approx apr aug cf dec etc feb fig figs jan jul jun nos nov oct p
 _ABBREVIATIONS = frozenset(f"{_TITLES} {_FIRMS} {_PLACES} {_OTHERS}".split())
 
 # A word this short may be an abbreviation that we do not know, unless it also stands with no stop.
-_LONGEST_ABBREVIATION = 5
+_MAX_ABBREVIATION = 5
 
 _CLOSERS = "\"'”’»)\\]}）」』】》〉"
 _CHINESE_STOP = re.compile(f"[。｡！？!?][。｡！？!?{_CLOSERS}]*")
@@ -132,6 +132,6 @@ def _english_stops(text: str, abbreviations: frozenset[str]) -> Iterator[Stop]:
             is_end = is_opening and not is_initial
             is_attached = not is_end and (is_spaced or word[0].isupper())
         else:
-            is_short = word[:1].isupper() and len(word) <= _LONGEST_ABBREVIATION
+            is_short = word[:1].isupper() and len(word) <= _MAX_ABBREVIATION
             is_end = is_opening or bool(match["closers"]) or not is_short or word in stopless()
         yield Stop(start, match.end(), is_attached, is_end and is_spaced)

@@ -21,7 +21,7 @@ _STOP = re.compile("[a-z]{4}[.!?](\\s|$)|[。，！？]")
 _FULL = 0.85
 # Lines this long are prose, even with no other sign of it.
 _PROSE_WIDTH = 60
-_LEAST_WIDTH = 25
+_MIN_WIDTH = 25
 
 
 def hard_breaks(text: str, all_are_hard: bool, by_character: bool) -> Iterator[int]:
@@ -43,7 +43,7 @@ def _wraps(lines: list[str], by_character: bool) -> list[bool]:
     pairs = [(line, after.lstrip("> \t\u3000")) for line, after in pairwise(lines)]
     has_stop = any(map(_STOP.search, lines))
     # Short lines with no stop are a list, in whatever case they start.
-    is_long = has_stop or width >= _LEAST_WIDTH
+    is_long = has_stop or width >= _MIN_WIDTH
     goes_on = [not by_character and _goes_on(*pair, is_long) for pair in pairs]
     is_prose = has_stop or width >= _PROSE_WIDTH or any(goes_on)
 

@@ -1,7 +1,7 @@
 """Splitting 3: tokens at each change of kind, and sentences that only a sure end closes.
 
 A border too many costs a model little, and one too few hides a name. An end too many walls a name
-in, and one too few is left to the model, which is told of it (see joints.py).
+in, and one too few is left to the model, which is told of it (see boundaries.py).
 Models keep these rules, so never change what they give.
 """
 
@@ -58,7 +58,7 @@ _PROSE = re.compile(
 # In a proportional font, full lines differ this much in their number of characters.
 _FULL = 0.85
 # A narrower paragraph is a list or a table, and so is a wider one with no stop, up to the second.
-_LEAST_WIDTH, _LEAST_STOPLESS_WIDTH = 20, 60
+_MIN_WIDTH, _MIN_STOPLESS_WIDTH = 20, 60
 
 
 def split(text: str, choices: Choices) -> list[Sentence]:
@@ -108,8 +108,8 @@ def _may_be_shortened(word: str, choices: Choices) -> bool:
     if word.isdigit():
         return len(word) <= _SHORT_NUMBER
     letters = len(unicodedata.normalize("NFD", word))  # a Hangul syllable holds two or three
-    most = _SHORT_CAPITALISED_WORD if word[0].isupper() else _SHORT_WORD
-    return letters <= most or word.lower() in choices.abbreviations
+    max_letters = _SHORT_CAPITALISED_WORD if word[0].isupper() else _SHORT_WORD
+    return letters <= max_letters or word.lower() in choices.abbreviations
 
 
 def _sure_breaks(text: str, shape: str, choices: Choices) -> Iterator[int]:
@@ -123,8 +123,8 @@ def _sure_breaks(text: str, shape: str, choices: Choices) -> Iterator[int]:
             if "lines" not in choices.finer and len(paragraph) > 1:
                 lines = [text[slice(*each.span(1))].rstrip() for each in paragraph]
                 has_stop = bool(_PROSE.search(shape, paragraph[0].start(), line.end()))
-                doubts = _may_be_wrapped(lines, has_stop, choices.by_character)
-                breaks = zip(paragraph, doubts, strict=False)
+                may_be_wrapped = _may_be_wrapped(lines, has_stop, choices.by_character)
+                breaks = zip(paragraph, may_be_wrapped, strict=False)
                 yield from (each.end(1) for each, is_doubtful in breaks if not is_doubtful)
             yield line.end(1)
             paragraph = []
@@ -136,12 +136,12 @@ def _may_be_wrapped(lines: list[str], has_stop: bool, by_character: bool) -> Ite
     wrappable = [line for line in lines if by_character or " " in line.strip()]
     width = max(map(len, wrappable or lines))
     columns = 2 * width if by_character else width
-    is_prose = columns >= (_LEAST_WIDTH if has_stop else _LEAST_STOPLESS_WIDTH)
+    is_prose = columns >= (_MIN_WIDTH if has_stop else _MIN_STOPLESS_WIDTH)
     for line, after in pairwise(lines):
         after = after.lstrip("> \t\u3000")
         last, first = line.rpartition(" ")[2], after.partition(" ")[0]
         needed = 2 if by_character else 1 + len(first)
         is_full = is_prose and len(line) + needed > _FULL * width
         ends_in_particle = last.islower() and last.isalpha() and len(last) < _SHORT_WORD
-        goes_on = ends_in_particle or (first.islower() and (has_stop or width >= _LEAST_WIDTH))
+        goes_on = ends_in_particle or (first.islower() and (has_stop or width >= _MIN_WIDTH))
         yield (is_full or goes_on) and not _LIST_ITEM.match(after)

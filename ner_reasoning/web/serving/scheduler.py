@@ -36,7 +36,7 @@ class QueueFull(Exception):
 
 
 @dataclass(eq=False)
-class _Job:
+class _QueuedJob:
     documents: Sequence[Document]
     task: Task
     size: int
@@ -51,10 +51,10 @@ class _Worker(NamedTuple):
 
 @dataclass
 class _Queue:
-    waiting: deque[_Job] = field(default_factory=deque)
+    waiting: deque[_QueuedJob] = field(default_factory=deque)
     busy_workers: int = 0
 
-    def take_batch(self, room: int) -> list[_Job]:
+    def take_batch(self, room: int) -> list[_QueuedJob]:
         """Takes the first job, and those after it that fit. No job waits to fill a batch."""
         jobs = [self.waiting.popleft()]
         room -= jobs[0].size
@@ -86,7 +86,7 @@ class Scheduler:
         if len(queue.waiting) >= self._max_waiting or self._held_bytes > _MAX_HELD_BYTES:
             raise QueueFull
         # A long list takes turns with other requests, and still uses every core if it is alone.
-        pending: deque[_Job] = deque()
+        pending: deque[_QueuedJob] = deque()
         rows: list[str] = []
         self._held_bytes += size
         try:
@@ -115,9 +115,9 @@ class Scheduler:
                     os.kill(worker.process_id, signal.SIGKILL)
             worker.executor.shutdown()
 
-    def _add(self, queue: _Queue, documents: Sequence[Document], task: Task) -> _Job:
+    def _add(self, queue: _Queue, documents: Sequence[Document], task: Task) -> _QueuedJob:
         rows = asyncio.get_running_loop().create_future()
-        job = _Job(documents, task, sum(map(_size, documents)), rows)
+        job = _QueuedJob(documents, task, sum(map(_size, documents)), rows)
         queue.waiting.append(job)
         self._start()
         return job
@@ -137,13 +137,13 @@ class Scheduler:
             self._start()
 
 
-async def _first_rows(pending: deque[_Job]) -> list[str]:
+async def _first_rows(pending: deque[_QueuedJob]) -> list[str]:
     rows = await pending[0].rows
     pending.popleft()
     return rows
 
 
-async def _run(worker: _Worker, jobs: list[_Job]) -> None:
+async def _run(worker: _Worker, jobs: list[_QueuedJob]) -> None:
     documents = [document for job in jobs for document in job.documents]
     try:
         running = worker.executor.submit(worker.answer, documents, jobs[0].task)

@@ -1,4 +1,4 @@
-"""Calibration and doubts, on a back end whose probabilities are known."""
+"""Calibration and uncertainty, on a back end whose probabilities are known."""
 
 from dataclasses import replace
 
@@ -7,10 +7,10 @@ import pytest
 
 from ner_reasoning.inference.decoding.analysis import Analysis, Decoded
 from ner_reasoning.inference.decoding.calibration import best_temperature, temperature_losses
-from ner_reasoning.inference.decoding.doubts import disputes, doubts
 from ner_reasoning.inference.decoding.lattice import Posterior
 from ner_reasoning.inference.decoding.sections import chunks
 from ner_reasoning.inference.decoding.tokens import Tokens
+from ner_reasoning.inference.decoding.uncertainty import disputes, uncertainties
 from ner_reasoning.text.document import Document, Span, TokenSpan
 
 
@@ -52,9 +52,9 @@ def test_a_few_lucky_entities_and_partly_marked_ones_do_not_set_the_temperature(
     assert 1.5 < best_temperature(temperature_losses(Odds(), [lucky, unmarked])) < 2
 
 
-def test_doubt_is_the_expected_number_of_wrong_tags_and_half_of_the_changed_ones():
+def test_uncertainty_is_the_expected_number_of_wrong_tags_and_half_of_the_changed_ones():
     documents = [document_of(np.log([1 / 3, 1 / 9])), document_of([]), document_of(np.log([4]))]
-    totals = list(map(sum, doubts(Odds(), documents)))
+    totals = list(map(sum, uncertainties(Odds(), documents)))
     assert totals == pytest.approx([0.25 + 0.1, 0, 0.2 + 0.5], abs=1e-5)
 
 

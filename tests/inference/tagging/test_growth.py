@@ -31,7 +31,7 @@ def test_a_name_is_ranked_once_however_often_it_recurs(monkeypatch):
     mentions, calls = Mentions(spans, np.zeros(1000, dtype=int)), []
     rank = mentions._rank
     monkeypatch.setattr(mentions, "_rank", lambda *key: calls.append(key) or rank(*key))
-    evidence = list(map(mentions.most_like, spans))
+    evidence = list(map(mentions.similar_to, spans))
     assert len(calls) == 1
     assert (evidence[2], evidence[999]) == (spans[:2] + spans[3:6], spans[:5])
 

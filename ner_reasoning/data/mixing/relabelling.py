@@ -43,7 +43,7 @@ class Trim(Transform):
 
 
 @Transform.register("mark")
-class Mark(Transform):
+class MarkPattern(Transform):
     """Marks each match of `pattern` that no entity overlaps."""
 
     def __init__(self, label: str, pattern: str) -> None:

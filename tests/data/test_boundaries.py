@@ -1,4 +1,4 @@
-"""What a model is told of the splitting: its joints, and the pieces of whole words."""
+"""What a model is told of the splitting: its boundaries, and the pieces of whole words."""
 
 import pytest
 import torch
@@ -6,13 +6,13 @@ import transformers
 from allennlp.data import Batch, Vocabulary
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from ner_reasoning.data.joint_indexer import JointIndexer
+from ner_reasoning.data.boundary_indexer import BoundaryIndexer
 from ner_reasoning.data.piece_indexer import PieceIndexer
 from ner_reasoning.data.reader import NerDocumentsReader
 from ner_reasoning.inference.decoding.piece_cutter import PieceCutter
-from ner_reasoning.modules.token_embedders.joints import JointEmbedder
+from ner_reasoning.modules.token_embedders.boundary_embedder import BoundaryEmbedder
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder
-from ner_reasoning.text.splitting.joints import AFTER_DOUBTFUL_END, APART, IN_WORD, JOINTS
+from ner_reasoning.text.splitting.boundaries import AFTER_DOUBTFUL_END, APART, BOUNDARIES, IN_WORD
 from tests.helpers import write_jsonl
 
 PIECES = ["<unk>", "▁", "▁한도", "윤은", "▁250", "mg", ",", "▁한", "도", "윤", "은"]
@@ -38,25 +38,27 @@ def sentence_pieces(**settings):
 
 
 @pytest.mark.parametrize("unit", ["document", "sentence"])
-def test_the_joints_reach_a_model(tmp_path, unit):
-    _, tensors = indexed(tmp_path, "Dr. Li took 250mg", JointIndexer(), unit=unit)
+def test_the_boundaries_reach_a_model(tmp_path, unit):
+    _, tensors = indexed(tmp_path, "Dr. Li took 250mg", BoundaryIndexer(), unit=unit)
     expected = [APART, APART, AFTER_DOUBTFUL_END, APART, APART, IN_WORD]
-    assert tensors["joints"].tolist() == [expected]
+    assert tensors["boundaries"].tolist() == [expected]
 
 
-def test_joints_are_drawn_at_random_only_in_training():
-    embedder, joints = JointEmbedder(noise=0.3), torch.full((1, 3000), APART)
-    is_drawn = (embedder(joints)[0, :, None] == embedder.vectors.weight[list(JOINTS)]).all(-1)
+def test_boundaries_are_drawn_at_random_only_in_training():
+    embedder, boundaries = BoundaryEmbedder(noise=0.3), torch.full((1, 3000), APART)
+    is_drawn = (embedder(boundaries)[0, :, None] == embedder.vectors.weight[list(BOUNDARIES)]).all(
+        -1
+    )
     assert is_drawn.float().mean(0).tolist() == pytest.approx([0.8, 0.1, 0.1], abs=0.03)
-    assert torch.equal(embedder.eval()(joints), embedder.vectors(joints))
+    assert torch.equal(embedder.eval()(boundaries), embedder.vectors(boundaries))
 
 
 def test_tokens_share_the_pieces_of_their_word_and_get_no_bare_space():
     tokens = [*"한도윤은", "250", "mg", ","]
-    joints = [APART, IN_WORD, IN_WORD, IN_WORD, APART, IN_WORD, APART]
+    boundaries = [APART, IN_WORD, IN_WORD, IN_WORD, APART, IN_WORD, APART]
     new = sentence_pieces(whole_words=True, keep_bare_spaces=False)
-    assert new(tokens, joints) == [(2,), (~2,), (3,), (~3,), (4,), (5,), (6,)]
-    assert sentence_pieces()(tokens, joints) == [
+    assert new(tokens, boundaries) == [(2,), (~2,), (3,), (~3,), (4,), (5,), (6,)]
+    assert sentence_pieces()(tokens, boundaries) == [
         (7,),
         (1, 8),
         (1, 9),

@@ -11,12 +11,12 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from ner_reasoning.exporter.checking import Agreement, Check, check_texts
+from ner_reasoning.exporter.embedders import Description
 from ner_reasoning.exporter.graphs import halved
-from ner_reasoning.exporter.inputs import Description
 from ner_reasoning.exporter.model import describe
 from ner_reasoning.exporter.quantising import quantised
 from ner_reasoning.files.saving import check_output
-from ner_reasoning.inference.runtime.backend import ExportBackend
+from ner_reasoning.inference.runtime.export_backend import ExportBackend
 from ner_reasoning.inference.runtime.folder import copy_export, is_export, write_export
 from ner_reasoning.loading import archive_backend
 from ner_reasoning.predictors.model_backend import ModelBackend

@@ -15,7 +15,7 @@ _ACROSS, _DOWN = 0, 1
 
 
 @dataclass
-class _Run:
+class _GlyphRun:
     """Characters that follow each other on a line, with no wide gap."""
 
     glyphs: list[Glyph]
@@ -30,7 +30,7 @@ class _Run:
         return max(rect[0] - right, left - rect[2]) / min(heights)
 
 
-_Block = list[_Run]  # The lines of a paragraph or a cell.
+_Block = list[_GlyphRun]  # The lines of a paragraph or a cell.
 
 
 def in_reading_order(glyphs: list[Glyph], is_form: bool) -> list[Glyph]:
@@ -47,15 +47,15 @@ def in_reading_order(glyphs: list[Glyph], is_form: bool) -> list[Glyph]:
     return ordered[1:]
 
 
-def _runs(glyphs: list[Glyph]) -> list[_Run]:
-    runs: list[_Run] = []
+def _runs(glyphs: list[Glyph]) -> list[_GlyphRun]:
+    runs: list[_GlyphRun] = []
     follows_space = False
     for glyph in glyphs:
         if glyph.character != " ":
             rect = _levelled(glyph)
             is_parallel = runs and runs[-1].glyphs[0].angle == glyph.angle
             if (gap := runs[-1].gap_to(rect) if is_parallel else math.inf) > 1:
-                runs.append(_Run([glyph], rect))
+                runs.append(_GlyphRun([glyph], rect))
             else:
                 runs[-1].glyphs += [Glyph(" "), glyph] if follows_space or gap > 0.6 else [glyph]
                 runs[-1].rect = enclosing([runs[-1].rect, rect])
@@ -71,7 +71,7 @@ def _levelled(glyph: Glyph) -> Rect:
     return enclosing([(round(x * cos - y * sin), round(x * sin + y * cos)) * 2 for x, y in corners])
 
 
-def _blocks(runs: list[_Run], is_form: bool) -> list[_Block]:
+def _blocks(runs: list[_GlyphRun], is_form: bool) -> list[_Block]:
     """Joins lines that were written one after the other, and stand one below the other."""
     blocks = [runs[:1]]
     for above, run in pairwise(runs):

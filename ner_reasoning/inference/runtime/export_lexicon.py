@@ -15,7 +15,7 @@ from ner_reasoning.names.word_lists import read_vectors
 from ner_reasoning.text.errors import PathOrStr
 
 
-class LexiconMemory(Input, name="lexicon_memory"):
+class ExportLexicon(Input, name="lexicon_memory"):
     """The words have `vectors`, or else are composed by `projection` and `by_length`."""
 
     def __init__(

@@ -13,7 +13,7 @@ from allennlp.data.token_indexers import (
 )
 from allennlp.modules.token_embedders import Embedding, PretrainedTransformerMismatchedEmbedder
 
-from ner_reasoning.data.joint_indexer import JointIndexer
+from ner_reasoning.data.boundary_indexer import BoundaryIndexer
 from ner_reasoning.data.lexicon_indexer import LexiconIndexer
 from ner_reasoning.data.name_indexer import NameIndexer, name_types
 from ner_reasoning.data.piece_indexer import PieceIndexer
@@ -23,12 +23,12 @@ from ner_reasoning.data.simplified_indexer import SimplifiedIdIndexer
 from ner_reasoning.exporter.bert_graph import bert_graph
 from ner_reasoning.exporter.components import array, linear, name_of, refusal
 from ner_reasoning.exporter.graphs import transformer_graph
-from ner_reasoning.inference.runtime import inputs, lexicon_memory, shaped_bert, transformer
+from ner_reasoning.inference.runtime import export_lexicon, inputs, shaped_bert, transformer
+from ner_reasoning.modules.token_embedders.boundary_embedder import BoundaryEmbedder
 from ner_reasoning.modules.token_embedders.character_cnn import CharacterCnn
 from ner_reasoning.modules.token_embedders.composed_words import ComposedWords
-from ner_reasoning.modules.token_embedders.joints import JointEmbedder
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory
-from ner_reasoning.modules.token_embedders.name_list import NameListEmbedder
+from ner_reasoning.modules.token_embedders.name_embedder import NameListEmbedder
 from ner_reasoning.modules.token_embedders.piece_vectors import PieceVectors
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder
 from ner_reasoning.modules.token_embedders.shaped_encoder import ShapedEncoder
@@ -78,7 +78,7 @@ def _word_table(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     return _table(embedder, vocab, indexer.namespace, forms)
 
 
-@exports(CharacterCnn, TokenCharactersIndexer, inputs.CharacterCnn)
+@exports(CharacterCnn, TokenCharactersIndexer, inputs.ExportCnn)
 def _character_cnn(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     characters, filters = embedder.embedding.weight, embedder.filters
     by_place = filters.weight.split(characters.size(1), dim=1)
@@ -97,7 +97,7 @@ def _name_kinds(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     }
 
 
-@exports(LexiconMemory, LexiconIndexer, lexicon_memory.LexiconMemory)
+@exports(LexiconMemory, LexiconIndexer, export_lexicon.ExportLexicon)
 def _lexicon_memory(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     if embedder.policy is not None:
         raise refusal("the `policy` of `lexicon_memory`")
@@ -120,8 +120,8 @@ def _lexicon_memory(embedder: Any, indexer: Any, vocab: Vocabulary) -> Descripti
     }
 
 
-@exports(JointEmbedder, JointIndexer, inputs.JointTable)
-def _joint_table(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
+@exports(BoundaryEmbedder, BoundaryIndexer, inputs.BoundaryTable)
+def _boundary_table(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     return {"vectors": array(embedder.vectors.weight)}
 
 

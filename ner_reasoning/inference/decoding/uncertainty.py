@@ -22,7 +22,7 @@ class Dispute(NamedTuple):
     mistake: Mistake
 
 
-def doubts(backend: Analyser, documents: Sequence[Document]) -> list[list[float]]:
+def uncertainties(backend: Analyser, documents: Sequence[Document]) -> list[list[float]]:
     """For each sentence of each document, how many wrong tags the model expects, O among them,
     plus a share of those on which the passes disagree.
     """

@@ -10,7 +10,7 @@ import numpy as np
 from ner_reasoning.corpus.alignment import keep_longest
 from ner_reasoning.inference.decoding.analysis import Decoded
 from ner_reasoning.inference.decoding.arrays import reduce_runs
-from ner_reasoning.inference.decoding.echoes import Echoes
+from ner_reasoning.inference.decoding.duplicates import Duplicates
 from ner_reasoning.inference.decoding.lattice import Posterior, viterbi
 from ner_reasoning.inference.decoding.mentions import Mentions
 from ner_reasoning.inference.decoding.recurrence import count_recurrences
@@ -63,28 +63,32 @@ class Decoder:
         posterior = Posterior(scores, crf.transitions, tokens.steps, crf.temperature)
         mentions = cache(lambda: Mentions(pool, tokens.word_numbers))  # only explanations need them
         return Decoded(
-            self.labels, tags, posterior.of_tags, posterior, lambda span: mentions().most_like(span)
+            self.labels,
+            tags,
+            posterior.of_tags,
+            posterior,
+            lambda span: mentions().similar_to(span),
         )
 
     def _reference(
         self, output: np.ndarray, tokens: Tokens, pool: list[TokenSpan], known: Sequence[TokenSpan]
     ) -> np.ndarray:
-        echoes = Echoes.of(tokens.word_numbers, pool, tokens.lengths)
+        duplicates = Duplicates.of(tokens.word_numbers, pool, tokens.lengths)
         count = partial(
-            count_recurrences, echoes.words, labels=self.labels, sentence_lengths=tokens.lengths
+            count_recurrences, duplicates.words, labels=self.labels, sentence_lengths=tokens.lengths
         )
-        counts = count(echoes.without(pool), whole_repeats=self._whole_repeats)
+        counts = count(duplicates.without(pool), whole_repeats=self._whole_repeats)
         if names := keep_longest(span for span in known if span.label in self.labels)[0]:
             counts[:, 1:] += count(names, with_itself=True)[:, 1:]  # all but the count of O
-        pooled = np.log(counts + 1)[echoes.originals]
+        pooled = np.log(counts + 1)[duplicates.originals]
         if self._context_weight is None:
             return pooled
         projected = output[:, slice(*self._context_columns)]
         itself, as_same_word, as_neighbour = np.split(projected, 3, axis=1)
         hidden = pooled @ self._context_weight + itself
-        words, sizes = echoes.words, np.bincount(echoes.words)
+        words, sizes = duplicates.words, np.bincount(duplicates.words)
         sums = reduce_runs(np.add, as_same_word[np.argsort(words, kind="stable")], sizes)
-        hidden += _mean_of_others(as_same_word, sums, sizes, words)[echoes.originals]
+        hidden += _mean_of_others(as_same_word, sums, sizes, words)[duplicates.originals]
         sections = np.split(as_neighbour, tokens.section_sizes.cumsum()[:-1])
         sums = np.stack([section.sum(0) for section in sections])
         hidden += _mean_of_others(as_neighbour, sums, tokens.section_sizes, tokens.section_numbers)

@@ -18,18 +18,18 @@ _REACH, _STOCK = 2, 8
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
-class Echoes(NamedTuple):
-    """An echo is a mention, or a token outside any, in a later copy of a sentence or of a stock
+class Duplicates(NamedTuple):
+    """A duplicate is a mention, or a token outside any, in a later copy of a sentence or of a stock
     phrase. Nothing consults it, and it is told what its original is told.
     """
 
-    originals: np.ndarray  # shape: (tokens,); the token itself, unless it is in an echo
-    words: np.ndarray  # shape: (tokens,); word numbers, with a new one for each token of an echo
+    originals: np.ndarray  # shape: (tokens,); the token itself, unless it is in a duplicate
+    words: np.ndarray  # shape: (tokens,); word numbers, and a new one for each duplicate token
 
     @classmethod
     def of(
         cls, words: np.ndarray, spans: Sequence[TokenSpan], sentence_lengths: np.ndarray
-    ) -> "Echoes":
+    ) -> "Duplicates":
         """`words` has each token's number from `word_numbers`, so documents never mix."""
         tokens, listed = np.arange(len(words)), words.tolist()
         starts = np.array([span.start for span in spans], dtype=int)
@@ -56,11 +56,11 @@ class Echoes(NamedTuple):
         in_phrase, counts = _earliest([name, tokens - first, *before, *after])
 
         originals = np.where(counts >= _STOCK, in_phrase, in_copy)
-        is_echo = originals != tokens
-        return cls(originals, np.where(is_echo, words.max() + is_echo.cumsum(), words))
+        is_duplicate = originals != tokens
+        return cls(originals, np.where(is_duplicate, words.max() + is_duplicate.cumsum(), words))
 
     def without(self, spans: Sequence[TokenSpan]) -> list[TokenSpan]:
-        """Those of the spans that are no echo."""
+        """Those of the spans that are no duplicate."""
         return [span for span in spans if self.originals[span.start] == span.start]
 
 

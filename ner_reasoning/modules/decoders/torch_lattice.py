@@ -33,7 +33,7 @@ def viterbi(scores: torch.Tensor, transitions: torch.Tensor, layout: Layout) -> 
     return torch.cat(path[::-1])[steps.inverse]
 
 
-class Posterior(NamedTuple):
+class TorchPosterior(NamedTuple):
     """The forward-backward algorithm's results, as probabilities scaled at each token.
 
     Scaled sums need a matrix product a step, where log-sums need (tags x tags) exponentials.
@@ -47,7 +47,9 @@ class Posterior(NamedTuple):
 
     @classmethod
     @torch.no_grad()
-    def of(cls, scores: torch.Tensor, transitions: torch.Tensor, layout: Layout) -> "Posterior":
+    def of(
+        cls, scores: torch.Tensor, transitions: torch.Tensor, layout: Layout
+    ) -> "TorchPosterior":
         steps = layout.steps
         scores = scores.index_select(0, steps.order).double()
         peaks = scores.amax(1, keepdim=True)

@@ -10,23 +10,23 @@ from ner_reasoning.text.document import Sentence
 from ner_reasoning.text.splitting.shapes import MARK, shape_of
 
 APART, IN_WORD, AFTER_DOUBTFUL_END = 1, 2, 3  # 0 is the padding
-JOINTS = (APART, IN_WORD, AFTER_DOUBTFUL_END)
+BOUNDARIES = (APART, IN_WORD, AFTER_DOUBTFUL_END)
 
 _IN_WORD = re.compile(rf"(?:(?<=[^\W_])|(?<={MARK}))[^\W_]|(?<=\d)[.,:]\d|(?<=\d[.,:])\d")
 # Inside a sentence, any stop or line break is an end that the rules did not find sure.
 _END = re.compile(r"[.!?…\n\r\x0b\x0c](?:\s+|(?<=\s))")
 
 
-def joints_of(text: str, sentence: Sentence) -> list[int]:
-    """One of JOINTS for each token."""
+def boundaries_of(text: str, sentence: Sentence) -> list[int]:
+    """One of BOUNDARIES for each token."""
     offset = sentence[0][0]
     shape = shape_of(text[offset : sentence[-1][1]])
     after_ends = {offset + match.end() for match in _END.finditer(shape)}
-    joints, previous_end = [], None
+    boundaries, previous_end = [], None
     for start, end in sentence:
         if start == previous_end:
-            joints.append(IN_WORD if _IN_WORD.match(shape, start - offset) else APART)
+            boundaries.append(IN_WORD if _IN_WORD.match(shape, start - offset) else APART)
         else:
-            joints.append(AFTER_DOUBTFUL_END if start in after_ends else APART)
+            boundaries.append(AFTER_DOUBTFUL_END if start in after_ends else APART)
         previous_end = end
-    return joints
+    return boundaries

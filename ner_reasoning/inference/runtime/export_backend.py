@@ -12,11 +12,11 @@ from ner_reasoning.inference.decoding.analysis import Analysis
 from ner_reasoning.inference.decoding.arrays import group_by_length
 from ner_reasoning.inference.decoding.sections import chunks
 from ner_reasoning.inference.decoding.tokens import Tokens
-from ner_reasoning.inference.runtime.decoder import Decoder
+from ner_reasoning.inference.runtime.export_decoder import Decoder
+from ner_reasoning.inference.runtime.export_lexicon import ExportLexicon
 from ner_reasoning.inference.runtime.folder import damaged, read_export
 from ner_reasoning.inference.runtime.graph import Graph, default_threads
 from ner_reasoning.inference.runtime.inputs import Input, Linear, NameKinds
-from ner_reasoning.inference.runtime.lexicon_memory import LexiconMemory
 from ner_reasoning.inference.runtime.shaped_bert import ShapedBert
 from ner_reasoning.inference.runtime.transformer import Transformer
 from ner_reasoning.inference.tagging.backend import only_lexicon, require_name_list
@@ -28,7 +28,7 @@ from ner_reasoning.text.errors import PathOrStr
 from ner_reasoning.text.splitting import Splitter
 
 # onnxruntime's LSTM is as quick on a few sentences as on many, so groups can be tight.
-_STEP_COST, _CALL_COST, _MOST_TOKENS = 0.5, 12, 1024
+_STEP_COST, _CALL_COST, _MAX_TOKENS = 0.5, 12, 1024
 
 
 class ExportBackend:
@@ -77,7 +77,7 @@ class ExportBackend:
             embedded, lexicons = [], []
             for embed in self._inputs:
                 vectors = embed(tokens)
-                if isinstance(embed, LexiconMemory):
+                if isinstance(embed, ExportLexicon):
                     vectors, attention = vectors
                     lexicons.append(attention)
                 embedded.append(vectors)
@@ -88,7 +88,7 @@ class ExportBackend:
             yield Analysis(tokens, groups, lexicons, self.names)
 
     def add_lexicon(self, path: PathOrStr) -> None:
-        only_lexicon(self._inputs_of(LexiconMemory)).add_words(path)
+        only_lexicon(self._inputs_of(ExportLexicon)).add_words(path)
 
     def change_names(self, instead: Optional[Names], more: Optional[Names] = None) -> None:
         kinds = require_name_list(self._names)
@@ -103,7 +103,7 @@ class ExportBackend:
             return self._heads(embedded)
         assert self._network is not None
         output = None
-        for rows in group_by_length(tokens.lengths.tolist(), _STEP_COST, _CALL_COST, _MOST_TOKENS):
+        for rows in group_by_length(tokens.lengths.tolist(), _STEP_COST, _CALL_COST, _MAX_TOKENS):
             lengths = tokens.lengths[rows]
             positions = np.arange(lengths[0])[:, None]
             index = tokens.starts[rows] + np.minimum(positions, lengths - 1)  # (width, sentences)
