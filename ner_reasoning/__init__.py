@@ -55,7 +55,7 @@ _MODULES = {
     "check_data": "evaluation.data_checks",
     "convert": "commands.convert",
     "correct": "labelling.correcting",
-    "export": "exporter.writing",
+    "export": "exporter.exporting",
     "fit": "fitting.pipeline",
     "label": "labelling.first_labels",
     "load": "loading",

@@ -112,3 +112,8 @@ def test_light_commands_work_before_setup_and_load_no_torch(tmp_path, arguments,
 def test_other_commands_say_to_run_setup():
     done = python(BEFORE_SETUP, "demo")
     assert done.returncode == 1 and done.stderr.endswith("Run this once: ner-reasoning setup\n")
+
+
+def test_each_public_name_is_in_the_module_that_is_named_for_it():
+    package = importlib.import_module("ner_reasoning")
+    assert [getattr(package, name).__name__ for name in package.__all__] == package.__all__
