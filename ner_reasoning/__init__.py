@@ -1,4 +1,4 @@
-"""Document-level named entity recognition for AllenNLP.
+"""Provides document-level named entity recognition for AllenNLP.
 
 It imports neither AllenNLP nor torch. Imported after AllenNLP, as a plugin is, it registers every
 component.

@@ -1,4 +1,4 @@
-"""What our libraries must find in the environment before they are imported."""
+"""Sets what our libraries must find in the environment before they are imported."""
 
 import atexit
 import os
@@ -6,15 +6,15 @@ import shutil
 import tempfile
 
 _NO_TELEMETRY = {
-    "ORT_DISABLE_TELEMETRY": "1",  # onnxruntime's own function for this stops nothing
+    "ORT_DISABLE_TELEMETRY": "1",  # onnxruntime's own function for this stops nothing.
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "RAY_USAGE_STATS_ENABLED": "0",
-    "WANDB_ERROR_REPORTING": "false",  # the classic stack's AllenNLP imports wandb
+    "WANDB_ERROR_REPORTING": "false",  # The classic stack's AllenNLP imports wandb.
 }
 
 
 def prepare_environment() -> None:
-    """Turn telemetry off, and do without a home folder if need be. The user's settings stand."""
+    """Turns telemetry off, and does without a home folder if need be. The user's settings stay."""
     for name, value in _NO_TELEMETRY.items():
         os.environ.setdefault(name, value)
     # AllenNLP makes its cache whenever it opens a file, even a local one.

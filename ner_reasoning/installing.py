@@ -1,4 +1,4 @@
-"""Adding AllenNLP to an environment that cannot meet the dependencies that it declares."""
+"""Adds AllenNLP to an environment that cannot meet the dependencies that it declares."""
 
 import shlex
 import subprocess
@@ -12,7 +12,7 @@ _PACKAGES = ["--no-deps", "allennlp==2.10.1", "allennlp-models==2.10.1"]
 
 
 def set_up() -> None:
-    """Install what is missing, and prove that AllenNLP can be imported."""
+    """Installs what is missing, and proves that AllenNLP can be imported."""
     if is_runtime_only():
         raise DataError(missing_for_plugin("`setup`"))
     if not (find_spec("allennlp") and find_spec("allennlp_models")):

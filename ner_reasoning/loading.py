@@ -1,4 +1,4 @@
-"""From a saved model, an archive or an export, to a Tagger."""
+"""Makes a Tagger of a saved model, which is an archive or an export."""
 
 import io
 import zipfile
@@ -62,7 +62,7 @@ def _token_classifier(name: str, device: Device) -> Backend:
 
 
 def model_bytes(model: PathOrStr) -> bytes:
-    """The model, for sending it elsewhere: an archive's content, or a zip of an export."""
+    """Gives the model, for sending it elsewhere: an archive's content, or a zip of an export."""
     refuse_hugging_face(model)
     path = archive_file(model)
     if not is_export(path):
@@ -74,7 +74,7 @@ def model_bytes(model: PathOrStr) -> bytes:
 
 
 def save_model(content: bytes, folder: Path) -> None:
-    """Put what `model_bytes` gave in place of any model there, so that `load` takes the folder."""
+    """Saves what `model_bytes` gave in place of any model there, so that `load` finds it."""
     folder.mkdir(parents=True, exist_ok=True)
     for file in [*export_files(folder), folder / ARCHIVE]:
         file.unlink(missing_ok=True)

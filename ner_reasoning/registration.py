@@ -1,4 +1,4 @@
-"""Which code can be used here: the AllenNLP plugin, and the packages that the user includes."""
+"""Says which code can be used here: the AllenNLP plugin, and the user's included packages."""
 
 from collections.abc import Iterable
 from importlib.util import find_spec
@@ -8,12 +8,12 @@ _included: list[str] = []
 
 
 def is_runtime_only() -> bool:
-    """Whether this is the distribution ner-reasoning-runtime, which lacks the plugin."""
+    """Says whether this is the distribution ner-reasoning-runtime, which lacks the plugin."""
     return find_spec("ner_reasoning.models") is None
 
 
 def missing_for_plugin(job: str) -> Optional[str]:
-    """What to install before a `job` that needs torch and AllenNLP, if anything."""
+    """Says what to install before a `job` that needs torch and AllenNLP, if anything."""
     if is_runtime_only():
         return (
             f"{job} needs the full package, ner-reasoning. This is ner-reasoning-runtime, which"
@@ -25,7 +25,7 @@ def missing_for_plugin(job: str) -> Optional[str]:
 
 
 def include_packages(packages: Iterable[str]) -> None:
-    """Trust these packages from now on. They are imported when an archive or a config is read."""
+    """Trusts these packages from now on. They are imported when an archive or a config is read."""
     _included.extend(package for package in packages if package not in _included)
 
 

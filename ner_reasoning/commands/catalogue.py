@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Command(NamedTuple):
-    module: str  # within this package; those in plugin/ need torch and AllenNLP
+    module: str  # It is in this package. Those in plugin/ need torch and AllenNLP.
     summary: str
     example: str = ""
 

@@ -16,7 +16,7 @@ from ner_reasoning.text.errors import DataError
 
 def main(arguments: Sequence[str]) -> int:
     logging.basicConfig(format="%(levelname)s: %(message)s", level=logging.WARNING)
-    logging.raiseExceptions = False  # on a full disk, each line of the log would be a traceback
+    logging.raiseExceptions = False  # On a full disk, each log line would be a traceback.
     warnings.filterwarnings("ignore", category=FutureWarning, module="allennlp")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -30,7 +30,7 @@ def main(arguments: Sequence[str]) -> int:
         return args.run(args) or 0
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # the reader of our output, such as `head`, has had enough
+    except BrokenPipeError:  # The reader of our output, such as `head`, has had enough.
         sys.stdout = io.StringIO()
         return 141
     except (DataError, OSError) as error:
@@ -74,7 +74,7 @@ def _add_command(subparsers: Any, name: str, command: Command) -> None:
     if command.module.startswith("plugin.") and (advice := missing_for_plugin(f"`{name}`")):
         raise DataError(advice)
     module = importlib.import_module(f"{__package__}.{command.module}")
-    if hasattr(module, "add_parser"):  # AllenNLP's commands insist on making their own
+    if hasattr(module, "add_parser"):  # AllenNLP's commands insist on making their own.
         subparser = module.add_parser(subparsers, name)
     else:
         subparser = subparsers.add_parser(name, description=command.summary)

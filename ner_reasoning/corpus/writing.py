@@ -15,7 +15,7 @@ from ner_reasoning.corpus.tags import spans_to_tags
 from ner_reasoning.text.characters import trim
 from ner_reasoning.text.document import Document, Sentence, TokenSpan
 
-Row = tuple[str, ...]  # a token and its tags
+Row = tuple[str, ...]  # It holds a token and its tags.
 
 CSV_HEADER = ["document", "sentence", "token", "tag"]
 # A spreadsheet takes these for formulas, and turns 007 or 1-2 into a number or a date.
@@ -74,7 +74,7 @@ def csv_lines(documents: Sequence[Document], scheme: str) -> Iterator[str]:
         for sentence, rows in enumerate(sentences, start=1):
             for token, *tags in rows:
                 writer.writerow([*note, document, sentence, guarded(token), *tags])
-    yield "\ufeff"  # without it, Excel takes the file for the system's own encoding
+    yield "\ufeff"  # Without it, Excel takes the file for the system's own encoding.
     yield stream.getvalue()
 
 

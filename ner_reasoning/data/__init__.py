@@ -1,4 +1,4 @@
-"""From documents to batches of tensors."""
+"""Turns documents into batches of tensors."""
 
 from ner_reasoning.data import (  # noqa: F401
     batching,

@@ -1,4 +1,4 @@
-"""The `token_budget` sampler."""
+"""Defines the `token_budget` sampler."""
 
 import random
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,7 @@ from ner_reasoning.inference.decoding.budget import fill_budget
 
 @BatchSampler.register("token_budget")
 class TokenBudgetSampler(BatchSampler):
-    """Whole documents, up to `max_tokens` tokens a batch."""
+    """Batches whole documents, up to `max_tokens` tokens a batch."""
 
     def __init__(self, max_tokens: int, shuffle: bool = True) -> None:
         self._max_tokens = max_tokens
@@ -24,7 +24,7 @@ class TokenBudgetSampler(BatchSampler):
         return self._batches(instances, order)
 
     def get_num_batches(self, instances: Sequence[Instance]) -> int:
-        """Exact without shuffling, and close with it."""
+        """Counts the batches, exactly without shuffling and closely with it."""
         return len(self._batches(instances, range(len(instances))))
 
     def _batches(self, instances: Sequence[Instance], order: Iterable[int]) -> list[list[int]]:

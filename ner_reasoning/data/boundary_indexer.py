@@ -1,4 +1,4 @@
-"""For each token, how it is joined to the one before it."""
+"""Indexes the kind of boundary that stands before each token."""
 
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
@@ -8,7 +8,7 @@ from ner_reasoning.text.splitting.gaps import SPACE
 
 
 class SplitToken(Token):
-    """A Token that knows how it follows the one before. Any other stands apart, after a space."""
+    """Knows how it follows the token before. Any other Token stands apart, after a space."""
 
     __slots__ = ["boundary", "gap"]
 

@@ -1,4 +1,4 @@
-"""A word's case, for a model whose word vectors are of lower-cased words."""
+"""Indexes a word's case, for a model whose word vectors are of lower-cased words."""
 
 from typing import Optional
 
@@ -8,7 +8,7 @@ from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 @TokenIndexer.register("word_case")
 class WordCaseIndexer(SingleIdTokenIndexer):
-    """The four classes of Collobert et al. (2011). Give them to the stock `embedding`."""
+    """Gives the four classes of Collobert et al. (2011), which the stock `embedding` takes."""
 
     def __init__(self, namespace: Optional[str] = "cases") -> None:
         super().__init__(namespace)

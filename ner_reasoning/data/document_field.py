@@ -1,4 +1,4 @@
-"""A whole document as one field, and a batch of them."""
+"""Holds a whole document as one field, and makes a batch of such fields."""
 
 from typing import Any, NamedTuple, Optional
 
@@ -10,12 +10,13 @@ from ner_reasoning.inference.decoding.sections import Section, chunks
 from ner_reasoning.inference.decoding.tokens import Tokens
 from ner_reasoning.text.characters import normalise_token
 from ner_reasoning.text.document import Document
+from ner_reasoning.text.wording import counted
 
 ENTITY_LABELS = "entity_labels"
 
 
 class Chunk(NamedTuple):
-    """Sections that go through the model together. `groups` holds their passages."""
+    """Holds the sections that go through the model together. `groups` has their passages."""
 
     sections: list[Section]
     groups: list[SentenceGroup]
@@ -26,8 +27,8 @@ class DocumentBatch(NamedTuple):
     chunks: list[Chunk]
     has_gold: bool
 
-    def __repr__(self) -> str:  # the trainer logs its first batch
-        return f"{len(self.documents)} documents in {len(self.chunks)} chunks"
+    def __repr__(self) -> str:  # The trainer logs its first batch.
+        return f"{counted(len(self.documents), 'document')} in {counted(len(self.chunks), 'chunk')}"
 
 
 def batch_documents(
@@ -46,7 +47,7 @@ def batch_documents(
 
 
 class DocumentField(Field):
-    """A split document. Sentences of many documents are padded together, so tensors wait for
+    """Holds a split document. Sentences of many documents are padded together, so tensors wait for
     `batch_tensors`.
     """
 
@@ -61,7 +62,7 @@ class DocumentField(Field):
     ]
 
     def __init__(self, document: Document, has_gold: bool, rules: Optional[int] = None) -> None:
-        self._rules = rules  # those that split it
+        self._rules = rules  # These split it.
         self.document = document
         self.has_gold = has_gold
         self.token_indexers: dict[str, TokenIndexer] = {}
@@ -105,4 +106,4 @@ class DocumentField(Field):
         return self._length
 
     def __str__(self) -> str:
-        return f"DocumentField of {len(self)} tokens: {self.document.text[:100]!a}"
+        return f"DocumentField of {counted(len(self), 'token')}: {self.document.text[:100]!a}"

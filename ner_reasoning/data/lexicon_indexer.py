@@ -1,4 +1,4 @@
-"""For each token, the lexicon words that cover it."""
+"""Indexes the lexicon words that cover each token."""
 
 import logging
 from typing import Any, Optional
@@ -84,7 +84,7 @@ class LexiconIndexer(TokenIndexer):
     ) -> dict[str, torch.Tensor]:
         width, max_matches = padding_lengths["tokens"], padding_lengths["matches"]
         table = np.zeros((3, width * max_matches), dtype=np.int64)
-        free = list(range(0, width * max_matches, max_matches))  # each token's next free slot
+        free = list(range(0, width * max_matches, max_matches))  # It has each token's next slot.
         entries: list[int] = []
         for start, end, word in tokens["matches"]:
             for token in range(start, end):
@@ -107,10 +107,10 @@ class LexiconIndexer(TokenIndexer):
             logger.info("the lexicon covers %d of the first %d tokens", self._covered, self._seen)
 
     def _form(self, token: Token) -> str:
-        return self.forms.fold(normalise_token(token.text))  # a stock reader has not normalised it
+        return self.forms.fold(normalise_token(token.text))  # A stock reader leaves it raw.
 
     def words(self, vocabulary: Vocabulary) -> dict[str, int]:
-        """The lexicon, with each word's id."""
+        """Gives the lexicon, with each word's id."""
         words = dict(vocabulary.get_token_to_index_vocabulary(self._lexicon_namespace))
         if words.pop(_END_OF_LEXICON, None) is None:
             raise ConfigurationError(
@@ -118,7 +118,7 @@ class LexiconIndexer(TokenIndexer):
                 " build the vocabulary from instances, with no `max_vocab_size` or `min_count`"
                 " that applies to it"
             )
-        return {word: i for word, i in words.items() if i > 1}  # past the padding and the unknown
+        return {word: i for word, i in words.items() if i > 1}  # Ids 0 and 1 are reserved.
 
     def _matcher_for(self, vocabulary: Vocabulary) -> Matcher:
         if self._matcher is None or self._matcher[0] is not vocabulary:

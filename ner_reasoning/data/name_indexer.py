@@ -1,4 +1,4 @@
-"""For each token, the listed name that covers it."""
+"""Indexes the listed name that covers each token."""
 
 from typing import Any, Optional
 
@@ -12,7 +12,7 @@ from ner_reasoning.names.name_list import Name, NameList, read_names
 from ner_reasoning.text.characters import normalise_token
 
 NAMES, NAME_TYPES = "names", "name_type_labels"
-NO_NAME = 1  # 0 is the padding, as the model's mask expects
+NO_NAME = 1  # 0 is the padding, as the model's mask expects.
 
 
 def name_types(vocab: Vocabulary) -> list[str]:

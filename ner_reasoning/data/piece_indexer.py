@@ -1,4 +1,4 @@
-"""For each token, its word pieces in a Hugging Face encoder's vocabulary."""
+"""Indexes each token's word pieces in a Hugging Face encoder's vocabulary."""
 
 from typing import Any, Optional
 
@@ -45,7 +45,7 @@ class PieceIndexer(TokenIndexer):
 
     def cutter_arguments(self, vocab: Vocabulary) -> dict[str, Any]:
         spec = EncoderSpec.saved_in(vocab, self.namespace)
-        is_old = rules_of(vocab) < 3  # such a model keeps the pieces that it was trained with
+        is_old = rules_of(vocab) < 3  # Such a model keeps the pieces that it was trained with.
         return {
             "tokenizer": spec.tokenizer,
             "unknown": spec.unknown,

@@ -24,11 +24,11 @@ _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 class EncoderSpec(NamedTuple):
     config: dict[str, Any]
-    tokenizer: str  # in the JSON of the tokenizers library
-    before: list[int]  # the special pieces around a window
+    tokenizer: str  # It is in the JSON of the tokenizers library.
+    before: list[int]  # These are the special pieces around a window.
     after: list[int]
     unknown: int
-    window: int  # the most pieces between them
+    window: int  # At most this many pieces stand between them.
 
     @classmethod
     def of(cls, name: str) -> "EncoderSpec":
@@ -140,7 +140,7 @@ def _for_older_tokenizers(file: Path) -> dict[str, Any]:
     merges = saved.get("model", {}).get("merges")
     if not merges or isinstance(merges[0], str):
         return {"from_slow": True}
-    saved["model"]["merges"] = [" ".join(pair) for pair in merges]  # they are pairs since 0.20
+    saved["model"]["merges"] = [" ".join(pair) for pair in merges]  # 0.20 made them pairs.
     return {"tokenizer_object": tokenizers.Tokenizer.from_str(json.dumps(saved))}
 
 

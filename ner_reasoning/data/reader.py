@@ -1,4 +1,4 @@
-"""The `ner_documents` DatasetReader."""
+"""Defines the `ner_documents` DatasetReader."""
 
 import copy
 import json
@@ -45,7 +45,7 @@ class NerDocumentsReader(DatasetReader):
         language: Optional[str] = None,
         split_on_newline: bool = False,
         encoding: Optional[str] = None,
-        token_column: Any = None,  # these are checked by ReadOptions
+        token_column: Any = None,  # These are checked by ReadOptions.
         tag_column: Any = None,
         position_digits: Optional[bool] = None,
         fields: Optional[dict[str, str]] = None,
@@ -100,7 +100,7 @@ class NerDocumentsReader(DatasetReader):
         self._keeps_blanks = False
 
     def for_prediction(self) -> "NerDocumentsReader":
-        """A copy that also gives the blank documents, so that each document gets its output row."""
+        """Makes a copy that also gives blank documents, so that each document gets its row."""
         reader = copy.copy(self)
         reader._keeps_blanks = True
         return reader
@@ -126,7 +126,7 @@ class NerDocumentsReader(DatasetReader):
                 yield Instance({"documents": DocumentField(document, True, self.splitter.rules)})
 
     def text_to_instance(self, text: Union[str, Document, Iterable[Token]]) -> Instance:
-        """An instance with no gold, of raw text, a Document, or one sentence's tokens."""
+        """Makes an instance with no gold, of raw text, a Document, or one sentence's tokens."""
         if isinstance(text, (str, Document)):
             document = self.splitter(Document(text) if isinstance(text, str) else text)
         else:

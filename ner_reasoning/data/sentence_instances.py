@@ -1,4 +1,4 @@
-"""A sentence as the `tokens` and `tags` that stock models take."""
+"""Gives a sentence as the `tokens` and `tags` that stock models take."""
 
 import logging
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ class BioulField(SequenceLabelField):
 
     def __init__(self, tags: list[str], tokens: TextField, rules: int) -> None:
         super().__init__(tags, tokens, TAG_NAMESPACE)
-        self._rules = rules  # those that split raw text
+        self._rules = rules  # These split raw text.
 
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
         # All four, so that dev may hold a tag that training lacks.
@@ -45,13 +45,13 @@ class BioulField(SequenceLabelField):
 
 
 def text_field(document: Document) -> TextField:
-    """All the tokens of a split document."""
+    """Makes one field of all the tokens of a split document."""
     section = Section(0, document, document.sentences or [])
     return TextField(list(map(SplitToken, chain(*section.words), chain(*section.boundaries))))
 
 
 def sentence_instances(document: Document, rules: int) -> Iterator[Instance]:
-    """One a sentence. `metadata` has its `words`, and as `document` the sentence with its gold."""
+    """Makes one for each sentence. `metadata` has its `words`, and its gold as `document`."""
     sentences = document.sentences or []
     entities = iter(sorted(document.entities, key=lambda entity: entity.start))
     waiting = next(entities, None)

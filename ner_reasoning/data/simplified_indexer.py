@@ -1,4 +1,4 @@
-"""One id for a Chinese character, in whichever script."""
+"""Gives one id for a Chinese character, in whichever script."""
 
 from allennlp.data import Token, TokenIndexer
 from allennlp.data.token_indexers import SingleIdTokenIndexer
@@ -8,7 +8,7 @@ from ner_reasoning.text.case_and_script import simplified
 
 @TokenIndexer.register("simplified_id")
 class SimplifiedIdIndexer(SingleIdTokenIndexer):
-    """As `single_id`, but a traditional character has the id of its simplified form."""
+    """Indexes as `single_id` does, but gives a traditional character its simplified form's id."""
 
     def _get_feature_value(self, token: Token) -> str:
         return simplified(super()._get_feature_value(token))

@@ -1,4 +1,4 @@
-"""The documents that a config's data path stands for: a whole corpus, or a split of it."""
+"""Reads the documents that a config's data path stands for: a whole corpus, or a split of it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -20,7 +20,7 @@ DataPath = Union[PathOrStr, Sequence[PathOrStr], Mapping[str, Any]]
 
 @dataclass(frozen=True)
 class _Split:
-    """The keys of a data path, which docs/data.md describes."""
+    """Holds the keys of a data path, which docs/data.md describes."""
 
     path: Union[PathOrStr, Sequence[PathOrStr]]
     part: Optional[str] = None
@@ -43,8 +43,8 @@ class _Split:
 def read_split(
     spec: DataPath, read: Callable[[str, bool], list[Document]], splitter: Splitter
 ) -> list[Document]:
-    """The documents of a data path. `read` gives those of one corpus, with their tokens, and is
-    told whether we saved that corpus ourselves.
+    """Gives the documents of a data path. `read` gives those of one corpus, with their tokens, and
+    is told whether we saved that corpus ourselves.
     """
     try:
         split = _Split(**spec) if isinstance(spec, Mapping) else _Split(spec)

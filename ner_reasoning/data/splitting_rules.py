@@ -1,5 +1,5 @@
-"""Which splitting rules a model was trained with. Their number lives in its vocabulary, since the
-config of an old archive and that of a new model may well be the same.
+"""Records which splitting rules a model was trained with. Their number lives in its vocabulary,
+since the config of an old archive and that of a new model may well be the same.
 """
 
 import json
@@ -20,7 +20,7 @@ def rules_of(vocab: Vocabulary) -> int:
 
 
 def rules_of_folder(serialization_dir: Optional[str]) -> int:
-    """Those of an unpacked archive, or of the vocabulary that a run starts from, or the latest."""
+    """Gives the rules of an unpacked archive, or of a run's first vocabulary, or the latest."""
     if serialization_dir is None:
         return LATEST_RULES
     config, saved = Path(serialization_dir, "config.json"), Path(serialization_dir, "vocabulary")

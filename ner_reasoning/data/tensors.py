@@ -1,4 +1,4 @@
-"""Sentences as ordinary padded TextFieldTensors, in groups of similar length."""
+"""Turns sentences into ordinary padded TextFieldTensors, in groups of similar length."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Optional
@@ -55,7 +55,7 @@ def index_sentences(
         return list(map(SplitToken, sentences[row], boundaries[row], gaps[row]))
 
     def by_group(indexer: TokenIndexer) -> list[Tensors]:
-        if isinstance(indexer, BoundaryIndexer):  # a Token for each word would cost more than this
+        if isinstance(indexer, BoundaryIndexer):  # A Token for each word would cost more.
             return [
                 {"boundaries": pad_rows(rows, len(rows), len(rows[0]))}
                 for rows in grouped_boundaries
@@ -100,7 +100,7 @@ def _index(indexer: TokenIndexer, tokens: list[Token], vocab: Vocabulary) -> Ind
 
 
 def _ignores_context(indexer: TokenIndexer, vocab: Vocabulary) -> bool:
-    """Whether the indexer gives one row a word, the same wherever the word stands."""
+    """Says whether the indexer gives one row a word, the same wherever the word stands."""
     if type(indexer) not in (SingleIdTokenIndexer, SimplifiedIdIndexer, TokenCharactersIndexer):
         return False
     empty = indexer.tokens_to_indices([], vocab)
@@ -110,7 +110,7 @@ def _ignores_context(indexer: TokenIndexer, vocab: Vocabulary) -> bool:
 def _by_distinct_word(
     indexer: TokenIndexer, groups: list[list[list[str]]], vocab: Vocabulary
 ) -> list[Tensors]:
-    """Index each distinct word once, and gather. Word 0 is the padding."""
+    """Indexes each distinct word once, and gathers the rows. Word 0 is the padding."""
     numbers: dict[str, int] = {}
     grids = []
     for group in groups:
@@ -126,7 +126,7 @@ def _by_distinct_word(
 
 
 def _spell(indexer: TokenIndexer, words: list[str], vocab: Vocabulary) -> Optional[Tensors]:
-    """What a `characters` indexer gives the words, from asking it for each distinct character.
+    """Gives what a `characters` indexer would, by asking it once for each distinct character.
 
     None if it is another indexer, or does not give one id a character.
     """

@@ -1,4 +1,4 @@
-"""A vocabulary whose ids do not depend on the order in which instances arrive."""
+"""Builds a vocabulary whose ids do not depend on the order in which instances arrive."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -52,8 +52,9 @@ def count_instances(
     """Adds to `counts`. A word that only one document has may be a name, and an archive would give
     it away, so the `private` namespaces leave it out. One character gives nothing away.
     """
-    sections: dict[Optional[str], list[Document]] = defaultdict(list)  # by their document's place
-    places: dict[tuple[str, str], set[Optional[str]]] = defaultdict(set)  # by namespace and word
+    sections: dict[Optional[str], list[Document]] = defaultdict(list)  # A place is the key.
+    # A namespace and a word are the key.
+    places: dict[tuple[str, str], set[Optional[str]]] = defaultdict(set)
     totals: Counter[tuple[str, str]] = Counter()
     before = {namespace: counts[namespace] for namespace in private}
     for instance in instances:

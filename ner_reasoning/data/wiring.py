@@ -1,4 +1,4 @@
-"""Refusing a config whose model cannot take what `ner_documents` gives it.
+"""Refuses a config whose model cannot take what `ner_documents` gives it.
 
 AllenNLP builds the two apart, and a stock model would fail obscurely, or score wrongly.
 """
@@ -13,7 +13,7 @@ from allennlp.models import Model
 
 
 def check_model(serialization_dir: Optional[str], unit: str) -> None:
-    """Check the model of the run's config, which is saved before anything is built."""
+    """Checks the model of the run's config, which is saved before anything is built."""
     if serialization_dir is None or not (path := Path(serialization_dir, "config.json")).exists():
         return
     settings = json.loads(path.read_bytes()).get("model")

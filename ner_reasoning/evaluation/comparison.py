@@ -31,9 +31,9 @@ class LabelScores(TypedDict):
 class Comparison(TypedDict):
     overall: LabelScores
     labels: dict[str, LabelScores]
-    errors: dict[str, int]  # by kind
-    confusion: dict[str, dict[str, int]]  # by the gold label, and then by the predicted one
-    consistency: dict[str, Optional[float]]  # of the gold, and of the predicted
+    errors: dict[str, int]  # The keys are the kinds.
+    confusion: dict[str, dict[str, int]]  # The gold label comes first, and then the predicted one.
+    consistency: dict[str, Optional[float]]  # It has that of the gold, and of the predicted.
 
 
 def find_mistakes(gold: Iterable[Span], predicted: Iterable[Span]) -> list[Mistake]:
@@ -163,5 +163,5 @@ def f1_error(
     """Gives the standard error of F1, by the jackknife over two or more groups of documents."""
     by_group = np.zeros((max(groups) + 1, 2))
     np.add.at(by_group, list(groups), _f1_fractions(gold, predicted))
-    above, below = (by_group.sum(0) - by_group).T  # with each group left out in turn
+    above, below = (by_group.sum(0) - by_group).T  # Each group is left out in turn.
     return float(np.sqrt((len(by_group) - 1) * np.var(above / np.maximum(below, 1))))

@@ -10,7 +10,7 @@ from ner_reasoning.text.document import AnySpan, Document, Span
 
 Groups = Sequence[Sequence[str]]
 
-TOLERATED_LOSS = 0.02  # of a label's entities
+TOLERATED_LOSS = 0.02  # This is a share of a label's entities.
 # Each further decoder costs time, so it must have this share of all the entities to learn.
 _MIN_GAIN = 0.005
 _MAX_INNER_GROUPS = 3

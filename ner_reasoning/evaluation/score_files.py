@@ -34,7 +34,7 @@ def score(
     seed: int = 13,
     **options: Any,
 ) -> dict[str, Any]:
-    """docs/commands.md has the keys. The `options` are for reading `gold` and `train`."""
+    """Scores as docs/commands.md describes. The `options` are for reading `gold` and `train`."""
     whole = read_corpus(gold, source := Reading(ReadOptions(**options)))
     training = read_documents(train, **options) if train else []
     trained_on = {digest(document.text) for document in training}
@@ -71,7 +71,7 @@ def _read_predictions(
 ) -> list[Document]:
     """Puts the predicted entities into the gold's texts, which may be spaced differently."""
     labels, strict = options.get("labels"), options.get("strict", False)
-    if isinstance(labels, Mapping):  # a prediction may have either name
+    if isinstance(labels, Mapping):  # A prediction may have either name.
         labels = {**{name: name for name in labels.values()}, **labels}
     source = Reading(
         ReadOptions(labels=labels, strict=strict), keeps_confidences=True, expected_scheme=scheme

@@ -13,7 +13,7 @@ from ner_reasoning.text.document import Document
 
 _EXAMPLES = 5
 _OUTLIER_FACTOR = 8
-_MAX_SHORT_FORM = 40  # characters
+_MAX_SHORT_FORM = 40  # This counts characters.
 
 
 def first_examples(examples: Sequence[str]) -> dict[str, Any]:

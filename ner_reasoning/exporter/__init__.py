@@ -1,1 +1,1 @@
-"""From a trained model to the description that runtime/ runs."""
+"""Turns a trained model into the description that inference/runtime/ runs."""

@@ -1,4 +1,4 @@
-"""Comparing an export with its model, on every tag of every token: a text may have no entity."""
+"""Compares an export with its model on every tag of every token, as a text may have no entity."""
 
 import json
 from collections.abc import Sequence
@@ -24,12 +24,12 @@ _LONG_SENTENCE = "Qz 北 " * 180
 
 class Agreement(NamedTuple):
     tokens: int
-    greatest_difference: float  # in the probability of a tag
-    same_tags: float  # the share of tokens whose most probable tag is the same
+    greatest_difference: float  # It is in the probability of a tag.
+    same_tags: float  # This is the share of tokens whose most probable tag is the same.
 
 
 def check_texts(backend: ModelBackend, ordinary: Sequence[str]) -> list[str]:
-    """The ordinary texts, some of odd shapes, and some of the model's lexicon and names."""
+    """Gives the ordinary texts, some of odd shapes, and some of the model's lexicon and names."""
     vocab, listed = backend.model.vocab, list[str]()
     for indexer in backend.indexers.values():
         if isinstance(indexer, LexiconIndexer):

@@ -1,4 +1,4 @@
-"""What describing any component of a model needs."""
+"""Holds the helpers that describing any component of a model needs."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ def linear(layer: Any) -> list[np.ndarray]:
 
 
 def name_of(component: Any) -> str:
-    """The component's name in a config."""
+    """Gives the component's name in a config."""
     registered = (item for names in Registrable._registry.values() for item in names.items())
     name = next((name for name, (kind, _) in registered if kind is type(component)), None)
     return f"`{name or type(component).__name__}`"

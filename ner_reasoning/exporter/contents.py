@@ -1,4 +1,4 @@
-"""What of a user's text can be read in an export."""
+"""Lists the kinds of a user's text that can be read in an export."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from ner_reasoning.inference.runtime.folder import read_export
 
 
 def readable_text(folder: Path) -> list[str]:
-    """A phrase for each kind of text that the export holds, such as "corrections (12)"."""
+    """Gives a phrase for each kind of text that the export holds, such as "corrections (12)"."""
     description = read_export(folder)
     inputs = description["inputs"]
     memories = [described for described in inputs if "embedding" in described]

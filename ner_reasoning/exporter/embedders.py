@@ -1,4 +1,4 @@
-"""Describing the embedders, each with its indexer."""
+"""Describes the embedders, each with its indexer."""
 
 from collections.abc import Callable
 from functools import partial
@@ -42,7 +42,7 @@ _TWINS: dict[tuple[type, type], tuple[str, Describer]] = {}
 
 
 def exports(embedder: type, indexer: type, twin: type[inputs.Input]) -> Callable[..., Describer]:
-    """Register the function that gives the arguments of an embedder's NumPy twin."""
+    """Registers the function that gives the arguments of an embedder's NumPy twin."""
 
     def register(describe: Describer) -> Describer:
         _TWINS[embedder, indexer] = twin.name, describe
@@ -137,7 +137,7 @@ def _transformer(embedder: Any, indexer: Any, vocab: Vocabulary) -> Description:
     def states(module: Any, ids: torch.Tensor) -> torch.Tensor:
         mask = torch.ones_like(ids).bool()
         output = module.transformer.finish(module.transformer.read(ids, mask), mask)
-        return module.standardiser(output[0])  # it is linear, so it can come before the mean
+        return module.standardiser(output[0])  # It is linear, so it can precede the mean.
 
     # Not the embedder itself: it saves its weights compactly, which hides them from the tracer.
     children = torch.nn.ModuleDict(dict(embedder.named_children()))

@@ -1,4 +1,4 @@
-"""From an archive to a folder that runs with no torch."""
+"""Turns an archive into a folder that runs with no torch."""
 
 import json
 import tempfile
@@ -31,7 +31,7 @@ _SAMPLE_TEXTS = 8
 def export(
     archive: PathOrStr, output: PathOrStr, *, int8: bool = False, force: bool = False
 ) -> Agreement:
-    """Write the folder `output`. Returns how well it agrees with the archive."""
+    """Writes the folder `output`, and returns how well it agrees with the archive."""
     if is_export(archive):
         raise DataError(f"{archive}: this is an export already")
     if Path(output).is_file():

@@ -1,4 +1,4 @@
-"""The ONNX graphs. They hold only what is dense: whatever depends on the data runs outside."""
+"""Builds the ONNX graphs. They hold only what is dense: what depends on the data runs outside."""
 
 import copy
 import inspect
@@ -17,15 +17,15 @@ from ner_reasoning.exporter.components import array
 from ner_reasoning.modules.seq2seq_encoders.fused_bilstm import FusedBiLstm
 from ner_reasoning.text.errors import DataError
 
-_OPSET, _IR_VERSION = 14, 7  # which both stacks can write
-_ONNX_GATES = [0, 3, 1, 2]  # input, output, forget and cell, among torch's
-_LARGE = 1024  # values
-_MAX_BYTES = 2_100_000_000  # of weights, which leaves room for the rest in ONNX's 2 GiB
+_OPSET, _IR_VERSION = 14, 7  # Both stacks can write these.
+_ONNX_GATES = [0, 3, 1, 2]  # These are torch's input, output, forget and cell gates.
+_LARGE = 1024  # This counts values.
+_MAX_BYTES = 2_100_000_000  # So many of weights leave room for the rest in ONNX's 2 GiB.
 
 
 def network_graph(encoder: FusedBiLstm, weight: np.ndarray, bias: np.ndarray) -> bytes:
-    """The BiLSTM and a linear layer: from `embedded` (width, sentences, dim) and `lengths` to the
-    shape (width, sentences, columns).
+    """Builds the BiLSTM and a linear layer, which take `embedded` (width, sentences, dim) and
+    `lengths` to the shape (width, sentences, columns).
     """
     constants = {"weight": weight, "bias": bias, "joined": np.array([0, 0, -1], dtype=np.int64)}
     nodes, states = [], "embedded"
@@ -76,7 +76,7 @@ def transformer_graph(
     # Later versions of torch default to another exporter, which needs more packages.
     has_two = "dynamo" in inspect.signature(torch.onnx.export).parameters
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # of tracing; the export's check tries other shapes
+        warnings.simplefilter("ignore")  # Tracing warns, but the export's check tries other shapes.
         path = str(Path(folder, "transformer.onnx"))
         torch.onnx.export(
             _Traced(module, states).eval(),

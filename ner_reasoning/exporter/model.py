@@ -1,4 +1,4 @@
-"""Describing a whole model."""
+"""Describes a whole model."""
 
 from dataclasses import asdict
 from typing import Any
@@ -34,7 +34,7 @@ def describe(backend: ModelBackend) -> Description:
         raise refusal(f"the encoder {name_of(model.encoder)}")
     if type(model.text_field_embedder) is not BasicTextFieldEmbedder:
         raise refusal(f"the text_field_embedder {name_of(model.text_field_embedder)}")
-    embedders = sorted(model.text_field_embedder._token_embedders.items())  # as AllenNLP joins them
+    embedders = sorted(model.text_field_embedder._token_embedders.items())  # AllenNLP sorts too.
     return {
         "splitter": asdict(backend.splitter),
         "passage_tokens": backend.passage_tokens,
@@ -51,7 +51,7 @@ def describe(backend: ModelBackend) -> Description:
 
 
 class _Heads:
-    """The linear layers over the encoder, which run as one."""
+    """Gathers the linear layers over the encoder, which run as one."""
 
     def __init__(self) -> None:
         self._layers: list[torch.nn.Linear] = []

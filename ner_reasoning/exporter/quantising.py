@@ -1,4 +1,4 @@
-"""A transformer's graph with its products by weights in int8."""
+"""Quantises the products by weights in a transformer's graph to int8."""
 
 import copy
 import logging
@@ -73,7 +73,7 @@ def smoothed(model: onnx.ModelProto, samples: Sequence[np.ndarray]) -> onnx.Mode
 def _peaks(
     model: onnx.ModelProto, names: list[str], samples: Sequence[np.ndarray]
 ) -> dict[str, np.ndarray]:
-    """For each of these values of the graph, the greatest size that each feature reaches."""
+    """Gives the max size that each feature reaches, for each of these values of the graph."""
     probe = copy.deepcopy(model)
     probe.graph.output.extend(
         helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names

@@ -1,1 +1,1 @@
-"""The files that people save: each kind is read, and written back, by a module of its own."""
+"""Reads the files that people save, and writes them back. Each kind has a module of its own."""

@@ -20,9 +20,9 @@ _WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
 
 
 class CopyRequest(NamedTuple):
-    checksum: str  # of the text that the replacements are for
+    checksum: str  # It is that of the text that the replacements are for.
     replacements: list[Replacement]
-    stem: Path  # the copy's path, less its suffix
+    stem: Path  # This is the copy's path, less its suffix.
     as_text: bool
     boxes: Sequence[Box] = ()
 
@@ -30,7 +30,7 @@ class CopyRequest(NamedTuple):
 class Copy(NamedTuple):
     path: Path
     replacements: list[Replacement]  # A text may need more than were asked for.
-    places: list[str]  # one for each replacement
+    places: list[str]  # There is one for each replacement.
     left_out: Counter[LeftOut]
 
 

@@ -22,11 +22,11 @@ _AS_ATTRIBUTES = {
     "background": "background-image",
     "align": "text-align",
 }
-_MIN_CONTRAST = 16  # of 255, in any channel
+_MIN_CONTRAST = 16  # This is out of 255, in any channel.
 
 
 class Look(NamedTuple):
-    """What an element passes on to its children, which may set it back."""
+    """Holds what an element passes on to its children, which may set it back."""
 
     colour: Colour = (0, 0, 0)
     background: Colour = (255, 255, 255)

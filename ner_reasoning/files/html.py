@@ -48,7 +48,7 @@ class HtmlFile(SourceFile):
         self._texts: list[str] = []
         self._length = 0
         self._line_breaks, self._has_space = 0, False  # These are due before the next words.
-        self._copy: list[Union[str, Offsets]] = []  # markup, and stretches of the text
+        self._copy: list[Union[str, Offsets]] = []  # It has markup, and stretches of the text.
         self._read_page(self._content())
         return "".join(self._texts)
 

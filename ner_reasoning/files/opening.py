@@ -13,7 +13,7 @@ from ner_reasoning.text.document import Offsets
 
 
 class FileText(NamedTuple):
-    """What was read of one document, as plain data that can leave the sandbox."""
+    """Holds what was read of one document, as plain data that can leave the sandbox."""
 
     text: str
     left_out: Counter[LeftOut]

@@ -1,4 +1,4 @@
-"""Plain text and logs, which come back as UTF-8 with their own line endings."""
+"""Reads plain text and logs, which come back as UTF-8 with their own line endings."""
 
 import re
 from bisect import bisect_right

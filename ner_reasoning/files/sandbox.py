@@ -18,8 +18,8 @@ from typing import IO, Any, TypeVar
 
 from ner_reasoning.files.source_file import Refusal
 
-MAX_MEMORY = 1536 << 20  # bytes
-MAX_SECONDS = 300  # for one document, or for one page of a kind that calls `allow_more_time`
+MAX_MEMORY = 1536 << 20  # This counts bytes.
+MAX_SECONDS = 300  # They are for one document, or for each call of `allow_more_time`.
 
 T = TypeVar("T")
 

@@ -102,7 +102,7 @@ def replacing(path: PathOrStr, mode: Optional[int] = None) -> Iterator[Any]:
             ) as file:
                 yield file
     except (OSError, UnicodeError) as error:
-        with suppress(OSError):  # on a full disk, atomic_save fails before it has tidied up
+        with suppress(OSError):  # On a full disk, atomic_save fails before it has tidied up.
             partial.unlink()
         cause = getattr(error, "strerror", None) or error
         raise DataError(f"{path}: cannot be written: {cause}") from None

@@ -1,4 +1,4 @@
-"""A scan or a photograph of a page, as PNG, JPEG or TIFF."""
+"""Reads a scan or a photograph of a page, as PNG, JPEG or TIFF."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -15,7 +15,7 @@ from ner_reasoning.files.pages.painting import Rendering
 from ner_reasoning.files.source_file import Refusal
 from ner_reasoning.text.replacements import Replacement
 
-MAX_FILE_PIXELS = 120_000_000  # for one page
+MAX_FILE_PIXELS = 120_000_000  # This is for one page.
 
 _FORMATS = ("PNG", "JPEG", "TIFF")
 _TOO_LARGE = f"it has over {MAX_FILE_PIXELS:,} pixels on a page; scan it at a lower resolution"

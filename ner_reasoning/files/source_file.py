@@ -1,4 +1,4 @@
-"""The one interface for a file that people save, whatever its kind."""
+"""Defines the one interface for a file that people save, whatever its kind."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -15,10 +15,10 @@ from ner_reasoning.text.wording import counted
 
 @dataclass(frozen=True)
 class FileOptions:
-    encoding: Optional[str] = None  # of a text that is not UTF-8 and does not say so
+    encoding: Optional[str] = None  # It is that of a text that is not UTF-8 and does not say so.
     max_characters: int = 1_000_000
     keep_pictures: bool = False
-    language: Optional[str] = None  # the model's, such as "en" or "zh", for OCR
+    language: Optional[str] = None  # It is the model's, such as "en" or "zh", for OCR.
     # A private folder that lasts as long as the run, for work that is too slow to do twice.
     cache: Optional[Path] = None
 
@@ -66,10 +66,10 @@ class NoTextColumn(Refusal):
 
 
 class LeftOut(NamedTuple):
-    """A kind of thing that is not in the text or the copy, as the words that follow its count."""
+    """Names a kind of thing that the text or the copy lacks, in the words after its count."""
 
-    singular: str  # "hidden row was left out"
-    plural: str  # "hidden rows were left out"
+    singular: str  # An example is "hidden row was left out".
+    plural: str  # An example is "hidden rows were left out".
     is_unread: bool = False  # A reader sees it and the text lacks it, so `tag` gives an error row.
 
     def sentence(self, count: int) -> str:
@@ -77,16 +77,16 @@ class LeftOut(NamedTuple):
 
 
 class TableColumn(NamedTuple):
-    """The stretches of the text that are one column of a table, and what stands above them."""
+    """Holds the stretches of the text that are a table's column, and what stands above them."""
 
     heading: str
     cells: list[Offsets]
 
 
 class Box(NamedTuple):
-    """An area that a person drew, in fractions of the page as it is shown, from its top left."""
+    """Holds an area that a person drew, in fractions of the page as shown, from its top left."""
 
-    page: int  # from 1
+    page: int  # It counts from 1.
     left: float
     top: float
     right: float
@@ -103,7 +103,7 @@ class Box(NamedTuple):
 
 
 class SourceFile(ABC):
-    """One document of a file, which is read when it is made.
+    """Holds one document of a file, which is read when it is made.
 
     Its `file` can seek, and stays open for as long as the document is used.
     """

@@ -1,4 +1,4 @@
-"""JSON, contact cards and calendars, whose values are read as lines and whose syntax is kept."""
+"""Reads the values of JSON, contact cards and calendars as lines, and keeps their syntax."""
 
 import json
 import quopri

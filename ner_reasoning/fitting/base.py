@@ -123,7 +123,8 @@ class Base:
 
     def similar_labels(self, documents: Sequence[Document]) -> dict[str, str]:
         """Gives each label the base's label that its gold entities look most like, if any."""
-        sums: dict[str, Any] = defaultdict(float)  # by label, shape: (1 + the base's labels,)
+        # Each label has the shape (1 + the base's labels,).
+        sums: dict[str, Any] = defaultdict(float)
         tokens = 0
         for analysis in self.backend.analyse(documents):
             group = analysis.groups[0]

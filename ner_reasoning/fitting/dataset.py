@@ -53,7 +53,7 @@ class Dataset:
     test: list[Document]
     splitter: Splitter
     keeps_tokens: bool
-    seen: Seen = Seen()  # what the base has met
+    seen: Seen = Seen()  # This is what the base has met.
 
     @property
     def language(self) -> str:

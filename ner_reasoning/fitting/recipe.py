@@ -42,13 +42,14 @@ _TRADITIONAL = 0.02
 class Choice(NamedTuple):
     """Holds what the trials decide."""
 
-    base: Optional[dict[str, Any]] = None  # its `model`, and the `labels` that start from its own
+    # It has the `model`, and the `labels` that start from it.
+    base: Optional[dict[str, Any]] = None
     margin: float = 0
 
 
 @dataclass(frozen=True)
 class Recipe:
-    arguments: Mapping[str, Any]  # of recipe.libsonnet, but for the choice and the data's files
+    arguments: Mapping[str, Any]  # They go to recipe.libsonnet, with the choice and the files.
     base: Optional[Base] = None
 
     @property

@@ -18,7 +18,7 @@ from tqdm import tqdm
 from ner_reasoning.files.saving import check_output, write_file
 from ner_reasoning.text.errors import DataError
 
-Results = dict[str, dict[int, dict[str, Any]]]  # each run's metrics, by config and seed
+Results = dict[str, dict[int, dict[str, Any]]]  # It has each run's metrics, by config and seed.
 
 _COLUMNS = {
     "dev F1": "best_validation_f1-measure-overall",

@@ -56,7 +56,8 @@ def run_trials(
     gold = [document for fold in folds for document in fold.dev]
     places = {id(document): number for number, document in enumerate(dataset.train)}
     pairs = sorted(zip(gold, predicted, strict=True), key=lambda pair: places.get(id(pair[0]), 0))
-    gold, predicted = map(list, zip(*pairs, strict=True))  # in the order of the user's files
+    # They keep the order of the user's files.
+    gold, predicted = map(list, zip(*pairs, strict=True))
     save_report(gold, predicted, report, "its documents, each by a model that never saw it")
     return scores
 

@@ -69,7 +69,7 @@ def character_vectors(tokenizer: Any, encoder: Any) -> tuple[list[str], np.ndarr
 @torch.no_grad()
 def word_vectors(tokenizer: Any, encoder: Any, words: Sequence[str], layer: int) -> np.ndarray:
     """Gives the mean of a layer over each word's pieces, with the word standing alone."""
-    order = sorted(range(len(words)), key=lambda index: len(words[index]))  # for little padding
+    order = sorted(range(len(words)), key=lambda index: len(words[index]))  # It saves padding.
     vectors = np.empty((len(words), encoder.config.hidden_size), dtype=np.float32)
     for start in tqdm(range(0, len(words), _BATCH_WORDS), unit="batch", disable=None):
         rows = order[start : start + _BATCH_WORDS]

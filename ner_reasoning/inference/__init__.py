@@ -1,1 +1,1 @@
-"""Running a trained model: decoding in NumPy, the back end for exports, and the Tagger."""
+"""Runs a trained model: it has the decoding in NumPy, the back end for exports, and the Tagger."""

@@ -37,7 +37,7 @@ class RayTagger:
     ) -> None:
         self._column = column
         if isinstance(archive, bytes):
-            self._folder = tempfile.TemporaryDirectory()  # lives as long as the actor
+            self._folder = tempfile.TemporaryDirectory()  # It lives as long as the actor.
             save_model(archive, Path(self._folder.name))
             archive = self._folder.name
         self._tagger = load(archive, **arguments)
@@ -69,7 +69,7 @@ class _InputTagger(RayTagger):
                     file.write(content)
             try:
                 super().__init__(model, **arguments)
-            except DataError as error:  # Ray would only say that the actor died
+            except DataError as error:  # Ray would only say that the actor died.
                 self._refusal = str(error)
 
     def __call__(self, batch: Mapping[str, Any]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.loading import load, model_bytes, save_model
 from ner_reasoning.text.errors import DataError
 
-if TYPE_CHECKING:  # spaCy is an extra of the runtime
+if TYPE_CHECKING:  # spaCy is an extra of the runtime.
     from spacy.tokens import Doc, Span
 
 
@@ -39,7 +39,7 @@ class SpacyComponent:
     def labels(self) -> tuple[str, ...]:
         try:
             return tuple(self._tagger.labels)
-        except DataError:  # `spacy.load` asks while the model is still where it once was
+        except DataError:  # `spacy.load` asks while the model is still where it once was.
             return ()
 
     def __call__(self, doc: Doc) -> Doc:
@@ -72,7 +72,7 @@ class SpacyComponent:
         return model_bytes(self._model)
 
     def from_bytes(self, content: bytes, **ignored: Any) -> SpacyComponent:
-        self._folder = tempfile.TemporaryDirectory()  # lives as long as the component
+        self._folder = tempfile.TemporaryDirectory()  # It lives as long as the component.
         save_model(content, Path(self._folder.name))
         return self.from_disk(self._folder.name)
 

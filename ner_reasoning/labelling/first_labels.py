@@ -84,7 +84,7 @@ def label(
     with labeller.announce(given):
         counts = tally(resumable.write(given.inputs(), predict))
     counts.update(quotes=labeller.quotes, lost=labeller.lost)
-    if not counts["failed"]:  # otherwise the next run asks only for what failed
+    if not counts["failed"]:  # Otherwise the next run asks only for what failed.
         labeller.answers.path.unlink(missing_ok=True)
     return counts
 

@@ -25,7 +25,7 @@ class Checksums(frozenset[int]):
 
 
 class Seen(NamedTuple):
-    labelled: Checksums = Checksums()  # in train or dev
+    labelled: Checksums = Checksums()  # They are in train or dev.
     dev: Checksums = Checksums()
 
     @classmethod

@@ -36,7 +36,7 @@ _CONTEXT_CHARACTERS = 300
 class _Candidate(NamedTuple):
     """Holds a stretch of a document that may be selected."""
 
-    uncertainty: float  # for each token of work
+    uncertainty: float  # It is for each token of work.
     source: InputText
     whole: Document
     start: int

@@ -25,7 +25,7 @@ class Source(NamedTuple):
     name: str
     labels: Sequence[str]
     tag: Callable[[list[Document]], Sequence[Labelled]]
-    is_complete: bool = True  # whether it looks for every entity of its labels
+    is_complete: bool = True  # It says whether it looks for every entity of its labels.
 
 
 def public_name(model: PathOrStr) -> str:

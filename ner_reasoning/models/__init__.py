@@ -1,3 +1,3 @@
-"""The one model."""
+"""Holds the one model."""
 
 from ner_reasoning.models import entity_tagger  # noqa: F401

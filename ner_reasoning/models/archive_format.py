@@ -1,4 +1,4 @@
-"""The version of the weights' layout, and what makes an archive load on either stack."""
+"""Versions the layout of the weights, and makes an archive load on either stack."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ FORMAT_VERSION = 3
 
 
 def upgrade_weights(saved: dict[str, Any], fresh: dict[str, Any]) -> dict[str, Any]:
-    """The `saved` state dict, made to fit a model whose state dict is `fresh`."""
+    """Makes the `saved` state dict fit a model whose state dict is `fresh`."""
     version = int(saved.get("format_version", FORMAT_VERSION))
     if version > FORMAT_VERSION:
         raise ConfigurationError(

@@ -1,4 +1,4 @@
-"""What one forward pass makes of a chunk, as tensors, and the same in NumPy."""
+"""Holds what one forward pass makes of a chunk, as tensors, and the same in NumPy."""
 
 from collections.abc import Iterable
 from functools import cache, partial
@@ -27,9 +27,9 @@ class ChunkOutput(NamedTuple):
     chunk: Chunk
     tokens: Tokens
     layout: Layout
-    traces: list[list[MemoryTrace]]  # by lexicon memory, then by group of passages
+    traces: list[list[MemoryTrace]]  # They go by lexicon memory, then by group of passages.
     encoded: torch.Tensor  # shape: (tokens, encoder's output dim)
-    decodings: list[list[Decoding]]  # by label group, then by pass
+    decodings: list[list[Decoding]]  # They go by label group, then by pass.
 
     def in_numpy(self, decoders: Iterable[TagDecoder]) -> Analysis:
         groups = list(map(self._decoded, decoders, self.decodings))
@@ -71,7 +71,7 @@ class ChunkOutput(NamedTuple):
 def _confidences(
     decoding: Decoding, tags: np.ndarray, first: np.ndarray, last: np.ndarray
 ) -> np.ndarray:
-    """The confidences of a decoder that is no CRF, which only it can work out."""
+    """Gives the confidences of a decoder that is no CRF, which only it can work out."""
     firsts, lasts = decoding.tags.new_tensor(first), decoding.tags.new_tensor(last)
     labels = label_of(decoding.tags[firsts]).clamp(min=0)
     return decoding.confidences(Spans(firsts, lasts, labels)).detach().double().cpu().numpy()

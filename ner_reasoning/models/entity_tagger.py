@@ -1,4 +1,4 @@
-"""The `entity_tagger` model."""
+"""Defines the `entity_tagger` model."""
 
 import logging
 from collections import defaultdict
@@ -40,7 +40,7 @@ logger = logging.getLogger(__name__)
 
 @Model.register("entity_tagger")
 class EntityTagger(Model):
-    """An embedder, an encoder and a decoder. docs/components.md describes the arguments."""
+    """Joins an embedder, an encoder and a decoder. docs/components.md describes the arguments."""
 
     default_predictor = "entity_tagger"
 
@@ -70,7 +70,7 @@ class EntityTagger(Model):
             raise ConfigurationError(f'pool must be "document" or "batch", not {pool!r}')
         self.text_field_embedder = text_field_embedder
         for name, parameter in text_field_embedder.named_parameters():
-            if ".pooler." in name:  # a transformer's is never used, which DDP does not allow
+            if ".pooler." in name:  # A transformer's is never used, which DDP does not allow.
                 parameter.requires_grad_(False)
         self.encoder = encoder
         self.dropout = torch.nn.Dropout(dropout)
@@ -81,14 +81,14 @@ class EntityTagger(Model):
             for tag_set in self._groups.tag_sets
         )
         self.register_buffer("format_version", torch.tensor(FORMAT_VERSION))
-        self.corrections = corrections or []  # a Tagger applies them
+        self.corrections = corrections or []  # A Tagger applies them.
         self.tuning = Tuning.from_json(tuning)
         self._pools_batch = pool == "batch"
         self._span_metrics = SpanMetrics(score_groups or {})
         self._has_memory = any(isinstance(module, LexiconMemory) for module in self.modules())
         self._policies = [module for module in self.modules() if isinstance(module, PassPolicy)]
         self._policy_metrics = PolicyMetrics(max((p.max_passes for p in self._policies), default=0))
-        self._has_context: Optional[bool] = None  # unknown until a reasoner has been trained
+        self._has_context: Optional[bool] = None  # It is unknown until a reasoner has been trained.
         initializer(self)
 
     def forward(
@@ -102,7 +102,8 @@ class EntityTagger(Model):
         """Gives `loss` if there is gold and, outside training, each document's `entities`."""
         batch = documents or as_document_batch(tokens, tags, metadata, self.vocab)
         losses: list[torch.Tensor] = []
-        found: defaultdict[tuple[int, int], list[Span]] = defaultdict(list)  # by document and pass
+        # A document and a pass are the key.
+        found: defaultdict[tuple[int, int], list[Span]] = defaultdict(list)
         tagged = [Document(d.text, [], d.id, d.sentences) for d in batch.documents]
         for chunk in batch.chunks:
             output = self.run(chunk, batch.has_gold)
@@ -133,7 +134,7 @@ class EntityTagger(Model):
 
     @property
     def tag_sets(self) -> list[TagSet]:
-        """The tags of each decoder."""
+        """Gives the tags of each decoder."""
         return self._groups.tag_sets
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
@@ -143,7 +144,7 @@ class EntityTagger(Model):
         if reset:
             metrics.update(self._groups.take_losses())
         if reset and self._has_context is False:
-            self._has_context = True  # once is enough
+            self._has_context = True  # Once is enough.
             logger.warning(
                 "every training document is one sentence, so the reasoner has no context to use:"
                 " mark the documents (-DOCSTART-, a JSONL line each, or `group_by`)"
@@ -187,7 +188,7 @@ class EntityTagger(Model):
         known_names: Optional[KnownNames],
         traces: list[MemoryTrace],
     ) -> tuple[Iterable[torch.Tensor], Layout]:
-        """Each group of sentences, shape: (sentences, width, dim), and their layout."""
+        """Embeds each group of sentences as (sentences, width, dim), and gives their layout."""
         device = self.format_version.device
         groups = [group.rows.tolist() for group in chunk.groups]
         sentences = tokens.sentences
@@ -216,7 +217,7 @@ class EntityTagger(Model):
         return self.dropout(layout.unpad(groups))  # shape: (tokens, encoder's output dim)
 
     def _spans(self, output: ChunkOutput) -> list[set[TokenSpan]]:
-        """Each pass's spans among the chunk's tokens, of all the label groups."""
+        """Gives each pass's spans among the chunk's tokens, of all the label groups."""
         passes: list[set[TokenSpan]] = [set() for _ in output.decodings[0]]
         for decodings, tag_set in zip(output.decodings, self.tag_sets, strict=True):
             for spans, decoding in zip(passes, decodings, strict=True):
@@ -224,7 +225,7 @@ class EntityTagger(Model):
         return passes
 
     def _losses(self, output: ChunkOutput, predicted: set[TokenSpan]) -> list[torch.Tensor]:
-        """The losses of the decoders and, in training, of the policies."""
+        """Gives the losses of the decoders and, in training, of the policies."""
         losses = [d.loss for passes in output.decodings for d in passes if d.loss is not None]
         for traces in output.traces:
             if (policy := traces[0].memory.policy) is None:
@@ -246,7 +247,7 @@ def _check_width(output: torch.Tensor, part: Any, giver: str, taker: str) -> Non
 
 
 def _rewards(output: ChunkOutput, predicted: set[TokenSpan]) -> list[float]:
-    """Each sentence's reward, in the order in which the embedder met them."""
+    """Gives each sentence's reward, in the order in which the embedder met them."""
     if output.chunk.sections[0].passage_tokens:
         raise ConfigurationError("a policy is rewarded by sentence: remove passage_tokens")
     gold, found = map(output.tokens.by_sentence, (output.tokens.gold, predicted))

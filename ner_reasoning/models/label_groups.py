@@ -1,4 +1,4 @@
-"""Which labels each decoder tags, and the gold tags that it learns from."""
+"""Says which labels each decoder tags, and the gold tags that it learns from."""
 
 import logging
 from collections import Counter
@@ -36,7 +36,7 @@ class LabelGroups:
         self._has_warned = False
 
     def gold_tags(self, spans: Iterable[TokenSpan], num_tokens: int) -> list[torch.Tensor]:
-        """Each group's tags, of the shape (tokens,)."""
+        """Gives each group's tags, of the shape (tokens,)."""
         shares, lost = share_out(spans, [tag_set.labels for tag_set in self.tag_sets])
         self._lost.update(span.label for span in lost)
         pairs = zip(self.tag_sets, shares, strict=True)
@@ -51,7 +51,7 @@ class LabelGroups:
             )
 
     def take_losses(self) -> dict[str, float]:
-        """How many entities of each label gave way to a longer one since the last call."""
+        """Counts how many entities of each label gave way to a longer one since the last call."""
         lost, self._lost = dict(sorted(self._lost.items())), Counter()
         if lost and not self._has_warned:
             self._has_warned = True

@@ -1,4 +1,4 @@
-"""The `tokens` and `tags` of a sentence reader, as a batch of one-sentence documents."""
+"""Turns the `tokens` and `tags` of a sentence reader into a batch of one-sentence documents."""
 
 from collections.abc import Sequence
 from typing import Any, Optional
@@ -17,7 +17,7 @@ from ner_reasoning.text.document import Document
 
 
 def entity_labels(vocab: Vocabulary) -> list[str]:
-    """The labels that `ner_documents` counted, or else those in a stock reader's tags."""
+    """Gives the labels that `ner_documents` counted, or else those in a stock reader's tags."""
     if ENTITY_LABELS in vocab.get_namespaces():
         return sorted(vocab.get_token_to_index_vocabulary(ENTITY_LABELS))
     tags = vocab.get_token_to_index_vocabulary(TAG_NAMESPACE)

@@ -1,4 +1,4 @@
-"""A trained model's weights, for a new model with more labels or with other labels."""
+"""Moves a trained model's weights into a new model with more labels or with other labels."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Optional

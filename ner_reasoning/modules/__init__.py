@@ -1,4 +1,4 @@
-"""The parts of the network."""
+"""Holds the parts of the network."""
 
 from ner_reasoning.modules import (  # noqa: F401
     decoders,

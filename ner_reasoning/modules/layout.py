@@ -1,4 +1,4 @@
-"""Where each token of a batch stands.
+"""Records where each token of a batch stands.
 
 Decoders and reasoners take flat tensors, (tokens, ...), in reading order and with no padding.
 A Layout converts them to and from the two other orders that fast kernels want.
@@ -16,12 +16,12 @@ from ner_reasoning.text.document import TokenSpan
 
 
 class TorchSteps(NamedTuple):
-    """Position by position, longest sentence first, as in a PackedSequence.
+    """Orders tokens by position, longest sentence first, as a PackedSequence does.
 
     The sentences still running at a step are the first ones of the step before.
     """
 
-    sizes: list[int]  # sentences at each position
+    sizes: list[int]  # It counts the sentences at each position.
     order: torch.Tensor  # shape: (tokens,); flat[order] is in this order
     inverse: torch.Tensor  # shape: (tokens,); packed[inverse] is flat again
 
@@ -65,17 +65,17 @@ class Layout:
 
     @cached_property
     def inner_tokens(self) -> torch.Tensor:
-        """The tokens that have another before them in their sentence."""
+        """Gives the tokens that have another before them in their sentence."""
         return self._tensor(np.delete(np.arange(self.num_tokens), self.starts))
 
     @cached_property
     def documents(self) -> np.ndarray:
-        """The number of each token's pool."""
+        """Gives the number of each token's pool."""
         return np.repeat(np.arange(len(self.pool_sizes)), self.pool_sizes)
 
     @cached_property
     def masks(self) -> list[torch.Tensor]:
-        """For each group, shape: (sentences, width)."""
+        """Gives each group's mask, of the shape (sentences, width)."""
         lengths = (self.lengths[rows, None] for rows in self.groups)
         return [self._tensor(np.arange(length.max()) < length) for length in lengths]
 
@@ -85,7 +85,7 @@ class Layout:
         return TorchSteps(steps.sizes, self._tensor(steps.order), self._tensor(steps.inverse))
 
     def pad(self, flat: torch.Tensor) -> list[torch.Tensor]:
-        """For each group, shape: (sentences, width, dim). The padding repeats the last token."""
+        """Pads each group to (sentences, width, dim). The padding repeats the last token."""
         padded = []
         for rows in self.groups:
             lengths = self.lengths[rows, None]
@@ -94,7 +94,7 @@ class Layout:
         return padded
 
     def unpad(self, padded: Sequence[torch.Tensor]) -> torch.Tensor:
-        """From each group's (sentences, width, dim) to (tokens, dim)."""
+        """Turns each group's (sentences, width, dim) into one (tokens, dim)."""
         row_starts, seen = np.empty_like(self.lengths), 0
         for rows, group in zip(self.groups, padded, strict=True):
             row_starts[rows] = seen + np.arange(len(rows)) * group.size(1)

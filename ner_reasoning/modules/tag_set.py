@@ -1,4 +1,4 @@
-"""The tags of one decoder's labels, as tensors."""
+"""Holds the tags of one decoder's labels, as tensors."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -10,10 +10,10 @@ from ner_reasoning.text.document import TokenSpan
 
 
 class Spans(NamedTuple):
-    """Entities among the flat tokens, in order. Each tensor has the shape (entities,)."""
+    """Holds entities among the flat tokens, in order. Each tensor has the shape (entities,)."""
 
     first: torch.Tensor
-    last: torch.Tensor  # inclusive
+    last: torch.Tensor  # It is inclusive.
     labels: torch.Tensor
 
 
@@ -25,12 +25,12 @@ class TagSet:
         return count_tags(self.labels)
 
     def encode(self, spans: Iterable[TokenSpan], num_tokens: int) -> torch.Tensor:
-        """The tags of spans that do not overlap. Shape: (tokens,)."""
+        """Gives the tags of spans that do not overlap, of the shape (tokens,)."""
         return torch.from_numpy(tag_ids(spans, self.labels, num_tokens))
 
     @staticmethod
     def decode(tags: torch.Tensor) -> Spans:
-        """The spans of well-formed tags."""
+        """Gives the spans of well-formed tags."""
         opens, closes = opens_and_closes(tags)
         first = (opens & (tags > 0)).nonzero().squeeze(1)
         last = (closes & (tags > 0)).nonzero().squeeze(1)
@@ -41,7 +41,7 @@ class TagSet:
         return [TokenSpan(first, last + 1, self.labels[label]) for first, last, label in rows]
 
     def allowed(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """Which tags may start a sentence (tags,), follow each other (from, to), and end one."""
+        """Says which tags may start a sentence (tags,), follow others (from, to), and end one."""
         tags = torch.arange(len(self))
         opens, closes = opens_and_closes(tags)
         same_label = label_of(tags)[:, None] == label_of(tags)

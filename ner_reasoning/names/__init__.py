@@ -1,1 +1,1 @@
-"""Word lists, name lists and corrections; spreading, entity ids and links. None needs a model."""
+"""Handles word lists, name lists, corrections, spreading, entity ids and links, with no model."""

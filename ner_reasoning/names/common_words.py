@@ -1,4 +1,4 @@
-"""What labels and the common words of names mean. Words are folded: no capitals, no accents."""
+"""Says what labels and the common words of names mean. The words have no capitals or accents."""
 
 import re
 from enum import Enum
@@ -6,12 +6,12 @@ from functools import cache
 
 
 class Kind(Enum):
-    """What a label names, which decides how its names are shortened."""
+    """Says what a label names, which decides how its names are shortened."""
 
     PERSON = "person"
     BODY = "body"
     PLACE = "place"
-    VALUE = "value"  # a date, a sum or a code, of which a part is something else
+    VALUE = "value"  # This is a date, a sum or a code, of which a part is something else.
     OTHER = "other"
 
 

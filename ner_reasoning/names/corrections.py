@@ -1,4 +1,4 @@
-"""Rules that overrule a model: always this name, never that one, and patterns."""
+"""Applies rules that overrule a model: always this name, never that one, and patterns."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,7 +20,7 @@ class Corrections:
 
     def __init__(self, rules: Sequence[Rule], groups: Sequence[Sequence[str]]) -> None:
         self._groups: dict[str, set[str]] = {}
-        self._nesting: set[str] = set()  # the labels that later groups name again, for inner depths
+        self._nesting: set[str] = set()  # Later groups name these again, for inner depths.
         for group in groups:
             self._nesting |= self._groups.keys() & group
             self._groups.update({label: set(group) for label in group if label not in self._groups})

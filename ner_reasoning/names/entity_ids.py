@@ -1,4 +1,4 @@
-"""Who is who: an id for each entity of a document, and its link to a name list."""
+"""Gives each entity of a document an id, and a link to a name list."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Which mentions of a document name the same person, body or thing."""
+"""Decides which mentions of a document name the same person, body or thing."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -25,9 +25,9 @@ _CLOSING = re.compile(r"""["”’]?[)）,;]""")
 
 @dataclass(eq=False)
 class Group:
-    """The mentions of one entity."""
+    """Stands for the mentions of one entity."""
 
-    start: int  # of its fullest name's first mention
+    start: int  # It is that of its fullest name's first mention.
     sex: str
     generation: str
 

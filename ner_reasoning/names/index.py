@@ -32,8 +32,8 @@ _OF_A_DOCUMENT = {
     "model_labelled",
     *CONTEXT_KEYS,
 }
-_CONTEXT = 60  # characters on each side
-MAX_IN_CELL, _MAX_IN_SHEET = 32_767, 1_048_576  # Excel's limits, in characters and in rows
+_CONTEXT = 60  # So many characters stand on each side.
+MAX_IN_CELL, _MAX_IN_SHEET = 32_767, 1_048_576  # Excel allows so many characters and rows.
 _WIDTHS = {"document": 30, "name": 30, "other_forms": 30, "context": 100, "files": 100}
 _NOT_IN_CELLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -66,7 +66,7 @@ def write_table(
     if output == "-":
         print(stream.getvalue(), end="")
     else:
-        write_file(output, ["\ufeff", stream.getvalue()])  # the mark tells Excel that it is UTF-8
+        write_file(output, ["\ufeff", stream.getvalue()])  # The mark tells Excel that it is UTF-8.
 
 
 def _rows(record: Mapping[str, Any], number: int) -> Iterator[dict[str, Any]]:
@@ -75,7 +75,7 @@ def _rows(record: Mapping[str, Any], number: int) -> Iterator[dict[str, Any]]:
         Entity(e["start"], e["end"], e["text"], e["label"]).identified(
             e.get("entity_id"), e.get("link")
         )
-        for e in record.get("entities", ())  # an error row has none
+        for e in record.get("entities", ())  # An error row has none.
     ]
     document = Document(record.get("text", ""), entities)
     kept = {key: value for key, value in record.items() if key not in _OF_A_DOCUMENT}
@@ -137,7 +137,7 @@ def _write_excel(table: Sequence[Sequence[Cell]], output: PathOrStr, mode: Optio
     def as_text(text: str) -> Any:
         # Excel reads _x0041_ as A, unless its first character is itself written so.
         cell = WriteOnlyCell(sheet, re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)[:MAX_IN_CELL])
-        cell.data_type = "s"  # otherwise a text that starts with = is a formula
+        cell.data_type = "s"  # Otherwise a text that starts with = is a formula.
         return cell
 
     for row in table:

@@ -1,4 +1,4 @@
-"""Names whose labels the user already knows."""
+"""Holds the names whose labels the user already knows."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from ner_reasoning.text.errors import DataError
 
 
 class KnownNames:
-    """A name list in which each name has one type, and that is among the model's label `groups`."""
+    """Holds a name list in which each name has one type, which is among the model's labels."""
 
     def __init__(self, source: Names, groups: Sequence[Sequence[str]]) -> None:
         labels = [label for group in groups for label in group]

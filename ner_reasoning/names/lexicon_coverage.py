@@ -1,4 +1,4 @@
-"""How much of a corpus a lexicon or a vector file knows."""
+"""Measures how much of a corpus a lexicon or a vector file knows."""
 
 from collections.abc import Sequence
 from typing import Optional

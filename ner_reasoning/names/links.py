@@ -1,4 +1,4 @@
-"""The id that a name list gives a mention."""
+"""Finds the id that a name list gives a mention."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

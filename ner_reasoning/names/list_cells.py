@@ -17,6 +17,7 @@ from ner_reasoning.files.csv_rows import (
 )
 from ner_reasoning.text.characters import is_chinese
 from ner_reasoning.text.errors import DataError, PathOrStr, place
+from ner_reasoning.text.wording import counted
 
 logger = logging.getLogger(__name__)
 
@@ -72,7 +73,7 @@ def list_rows(
                 cells = line.rsplit(delimiter, 1)  # This keeps "Smith, John, PER" one name.
             if header and any(cells[len(header) :]):
                 raise DataError(
-                    f"{place(path, number)}: it has {len(cells)} cells, and the header"
+                    f"{place(path, number)}: it has {counted(len(cells), 'cell')}, and the header"
                     f" {len(header)}; put a name with a comma in quotes"
                 )
         if "".join(cells).strip():

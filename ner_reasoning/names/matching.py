@@ -1,4 +1,4 @@
-"""Finding every lexicon word in a sentence, with an Aho-Corasick automaton."""
+"""Finds every lexicon word in a sentence, with an Aho-Corasick automaton."""
 
 import unicodedata
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""A list of names with the user's own types, and where they stand in a text."""
+"""Holds a list of names with the user's own types, and finds where they stand in a text."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Optional, Union
@@ -24,15 +24,15 @@ _CASE_CHANGE = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})")
 
 class NameMatch(NamedTuple):
     start: int
-    end: int  # in tokens, exclusive
-    name: int  # the same for each mention of a name
+    end: int  # It counts tokens, and is exclusive.
+    name: int  # It is the same for each mention of a name.
     types: list[str]
     has_its_case: bool
 
     def kinds(self, types: Sequence[str]) -> list[list[int]]:
         """Gives each token a number from 1 up for each of the name's types, among all `types`."""
         length = self.end - self.start
-        places = [4] if length == 1 else [1, *[2] * (length - 2), 3]  # as the tags B, M, E and S
+        places = [4] if length == 1 else [1, *[2] * (length - 2), 3]  # These are B, M, E and S.
         bases = [KINDS_PER_TYPE * types.index(kind) + 4 * self.has_its_case for kind in self.types]
         return [[base + place for base in bases] for place in places]
 
@@ -54,7 +54,7 @@ class NameList:
         self._matcher = Matcher(forms)
 
     def find(self, words: Sequence[str]) -> list[NameMatch]:
-        """Matches that do not overlap: first those in the list's own case, and longest first."""
+        """Gives matches that do not overlap, preferring the list's own case and then length."""
         matches = self._matches(words)
         matches.sort(key=lambda m: (not m.has_its_case, m.start - m.end, m.start))
         kept, is_taken = [], bytearray(len(words))
@@ -65,7 +65,7 @@ class NameList:
         return sorted(kept)
 
     def exact_spans(self, words: Sequence[str]) -> list[TokenSpan]:
-        """Every name that stands with its listed case, overlapping ones too, with its type."""
+        """Finds every name that has its listed case, overlapping ones too, and gives its type."""
         matches = (match for match in self._matches(words) if match.has_its_case)
         return [TokenSpan(m.start, m.end, kind) for m in matches for kind in m.types]
 

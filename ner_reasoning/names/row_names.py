@@ -1,4 +1,4 @@
-"""The names that a row gives for its own document, such as the parties of one case."""
+"""Applies the names that a row gives for its own document, such as the parties of one case."""
 
 from ner_reasoning.names.corrections import overruled
 from ner_reasoning.names.searching import FoldedText, NameMatcher, search_key

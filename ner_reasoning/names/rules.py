@@ -1,4 +1,4 @@
-"""Reading the rules that overrule a model."""
+"""Reads the rules that overrule a model."""
 
 import logging
 import re

@@ -1,4 +1,4 @@
-"""The one matcher that finds names in raw text, in any case, spelling and spacing."""
+"""Finds names in raw text, in any case, spelling and spacing. There is no other such matcher."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -51,7 +51,7 @@ def letters_of(key: str) -> str:
 
 
 class FoldedText:
-    """A text that is ready for any number of searches."""
+    """Holds a text that is ready for any number of searches."""
 
     def __init__(self, text: str) -> None:
         self.text = text

@@ -1,4 +1,4 @@
-"""A name as the words that count, and the shorter forms that may stand for it."""
+"""Reduces a name to the words that count, and gives the shorter forms that may stand for it."""
 
 import re
 from functools import lru_cache
@@ -38,9 +38,9 @@ class Form(NamedTuple):
     """Mentions with one form are one entity."""
 
     label: str
-    key: str  # the folded words, between single spaces
-    sex: str = ""  # where a title tells it
-    generation: str = ""  # such as "jr"
+    key: str  # These are the folded words, between single spaces.
+    sex: str = ""  # A title may tell it.
+    generation: str = ""  # An example is "jr".
 
 
 @lru_cache(_CACHED)
@@ -61,7 +61,7 @@ def form_of(text: str, label: str) -> Form:
     elif words[0] == "the" and len(words) > 1:
         del words[0]
     key = " ".join(words)
-    if _INITIALS.fullmatch(key):  # U.S. is US
+    if _INITIALS.fullmatch(key):  # U.S. is US.
         key = "".join(words)
     return Form(label, key, sex, generation)
 

@@ -1,4 +1,4 @@
-"""The forms in which two spellings of one name are the same."""
+"""Gives the forms in which two spellings of one name are the same."""
 
 import re
 import unicodedata
@@ -45,7 +45,7 @@ def fold(text: str) -> str:
 
 
 class _FoldedCharacters(dict[int, str]):
-    """A table for `str.translate`, which works out each character when it is first met."""
+    """Serves `str.translate` as a table, and works out each character when it is first met."""
 
     def __missing__(self, code: int) -> str:
         character = chr(code)

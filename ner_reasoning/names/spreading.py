@@ -118,7 +118,7 @@ def _spellings(name: str, label: str) -> list[tuple[str, int]]:
         }
         letters = acronyms(words)
         if len(words[-1]) >= _MIN_UNCOMMON_LETTERS:
-            shorter.add(words[-1] + "s")  # the family, or a genitive
+            shorter.add(words[-1] + "s")  # This is the family, or a genitive.
     elif kind is Kind.BODY and is_chinese_name(key):
         shorter = {CHINESE_LEGAL_FORMS.sub("", key, count=1)}
     elif kind is Kind.BODY:

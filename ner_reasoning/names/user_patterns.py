@@ -1,4 +1,4 @@
-"""A user's regular expression, which sees through full-width forms and cannot hang."""
+"""Runs a user's regular expression, which sees through full-width forms and cannot hang."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ SECONDS = 2.0
 
 
 class SlowPatternError(DataError):
-    """A pattern that backtracks without end on some text. That one text cannot be tagged."""
+    """Says that a pattern backtracks without end on a text, which therefore cannot be tagged."""
 
 
 class Pattern:
@@ -26,7 +26,7 @@ class Pattern:
         self._as_written = regex.compile(source)
         try:
             self._narrow = regex.compile(re.sub(r"\\?(.)", _narrow_literal, source))
-        except regex.error:  # a range whose ends changed places
+        except regex.error:  # The ends of a range changed places.
             self._narrow = self._as_written
 
     def find(self, text: str) -> list[Offsets]:

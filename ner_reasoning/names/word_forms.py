@@ -1,4 +1,4 @@
-"""The form in which a lexicon's words and a text's tokens are compared."""
+"""Gives the form in which a lexicon's words and a text's tokens are compared."""
 
 from typing import NamedTuple, Optional
 
@@ -10,7 +10,7 @@ from ner_reasoning.text.errors import DataError, PathOrStr
 class WordForms(NamedTuple):
     lowercase: bool = False
     simplify: bool = False
-    min_characters: int = 1  # of a lexicon's word
+    min_characters: int = 1  # A lexicon's word has at least so many.
 
     def fold(self, word: str) -> str:
         word = simplified(word) if self.simplify else word

@@ -65,7 +65,8 @@ def read_vectors(
     quality = np.zeros(len(indices), dtype=np.int8)
     for line, word, numbers in read_entries(path, encoding):
         if len(numbers) != dim:
-            raise DataError(f"{place(path, line)}: expected {dim} numbers, found {len(numbers)}")
+            expected = counted(dim, "number")
+            raise DataError(f"{place(path, line)}: expected {expected}, found {len(numbers)}")
         for form, rank in ((word, 2), (word.lower(), 1)):
             index = indices.get(form)
             if index is not None and quality[index] < rank:
@@ -99,7 +100,7 @@ def _vector_entry(path: PathOrStr, number: int, line: str, dim: int) -> Entry:
     too_wide = len(words) > 1 and _NUMBER.fullmatch(words[-1]) and not words[-1].isdigit()
     if not words or too_wide or not _NUMBER.fullmatch(fields[-dim]):
         found = _count_numbers(line)
-        raise DataError(f"{place(path, number)}: expected {dim} numbers, found {found}")
+        raise DataError(f"{place(path, number)}: expected {counted(dim, 'number')}, found {found}")
     if len(words) > 1 and words[-1].isdigit() and "\t" not in line:
         logger.warning(
             "%s: is this row too wide? It is read as the word %r",
@@ -136,7 +137,7 @@ def _lines(path: PathOrStr, encoding: Optional[str]) -> Iterator[NumberedLine]:
         )
     if header and rows - 1 < int(header[1]):
         raise DataError(
-            f"{place(path, 1)}: the header says {int(header[1]):,} rows, but there are"
+            f"{place(path, 1)}: the header says {counted(int(header[1]), 'row')}, but it has"
             f" {rows - 1:,}. If the file was cut on purpose, delete its first line"
         )
 

@@ -31,7 +31,8 @@ def unpacked(archive: PathOrStr) -> Iterator[Path]:
     if is_export(archive) and not Path(archive, LAYERS).exists():
         raise DataError(f"{archive}: this is an export, and this command needs its archive")
     path = Path(cached_path(archive) if "://" in str(archive) else archive)
-    if (path / "model.tar.gz").exists() and not (path / CONFIG_NAME).exists():  # as `fit` leaves it
+    # `fit` leaves it so.
+    if (path / "model.tar.gz").exists() and not (path / CONFIG_NAME).exists():
         path /= "model.tar.gz"
     with tempfile.TemporaryDirectory() as folder:
         with located(str(archive)):

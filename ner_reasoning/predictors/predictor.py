@@ -69,7 +69,7 @@ class EntityTaggerPredictor(Predictor):
         return answer_documents(self.tagger, list(map(_document_of, instances)))
 
     def load_line(self, line: str) -> JsonDict:
-        return parse_line(without_bom(line))  # AllenNLP opens the file itself
+        return parse_line(without_bom(line))  # AllenNLP opens the file itself.
 
     def dump_line(self, outputs: JsonDict) -> str:
         # `allennlp predict` writes in the locale's encoding, and JSON must be UTF-8 or escaped.

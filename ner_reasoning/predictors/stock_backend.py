@@ -25,7 +25,7 @@ from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
 
-_FORBIDDEN = -1e4  # the score that AllenNLP's CRF gives a transition that it rules out
+_FORBIDDEN = -1e4  # AllenNLP's CRF gives this score to a transition that it rules out.
 
 
 def backend_of(model: Model, reader: DatasetReader) -> ModelBackend:
@@ -106,7 +106,7 @@ class StockBackend(ModelBackend):
 
     def _transitions(self, size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Gives the scores of each first tag, of each pair of tags, and of each last tag."""
-        table = np.zeros((size + 2, size + 2))  # the last two stand for the start and the end
+        table = np.zeros((size + 2, size + 2))  # The last two stand for the start and the end.
         if (crf := getattr(self.model, "crf", None)) is not None:
             table[:size, :size] = crf.transitions.detach().cpu().numpy()
             if crf.include_start_end_transitions:

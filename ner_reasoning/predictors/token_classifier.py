@@ -50,7 +50,7 @@ class TokenClassifier(ModelBackend):
             self._spec.unknown,
             restore_case=False,
             simplify_chinese=False,
-            keep_bare_spaces=True,  # as the model was trained
+            keep_bare_spaces=True,  # The model was trained so.
         )
         self._model = load_pretrained(transformers.AutoModelForTokenClassification, name).eval()
         self._model.to("cpu" if gpu == CPU else f"cuda:{gpu}")

@@ -34,6 +34,6 @@ def _fault_of(number: int) -> Optional[str]:
     try:
         ones = torch.ones(2, 2, device=f"cuda:{number}")
         (ones @ ones).sum().item()
-    except (RuntimeError, AssertionError) as error:  # a torch built with no CUDA asserts
+    except (RuntimeError, AssertionError) as error:  # A torch built with no CUDA asserts.
         return str(error).strip().partition("\n")[0].rstrip(".")
     return None

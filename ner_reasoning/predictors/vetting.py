@@ -27,7 +27,7 @@ _SECTIONS = {
     "validation_data_loader": DataLoader,
     "evaluation": Evaluator,
 }
-_DROPPED = ("pretrained_file", "initializer")  # by AllenNLP, from a model that it loads
+_DROPPED = ("pretrained_file", "initializer")  # AllenNLP drops these from a model that it loads.
 # The arguments by which a stock part opens a file, or a spaCy pipeline.
 _OUTSIDE = re.compile(r"(^|_)(file|path|dir|directory|archive|url|language)s?($|_)")
 _OUTSIDE_IN_OURS = re.compile("^(pretrained_file|serialization_dir)$")
@@ -81,8 +81,8 @@ def _check(value: Any, annotation: Any, is_dropping: bool) -> None:
         for item, kind in zip(
             value if isinstance(value, (list, dict)) else (), kinds, strict=False
         ):
-            _check(item, kind, is_dropping=False)  # AllenNLP drops nothing from within a list
-    elif origin:  # a Union, or a Lazy
+            _check(item, kind, is_dropping=False)  # AllenNLP drops nothing from within a list.
+    elif origin:  # It is a Union, or a Lazy.
         for kind in inner:
             _check(value, kind, is_dropping)
     elif isinstance(value, (str, dict)) and _is_subclass(annotation, FromParams):
@@ -103,7 +103,7 @@ def _check_part(settings: dict[str, Any], base: Any, is_dropping: bool) -> None:
         part, constructor = Registrable.resolve_class_name(name)
         if not _is_subclass(part, base):
             raise DataError(f"its config names {name}, which is no {base.__name__}")
-    else:  # a plain class; or an unknown name, which AllenNLP will refuse
+    else:  # It is a plain class, or an unknown name that AllenNLP will refuse.
         part, constructor = base, None
     arguments = infer_method_params(part, getattr(part, constructor or "__init__"))
     package = part.__module__.partition(".")[0]
@@ -118,7 +118,7 @@ def _check_part(settings: dict[str, Any], base: Any, is_dropping: bool) -> None:
 
 
 def _reaches_outside(key: str, value: Any, outside: re.Pattern[str]) -> bool:
-    if key.endswith("kwargs") and isinstance(value, dict):  # passed on to transformers
+    if key.endswith("kwargs") and isinstance(value, dict):  # They go on to transformers.
         return any(
             name == "trust_remote_code" or (_OUTSIDE.search(name) and setting) or name == "proxies"
             for name, setting in value.items()

@@ -1,1 +1,1 @@
-"""Hiding names: what to hide, what stands in its place, and writing it back. It needs no torch."""
+"""Decides what to hide and what stands in its place, and writes the copies. It needs no torch."""

@@ -1,4 +1,4 @@
-"""The checks that tell an identifier from other text of the same form."""
+"""Holds the checks that tell an identifier from other text of the same form."""
 
 import ipaddress
 import re

@@ -1,4 +1,4 @@
-"""The second step of a redaction: from a plan and a person's decisions to what is hidden."""
+"""Turns a plan and a person's decisions into what is hidden. It is a redaction's second step."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Optional

@@ -44,15 +44,15 @@ _MAX_LISTED = 20
 
 @dataclass
 class Summary:
-    """What a run did. It holds nothing of the documents, so it is safe to show."""
+    """Says what a run did. It holds nothing of the documents, so it is safe to show."""
 
     expectation: str = ""  # This sentence says how much will have been missed.
     documents: int = 0
-    hidden: Counter[str] = field(default_factory=Counter)  # the mentions, by label
+    hidden: Counter[str] = field(default_factory=Counter)  # It counts the mentions, by label.
     # For each kind of thing that was left out, this gives each document's count of it.
     notes: dict[LeftOut, dict[int, int]] = field(default_factory=dict)
-    refused: dict[int, str] = field(default_factory=dict)  # each document's cause
-    skipped: int = 0  # hidden files, lock files and the like
+    refused: dict[int, str] = field(default_factory=dict)  # It has each document's cause.
+    skipped: int = 0  # These are hidden files, lock files and the like.
 
     def add(self, outcome: Outcome) -> None:
         if outcome.refusal:
@@ -106,7 +106,7 @@ def redact(
 
 
 class Job:
-    """A run's options and its two passes. Further keywords go to `load`, as `threshold` does."""
+    """Runs a job's two passes. Further keywords go to `load`, as `threshold` does."""
 
     def __init__(
         self,

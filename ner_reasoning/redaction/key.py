@@ -1,4 +1,4 @@
-"""The key, which says what each placeholder stood for, and the index that goes with it."""
+"""Writes and reads the key, which says what each placeholder stood for, and writes its index."""
 
 import shutil
 import tempfile
@@ -29,7 +29,7 @@ KeyRow = Mapping[str, Any]
 
 @dataclass
 class _Party:
-    """A person or an organisation, as the index lists it."""
+    """Holds a person or an organisation, as the index lists it."""
 
     forms: Counter[str] = field(default_factory=Counter)
     placeholders: dict[str, None] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Plans from a labelled file that a person has checked."""
+"""Makes plans from a labelled file that a person has checked."""
 
 import re
 from collections.abc import Collection, Sequence

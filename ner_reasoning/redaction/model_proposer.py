@@ -1,4 +1,4 @@
-"""Plans from a model's probabilities, the recognisers and the user's rules."""
+"""Makes plans from a model's probabilities, the recognisers and the user's rules."""
 
 import math
 from collections.abc import Collection, Iterator, Sequence

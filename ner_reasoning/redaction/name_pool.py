@@ -1,4 +1,4 @@
-"""The names that a run is sure of, which are hidden in all of its documents."""
+"""Holds the names that a run is sure of, which are hidden in all of its documents."""
 
 from typing import Optional
 

@@ -1,4 +1,4 @@
-"""The words and forms that name nobody, and that a reader of a redacted copy needs."""
+"""Lists the words and forms that name nobody, and that a reader of a redacted copy needs."""
 
 from ner_reasoning.names.common_words import CHINESE_TITLES, LEGAL_FORMS, SEX_OF_TITLE, words_in
 

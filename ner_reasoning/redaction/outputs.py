@@ -1,4 +1,4 @@
-"""The forms of a run's output: a folder of numbered files, one file, or rows.
+"""Writes a run's output as a folder of numbered files, as one file, or as rows.
 
 Copies gather in a folder of unfinished work, and take their places only when all are written.
 """

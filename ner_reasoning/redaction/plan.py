@@ -1,4 +1,4 @@
-"""The plain data between the steps of a redaction: propose, decide and write."""
+"""Defines the plain data between the steps of a redaction: propose, decide and write."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
@@ -23,7 +23,7 @@ SURE = 0.5
 
 
 class Mark(NamedTuple):
-    """A stretch of a text that may be hidden. Offsets count code points; `end` is exclusive."""
+    """Holds a stretch of text that may be hidden. Offsets count code points; `end` is exclusive."""
 
     start: int
     end: int
@@ -38,7 +38,7 @@ class Mark(NamedTuple):
 
 @dataclass
 class Plan:
-    """What is proposed for one document. It holds names, but not the rest of the text."""
+    """Holds what is proposed for one document: its names, but not the rest of the text."""
 
     # The marks may overlap. Those below the threshold were nearly hidden.
     marks: list[Mark] = field(default_factory=list)
@@ -64,7 +64,7 @@ class Plan:
 
 @dataclass
 class Decisions:
-    """What a person chose for a whole run. A choice about one mention is in its `Plan`."""
+    """Holds what a person chose for a whole run. A choice about one mention is in its `Plan`."""
 
     # These names stay, and so do their short forms, unless a hidden name shares one.
     keep: list[str] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""The file of a run's plan: the decisions on its first line, and then a line for each document."""
+"""Saves a run's plan: the decisions on the first line, and then a line for each document."""
 
 import json
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""The first pass of a run, which makes every document's plan and keeps them all on disk."""
+"""Runs the first pass, which makes every document's plan and keeps them all on disk."""
 
 import json
 import pickle

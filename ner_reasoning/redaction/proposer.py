@@ -1,4 +1,4 @@
-"""What every source of plans has in common."""
+"""Defines what every source of plans has in common."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence

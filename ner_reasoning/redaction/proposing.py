@@ -1,4 +1,4 @@
-"""The first step of a redaction: a plan of marks for each document."""
+"""Starts a redaction's first step, which makes a plan of marks for each document."""
 
 import tarfile
 from collections.abc import Collection, Mapping

@@ -1,4 +1,4 @@
-"""The table of identifiers that are hidden with no model. An earlier row wins a tie."""
+"""Lists the identifiers that are hidden with no model. An earlier row wins a tie."""
 
 from stdnum import iban
 

@@ -1,4 +1,4 @@
-"""The second pass of a run, which decides what each document hides and writes its copy."""
+"""Runs the second pass, which decides what each document hides and writes its copy."""
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -32,7 +32,7 @@ NUMBERINGS = ("document", "run")
 
 @dataclass(repr=False)
 class Outcome:
-    """What became of one document. It holds the names."""
+    """Says what became of one document. It holds the names."""
 
     number: int
     source: Path

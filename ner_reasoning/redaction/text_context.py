@@ -1,4 +1,4 @@
-"""What a document says of its own words: which are labels, defined terms, dates or plain words."""
+"""Finds which of a document's words are labels, defined terms, dates or plain words."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,1 +1,1 @@
-"""Documents, entities, languages and splitting. Nothing here knows of files or tensors."""
+"""Defines documents, entities, languages and splitting. It knows nothing of files or tensors."""

@@ -1,4 +1,4 @@
-"""Other forms of the same text: its case, and the script of its Chinese."""
+"""Gives the same text in another case, or in another script of Chinese."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ _MIN_SHOUTED = 3
 
 
 def without_case(words: Sequence[str]) -> list[bool]:
-    """Whether each word's case says nothing: no word has a capital, or a run has only capitals."""
+    """Says of each word whether its case tells nothing: there is no capital, or only capitals."""
     if (text := " ".join(words)) == text.lower():
         return [True] * len(words)
     if sum(map(str.isupper, words)) < _MIN_SHOUTED:
@@ -27,14 +27,14 @@ def without_case(words: Sequence[str]) -> list[bool]:
 
 
 def recased(document: Document, change: Callable[[str], str]) -> Document:
-    """The document after `str.upper` or `str.lower`. A letter that would grow, as ß does, stays."""
+    """Applies `str.upper` or `str.lower`. A letter that would grow, as ß does, stays."""
     text = "".join(new if len(new := change(old)) == 1 else old for old in document.text)
     entities = [replace(e, text=text[e.start : e.end]) for e in document.entities]
     return replace(document, text=text, entities=entities)
 
 
 def simplified(text: str) -> str:
-    """Traditional characters as simplified ones, each by itself, so that no offset moves."""
+    """Simplifies each traditional character by itself, so that no offset moves."""
     return text if text.isascii() else "".join(map(_simplified_character, text))
 
 
@@ -48,4 +48,4 @@ def _simplified_character(character: str) -> str:
 
 @cache
 def _converters() -> list[OpenCC]:
-    return [OpenCC("tw2s"), OpenCC("hk2s")]  # Taiwan's variants, and Hong Kong's
+    return [OpenCC("tw2s"), OpenCC("hk2s")]  # These are Taiwan's variants, and Hong Kong's.

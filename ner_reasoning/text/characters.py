@@ -1,4 +1,4 @@
-"""What counts as a gap or as Chinese, and how a token is normalised for the model."""
+"""Says what counts as a gap or as Chinese, and how a token is normalised for the model."""
 
 import re
 import unicodedata
@@ -34,7 +34,7 @@ def has_surrogate(text: str) -> bool:
 
 def is_word_character(character: str) -> bool:
     """Says whether it is a letter or digit of a script that puts spaces between its words."""
-    return character.isalnum() and character < "\u2e80"  # where the CJK blocks begin
+    return character.isalnum() and character < "\u2e80"  # The CJK blocks begin there.
 
 
 def spaced(tokens: Sequence[str]) -> list[str]:
@@ -73,7 +73,7 @@ def skip_unseen(text: str, position: int) -> int:
 
 
 def trim(text: str, start: int, end: int) -> tuple[int, int]:
-    """Move both offsets inwards past any gap. They meet if there is nothing else."""
+    """Moves both offsets inwards past any gap. They meet if there is nothing else."""
     while start < end and not _VISIBLE.match(text, start):
         start += 1
     while start < end and not _VISIBLE.match(text, end - 1):

@@ -1,4 +1,4 @@
-"""A text with its entities and, once it is split, its sentences and tokens."""
+"""Holds a text with its entities and, once it is split, its sentences and tokens."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -15,7 +15,7 @@ CONTEXT_KEYS = ("context_before", "context_after")
 
 
 class Span(NamedTuple):
-    """A labelled run of code points; `end` is exclusive."""
+    """Holds a labelled run of code points; `end` is exclusive."""
 
     start: int
     end: int
@@ -23,7 +23,7 @@ class Span(NamedTuple):
 
 
 class TokenSpan(NamedTuple):
-    """A labelled run of tokens; `end` is exclusive."""
+    """Holds a labelled run of tokens; `end` is exclusive."""
 
     start: int
     end: int
@@ -35,25 +35,25 @@ AnySpan = TypeVar("AnySpan", Span, TokenSpan)
 
 @dataclass(frozen=True)
 class Entity:
-    """A labelled stretch of text. Offsets count code points; `end` is exclusive."""
+    """Holds a labelled stretch of text. Offsets count code points; `end` is exclusive."""
 
     start: int
     end: int
     text: str
     label: str
     confidence: Optional[float] = None
-    correction: Optional[str] = field(default=None, repr=False)  # the kind of rule that made it
-    spread_from: Optional[Offsets] = field(default=None, repr=False)  # the mention that gave it
-    entity_id: Optional[int] = field(default=None, repr=False)  # within its document
-    link: Optional[str] = field(default=None, repr=False)  # an id from a name list
+    correction: Optional[str] = field(default=None, repr=False)  # This kind of rule made it.
+    spread_from: Optional[Offsets] = field(default=None, repr=False)  # That mention gave it.
+    entity_id: Optional[int] = field(default=None, repr=False)  # It holds within its document.
+    link: Optional[str] = field(default=None, repr=False)  # It is an id from a name list.
 
     @property
     def span(self) -> Span:
-        """What makes two entities the same: the offsets and the label."""
+        """Gives what makes two entities the same: the offsets and the label."""
         return Span(self.start, self.end, self.label)
 
     def identified(self, entity_id: Optional[int], link: Optional[str]) -> "Entity":
-        """A copy with this id and link. `replace` would take longer than finding them did."""
+        """Makes a copy with this id and link. `replace` would take longer than finding them did."""
         copy = object.__new__(Entity)
         vars(copy).update(vars(self), entity_id=entity_id, link=link)
         return copy
@@ -75,10 +75,10 @@ class Document:
     partial: Mapping[str, float] = field(default_factory=dict, repr=False)
     # For a stretch whose label is not known: a span for each that it may have, or for NO_LABEL.
     alternatives: Sequence[Span] = field(default=(), repr=False)
-    model_labelled: Optional[str] = field(default=None, repr=False)  # by what
-    removed: Sequence[Entity] = field(default=(), repr=False)  # by corrections
-    place: Optional[str] = field(default=None, repr=False, compare=False)  # its file and line
-    known_names: Sequence[Name] = field(default=(), repr=False)  # or anything that a row may give
+    model_labelled: Optional[str] = field(default=None, repr=False)  # It says by what.
+    removed: Sequence[Entity] = field(default=(), repr=False)  # Corrections removed these.
+    place: Optional[str] = field(default=None, repr=False, compare=False)  # It is a file and line.
+    known_names: Sequence[Name] = field(default=(), repr=False)  # A row's own forms will do too.
     # For an excerpt, the text before and after it. A labeller is shown it, and a model is not.
     context: tuple[str, str] = field(default=("", ""), repr=False)
 
@@ -88,7 +88,7 @@ class Document:
 
     @property
     def source_id(self) -> Optional[str]:
-        """The id of the document that `select` took this sentence from, if it did."""
+        """Gives the id of the document that `select` took this sentence from, if it did."""
         source, mark, _ = str(self.id).rpartition("#")
         return source if mark and any(self.context) else None
 
@@ -100,7 +100,7 @@ class Document:
         chinese: bool = False,
         id: Any = None,
     ) -> "Document":
-        """Join tokens into a text, a sentence a line. `spans` count through all the tokens."""
+        """Joins tokens into a text, a sentence a line. `spans` count through all the tokens."""
         lines: list[str] = []
         offsets: list[Sentence] = []
         position = 0
@@ -129,7 +129,7 @@ class Document:
     def add_entities(
         self, spans: Iterable[Span], confidences: Optional[Mapping[Span, Optional[float]]] = None
     ) -> None:
-        """Add spans of code points, less the whitespace at their edges, each once, in order."""
+        """Adds spans of code points, less the whitespace at their edges, each once, in order."""
         found = {entity.span: entity.confidence for entity in self.entities}
         for span in spans:
             trimmed = Span(*trim_unseen(self.text, span[0], span[1]), span[2])
@@ -155,7 +155,7 @@ class Document:
         ]
 
     def tokens(self) -> list[list[str]]:
-        """The text of each token, by sentence."""
+        """Gives the text of each token, by sentence."""
         return [[self.text[s:e] for s, e in sentence] for sentence in self.sentences or []]
 
     def to_json(self) -> dict[str, Any]:

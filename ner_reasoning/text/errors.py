@@ -1,4 +1,4 @@
-"""The one error that bad input raises."""
+"""Defines the one error that bad input raises."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ Paths = Union[PathOrStr, Iterable[PathOrStr]]
 
 
 class DataError(ValueError):
-    """Input that cannot be read. The message names the file, the line and the cause."""
+    """Says that an input cannot be read. The message names the file, the line and the cause."""
 
 
 def place(path: PathOrStr, line: Optional[int] = None) -> str:
@@ -19,7 +19,7 @@ def place(path: PathOrStr, line: Optional[int] = None) -> str:
 
 @contextmanager
 def located(where: str) -> Iterator[None]:
-    """Put `where` in front of any DataError raised inside."""
+    """Puts `where` in front of any DataError raised inside."""
     try:
         yield
     except DataError as error:

@@ -1,4 +1,4 @@
-"""A name that the user gives, in a list or in a row."""
+"""Holds a name that the user gives, in a list or in a row."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ UNTYPED = "NAME"
 class Name(NamedTuple):
     text: str
     type: str
-    id: str = ""  # what its mentions are linked to
+    id: str = ""  # Its mentions are linked to this.
 
     def to_json(self) -> dict[str, str]:
         link = {"id": self.id} if self.id else {}
@@ -19,7 +19,7 @@ class Name(NamedTuple):
 
 
 def row_names(value: Any) -> tuple[Name, ...]:
-    """From a row's `known_names`: a mapping of names to labels, or a list of names or objects."""
+    """Reads a row's `known_names`: a mapping of names to labels, or a list of names or objects."""
     if isinstance(value, Mapping):
         value = [{"name": name, "label": label} for name, label in value.items()]
     if not isinstance(value, (list, tuple, type(None))):

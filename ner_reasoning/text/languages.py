@@ -1,4 +1,4 @@
-"""All that depends on a language, in one record for each."""
+"""Holds all that depends on a language, in one record for each."""
 
 import re
 from dataclasses import dataclass
@@ -13,12 +13,12 @@ from ner_reasoning.text.errors import DataError
 class Language:
     code: str
     name: str
-    encoder: str  # the one that `fit` takes by default
+    encoder: str  # `fit` takes this one by default.
     # A token is a character, so there is no case to vary and no spelling for a model to read.
     by_character: bool = False
-    base: Optional[str] = None  # the ready model that `fit` may start from
-    fast_base: Optional[str] = None  # the same for the preset `fast`
-    demo: Optional[str] = None  # its folder in fixtures/demo
+    base: Optional[str] = None  # This is the ready model that `fit` may start from.
+    fast_base: Optional[str] = None  # This is the same for the preset `fast`.
+    demo: Optional[str] = None  # This is its folder in fixtures/demo.
 
 
 ENGLISH = Language(
@@ -61,7 +61,7 @@ def language_of(code: str) -> Language:
 
 def detect_language(text: str) -> Language:
     """Says whether a text is in ENGLISH, in CHINESE or in an OTHER language."""
-    from py3langid import rank  # it needs NumPy, which most commands do without
+    from py3langid import rank  # It needs NumPy, which most commands do without.
 
     step = max(_STRETCH, len(text) // _STRETCHES)
     sample = "".join(text[start : start + _STRETCH] for start in range(0, len(text), step))

@@ -1,4 +1,4 @@
-"""Stretches of a text, and what is written in their place."""
+"""Replaces stretches of a text, and finds the replacements that undo it."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence

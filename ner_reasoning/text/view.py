@@ -1,4 +1,4 @@
-"""A text as it was meant to be read, with a map back to the offsets of the text as written."""
+"""Gives a text as it was meant to be read, with a map back to its offsets as it is written."""
 
 import html
 import re

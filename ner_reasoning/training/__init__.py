@@ -1,4 +1,4 @@
-"""Metrics, and what the trainer needs beyond its stock parts."""
+"""Holds the metrics, and what the trainer needs beyond its stock parts."""
 
 from ner_reasoning.training import (  # noqa: F401
     checkpointer,

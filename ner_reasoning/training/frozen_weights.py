@@ -1,4 +1,4 @@
-"""Keeping an encoder's frozen weights out of each epoch's checkpoint."""
+"""Keeps an encoder's frozen weights out of each epoch's checkpoint."""
 
 from pathlib import Path
 from typing import Any

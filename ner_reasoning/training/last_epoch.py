@@ -1,4 +1,4 @@
-"""Keeping the last epoch, where dev is too small to choose one."""
+"""Keeps the last epoch, where dev is too small to choose one."""
 
 from typing import Any
 

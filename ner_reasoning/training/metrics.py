@@ -1,4 +1,4 @@
-"""The figures that `entity_tagger` reports. All are plain floats, which any checkpoint can hold."""
+"""Computes the metrics of `entity_tagger` as plain floats, which any checkpoint can hold."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,19 +8,19 @@ from ner_reasoning.text.document import Span, TokenSpan
 
 
 class SpanMetrics:
-    """Named as `crf_tagger` names its own, so that a config's `validation_metric` carries over."""
+    """Names its scores as `crf_tagger` does, so a config's `validation_metric` carries over."""
 
     def __init__(self, score_groups: Mapping[str, Sequence[str]]) -> None:
         self._score_groups = score_groups
         self._passes: defaultdict[int, SpanCounts] = defaultdict(SpanCounts)
 
     def add(self, gold: Sequence[Span], passes: Sequence[Iterable[Span]]) -> None:
-        """Count one document, with the spans of each pass."""
+        """Counts one document, with the spans of each pass."""
         for number, predicted in enumerate(passes, start=1):
             self._passes[number].add(gold, predicted)
 
     def get_metrics(self, reset: bool) -> dict[str, float]:
-        """Only the overall scores until `reset`, which keeps the progress bar short."""
+        """Gives only the overall scores until `reset`, which keeps the progress bar short."""
         final = self._passes[max(self._passes, default=1)]
         metrics = _named(final.score(), "overall")
         if reset:
@@ -35,7 +35,7 @@ class SpanMetrics:
 
 
 class PolicyMetrics:
-    """The mean reward, and the share of sentences that got each number of passes."""
+    """Reports the mean reward, and the share of sentences that got each number of passes."""
 
     def __init__(self, max_passes: int) -> None:
         self._max_passes = max_passes
@@ -58,7 +58,7 @@ class PolicyMetrics:
 
 
 def sentence_reward(gold: set[TokenSpan], predicted: set[TokenSpan]) -> float:
-    """The sentence's F1. With nothing to find and nothing found, it is 1."""
+    """Gives the sentence's F1. With nothing to find and nothing found, it is 1."""
     return 2 * len(gold & predicted) / (len(gold) + len(predicted)) if gold or predicted else 1.0
 
 

@@ -1,4 +1,4 @@
-"""Weight averaging that goes on after `--recover`."""
+"""Averages weights in a way that goes on after `--recover`."""
 
 from typing import Any
 

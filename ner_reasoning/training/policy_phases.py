@@ -1,4 +1,4 @@
-"""AMMNHT's two phases of training, inside one `allennlp train`."""
+"""Runs AMMNHT's two phases of training inside one `allennlp train`."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from ner_reasoning.modules.token_embedders.pass_policy import PassPolicy
 
 @TrainerCallback.register("policy_phases")
 class PolicyPhases(TrainerCallback):
-    """For `pretraining_epochs`, train on J2 with uniformly drawn passes; then on eq. 14.
+    """Trains on J2 with uniformly drawn passes for `pretraining_epochs`, and then on eq. 14.
 
     The first phase is not validated, so it can neither use up the patience nor become the best.
     """

@@ -64,7 +64,7 @@ def _rows(results: Iterator[Result], failures: list[str], silent: bool) -> Itera
             print(f"input {index}:  {json_line(given)}", end="")
             print(f"prediction:  {result.output}", flush=True)
         yield result.output
-    if len(failures) > index:  # here, so that an earlier output is kept
+    if len(failures) > index:  # It is raised here, so that an earlier output is kept.
         raise DataError(
             f"every line failed, the first thus: {failures[0]}. For a corpus that is not JSONL, add"
             " --use-dataset-reader"
@@ -91,7 +91,7 @@ def _results(predictor: EntityTaggerPredictor, args: argparse.Namespace) -> Iter
         for instances in lazy_groups_of(predictor._dataset_reader.read(args.input_file), 32):
             for row in predictor.predict_batch_instance(instances):
                 yield InputText(args.input_file, Document(row["text"])).result(row)
-    elif args.input_file == "-":  # someone at a terminal wants each answer at once
+    elif args.input_file == "-":  # Someone at a terminal wants each answer at once.
         for inputs in lazy_groups_of(read_input("-", options), args.batch_size):
             yield from predict_inputs(predictor.tagger, inputs)
     else:

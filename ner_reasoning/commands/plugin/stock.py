@@ -88,7 +88,7 @@ def _run(args: argparse.Namespace) -> None:
         if "archive_file" in args:
             args.archive_file = str(stack.enter_context(unpacked(model_path(args.archive_file))))
             config = Path(args.archive_file, CONFIG_NAME)
-        else:  # an archive may have come with a plugins file, but a config is the user's
+        else:  # An archive may have come with a plugins file, but a config is the user's.
             include_packages(discover_plugins())
         if args.command in ("evaluate", "predict"):
             args.cuda_device = cuda_device_of(args)
@@ -98,7 +98,7 @@ def _run(args: argparse.Namespace) -> None:
             settings = Params.from_file(config, getattr(args, "overrides", "")).as_dict(quiet=True)
             _check_training(settings, args)
             import_named_parts([settings, getattr(args, "predictor", None)])
-        args.include_package.append("ner_reasoning")  # for the processes of a distributed run
+        args.include_package.append("ner_reasoning")  # A distributed run's processes need it.
         args.func(args)
     if args.command == "train" and (archive := Path(args.serialization_dir, ARCHIVE)).exists():
         anonymise(archive)

@@ -128,14 +128,14 @@ def _annotations(value: Any, text: str, fields: dict[str, str]) -> Iterator[Anno
 
 
 def _item_annotations(item: Any, text: str, fields: dict[str, str]) -> Iterator[Annotation]:
-    if isinstance(item, list) and len(item) in (3, 4):  # doccano
+    if isinstance(item, list) and len(item) in (3, 4):  # This is doccano's form.
         yield Annotation(
             item[0], item[1], item[2], item[3] if item[3:] and isinstance(item[3], str) else None
         )
         return
     if not isinstance(item, dict):
         raise DataError(f"expected an entity with start, end and label: {_shown(item)}")
-    if item.get("answer") in ("reject", "ignore"):  # Prodigy
+    if item.get("answer") in ("reject", "ignore"):  # This is Prodigy's form.
         return
 
     def get(role: str, *others: str) -> Any:
@@ -146,7 +146,7 @@ def _item_annotations(item: Any, text: str, fields: dict[str, str]) -> Iterator[
         get("start", "start_offset", "begin", "span.begin"),
         get("end", "end_offset", "span.end"),
     )
-    if end is None and item.get("length") is not None:  # Azure
+    if end is None and item.get("length") is not None:  # This is Azure's form.
         start, length = whole_numbers(get("start", "offset"), item["length"])
         end = start + length
     if start is None and len(pair := re.findall(r"\d+", str(get(*_PAIR_KEYS)))) == 2:
@@ -184,7 +184,7 @@ def _cluener_annotations(by_label: dict[str, Any]) -> Iterator[Annotation]:
         for label, names in by_label.items():
             for name, places in names.items():
                 for start, last in places:
-                    yield Annotation(start, last + 1, label, name)  # CLUENER's ends are inclusive
+                    yield Annotation(start, last + 1, label, name)  # CLUENER's ends are inclusive.
     except (TypeError, ValueError):
         raise DataError("expected a list of entities, or {label: {name: [[start, end]]}}") from None
 

@@ -27,6 +27,7 @@ from ner_reasoning.files.encodings import read_lines
 from ner_reasoning.text.characters import is_chinese
 from ner_reasoning.text.document import Document, TokenSpan
 from ner_reasoning.text.errors import DataError, PathOrStr, located, place
+from ner_reasoning.text.wording import counted
 
 logger = logging.getLogger(__name__)
 
@@ -155,8 +156,8 @@ def _add_row(
 ) -> None:
     if len(row.cells) != width:
         raise DataError(
-            f"{place(path, row.line)}: expected {width} columns, found {len(row.cells)}:"
-            f" {' '.join(row.cells)[:60]!r}"
+            f"{place(path, row.line)}: expected {counted(width, 'column')},"
+            f" found {len(row.cells)}: {' '.join(row.cells)[:60]!r}"
         )
     tags = []
     for column, parse in roles.tags.items():

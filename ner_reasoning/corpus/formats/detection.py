@@ -26,7 +26,7 @@ _BY_START = {
     "webanno": webanno.START,
     "pubtator": pubtator.PASSAGE,
 }
-_START = 4096  # characters
+_START = 4096  # This counts characters.
 
 
 def format_of(file: Path, options: ReadOptions) -> str:

@@ -12,6 +12,7 @@ from ner_reasoning.files.saving import replacing
 from ner_reasoning.text.characters import has_surrogate
 from ner_reasoning.text.document import Document, Span
 from ner_reasoning.text.errors import DataError
+from ner_reasoning.text.wording import counted
 
 
 def read_docbin(path: Path, reading: Reading) -> Iterator[Document]:
@@ -66,8 +67,8 @@ def _annotated(doc: Any, where: str, reading: Reading) -> Any:
     sentences = list(doc.sents) if doc.has_annotation("SENT_START") else [doc[:]]
     kept = [sentence.as_doc() for sentence in sentences if is_whole(sentence)]
     reading.skipped.append(
-        f"{where}: {len(sentences) - len(kept)} of its {len(sentences)} sentences have tokens with"
-        " no annotation; `reviewed` takes those for no entity"
+        f"{where}: {len(sentences) - len(kept)} of its {counted(len(sentences), 'sentence')} had"
+        " tokens with no annotation; `reviewed` takes those for no entity"
     )
     return Doc.from_docs(kept) if kept else None
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Optional
 from ner_reasoning.corpus.read_options import UNITS
 from ner_reasoning.text.document import Document, Span
 from ner_reasoning.text.errors import DataError
+from ner_reasoning.text.wording import counted
 
 _WHOLE_NUMBER = re.compile(r"(-?\d{1,12})(\.0*)?")  # pandas writes 5 as 5.0.
 # Label Studio writes a line break in a quote as a backslash and an n, and other tools drop it.
@@ -57,7 +58,8 @@ def checked_span(text: str, start: Any, end: Any, label: Any, quote: Any = None)
         advice = "; `tag_names` can name numbered ones" if type(label) is int else ""
         raise DataError(f"the entity at {start} needs a name as its label, not {label!r}{advice}")
     if not 0 <= start < end <= len(text):
-        raise DataError(f"the entity {start}-{end} is not inside a text of {len(text)} characters")
+        length = counted(len(text), "character")
+        raise DataError(f"the entity {start}-{end} is not inside a text of {length}")
     if quote is not None and _SPACING.sub("", str(quote)) != _SPACING.sub("", text[start:end]):
         raise DataError(
             f"the entity {start}-{end} quotes {quote!r}, but the text has {text[start:end]!r} there"

@@ -7,6 +7,7 @@ from ner_reasoning.corpus.formats.annotations import entity_key
 from ner_reasoning.corpus.formats.records import Record, record_tokens
 from ner_reasoning.corpus.tags import OUTSIDE, Tag, are_bare, are_tags, parse_bare_tag, require_tag
 from ner_reasoning.text.errors import DataError
+from ner_reasoning.text.wording import counted
 
 _TAG_KEYS = ("ner_tags", "tags", "labels", "label")
 
@@ -51,8 +52,8 @@ def _tokens_for(text: Any, count: int, key: str) -> list[str]:
         if len(tokens) == count:
             return tokens
     raise DataError(
-        f'"{key}" has {count} tags for {len(text.split())} words or {len(text)} characters; give'
-        ' "tokens"'
+        f'"{key}" has {counted(count, "tag")} for {counted(len(text.split()), "word")} or'
+        f' {counted(len(text), "character")}; give "tokens"'
     )
 
 
@@ -62,5 +63,7 @@ def _name(value: Any, names: Optional[Sequence[str]]) -> str:
     if names is None:
         raise DataError("the tags are numbers; set `tag_names` to the list of their names")
     if not 0 <= value < len(names):
-        raise DataError(f"`tag_names` has {len(names)} names, and none for the tag {value}")
+        raise DataError(
+            f"`tag_names` has {counted(len(names), 'name')}, and none for the tag {value}"
+        )
     return names[value]

@@ -24,12 +24,12 @@ def unwrapped(value: Any) -> list[Any]:
 
 def plain_records(value: Any, options: ReadOptions) -> list[Record]:
     """Gives a record for each annotation of the value's text."""
-    if isinstance(value, list) and list(map(type, value)) == [str, dict]:  # spaCy's pair
+    if isinstance(value, list) and list(map(type, value)) == [str, dict]:  # This is spaCy's pair.
         return [{**value[1], "text": value[0]}]
     record = require_record(value)
     if set(record) == {"id", "error"}:
         raise DataError(f"this row stands for an input that failed: {record['error']}")
-    if record.get("answer") in ("reject", "ignore"):  # Prodigy
+    if record.get("answer") in ("reject", "ignore"):  # This is Prodigy's form.
         raise Unlabelled(f"its answer is {record['answer']!r}")
     names_entities = "entities" in (options.fields or {})
     if is_doccano(record) and not (entity_key(record) or options.reviewed or names_entities):
@@ -37,7 +37,7 @@ def plain_records(value: Any, options: ReadOptions) -> list[Record]:
             "doccano does not say whether anyone has read this text with no entities; export only"
             " the approved documents, and set `reviewed`"
         )
-    if "tokenized_text" in record and "ner" in record:  # GLiNER
+    if "tokenized_text" in record and "ner" in record:  # This is GLiNER's form.
         record = {**record, "tokens": record["tokenized_text"], "entities": record["ner"]}
         record.update(offsets="tokens", inclusive_ends=True)
     records = (not names_entities and _argilla_records(record)) or task_records(record)
@@ -47,7 +47,7 @@ def plain_records(value: Any, options: ReadOptions) -> list[Record]:
 
 def _argilla_records(record: Record) -> list[Record]:
     """Reads Argilla's responses, and never its suggestions. Any other record gives none."""
-    if "annotation" in record and "prediction" in record:  # version 1
+    if "annotation" in record and "prediction" in record:  # This is version 1.
         is_done = record.get("status") in (None, "Validated")
         data, answers = record, [record["annotation"]] if is_done else []
     elif isinstance(record.get("fields"), dict) and isinstance(record.get("responses"), dict):
@@ -56,7 +56,7 @@ def _argilla_records(record: Record) -> list[Record]:
             responses for responses in record["responses"].values() if isinstance(responses, list)
         ]
         answers = [r.get("value") for responses in lists for r in responses if isinstance(r, dict)]
-    elif keys := [key for key in record if key.endswith(".responses")]:  # flattened
+    elif keys := [key for key in record if key.endswith(".responses")]:  # It was flattened.
         data = record
         answers = [
             answer for key in keys if isinstance(record[key], list) for answer in record[key]

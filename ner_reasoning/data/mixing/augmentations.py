@@ -1,4 +1,4 @@
-"""Transforms that vary a document, each with the probability `rate`."""
+"""Defines the transforms that vary a document, each with the probability `rate`."""
 
 import re
 from collections.abc import Iterator

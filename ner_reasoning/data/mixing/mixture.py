@@ -1,4 +1,4 @@
-"""A data path of several corpora, each of which marks only some of the labels."""
+"""Reads a data path of several corpora, each of which marks only some of the labels."""
 
 import logging
 import re

@@ -1,4 +1,4 @@
-"""Transforms that bring corpora to the same conventions, and mend a model's labels."""
+"""Defines the transforms that bring corpora to the same conventions, and mend a model's labels."""
 
 import re
 from collections import Counter, defaultdict

@@ -1,1 +1,1 @@
-"""What Word and PowerPoint files share: packages, runs, drawings, and the markup that is kept."""
+"""Holds what Word and PowerPoint files share: packages, runs, drawings and allowed markup."""

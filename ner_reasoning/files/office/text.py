@@ -27,7 +27,7 @@ _MIN_COLUMNS = 3  # A narrower table is more often a form, with labels at the le
 
 @dataclass
 class Piece:
-    """A stretch of the text, and where the file keeps it."""
+    """Holds a stretch of the text, and where the file keeps it."""
 
     text: str
     element: Optional[Element] = None  # It is None for a separator, which the file does not hold.

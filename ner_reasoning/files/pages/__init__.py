@@ -1,1 +1,1 @@
-"""Files whose copies are rebuilt from pixels: what PDFs and scans have in common."""
+"""Holds what PDFs and scans share, since the copies of both are rebuilt from pixels."""

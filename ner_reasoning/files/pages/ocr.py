@@ -17,7 +17,7 @@ from ner_reasoning.files.pages.page import DPI, NOWHERE, Glyph, Page, Rect, encl
 from ner_reasoning.files.pages.scanned_lines import WIDE, character_rects, word_rects
 from ner_reasoning.files.source_file import LeftOut, Refusal
 
-MIN_CONFIDENCE = 70  # of 100, for a word
+MIN_CONFIDENCE = 70  # A word's confidence is out of 100.
 _MIN_SURE_SHARE = 0.7  # A page with less is turned, is in another script, or is hard to read.
 _MIN_SIDE = 1400  # A smaller picture, such as a screenshot, is read at twice its size.
 _ENGLISH, _CHINESE = "eng", "chi_sim+eng"

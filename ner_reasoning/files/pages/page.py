@@ -1,4 +1,4 @@
-"""What was read of one page, and where it stands in the page's pixels."""
+"""Holds what was read of one page, and where it stands in the page's pixels."""
 
 import re
 from collections import Counter
@@ -18,22 +18,22 @@ PICTURE = LeftOut(
     "picture, signature or drawing was blanked", "pictures, signatures or drawings were blanked"
 )
 
-Rect = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
+Rect = tuple[int, int, int, int]  # It has left, top, right and bottom, in pixels.
 NOWHERE = (0, 0, 0, 0)
 
 
 class Glyph(NamedTuple):
-    """A character and its place. Spaces, comments and OCR's guesses have no place."""
+    """Holds a character and its place. Spaces, comments and OCR's guesses have no place."""
 
     character: str
     rect: Rect = NOWHERE
-    angle: int = 0  # of its line, in degrees anticlockwise
+    angle: int = 0  # It is that of its line, in degrees anticlockwise.
 
 
 @dataclass
 class Page:
-    size: tuple[int, int]  # in pixels
-    points: tuple[float, float] = (0, 0)  # the size of a PDF's page
+    size: tuple[int, int]  # It is in pixels.
+    points: tuple[float, float] = (0, 0)  # This is the size of a PDF's page.
     text: str = ""
     # Each character has a row: its rectangle, and then its angle.
     places: np.ndarray = field(default_factory=lambda: np.zeros((0, 5), np.int32))

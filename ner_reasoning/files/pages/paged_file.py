@@ -1,4 +1,4 @@
-"""A source file that consists of pages, and whose copy is painted anew."""
+"""Defines a source file that consists of pages, and whose copy is painted anew."""
 
 import hashlib
 import pickle
@@ -31,7 +31,7 @@ _BROKEN_WORD = re.compile(r"\b([^\W\d_]+)([-\u00ad\u2010]) ?\n(?=([^\W\d_]+))")
 
 class PageCopy(NamedTuple):
     picture: Image.Image
-    words: list[tuple[str, Rect, int]]  # those that show, with their angles, in reading order
+    words: list[tuple[str, Rect, int]]  # These show, and are in reading order.
 
 
 class PagedFile(SourceFile):

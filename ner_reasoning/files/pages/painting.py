@@ -17,8 +17,8 @@ _CHINESE_FONTS = ("NotoSansCJK-Regular.ttc", "wqy-microhei.ttc", "msyh.ttc", "So
 
 
 class Rendering(NamedTuple):
-    shown: Image.Image  # what a reader sees
-    background: Image.Image  # the same without its typed text
+    shown: Image.Image  # This is what a reader sees.
+    background: Image.Image  # This is the same without its typed text.
 
     def contrast(self) -> Image.Image:
         """Gives how far the typed text stands out at each pixel."""

@@ -11,7 +11,7 @@ import numpy as np
 from ner_reasoning.files.pages.graphics import runs
 from ner_reasoning.files.pages.page import Rect, enclosing
 
-WIDE = "\u2e80-\u9fff\uff00-\uffef"  # Chinese characters and their punctuation
+WIDE = "\u2e80-\u9fff\uff00-\uffef"  # These are Chinese characters and their punctuation.
 
 _STOPS = tuple("，。、；：！（）")  # Their ink fills under half of their square.
 

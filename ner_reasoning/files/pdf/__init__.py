@@ -1,4 +1,4 @@
-"""A PDF, which is read as it is shown, and whose copy is rebuilt from pixels."""
+"""Reads a PDF as it is shown, and rebuilds its copy from pixels."""
 
 import re
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ UNREADABLE_WORD = LeftOut(
 COMMENT = LeftOut("comment was left out", "comments were left out")
 ATTACHED_FILE = LeftOut("attached file was left out", "attached files were left out", True)
 
-_MIN_SCAN_SHARE = 1 / 3  # of the page's area
+_MIN_SCAN_SHARE = 1 / 3  # This is a share of the page's area.
 # A font that does not say what its glyphs mean gives such characters, and its page needs OCR.
 _GARBLED = re.compile(rf'[{UNKNOWN}!"#&+<>\\^{{}}~]')
 _MAX_GARBLED_SHARE = 0.1

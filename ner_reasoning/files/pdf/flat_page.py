@@ -1,4 +1,4 @@
-"""A page of a PDF whose fields, stamps and other annotations have become part of its content."""
+"""Makes the fields, stamps and other annotations of a PDF's page part of its content."""
 
 import ctypes
 import math

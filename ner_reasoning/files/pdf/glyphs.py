@@ -12,14 +12,14 @@ from ner_reasoning.files.pages.page import Glyph, Rect, enclosing, is_slanted
 from ner_reasoning.files.pages.painting import Rendering
 from ner_reasoning.files.pdf.flat_page import FlatPage
 
-_MIN_CONTRAST = 40  # of 255
-_MIN_SIZE = 5  # in pixels, for the longer side of a character's cell
+_MIN_CONTRAST = 40  # This is out of 255.
+_MIN_SIZE = 5  # It is in pixels, for the longer side of a character's cell.
 UNKNOWN = "\ufffd"
 
 
 class Typed(NamedTuple):
     glyph: Glyph
-    ink: Rect  # the tight rectangle
+    ink: Rect  # This is the tight rectangle.
     colour: int  # It stands for the text object that draws the character.
 
 

@@ -16,10 +16,10 @@ _ACROSS, _DOWN = 0, 1
 
 @dataclass
 class _GlyphRun:
-    """Characters that follow each other on a line, with no wide gap."""
+    """Holds characters that follow each other on a line, with no wide gap."""
 
     glyphs: list[Glyph]
-    rect: Rect  # as if the page were turned to make the line level
+    rect: Rect  # It is as if the page were turned to make the line level.
 
     def gap_to(self, rect: Rect) -> float:
         """Gives the gap in line heights, which is infinite for what is on another line."""

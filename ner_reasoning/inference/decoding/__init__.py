@@ -1,1 +1,1 @@
-"""From a back end's scores to entities, uncertainties and explanations, in NumPy."""
+"""Turns a back end's scores into entities, uncertainties and explanations, in NumPy."""

@@ -1,4 +1,4 @@
-"""What a back end makes of a chunk. Entities, uncertainties and explanations all come from this."""
+"""Holds what a back end makes of a chunk, from which entities and their explanations come."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,30 +16,30 @@ from ner_reasoning.text.document import Document, TokenSpan
 from ner_reasoning.text.errors import DataError
 from ner_reasoning.text.splitting import Splitter
 
-# From the best tags, and the first and the last token of some stretches, to the probability that
-# each stretch has those tags.
+# It takes the best tags, and the first and the last token of some stretches, and gives the
+# probability that each stretch has those tags.
 Confidences = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
-# From a span to the other mentions that the last pass consulted for it.
+# It gives the other mentions that the last pass consulted for a span.
 Evidence = Callable[[TokenSpan], list[TokenSpan]]
 
 
 @dataclass
 class Decoded:
-    """What the decoder of one label group found."""
+    """Holds what the decoder of one label group found."""
 
     labels: Sequence[str]
-    tags: list[np.ndarray]  # the best of each pass; each of the shape (tokens,)
+    tags: list[np.ndarray]  # It has the best of each pass, each of the shape (tokens,).
     confidences: Confidences
-    posterior: Optional[Posterior]  # of the last pass, if that is a CRF's
+    posterior: Optional[Posterior]  # It is that of the last pass, if that is a CRF's.
     evidence: Evidence
 
     @cached_property
     def spans(self) -> list[TokenSpan]:
-        """The entities of the last pass's best tags."""
+        """Gives the entities of the last pass's best tags."""
         return spans_of(self.tags[-1], self.labels)
 
     def entities(self, threshold: Optional[float] = None) -> dict[TokenSpan, float]:
-        """The `spans`, or else every span that reaches the threshold, with their confidences."""
+        """Gives the `spans`, or else all spans that reach the threshold, with their confidences."""
         if threshold is not None:
             columns, confidences = require_crf(self.posterior).likely_entities(threshold)
             spans = [TokenSpan(s, e, self.labels[label]) for s, e, label in columns.T.tolist()]
@@ -58,7 +58,7 @@ def require_crf(posterior: Optional[Posterior]) -> Posterior:
 
 
 class LexiconAttention(NamedTuple):
-    """What a lexicon memory attended to. A pair is a token and a word that covers it."""
+    """Holds what a lexicon memory attended to. A pair is a token and a word that covers it."""
 
     passes: np.ndarray  # shape: (passages,)
     pairs: np.ndarray  # shape: (pairs, 4); passage, token, the word's first token, its length
@@ -69,15 +69,15 @@ class Analysis(NamedTuple):
     tokens: Tokens
     groups: list[Decoded]
     lexicons: list[LexiconAttention]
-    names: Optional[NameList] = None  # the name list that the model was shown
+    names: Optional[NameList] = None  # This is the name list that the model was shown.
 
 
 class Analyser(Protocol):
-    """All that decoding needs of a back end."""
+    """Defines all that decoding needs of a back end."""
 
-    splitter: Splitter  # the one that the model was trained with
+    splitter: Splitter  # The model was trained with this one.
 
     def analyse(
         self, documents: Sequence[Document], known_names: Optional[KnownNames] = None
     ) -> Iterator[Analysis]:
-        """Each chunk of the split documents. Several threads may call this at once."""
+        """Analyses each chunk of the split documents. Several threads may call this at once."""

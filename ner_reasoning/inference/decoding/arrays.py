@@ -1,4 +1,4 @@
-"""Runs of different lengths, laid end to end in flat arrays."""
+"""Handles runs of different lengths, which are laid end to end in flat arrays."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
@@ -11,20 +11,20 @@ T = TypeVar("T", bound=Hashable)
 
 
 def numbered(items: Iterable[T]) -> tuple[list[T], np.ndarray]:
-    """The distinct items, and each item's place among them."""
+    """Gives the distinct items, and each item's place among them."""
     numbers: defaultdict[T, int] = defaultdict(count().__next__)
     places = np.fromiter(map(numbers.__getitem__, items), np.int64)
     return list(numbers), places
 
 
 def runs(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each member, its run and its place in that run."""
+    """Gives each member's run, and its place in that run."""
     owners = np.repeat(np.arange(len(lengths)), lengths)
     return owners, np.arange(len(owners)) - (lengths.cumsum() - lengths)[owners]
 
 
 def reduce_runs(combine: np.ufunc, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """As `combine.reduceat` on runs that are not empty, but several times as fast on short ones."""
+    """Does what `combine.reduceat` does on runs that are not empty, but faster on short ones."""
     order = np.argsort(-lengths)
     starts = (lengths.cumsum() - lengths)[order]
     reduced = rows[starts]
@@ -34,15 +34,15 @@ def reduce_runs(combine: np.ufunc, rows: np.ndarray, lengths: np.ndarray) -> np.
 
 
 def still_running(lengths: np.ndarray) -> list[int]:
-    """How many runs reach each place."""
+    """Counts how many runs reach each place."""
     return (len(lengths) - np.bincount(lengths).cumsum())[:-1].tolist()
 
 
 def group_by_length(
     lengths: Sequence[int], step_cost: float, call_cost: int, max_tokens: int
 ) -> list[list[int]]:
-    """Run numbers, longest first. A group ends once its padding costs more than a new one would:
-    `step_cost` padded tokens for each of its steps, and `call_cost`.
+    """Groups the runs' numbers, longest first. A group ends once its padding costs more than a new
+    one would: `step_cost` padded tokens for each of its steps, and `call_cost`.
     """
     groups: list[list[int]] = []
     width = padding = 0

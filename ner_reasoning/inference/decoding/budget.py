@@ -1,4 +1,4 @@
-"""Batches by a budget, since documents differ too much in length to count them."""
+"""Makes batches by a budget, since documents differ too much in length to count them."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sized
@@ -10,12 +10,12 @@ S = TypeVar("S", bound=Sized)
 
 # Tokens are not known before splitting. This is about 7,000 English or 13,000 Chinese ones.
 _BATCH_BYTES = 40_000
-# What a document costs besides its text, so that a stream of empty ones is batched too.
+# A document costs this besides its text, so that a stream of empty ones is batched too.
 _DOCUMENT_BYTES = 20
 
 
 def fill_budget(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
-    """Consecutive items whose sizes fit the budget. An item above it gets a batch of its own."""
+    """Groups consecutive items that fit the budget. An item above it gets a batch of its own."""
     batch: list[T] = []
     used = 0
     for item in items:
@@ -38,8 +38,8 @@ def text_size(text: str) -> int:
 
 
 def equal_runs(sentences: list[S], size: int) -> Iterator[list[S]]:
-    """Whole sentences in order, in the fewest runs of about equal length that average `size` tokens
-    or less.
+    """Groups whole sentences in order, in the fewest runs of about equal length that average `size`
+    tokens or less.
     """
     total = sum(map(len, sentences))
     count, seen = math.ceil(total / size), 0

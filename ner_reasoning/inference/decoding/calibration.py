@@ -1,4 +1,4 @@
-"""Choosing the CRFs' temperature on held-out documents."""
+"""Chooses the CRFs' temperature on held-out documents."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ _USUAL, _PULL = 1.75, 2.0
 
 
 def temperature_losses(backend: Analyser, documents: Sequence[Document]) -> np.ndarray:
-    """For each of `TEMPERATURES`, how badly the confidences foretell which entities are right.
+    """Measures how badly confidences predict which entities are right, at each of TEMPERATURES.
 
     The losses of several folds can be added. They are Brier scores, since under log loss one badly
     labelled document would decide alone.

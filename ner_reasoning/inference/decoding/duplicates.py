@@ -1,4 +1,4 @@
-"""Where a document repeats itself, as the clauses of a contract do.
+"""Finds where a document repeats itself, as the clauses of a contract do.
 
 The second pass consults a word's other occurrences for what their contexts add. An occurrence in
 the same context adds nothing: it only hands the first pass's verdict back, once for each copy.
@@ -48,7 +48,7 @@ class Duplicates(NamedTuple):
         sentence = numbered(row.tobytes() for row in by_sentence)[1][sentences]
         in_copy, _ = _earliest([name, tokens - first, sentence, positions])
 
-        spaced = tokens + _REACH * (1 + sentences)  # with blanks around each sentence
+        spaced = tokens + _REACH * (1 + sentences)  # Blanks stand around each sentence.
         text = np.full(len(words) + _REACH * (len(sentence_lengths) + 1), -1)
         text[spaced] = words
         before = [text[spaced[first] - step] for step in range(1, _REACH + 1)]
@@ -60,13 +60,13 @@ class Duplicates(NamedTuple):
         return cls(originals, np.where(is_duplicate, words.max() + is_duplicate.cumsum(), words))
 
     def without(self, spans: Sequence[TokenSpan]) -> list[TokenSpan]:
-        """Those of the spans that are no duplicate."""
+        """Gives those of the spans that are no duplicate."""
         return [span for span in spans if self.originals[span.start] == span.start]
 
 
 def _earliest(columns: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """For each row, the first that equals it, and how many do."""
-    hashes = np.zeros(len(columns[0]), dtype=np.uint64)  # which sort much faster than rows
+    """Gives, for each row, the first row that equals it and the number of those that do."""
+    hashes = np.zeros(len(columns[0]), dtype=np.uint64)  # They sort much faster than rows.
     for column in columns:
         hashes = (hashes + column.astype(np.uint64)) * _HASH_FACTOR
         hashes ^= hashes >> np.uint64(32)

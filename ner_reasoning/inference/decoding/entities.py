@@ -1,4 +1,4 @@
-"""From a back end's spans to the entities of documents."""
+"""Turns a back end's spans into the entities of documents."""
 
 from collections.abc import Sequence
 from typing import Optional
@@ -16,7 +16,7 @@ def find_entities(
     explain: bool = False,
     threshold: Optional[float] = None,
 ) -> list[Document]:
-    """Copies of the split documents with the model's entities. With `explain`, each is an
+    """Copies the split documents, with the model's entities. With `explain`, each is an
     `ExplainedDocument`.
     """
     kind = ExplainedDocument if explain else Document
@@ -31,7 +31,7 @@ def find_entities(
 def add_entities(
     documents: Sequence[Document], analysis: Analysis, threshold: Optional[float] = None
 ) -> None:
-    """Append one chunk's entities to the documents of its batch."""
+    """Appends one chunk's entities to the documents of its batch."""
     found: dict[TokenSpan, float] = {}
     for group in analysis.groups:
         # Groups that share a label may both find a span.

@@ -1,4 +1,4 @@
-"""Why a model decided as it did. docs/prediction.md describes the keys."""
+"""Explains why a model decided as it did. docs/prediction.md describes the keys."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,14 +16,14 @@ from ner_reasoning.text.document import Document, Entity, Offsets, Span, TokenSp
 
 
 class Change(NamedTuple):
-    """What is behind an entity that the first pass did not give."""
+    """Says what is behind an entity that the first pass did not give."""
 
     first_pass_label: Optional[str]
     evidence: list[Span]
 
 
 class RunnerUp(NamedTuple):
-    """The most probable rival of an entity. With no label, that it is no entity."""
+    """Holds the most probable rival of an entity. With no label, it stands for no entity."""
 
     start: int
     end: int
@@ -34,7 +34,7 @@ class RunnerUp(NamedTuple):
 class WordMatch(NamedTuple):
     token: Offsets
     word: Offsets
-    attention: list[float]  # at each pass
+    attention: list[float]  # There is one for each pass.
 
 
 class LexiconPassage(NamedTuple):
@@ -90,7 +90,7 @@ class ExplainedDocument(Document):
 def add_explanations(
     documents: Sequence[ExplainedDocument], analysis: Analysis, threshold: Optional[float]
 ) -> None:
-    """Add what one chunk tells to the documents of its batch."""
+    """Adds what one chunk tells to the documents of its batch."""
     # Groups that share a label may find the same span, so each pass is taken as a whole.
     tokens, groups = analysis.tokens, analysis.groups
     first_passes = [spans_of(group.tags[0], group.labels) for group in groups]
@@ -151,7 +151,7 @@ def _add_lexicon(
     for (number, offsets), passes in zip(passages, lexicon.passes.tolist(), strict=True):
         added.append(LexiconPassage((offsets[0][0], offsets[-1][1]), passes, []))
         documents[number].lexicon.append(added[-1])
-    order = np.argsort(lexicon.pairs[:, 1], kind="stable")  # by token
+    order = np.argsort(lexicon.pairs[:, 1], kind="stable")  # This sorts them by token.
     pairs = zip(lexicon.pairs[order].tolist(), lexicon.attention[order].tolist(), strict=True)
     for (row, token, first, length), attention in pairs:
         offsets, passage = passages[row][1], added[row]
@@ -160,7 +160,7 @@ def _add_lexicon(
 
 
 def _add_names(documents: Sequence[ExplainedDocument], tokens: Tokens, names: NameList) -> None:
-    """Add the listed names that the model was shown, each with its type as the label."""
+    """Adds the listed names that the model was shown, each with its type as the label."""
     for section in tokens.sections:
         passages = section.as_passages(section.sentences), section.as_passages(section.words)
         documents[section.number].names += [

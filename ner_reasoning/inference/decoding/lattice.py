@@ -20,14 +20,14 @@ _CLEARLY = 1.0001
 
 
 class Steps:
-    """Position by position, longest sentence first, so that one loop serves all the sentences."""
+    """Orders tokens by position, longest sentence first, so that one loop serves all sentences."""
 
     def __init__(self, lengths: np.ndarray) -> None:
-        self.sizes = still_running(lengths)  # sentences at each position
+        self.sizes = still_running(lengths)  # It counts the sentences at each position.
         self._borders = [0, *accumulate(self.sizes)]
         sentences, positions = runs(lengths)
         ranks = np.argsort(np.argsort(-lengths, kind="stable"))
-        self.inverse = np.array(self._borders)[positions] + ranks[sentences]  # back to flat
+        self.inverse = np.array(self._borders)[positions] + ranks[sentences]  # It undoes `order`.
         self.order = np.empty_like(self.inverse)
         self.order[self.inverse] = np.arange(len(self.inverse))
 
@@ -36,7 +36,7 @@ class Steps:
 
 
 def viterbi(scores: np.ndarray, transitions: np.ndarray, steps: Steps) -> np.ndarray:
-    """The best tags. Shape: (tokens,)."""
+    """Gives the best tags, of the shape (tokens,)."""
     # Tags lead in memory, so that the maximum runs over whole vectors of sentences.
     by_tag = [step.T.copy() for step in steps.split(scores[steps.order])]
     ahead = transitions[:, :, None]
@@ -50,8 +50,8 @@ def viterbi(scores: np.ndarray, transitions: np.ndarray, steps: Steps) -> np.nda
 
 
 class Posterior:
-    """The forward-backward algorithm's results, as probabilities scaled at each token. The scores
-    are first divided by `temperature`.
+    """Holds the forward-backward algorithm's results, as probabilities scaled at each token. The
+    scores are first divided by `temperature`.
     """
 
     def __init__(
@@ -87,14 +87,14 @@ class Posterior:
         return self._forward * self._backward  # shape: (tokens, tags)
 
     def of_tags(self, tags: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
-        """The probability that each stretch of a sentence has those `tags`. `last` is inclusive."""
+        """Gives the probability that each stretch has those `tags`. `last` is inclusive."""
         moves = self._transitions[np.roll(tags, 1), tags]
         running = _log(moves * self._emissions[np.arange(len(tags)), tags]).cumsum()
         ends = _log(self._forward[first, tags[first]]) + _log(self._backward[last, tags[last]])
         return np.exp((ends + (running[last] - running[first])).clip(max=0))
 
     def of_entities(self, first: np.ndarray, last: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        """The probability of each entity. `last` is inclusive, and the arguments broadcast."""
+        """Gives each entity's probability. `last` is inclusive, and the arguments broadcast."""
         begin, middle, end, single = (1 + 4 * labels + tag for tag in (BEGIN, MIDDLE, END, SINGLE))
         moves, middles = _log(self._transitions), last - first - 1
         through = moves[begin, middle] + (middles - 1) * moves[middle, middle] + moves[middle, end]
@@ -106,7 +106,7 @@ class Posterior:
         return np.where(first == last, alone, np.exp(longer.clip(max=0))).clip(0, 1)
 
     def likely_entities(self, threshold: float) -> tuple[np.ndarray, np.ndarray]:
-        """Every entity that is at least this probable: its `span_columns`, and its probability.
+        """Gives the `span_columns` and the probabilities of all entities that are this probable.
 
         An entity is no more probable than its beginning, so only beginnings that reach the
         threshold are extended. Those that end at one token exclude each other, which leaves at
@@ -135,7 +135,7 @@ class Posterior:
 
     @cached_property
     def _middles(self) -> np.ndarray:
-        """Running sums of the logs for each M, so that a long span costs no more than a short."""
+        """Gives running sums of each M's logs, so that a long span costs no more than a short."""
         running = _log(self._emissions[:, 1 + MIDDLE :: 4]).cumsum(0)
         return np.pad(running, [(1, 0), (0, 0)])
 
@@ -150,8 +150,8 @@ class Rivals(NamedTuple):
 
 
 def runners_up(posterior: Posterior, spans: np.ndarray, reach: int = 3) -> Rivals:
-    """For each of `span_columns`, the most probable rival: no entity, or one that overlaps
-    it, with each end within `reach` tokens of the span's.
+    """Finds the most probable rival of each of `span_columns`: no entity, or one that overlaps it,
+    with each end within `reach` tokens of the span's.
     """
     first, last, labels = spans[0], spans[1] - 1, spans[2]
     num_tokens, num_tags = posterior.tag_marginals().shape

@@ -1,4 +1,4 @@
-"""Each word's probability of being part of an entity with any of some labels."""
+"""Gives each word's probability of being part of an entity with any of some labels."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -38,7 +38,7 @@ def likely_words(
 
 
 def _marginals(group: Decoded, labels: Collection[str]) -> np.ndarray:
-    """Gives the tags' probabilities, as zero for other labels. Shape: (tokens, labels, 4)."""
+    """Gives the tags' probabilities as (tokens, labels, 4), with zero for other labels."""
     if group.posterior is None:  # A decoder that is no CRF is taken at its word.
         marginals = np.eye(count_tags(group.labels))[group.tags[-1]]
     else:

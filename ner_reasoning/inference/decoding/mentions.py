@@ -1,4 +1,4 @@
-"""Which of a document's mentions share a span's words."""
+"""Finds which of a document's mentions share a span's words."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ class Mentions:
         self._ranked: dict[tuple[tuple[int, ...], str], list[tuple[TokenSpan, int]]] = {}
 
     def similar_to(self, span: TokenSpan) -> list[TokenSpan]:
-        """The first few others of the span's label that share most of its words."""
+        """Gives the first few others of the span's label that share most of its words."""
         key = tuple(self._words[span.start : span.end]), span.label
         if key not in self._ranked:
             self._ranked[key] = self._rank(*key)

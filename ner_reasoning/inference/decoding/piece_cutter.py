@@ -1,4 +1,4 @@
-"""A word's pieces in an encoder's vocabulary."""
+"""Cuts a word into the pieces of an encoder's vocabulary."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -20,7 +20,7 @@ _BARE_SPACES = ("▁", "Ġ")
 
 class _WordPiece(NamedTuple):
     id: int
-    start: int  # in the word, with a space before it
+    start: int  # It counts in the word, with a space before it.
     end: int
 
 
@@ -50,7 +50,7 @@ class PieceCutter:
         self._of_word = lru_cache(maxsize=1 << 12)(self._cut_word)
 
     def __call__(self, tokens: Sequence[str], boundaries: Sequence[int] = ()) -> list[Pieces]:
-        """Each token's ids, of which it has at least one."""
+        """Gives each token's ids, of which it has at least one."""
         texts = list(map(normalise_token, tokens))
         unknown_case = without_case(texts) if self._restore_case else [False] * len(texts)
         rows = list(map(self._of_token, texts, unknown_case))
@@ -107,7 +107,7 @@ class PieceCutter:
 
 
 class StockPieceCutter:
-    """As AllenNLP's own indexer cuts: each word as it stands."""
+    """Cuts each word as it stands, as AllenNLP's own indexer does."""
 
     def __init__(self, tokenizer: str) -> None:
         self._tokenizer = Tokenizer.from_str(tokenizer)

@@ -1,4 +1,4 @@
-"""Where the text of a document's entities recurs in that document, ignoring case."""
+"""Finds where the text of a document's entities recurs in that document, ignoring case."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -22,12 +22,12 @@ _FIRST_CHARACTER = 0x10000
 
 
 def word_numbers(tokens: Sequence[str], documents: np.ndarray) -> np.ndarray:
-    """A number for each token, the same for the same text in the same document."""
+    """Gives a number for each token, the same for the same text in the same document."""
     return renumbered(*numbered(tokens), documents)
 
 
 def renumbered(words: Sequence[str], places: np.ndarray, documents: np.ndarray) -> np.ndarray:
-    """As `word_numbers`, from the distinct words and each token's place among them."""
+    """Gives the `word_numbers`, from the distinct words and each token's place among them."""
     lowered, numbers = numbered(map(str.lower, words))
     return np.unique(documents * len(lowered) + numbers[places], return_inverse=True)[1]
 
@@ -40,7 +40,7 @@ def count_recurrences(
     with_itself: bool = False,
     whole_repeats: bool = False,
 ) -> np.ndarray:
-    """Both kinds of count, side by side. Shape: (tokens, tags + labels * 3)."""
+    """Gives both kinds of count, side by side, of the shape (tokens, tags + labels * 3)."""
     names = count_whole_names(words, spans, labels, sentence_lengths, with_itself)
     tags = count_word_tags(words, spans, labels, with_itself, whole_repeats)
     return np.concatenate([tags, names.reshape(len(words), -1)], axis=1)
@@ -53,7 +53,7 @@ def count_word_tags(
     with_itself: bool = False,
     whole_repeats: bool = False,
 ) -> np.ndarray:
-    """How often each token's word has each tag outside the token's own mention: (tokens, tags).
+    """Counts each word's tags outside the token's own mention. The shape is (tokens, tags).
 
     A word that begins or ends a name elsewhere suggests a short form here. That is false where the
     whole name stands here too, so `whole_repeats` leaves such mentions to `count_whole_names`.
@@ -81,8 +81,8 @@ def count_whole_names(
     sentence_lengths: np.ndarray,
     with_itself: bool = False,
 ) -> np.ndarray:
-    """How many other mentions of several tokens recur whole around each token, by their label and
-    the token's place in them. Shape: (tokens, labels, 3).
+    """Counts how many other mentions of several tokens recur whole around each token, by their
+    label and the token's place in them. The shape is (tokens, labels, 3).
     """
     counts = np.zeros((len(words) + 1, len(labels), 3), dtype=np.float32)
     if not (spans := [span for span in spans if span.end - span.start > 1]):
@@ -117,7 +117,7 @@ def count_whole_names(
 
 
 def _count_by_key(keys: np.ndarray, tags: np.ndarray, size: int) -> np.ndarray:
-    """For each token, how often each tag goes with its key."""
+    """Counts, for each token, how often each tag goes with its key."""
     counts = np.bincount(keys * size + tags, minlength=(keys.max(initial=0) + 1) * size)
     return counts.astype(np.float32).reshape(-1, size)[keys]
 
@@ -125,7 +125,7 @@ def _count_by_key(keys: np.ndarray, tags: np.ndarray, size: int) -> np.ndarray:
 def _occurrences(
     words: np.ndarray, spans: list[TokenSpan], sentence_lengths: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Each span's name, as a number; and the first token, the last token and the name of each
+    """Gives each span's name, as a number; and the first token, the last token and the name of each
     place where one stands within a sentence.
     """
     text = (words + _FIRST_CHARACTER).astype("<u4").tobytes().decode("utf-32-le")

@@ -1,4 +1,4 @@
-"""The stretches of a document that share a pool, and the chunks of them that run together."""
+"""Cuts documents into sections, which share a pool, and groups those into chunks."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -23,9 +23,9 @@ T = TypeVar("T")
 
 @dataclass
 class Section:
-    """A document, or a stretch of a very long one: the sentences that share a pool."""
+    """Holds a document, or a stretch of a very long one: the sentences that share a pool."""
 
-    number: int  # of its document in the batch
+    number: int  # It is that of its document in the batch.
     document: Document
     sentences: list[Sentence]
     passage_tokens: Optional[int] = None
@@ -57,7 +57,7 @@ class Section:
 
 
 def cut_documents(documents: list[Document], size: Optional[int]) -> list[Document]:
-    """Split documents as documents of about `size` tokens or less. No entity is lost."""
+    """Cuts split documents into ones of about `size` tokens or less. No entity is lost."""
     return [short for whole in documents for short in _cut(whole, size)] if size else documents
 
 
@@ -72,7 +72,7 @@ def _cut(document: Document, size: int) -> list[Document]:
         number = bisect_right(starts, entity.start) - 1
         at = starts[number]
         entities[number].append(replace(entity, start=entity.start - at, end=entity.end - at))
-        if entity.end > at + len(texts[number]):  # it crosses the cut, and still needs its text
+        if entity.end > at + len(texts[number]):  # It crosses the cut, and still needs its text.
             texts[number] = document.text[at : entity.end]
     return [
         replace(
@@ -88,7 +88,7 @@ def _cut(document: Document, size: int) -> list[Document]:
 def chunks(
     documents: Iterable[Document], passage_tokens: Optional[int] = None
 ) -> Iterator[list[Section]]:
-    """The sections of split documents, in order, in the chunks that a model runs together."""
+    """Groups the sections of split documents, in order, into chunks that a model runs at once."""
     sections = (
         Section(number, document, run, passage_tokens)
         for number, document in enumerate(documents)

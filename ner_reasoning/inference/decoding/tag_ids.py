@@ -1,4 +1,4 @@
-"""BMEOS tags as numbers: 0 is O, and then each label has B, M, E and S."""
+"""Numbers the BMEOS tags: 0 is O, and then each label has B, M, E and S."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -8,7 +8,7 @@ import numpy as np
 from ner_reasoning.inference.decoding.arrays import runs
 from ner_reasoning.text.document import TokenSpan
 
-Tags = Any  # an array, or a tensor
+Tags = Any  # It is an array, or a tensor.
 BEGIN, MIDDLE, END, SINGLE = range(4)
 
 
@@ -17,7 +17,7 @@ def count_tags(labels: Sequence[str]) -> int:
 
 
 def tag_ids(spans: Iterable[TokenSpan], labels: Sequence[str], num_tokens: int) -> np.ndarray:
-    """The tags of spans that do not overlap. Shape: (tokens,)."""
+    """Gives the tags of spans that do not overlap, of the shape (tokens,)."""
     starts, ends, numbers = span_columns(list(spans), labels)
     owners, places = runs(ends - starts)
     tags = np.zeros(num_tokens, dtype=np.int64)
@@ -28,7 +28,7 @@ def tag_ids(spans: Iterable[TokenSpan], labels: Sequence[str], num_tokens: int) 
 
 
 def spans_of(tags: np.ndarray, labels: Sequence[str]) -> list[TokenSpan]:
-    """The spans of well-formed tags."""
+    """Gives the spans of well-formed tags."""
     opens, closes = opens_and_closes(tags)
     first, last = (np.flatnonzero(side & (tags > 0)) for side in (opens, closes))
     names = map(labels.__getitem__, ((tags[first] - 1) // 4).tolist())
@@ -36,13 +36,13 @@ def spans_of(tags: np.ndarray, labels: Sequence[str]) -> list[TokenSpan]:
 
 
 def span_columns(spans: Sequence[TokenSpan], labels: Sequence[str]) -> np.ndarray:
-    """The starts, the ends and the labels' numbers. Shape: (3, spans)."""
+    """Gives the starts, the ends and the labels' numbers, of the shape (3, spans)."""
     numbers = {label: number for number, label in enumerate(labels)}
     starts, ends, names = zip(*spans, strict=True) if spans else ((), (), ())
     return np.array([starts, ends, [numbers[name] for name in names]], dtype=np.int64)
 
 
 def opens_and_closes(tags: Tags) -> tuple[Tags, Tags]:
-    """Whether each tag needs no open entity before it, and leaves none open. O does both."""
-    place = (tags - 1) % 4  # O falls on SINGLE
+    """Says whether each tag needs no open entity before it, and leaves none open. O does both."""
+    place = (tags - 1) % 4  # O falls on SINGLE.
     return (place == BEGIN) | (place == SINGLE), place >= END

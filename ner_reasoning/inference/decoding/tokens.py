@@ -1,4 +1,4 @@
-"""The tokens of a chunk, laid end to end, and the way back from them to the texts."""
+"""Lays the tokens of a chunk end to end, and leads back from them to the texts."""
 
 from bisect import bisect_left
 from collections.abc import Iterable
@@ -40,33 +40,33 @@ class Tokens:
 
     @cached_property
     def boundaries(self) -> list[list[int]]:
-        """By passage."""
+        """Gives the boundaries of each passage."""
         return [row for section in self.sections for row in section.as_passages(section.boundaries)]
 
     @cached_property
     def gaps(self) -> list[list[int]]:
-        """By passage."""
+        """Gives the gaps of each passage."""
         return [row for section in self.sections for row in section.as_passages(section.gaps)]
 
     @cached_property
     def distinct(self) -> tuple[list[str], np.ndarray]:
-        """The distinct words, and each token's place among them."""
+        """Gives the distinct words, and each token's place among them."""
         return numbered(self.words)
 
     @cached_property
     def word_numbers(self) -> np.ndarray:
-        """A number for each token, the same for the same word in the same section."""
+        """Gives a number for each token, the same for the same word in the same section."""
         return renumbered(*self.distinct, self.section_numbers)
 
     @cached_property
     def gold(self) -> list[TokenSpan]:
-        """The documents' entities that fall on token borders."""
+        """Gives the documents' entities that fall on token borders."""
         rows = (row for s in self.sections for row in align(s.document.entities, s.sentences)[0])
         return flatten_spans(rows, self.lengths.tolist())
 
     @cached_property
     def alternatives(self) -> list[TokenSpan]:
-        """The documents' `alternatives`, which fall on token borders."""
+        """Gives the documents' `alternatives`, which fall on token borders."""
         spans, before = [], 0
         for section in self.sections:
             if section.document.alternatives:
@@ -87,7 +87,7 @@ class Tokens:
         return self.sections[self.section_numbers[span.start]]
 
     def in_text(self, span: TokenSpan) -> tuple[int, Span]:
-        """The number of the span's document, and the span in code points."""
+        """Gives the number of the span's document, and the span in code points."""
         start, end = self._offsets[span.start][0], self._offsets[span.end - 1][1]
         return self.section_of(span).number, Span(start, end, span.label)
 

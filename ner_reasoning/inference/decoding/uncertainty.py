@@ -1,4 +1,4 @@
-"""How unsure a model is of a text, and how sure that its gold is wrong."""
+"""Measures how unsure a model is of a text, and how sure that its gold is wrong."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -12,19 +12,19 @@ from ner_reasoning.inference.decoding.analysis import Analyser, Decoded
 from ner_reasoning.inference.decoding.tokens import Tokens
 from ner_reasoning.text.document import Document, Span, TokenSpan
 
-# What a token counts for when the passes disagree on it: as much as a toss of a coin.
+# A token on which the passes disagree counts for as much as a toss of a coin.
 _DISAGREEMENT = 0.5
 
 
 class Dispute(NamedTuple):
-    confidence: float  # in the model's tags
+    confidence: float  # It is in the model's tags.
     document: int
     mistake: Mistake
 
 
 def uncertainties(backend: Analyser, documents: Sequence[Document]) -> list[list[float]]:
-    """For each sentence of each document, how many wrong tags the model expects, O among them,
-    plus a share of those on which the passes disagree.
+    """Gives, for each sentence of each document, how many wrong tags the model expects, O among
+    them, plus a share of those on which the passes disagree.
     """
     totals: list[list[float]] = [[] for _ in documents]
     for analysis in backend.analyse(list(map(backend.splitter, documents))):
@@ -40,7 +40,7 @@ def uncertainties(backend: Analyser, documents: Sequence[Document]) -> list[list
 
 
 def disputes(backend: Analyser, documents: Sequence[Document]) -> Iterator[Dispute]:
-    """Each place where the model's entities differ from the documents'."""
+    """Yields each place where the model's entities differ from the documents'."""
     for analysis in backend.analyse(list(map(backend.splitter, documents))):
         tokens, groups = analysis.tokens, analysis.groups
         # A span is agreed on whichever of the groups with its label found it.

@@ -1,4 +1,4 @@
-"""Cutting a passage that is too long for an encoder into windows that overlap."""
+"""Cuts a passage that is too long for an encoder into windows that overlap."""
 
 import math
 from itertools import pairwise
@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 
 class Window(NamedTuple):
-    read: slice  # of the passage's pieces
-    kept: slice  # of those that were read; the rest is context
+    read: slice  # It is a part of the passage's pieces.
+    kept: slice  # It is a part of those that were read, and the rest is context.
 
 
 def windows(length: int, limit: int) -> list[Window]:
@@ -24,7 +24,7 @@ def windows(length: int, limit: int) -> list[Window]:
 
 
 def stock_windows(length: int, limit: int) -> list[Window]:
-    """As AllenNLP's own embedder cuts: with no overlap."""
+    """Cuts with no overlap, as AllenNLP's own embedder does."""
     return [
         Window(slice(start, start + limit), slice(0, min(limit, length - start)))
         for start in range(0, length, limit)

@@ -1,1 +1,1 @@
-"""The back end for exported models, on onnxruntime and NumPy."""
+"""Runs exported models on onnxruntime and NumPy."""

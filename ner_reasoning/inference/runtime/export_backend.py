@@ -1,4 +1,4 @@
-"""An exported model as the back end of a Tagger."""
+"""Runs an exported model as the back end of a Tagger."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -98,7 +98,7 @@ class ExportBackend:
         return [embed for embed in self._inputs if isinstance(embed, kind)]
 
     def _encode(self, embedded: np.ndarray, tokens: Tokens) -> np.ndarray:
-        """The BiLSTM and the decoders' projections of it. Shape: (tokens, columns)."""
+        """Runs the BiLSTM and the decoders' projections of it, which give (tokens, columns)."""
         if self._heads is not None:
             return self._heads(embedded)
         assert self._network is not None
@@ -106,11 +106,11 @@ class ExportBackend:
         for rows in group_by_length(tokens.lengths.tolist(), _STEP_COST, _CALL_COST, _MAX_TOKENS):
             lengths = tokens.lengths[rows]
             positions = np.arange(lengths[0])[:, None]
-            index = tokens.starts[rows] + np.minimum(positions, lengths - 1)  # (width, sentences)
+            # shape: (width, sentences)
+            index = tokens.starts[rows] + np.minimum(positions, lengths - 1)
             padded = self._network(embedded=embedded[index], lengths=lengths.astype(np.int32))
             if output is None:
                 output = np.empty((len(tokens) + 1, padded.shape[2]), dtype=np.float32)
-            output[np.where(positions < lengths, index, -1)] = (
-                padded  # the last row takes the padding
-            )
+            # The last row takes the padding.
+            output[np.where(positions < lengths, index, -1)] = padded
         return np.asarray(output)[:-1]

@@ -1,4 +1,4 @@
-"""One label group's passes: a CRF, and between its passes the `typed` reasoner."""
+"""Runs one label group's passes: a CRF, and between its passes the `typed` reasoner."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ from ner_reasoning.text.document import TokenSpan
 class _Crf:
     """The scores of what is not allowed are minus infinity."""
 
-    columns: Sequence[int]  # where its emissions start and end in the network's output
+    columns: Sequence[int]  # Its emissions start and end here in the network's output.
     transitions: np.ndarray
     start: np.ndarray
     end: np.ndarray
@@ -61,7 +61,7 @@ class Decoder:
             scores[tokens.starts + tokens.lengths - 1] += crf.end
             tags.append(viterbi(scores, crf.transitions, tokens.steps))
         posterior = Posterior(scores, crf.transitions, tokens.steps, crf.temperature)
-        mentions = cache(lambda: Mentions(pool, tokens.word_numbers))  # only explanations need them
+        mentions = cache(lambda: Mentions(pool, tokens.word_numbers))  # Only explaining needs it.
         return Decoded(
             self.labels,
             tags,
@@ -79,7 +79,7 @@ class Decoder:
         )
         counts = count(duplicates.without(pool), whole_repeats=self._whole_repeats)
         if names := keep_longest(span for span in known if span.label in self.labels)[0]:
-            counts[:, 1:] += count(names, with_itself=True)[:, 1:]  # all but the count of O
+            counts[:, 1:] += count(names, with_itself=True)[:, 1:]  # O's count is left out.
         pooled = np.log(counts + 1)[duplicates.originals]
         if self._context_weight is None:
             return pooled
@@ -98,7 +98,7 @@ class Decoder:
 def _mean_of_others(
     values: np.ndarray, sums: np.ndarray, sizes: np.ndarray, keys: np.ndarray
 ) -> np.ndarray:
-    """For each row, the mean of the other rows that have its key, from each key's sum and size."""
+    """Gives each row the mean of the other rows with its key, from each key's sum and size."""
     others = sums[keys]
     others -= values
     others /= np.maximum(sizes - 1, 1).astype(np.float32)[keys, None]

@@ -1,4 +1,4 @@
-"""The lexicon memory with a fixed number of passes: AMMNHT eq. 1 to 4."""
+"""Runs the lexicon memory with a fixed number of passes: AMMNHT eq. 1 to 4."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -57,7 +57,7 @@ class ExportLexicon(Input, name="lexicon_memory"):
 
         count = len(self._updates)
         memories = (places > 0) * (1 + (places == lengths[words] - 1)) * (count > 1)
-        rows = (starts[words] + places) * count + memories  # among the tokens' memories
+        rows = (starts[words] + places) * count + memories  # They number the tokens' memories.
         order = np.argsort(rows, kind="stable")
         rows, vectors = rows[order], vectors[words[order]]
         query = self._first_query(embedded).reshape(len(tokens), count, -1)
@@ -71,7 +71,7 @@ class ExportLexicon(Input, name="lexicon_memory"):
         return output, LexiconAttention(passes, pairs, attention)
 
     def _match(self, tokens: Tokens) -> tuple[np.ndarray, ...]:
-        """Each matched word's passage, first token, length and id."""
+        """Gives each matched word's passage, first token, length and id."""
         forms = {word: self._embedding.forms.fold(word) for word in tokens.distinct[0]}
         found = [self._matcher.find([forms[word] for word in words]) for words in tokens.passages]
         flat = np.fromiter(chain.from_iterable(chain.from_iterable(found)), int)
@@ -92,7 +92,7 @@ class ExportLexicon(Input, name="lexicon_memory"):
     def _one_pass(
         self, query: np.ndarray, rows: np.ndarray, vectors: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The next query (tokens, memories, dim), and the attention on each pair. `rows` rise."""
+        """Gives the next query (tokens, memories, dim) and each pair's attention. `rows` rise."""
         flat = query.reshape(-1, query.shape[2])
         filled, sizes = np.unique(rows, return_counts=True)
         scores = np.einsum("pd,pd->p", vectors, flat[rows])  # eq. 2

@@ -1,4 +1,4 @@
-"""An export's files: a description in JSON, its arrays, and its ONNX graphs. None is a pickle."""
+"""Reads and writes an export's files: a description in JSON, arrays and graphs, but no pickle."""
 
 import json
 import re
@@ -30,7 +30,7 @@ def export_files(folder: Path) -> list[Path]:
 
 
 def copy_export(source: Path, target: Path) -> None:
-    """Put an export in place of any in the folder `target`, whose other files stay."""
+    """Puts an export in place of any in the folder `target`, whose other files stay."""
     files = export_files(source)
     if is_export(target):
         # The description is emptied first and written last, so that a mix of two never loads.
@@ -62,7 +62,7 @@ def write_export(description: dict[str, Any], folder: Path) -> None:
 
 
 def read_export(folder: Path) -> dict[str, Any]:
-    """The description, with its arrays, and a path for each graph."""
+    """Gives the description, with its arrays, and a path for each graph."""
 
     def fetch(value: dict[str, Any]) -> Any:
         if _GRAPH in value:

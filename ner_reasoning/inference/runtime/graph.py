@@ -1,4 +1,4 @@
-"""An ONNX graph, on as many threads as the process is to use."""
+"""Runs an ONNX graph, on as many threads as the process is to use."""
 
 import os
 from functools import lru_cache
@@ -16,7 +16,7 @@ _SLOWER = ["SkipLayerNormFusion"]
 
 
 def default_threads() -> int:
-    """As torch's: OMP_NUM_THREADS, or else the cores that this process may use."""
+    """Gives OMP_NUM_THREADS, or else the cores that this process may use, as torch does."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
     if asked.isdecimal() and int(asked):
         return int(asked)
@@ -27,7 +27,7 @@ class Graph:
     """A session of one thread starts none of its own, and so survives a fork."""
 
     def __init__(self, path: Path) -> None:
-        self.threads = default_threads()  # a change takes effect at the next call
+        self.threads = default_threads()  # A change takes effect at the next call.
         self._path = path
         self._open = lru_cache(maxsize=1)(self._session)
         self._open(self.threads)
@@ -47,5 +47,5 @@ class Graph:
             return onnxruntime.InferenceSession(
                 str(self._path), options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER
             )
-        except Exception as error:  # onnxruntime's errors have no base of their own
+        except Exception as error:  # onnxruntime's errors have no base of their own.
             raise damaged(self._path, error) from None

@@ -1,4 +1,4 @@
-"""The embedders, each with its indexer: from Tokens to an array of the shape (tokens, dim)."""
+"""Runs the embedders with their indexers, from Tokens to an array of the shape (tokens, dim)."""
 
 from collections.abc import Sequence
 from itertools import chain, repeat
@@ -12,12 +12,12 @@ from ner_reasoning.inference.decoding.tokens import Tokens
 from ner_reasoning.names.name_list import Name, NameList
 from ner_reasoning.names.word_forms import WordForms
 
-UNKNOWN = 1  # 0 is the padding
+UNKNOWN = 1  # 0 is the padding.
 
 
 class Input:
-    """The NumPy twin of an embedder and its indexer. A subclass gives the `name` under which it is
-    saved, and exporter/embedders.py says which torch classes it stands for.
+    """Does in NumPy what an embedder and its indexer do. A subclass gives the `name` under which it
+    is saved, and exporter/embedders.py says which torch classes it stands for.
     """
 
     by_name: ClassVar[dict[str, Any]] = {}

@@ -1,4 +1,4 @@
-"""A word's vector from an exported Hugging Face encoder."""
+"""Gets a word's vector from an exported Hugging Face encoder."""
 
 from itertools import chain
 from pathlib import Path
@@ -14,7 +14,7 @@ from ner_reasoning.inference.runtime.inputs import Input, mean_of_runs
 
 
 class Transformer(Input, name="transformer"):
-    """`is_stock` if AllenNLP's own indexer and embedder ran it in training."""
+    """Runs the encoder. It `is_stock` if AllenNLP's own indexer and embedder ran it in training."""
 
     def __init__(
         self,

@@ -1,1 +1,1 @@
-"""From input lines to output rows, with any back end."""
+"""Turns input lines into output rows, with any back end."""

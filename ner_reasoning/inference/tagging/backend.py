@@ -1,4 +1,4 @@
-"""What the rest of this package needs of a model, whatever runs it."""
+"""Defines what the rest of this package needs of a model, whatever runs it."""
 
 from collections.abc import Sequence
 from typing import Optional, Protocol, TypeVar
@@ -13,22 +13,22 @@ T = TypeVar("T")
 
 class Backend(Analyser, Protocol):
     label_groups: list[list[str]]
-    corrections: Sequence[Sequence[str]]  # the rules that were saved with the model
+    corrections: Sequence[Sequence[str]]  # These are the rules that were saved with the model.
     tuning: Tuning
     weighs_known_names: bool
-    other_decoder: Optional[str]  # the name of its decoder, if that is no CRF
+    other_decoder: Optional[str]  # This is the name of its decoder, if that is no CRF.
     can_fork: bool
-    threads: int  # of this process; can be set
+    threads: int  # They are this process's, and can be set.
 
     @property
     def names(self) -> Optional[NameList]:
-        """The name list that the model is shown, if it has one."""
+        """Gives the name list that the model is shown, if it has one."""
 
     def add_lexicon(self, path: PathOrStr) -> None:
-        """Add words to the model's one lexicon."""
+        """Adds words to the model's one lexicon."""
 
     def change_names(self, instead: Optional[Names], more: Optional[Names] = None) -> None:
-        """Replace or extend the model's name list."""
+        """Replaces or extends the model's name list."""
 
 
 def only_lexicon(lexicons: Sequence[T]) -> T:

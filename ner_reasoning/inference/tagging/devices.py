@@ -1,15 +1,15 @@
-"""The names of devices, which are known without torch."""
+"""Reads the names of devices without torch."""
 
 import re
 from typing import Optional, Union
 
 from ner_reasoning.text.errors import DataError
 
-Device = Union[str, int]  # auto, cpu, cuda or cuda:N; or AllenNLP's number, with -1 for the CPU
+Device = Union[str, int]  # It is auto, cpu, cuda, cuda:N, or a number, with -1 for the CPU.
 
 
 def gpu_named(device: Device) -> Optional[int]:
-    """The number of the GPU that is asked for, if one is."""
+    """Gives the number of the GPU that is asked for, if one is."""
     if str(device) in ("auto", "cpu", "-1"):
         return None
     if device == "cuda":

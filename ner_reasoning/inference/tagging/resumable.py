@@ -59,7 +59,7 @@ def without_output(files: list[Path], given: Paths, output: PathOrStr) -> list[P
 def _is_standard_output(file: Path) -> bool:
     try:
         return file.is_file() and os.path.samestat(file.stat(), os.fstat(sys.stdout.fileno()))
-    except (OSError, ValueError):  # standard output need not be a file at all
+    except (OSError, ValueError):  # Standard output need not be a file at all.
         return False
 
 

@@ -1,4 +1,4 @@
-"""What a user can ask of a trained model. docs/prediction.md describes each."""
+"""Defines what a user can ask of a trained model. docs/prediction.md describes each."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -27,7 +27,7 @@ class Settings:
     extra_names: Optional[Names] = None
     corrections: Rules = ()
     threshold: Optional[float] = None
-    spread: Optional[bool] = None  # by default, as was saved with the model
+    spread: Optional[bool] = None  # By default, it is as it was saved with the model.
     entity_ids: bool = False
 
     def __post_init__(self) -> None:
@@ -59,7 +59,7 @@ class Settings:
         return cls(**arguments)
 
     def files(self) -> list[PathOrStr]:
-        """The files that a Tagger reads, so that no command writes over one."""
+        """Gives the files that a Tagger reads, so that no command writes over one."""
         return [value for value in vars(self).values() if isinstance(value, (str, PathLike))]
 
     def check_length(self, characters: int) -> None:

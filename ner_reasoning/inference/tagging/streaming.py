@@ -23,16 +23,16 @@ _MAX_LOGGED = 10
 
 
 class InputText(NamedTuple):
-    """One document as it was read, or the reason why it could not be."""
+    """Holds one document as it was read, or the reason why it could not be."""
 
     where: str
     document: Document  # If it was refused, this has only its id.
     refusal: Optional[Refusal] = None
-    kept: Optional[Record] = None  # the user's own keys, for the output
+    kept: Optional[Record] = None  # These are the user's own keys, for the output.
     file: Optional[Path] = None
-    line: Optional[int] = None  # of a record in its file
+    line: Optional[int] = None  # It is that of a record in its file.
     part: Optional[int] = None  # A source file counts its documents from 0. A row is no part.
-    read: Optional[FileText] = None  # all that the source file gave
+    read: Optional[FileText] = None  # This is all that the source file gave.
 
     @classmethod
     def refused(cls, where: str, refusal: Refusal, id: Any = None) -> "InputText":

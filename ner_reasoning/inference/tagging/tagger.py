@@ -1,4 +1,4 @@
-"""The Python API: texts in, Documents out."""
+"""Defines the Python API, which takes texts and gives Documents."""
 
 import copy
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -27,7 +27,7 @@ _OF_ONE_CALL = ("explain", "include_tokens", "max_characters", "threshold", "spr
 
 
 class Tagger:
-    """A model with its settings, as `load` makes it. Threads can share one."""
+    """Holds a model with its settings, as `load` makes it. Threads can share one."""
 
     def __init__(self, backend: Backend, settings: Settings) -> None:
         self.backend = backend
@@ -66,7 +66,7 @@ class Tagger:
         return next(self.pipe([text]))
 
     def pipe(self, texts: Iterable[Union[str, Document]]) -> Iterator[Document]:
-        """Tag a stream in batches, in order. A Document keeps its id and its tokens."""
+        """Tags a stream in batches, in order. A Document keeps its id and its tokens."""
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts; for one, call the tagger itself")
         for batch in batches(map(_as_document, texts), lambda document: document.text):
@@ -104,7 +104,7 @@ class Tagger:
         found = find_entities(self.backend, split, self._known_names, explain, threshold)
         for tagged, given in zip(found, documents, strict=True):
             tagged.known_names = given.known_names
-            tagged.model_labelled = "ner-reasoning"  # so that `fit` never takes it for gold
+            tagged.model_labelled = "ner-reasoning"  # So `fit` never takes it for gold.
         return found
 
     def _resolve(self, document: Document) -> Document:
@@ -124,7 +124,7 @@ class Tagger:
 
 
 def _use_name_lists(backend: Backend, settings: Settings) -> list[Name]:
-    """Show the model the user's lists, and return the names. Ids are of use to any model."""
+    """Shows the model the user's lists, and returns the names. Ids are of use to any model."""
     sources = [source for source in (settings.names, settings.extra_names) if source is not None]
     if backend.names is None:
         names = [name for source in sources for name in read_names(source)]

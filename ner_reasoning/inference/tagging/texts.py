@@ -1,4 +1,4 @@
-"""The one way in for texts to tag: files of any kind, as a stream of inputs."""
+"""Reads the texts to tag from files of any kind, as a stream of inputs."""
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence

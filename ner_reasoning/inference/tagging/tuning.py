@@ -1,4 +1,4 @@
-"""What `fit` measured on held-out folds. It is saved in the archive's config, and in an export."""
+"""Holds what `fit` measured on held-out folds, which archives and exports both save."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Optional
@@ -7,21 +7,21 @@ from ner_reasoning.text.errors import DataError
 
 
 class Coverage(NamedTuple):
-    """What a threshold hides, with spreading."""
+    """Says what a threshold hides, with spreading."""
 
     threshold: float
-    covered: float  # the share of the gold entities that are wholly hidden
-    hidden: float  # the hidden tokens, over those of the gold entities
+    covered: float  # This is the share of the gold entities that are wholly hidden.
+    hidden: float  # These are the hidden tokens, over those of the gold entities.
 
 
 class Tuning(NamedTuple):
     """A model that was trained with no folds has the defaults."""
 
-    spread: bool = False  # whether it is on unless the user says otherwise
+    spread: bool = False  # It says whether it is on unless the user says otherwise.
     coverage: tuple[Coverage, ...] = ()
     # A ready model says what `redact` hides by default. Any other hides all of its labels.
     hidden_labels: tuple[str, ...] = ()
-    threshold: Optional[float] = None  # of `redact`, in place of the one that `coverage` gives
+    threshold: Optional[float] = None  # `redact` takes it in place of the one from `coverage`.
 
     @classmethod
     def from_json(cls, saved: Optional[Mapping[str, Any]]) -> "Tuning":

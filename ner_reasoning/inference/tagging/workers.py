@@ -28,7 +28,7 @@ from ner_reasoning.inference.tagging.streaming import InputText, Result, predict
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.text.errors import DataError
 
-_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # They are from glibc's malloc.h.
 
 DEAD_WORKER = (
     "a worker process was killed, most likely by the system for want of memory: try fewer"
@@ -45,7 +45,7 @@ def tune_process() -> None:
     """Tunes a process that is ours alone, once its libraries or its model are loaded."""
     # Otherwise the collector walks the million objects of the libraries again and again.
     gc.freeze()
-    atexit.register(gc.unfreeze)  # or triton reports what is frozen as leaked
+    atexit.register(gc.unfreeze)  # Otherwise triton reports what is frozen as leaked.
     if platform.libc_ver()[0] == "glibc":
         # Otherwise each large tensor is mapped anew, and page faults cost as much as its product.
         ctypes.CDLL(None).mallopt(_M_MMAP_MAX, 0)

@@ -81,7 +81,7 @@ class Client:
         self._key = _key_for(str(parts.hostname))
         self._refused: set[str] = set()
         self._session = requests.Session()
-        self._session.trust_env = not is_local  # a proxy must not see what was to stay here
+        self._session.trust_env = not is_local  # A proxy must not see what was to stay here.
         self._session.auth = self._authorise
         retry = _Retry(
             _RETRIES,

@@ -38,7 +38,7 @@ class Answers:
         self.path, self._lock = path, threading.Lock()
         self.known: dict[str, str] = {}
         for line in path.read_bytes().splitlines() if path.exists() else ():
-            with suppress(ValueError):  # the line at which a run was killed
+            with suppress(ValueError):  # A run may have been killed in the middle of a line.
                 self.known.update(json.loads(line))
 
     def add(self, key: str, answer: str) -> None:

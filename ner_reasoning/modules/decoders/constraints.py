@@ -1,4 +1,4 @@
-"""The BMEOS rules as scores: 0 where a tag is allowed, and minus infinity where it is not."""
+"""Gives the BMEOS rules as scores: 0 where a tag is allowed, and minus infinity where it is not."""
 
 import torch
 
@@ -20,7 +20,7 @@ class Constraints(torch.nn.Module):
 def with_borders(
     scores: torch.Tensor, start: torch.Tensor, end: torch.Tensor, layout: Layout
 ) -> torch.Tensor:
-    """Add `start` to the scores of each sentence's first token, and `end` to its last's."""
+    """Adds `start` to the scores of each sentence's first token, and `end` to its last's."""
     count = len(layout.lengths)
     scores = scores.index_add(0, layout.first_tokens, start.to(scores).expand(count, -1))
     return scores.index_add(0, layout.last_tokens, end.to(scores).expand(count, -1))

@@ -1,4 +1,4 @@
-"""A linear-chain CRF over well-formed BMEOS paths."""
+"""Defines a linear-chain CRF over well-formed BMEOS paths."""
 
 import math
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from ner_reasoning.modules.tag_set import Spans, TagSet
 
 @dataclass(frozen=True)
 class Marginals:
-    """A CRF's confidences, with the scores that they come from."""
+    """Holds a CRF's confidences, with the scores that they come from."""
 
     tags: torch.Tensor
     scores: torch.Tensor  # shape: (tokens, tags)
@@ -38,7 +38,7 @@ class Marginals:
 
 @TagDecoder.register("crf")
 class CrfDecoder(OnePassDecoder):
-    """AMMNHT eq. 11 to 13. An entity's confidence is its exact marginal probability.
+    """Follows AMMNHT eq. 11 to 13. An entity's confidence is its exact marginal probability.
 
     A CRF that fits its training data is too sure of new text. For the confidences alone, the
     paths' scores are divided by `temperature`.

@@ -1,4 +1,4 @@
-"""What a decoder is."""
+"""Defines the interface of a decoder."""
 
 from collections.abc import Callable
 from typing import NamedTuple, Optional
@@ -12,11 +12,11 @@ from ner_reasoning.modules.tag_set import Spans, TagSet
 
 
 class Decoding(NamedTuple):
-    """The outcome of one pass."""
+    """Holds the outcome of one pass."""
 
     tags: torch.Tensor  # shape: (tokens,), well-formed in each sentence
-    loss: Optional[torch.Tensor]  # summed over the tokens; None without gold
-    confidences: Callable[[Spans], torch.Tensor]  # of spans of `tags`; run only when asked for
+    loss: Optional[torch.Tensor]  # It is summed over the tokens, or None without gold.
+    confidences: Callable[[Spans], torch.Tensor]  # It takes spans of `tags`, and is run on demand.
 
 
 class TagDecoder(torch.nn.Module, Registrable):
@@ -30,11 +30,11 @@ class TagDecoder(torch.nn.Module, Registrable):
     def forward(
         self, encoded: torch.Tensor, layout: Layout, gold: Optional[torch.Tensor] = None
     ) -> list[Decoding]:
-        """One Decoding a pass, from `encoded` (tokens, input_dim) and `gold` tags (tokens,)."""
+        """Gives each pass's Decoding, from `encoded` (tokens, input_dim) and `gold` (tokens,)."""
         raise NotImplementedError
 
     def checked(self, decoding: Decoding, layout: Layout) -> Decoding:
-        """The decoding, unless this is a user's decoder whose tags are ill-formed."""
+        """Returns the decoding, unless this is a user's decoder whose tags are ill-formed."""
         if type(self).__module__.startswith("ner_reasoning."):
             return decoding
         tags, name = decoding.tags.cpu(), type(self).__name__
@@ -56,10 +56,10 @@ class TagDecoder(torch.nn.Module, Registrable):
 
 
 class OnePassDecoder(TagDecoder):
-    """A decoder that `reasoning` can wrap. It then supplies a `reference_dim` above 0."""
+    """Can be wrapped by `reasoning`, which then supplies a `reference_dim` above 0."""
 
     def prepare(self, encoded: torch.Tensor, layout: Layout) -> torch.Tensor:
-        """The work that is the same in every pass."""
+        """Does the work that is the same in every pass."""
         raise NotImplementedError
 
     def decode(
@@ -69,7 +69,7 @@ class OnePassDecoder(TagDecoder):
         reference: Optional[torch.Tensor] = None,
         gold: Optional[torch.Tensor] = None,
     ) -> Decoding:
-        """One pass. `reference` has the shape (tokens, reference_dim); None stands for zeros."""
+        """Runs one pass. `reference` is (tokens, reference_dim), and None stands for zeros."""
         raise NotImplementedError
 
     def forward(

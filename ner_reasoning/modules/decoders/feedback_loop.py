@@ -1,4 +1,4 @@
-"""The loop of an LSTM that is fed its own softmax, which no fused kernel offers.
+"""Runs the loop of an LSTM that is fed its own softmax, which no fused kernel offers.
 
 Its backward pass is written out: autograd would add a whole weight gradient at every position,
 where one matrix product over all the tokens does.
@@ -10,10 +10,10 @@ import torch
 
 
 class _Step(NamedTuple):
-    """What the backward pass needs. Each tensor has one row for each running sentence."""
+    """Holds what the backward pass needs. Each tensor has one row for each running sentence."""
 
-    inputs: torch.Tensor  # the previous hidden state and distribution, and the reference
-    gates: torch.Tensor  # input, forget, output and candidate, after their activations
+    inputs: torch.Tensor  # These are the previous hidden state and distribution, and the reference.
+    gates: torch.Tensor  # These are input, forget, output and candidate, after their activations.
     previous_cell: torch.Tensor
     squashed_cell: torch.Tensor
     hidden: torch.Tensor
@@ -27,7 +27,7 @@ def run_feedback_loop(
     output: torch.nn.Linear,
     sizes: list[int],
 ) -> torch.Tensor:
-    """The logits (tokens, tags). Tokens are in the order of the steps, `sizes` to a step.
+    """Gives the logits (tokens, tags). Tokens are in the order of the steps, `sizes` to a step.
 
     `projected` (tokens, 4 * hidden) is the input's share of the gates. `weight` (hidden + tags +
     reference_dim, 4 * hidden) gives the share of the previous step and of `reference`.
@@ -108,7 +108,7 @@ class _FeedbackLoop(torch.autograd.Function):
         columns = (d_logits, d_gates, hidden_to_cell, forget_gate, every.distribution)
         steps = zip(*(reversed(column.split(ctx.sizes)) for column in columns), strict=True)
         for d_step_logits, d_step_gates, to_cell, forget, distribution in steps:
-            going_on = len(d_later)  # the sentences that have a later step
+            going_on = len(d_later)  # So many sentences have a later step.
             weighted = d_later[:, dim:] * distribution[:going_on]
             weighted.addcmul_(distribution[:going_on], weighted.sum(1, keepdim=True), value=-1)
             d_step_logits[:going_on].add_(weighted)

@@ -1,4 +1,4 @@
-"""AMMNHT's hierarchical tagging layer."""
+"""Defines AMMNHT's hierarchical tagging layer."""
 
 import torch
 
@@ -11,7 +11,7 @@ from ner_reasoning.modules.tag_set import TagSet
 
 @TagDecoder.register("hierarchical_crf")
 class HierarchicalCrfDecoder(CrfDecoder):
-    """A CRF on the encoder's output joined with that of a TLSTM and T-Attention (eq. 9 to 11).
+    """Runs a CRF on the encoder's output and that of a TLSTM and T-Attention (eq. 9 to 11).
 
     The arguments are those of `tag_lstm` and `crf`; the tag vector has one value a tag.
     """

@@ -1,4 +1,4 @@
-"""NE-Reasoner's LSTM decoder."""
+"""Defines NE-Reasoner's LSTM decoder."""
 
 from typing import Optional
 
@@ -14,7 +14,7 @@ from ner_reasoning.modules.tag_set import Spans, TagSet
 
 @TagDecoder.register("lstm")
 class LstmDecoder(OnePassDecoder):
-    """An LSTM that is fed its own previous tag distribution (eq. 3; with a reference, eq. 9).
+    """Runs an LSTM that is fed its own previous tag distribution (eq. 3; with a reference, eq. 9).
 
     The tags are each token's most probable one or, where those are ill-formed, the most probable
     well-formed sequence. An entity's confidence is the product of its tags' probabilities.
@@ -29,7 +29,7 @@ class LstmDecoder(OnePassDecoder):
     ) -> None:
         super().__init__(tag_set, input_dim)
         size = len(tag_set)
-        hidden_size = hidden_size or input_dim + size  # as Table 1's 273 is 256 + 17
+        hidden_size = hidden_size or input_dim + size  # In Table 1, 273 is 256 + 17.
         # The gates' order is input, forget, output, candidate.
         self.from_input = torch.nn.Linear(input_dim, 4 * hidden_size)
         self.from_previous = torch.nn.Linear(hidden_size + size, 4 * hidden_size, bias=False)

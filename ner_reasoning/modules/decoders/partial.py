@@ -1,4 +1,4 @@
-"""The paths that agree with a partly labelled document."""
+"""Finds the paths that agree with a partly labelled document."""
 
 import math
 from typing import Optional
@@ -11,7 +11,7 @@ from ner_reasoning.modules.tag_set import TagSet
 
 
 def agreement(gold: torch.Tensor, tag_set: TagSet, layout: Layout) -> Optional[torch.Tensor]:
-    """For each token and tag, the log probability that a path through it is marked as `gold` is.
+    """Gives the log probability that a path through each token and tag is marked as `gold` is.
 
     Shape: (tokens, tags). None if only the gold path agrees.
     """

@@ -1,4 +1,4 @@
-"""NE-Reasoner's layers: decode, pool the entities found, and decode again."""
+"""Defines NE-Reasoner's layers, which decode, pool the entities found, and decode again."""
 
 from typing import Optional, cast
 

@@ -1,4 +1,4 @@
-"""Viterbi and forward-backward over all the sentences of a batch, in one loop over positions.
+"""Runs Viterbi and forward-backward on all sentences of a batch, in one loop over positions.
 
 They serve training. Confidences come from the same lattice in NumPy, in inference/decoding/.
 """
@@ -14,14 +14,14 @@ from ner_reasoning.modules.layout import Layout
 
 @torch.no_grad()
 def viterbi(scores: torch.Tensor, transitions: torch.Tensor, layout: Layout) -> torch.Tensor:
-    """The best tags (tokens,), from `scores` (tokens, tags) and `transitions` (from, to).
+    """Gives the best tags (tokens,), from `scores` (tokens, tags) and `transitions` (from, to).
 
     The scores of a sentence's first and last token include those of starting and ending.
     """
     steps = layout.steps
     best = scores.index_select(0, steps.order).split(steps.sizes)
     # Tags lead in memory, so that the maximum runs over whole vectors of sentences.
-    by_tag = [step.t().contiguous() for step in best]  # each of shape: (tags, sentences)
+    by_tag = [step.t().contiguous() for step in best]  # Each has the shape (tags, sentences).
     ahead = transitions.unsqueeze(2)
     for before, step in pairwise(by_tag):
         step += (before[:, None, : step.size(1)] + ahead).amax(0)
@@ -34,7 +34,7 @@ def viterbi(scores: torch.Tensor, transitions: torch.Tensor, layout: Layout) -> 
 
 
 class TorchPosterior(NamedTuple):
-    """The forward-backward algorithm's results, as probabilities scaled at each token.
+    """Holds the forward-backward algorithm's results, as probabilities scaled at each token.
 
     Scaled sums need a matrix product a step, where log-sums need (tags x tags) exponentials.
     """
@@ -43,7 +43,7 @@ class TorchPosterior(NamedTuple):
     backward: torch.Tensor  # shape: (tokens, tags); forward * backward is the marginal
     emissions: torch.Tensor  # shape: (tokens, tags); exp(score) over the token's scale
     transitions: torch.Tensor  # shape: (from, to); exp(score)
-    log_partition: torch.Tensor  # summed over the sentences
+    log_partition: torch.Tensor  # It is summed over the sentences.
 
     @classmethod
     @torch.no_grad()
@@ -80,7 +80,7 @@ class TorchPosterior(NamedTuple):
         return self.forward * self.backward  # shape: (tokens, tags)
 
     def transition_counts(self, layout: Layout) -> torch.Tensor:
-        """How often each transition is expected to be taken. Shape: (from, to)."""
+        """Says how often each transition is expected to be taken, of the shape (from, to)."""
         inner = layout.inner_tokens
         ahead = (self.emissions * self.backward).index_select(0, inner)
         return (self.forward.index_select(0, inner - 1).t() @ ahead) * self.transitions

@@ -1,4 +1,4 @@
-"""What the entities found so far suggest about each token."""
+"""Works out what the entities found so far suggest about each token."""
 
 from ner_reasoning.modules.reasoners import dot, typed  # noqa: F401
 from ner_reasoning.modules.reasoners.pool import CandidatePool

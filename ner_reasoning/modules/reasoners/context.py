@@ -1,4 +1,4 @@
-"""What the encoder made of the rest of a token's document."""
+"""Summarises what the encoder made of the rest of a token's document."""
 
 import numpy as np
 import torch
@@ -8,8 +8,8 @@ from ner_reasoning.modules.layout import Layout
 
 
 class DocumentContext(torch.nn.Module):
-    """A hidden layer over a token's encoding, the mean encoding of its word's other occurrences,
-    that of its document's other tokens, and what the pool says of it.
+    """Runs a hidden layer over a token's encoding, the mean encoding of its word's other
+    occurrences, that of its document's other tokens, and what the pool says of it.
 
     A pooled label is all or nothing. The encodings keep the first pass's uncertainty, and the
     document's topic.
@@ -23,7 +23,7 @@ class DocumentContext(torch.nn.Module):
     def forward(
         self, encoded: torch.Tensor, pooled: torch.Tensor, duplicates: Duplicates, layout: Layout
     ) -> torch.Tensor:
-        """Shape: (tokens, hidden_size)."""
+        """Gives features of the shape (tokens, hidden_size)."""
         itself, as_same_word, as_neighbour = self.from_encoded(encoded).chunk(3, dim=1)
         originals = torch.from_numpy(duplicates.originals).to(encoded.device)
         others = _mean_of_others(as_same_word, duplicates.words).index_select(0, originals)
@@ -32,7 +32,7 @@ class DocumentContext(torch.nn.Module):
 
 
 def _mean_of_others(values: torch.Tensor, keys: np.ndarray) -> torch.Tensor:
-    """For each row, the mean of the other rows that have its key; zeros if there are none."""
+    """Gives each row the mean of the other rows with its key, or zeros if there are none."""
     # A long document's sum would outgrow half precision.
     values = values.to(torch.promote_types(values.dtype, torch.float32))
     index = torch.from_numpy(keys).to(values.device)

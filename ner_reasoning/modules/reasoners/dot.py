@@ -1,4 +1,4 @@
-"""The reasoner of the NE-Reasoner paper."""
+"""Defines the reasoner of the NE-Reasoner paper."""
 
 import torch
 from allennlp.common.checks import ConfigurationError
@@ -11,7 +11,7 @@ from ner_reasoning.text.document import TokenSpan
 
 @Reasoner.register("dot")
 class DotReasoner(Reasoner):
-    """Eq. 5 to 8: in each of four aspects, a token's likeness to the most similar pooled entity.
+    """Gives a token's likeness to the nearest pooled entity in each of 4 aspects (eq. 5 to 8).
 
     The first half of the encoding is taken as the forward state, the second as the backward one.
     The products are multiplied by `scale`. The paper has none, and most of its sigmoids saturate.

@@ -1,4 +1,4 @@
-"""The candidate pool: the entities of the previous pass, document by document."""
+"""Holds the candidate pool, which has the entities of the previous pass, document by document."""
 
 from bisect import bisect_right
 from collections.abc import Callable
@@ -35,7 +35,7 @@ class CandidatePool:
         self._mentions: Optional[Mentions] = None
 
     def others(self, spans: Spans, span: TokenSpan) -> Spans:
-        """Those of `spans` that are in the span's document, and do not overlap it."""
+        """Gives those of `spans` that are in the span's document, and do not overlap it."""
         borders = self._borders
         document = bisect_right(borders, span.start)
         is_inside = (spans.first >= borders[document - 1]) & (spans.first < borders[document])
@@ -55,8 +55,8 @@ class CandidatePool:
         among: Spans,
         change: Callable[[torch.Tensor], torch.Tensor] = torch.clone,
     ) -> Spans:
-        """In each aspect, the entity with the greatest product with the same end of the span,
-        once their encodings have had `change`.
+        """Finds, in each aspect, the entity with the greatest product with the same end of the
+        span, once their encodings have had `change`.
         """
         if not len(among.first):
             return among
@@ -67,7 +67,7 @@ class CandidatePool:
         return Spans(*(column[best] for column in among))
 
     def aspects(self, encoded: torch.Tensor, spans: Optional[Spans] = None) -> torch.Tensor:
-        """NE-Reasoner eq. 4. Shape: (entities, 2, 2, dim / 2).
+        """Follows NE-Reasoner eq. 4. The shape is (entities, 2, 2, dim / 2).
 
         The second axis is the entity's first or last token, the third the forward or backward
         half of its encoding. In order they are r_fc, r_eb, r_ee and r_bc.
@@ -77,7 +77,7 @@ class CandidatePool:
 
 
 def aspect_products(tokens: torch.Tensor, aspects: torch.Tensor) -> torch.Tensor:
-    """The dot products of eq. 5 to 8, each aspect with a token's half of the same direction.
+    """Multiplies each aspect with a token's half of the same direction, as in eq. 5 to 8.
 
     From `tokens` (tokens, dim) and `aspects` (entities, 2, 2, dim / 2) to (4, entities, tokens).
     """

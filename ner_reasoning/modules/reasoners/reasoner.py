@@ -1,4 +1,4 @@
-"""What a reasoner is."""
+"""Defines the interface of a reasoner."""
 
 import torch
 from allennlp.common import Registrable
@@ -22,11 +22,11 @@ class Reasoner(torch.nn.Module, Registrable):
         raise NotImplementedError
 
     def forward(self, encoded: torch.Tensor, pool: CandidatePool) -> torch.Tensor:
-        """From `encoded` (tokens, input_dim) to the reference (tokens, output_dim)."""
+        """Turns `encoded` (tokens, input_dim) into the reference (tokens, output_dim)."""
         raise NotImplementedError
 
     def evidence(
         self, encoded: torch.Tensor, pool: CandidatePool, span: TokenSpan
     ) -> list[TokenSpan]:
-        """For explanations: the other pooled mentions that the span's reference most draws on."""
+        """Gives the other pooled mentions that best explain the span's reference."""
         return []

@@ -1,4 +1,4 @@
-"""A reasoner that knows the pooled entities' labels and text."""
+"""Defines a reasoner that knows the pooled entities' labels and text."""
 
 from itertools import compress
 
@@ -73,7 +73,7 @@ class TypedReasoner(Reasoner):
             names = keep_longest(s for s in layout.known_names if s.label in self.tag_set.labels)[0]
             known = self._pool_of(names, pool)
             known_text, known_cosines = self._consult(encoded, words, known, with_itself=True)
-            text[:, 1:] += known_text[:, 1:]  # all but the count of O
+            text[:, 1:] += known_text[:, 1:]  # O's count is left out.
             cosines = torch.maximum(cosines, known_cosines)
         originals = torch.from_numpy(duplicates.originals).to(encoded.device)
         pooled = torch.cat([text.log1p(), cosines], dim=1).index_select(0, originals)
@@ -84,7 +84,7 @@ class TypedReasoner(Reasoner):
     def evidence(
         self, encoded: torch.Tensor, pool: CandidatePool, span: TokenSpan
     ) -> list[TokenSpan]:
-        """The mentions of the span's label that share most of its text or, if none does, are
+        """Gives the mentions of the span's label that share most of its text or, if none does, are
         most like it.
         """
         if (alike := pool.mentions(self.tag_set).similar_to(span)) or not self.cosines:
@@ -96,7 +96,7 @@ class TypedReasoner(Reasoner):
     def _consult(
         self, encoded: torch.Tensor, words: np.ndarray, pool: CandidatePool, with_itself: bool
     ) -> tuple[torch.Tensor, torch.Tensor]:
-        """The counts of recurring text, and the cosines."""
+        """Gives the counts of recurring text, and the cosines."""
         spans = self.tag_set.listed(pool.all_spans)
         if self.training and self._entity_dropout:
             spans = list(compress(spans, (torch.rand(len(spans)) >= self._entity_dropout).tolist()))
@@ -120,7 +120,7 @@ class TypedReasoner(Reasoner):
     def _cosines(
         self, encoded: torch.Tensor, pool: CandidatePool, with_itself: bool
     ) -> torch.Tensor:
-        """Shape: (tokens, labels * 4). A negative cosine counts as none."""
+        """Gives cosines of the shape (tokens, labels * 4). A negative one counts as none."""
         halves = _unit_halves(encoded)
         documents = zip(
             halves.split(pool.layout.pool_sizes),

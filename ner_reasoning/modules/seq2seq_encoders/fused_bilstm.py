@@ -1,4 +1,4 @@
-"""A BiLSTM on padded input."""
+"""Runs a BiLSTM on padded input."""
 
 import os
 from typing import Optional

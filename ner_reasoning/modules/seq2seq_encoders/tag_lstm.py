@@ -1,4 +1,4 @@
-"""AMMNHT's first tagging module and its attention."""
+"""Defines AMMNHT's first tagging module and its attention."""
 
 import math
 from typing import Optional
@@ -14,7 +14,7 @@ _QUERY_BLOCK = 256
 
 @Seq2SeqEncoder.register("tag_lstm")
 class TagLstm(Seq2SeqEncoder):
-    """The TLSTM (eq. 9) and T-Attention (eq. 10). The output is the input with `r` appended.
+    """Runs the TLSTM (eq. 9) and T-Attention (eq. 10), and appends `r` to the input.
 
     `attention` "sentence" gives one `r` for all positions, as eq. 10 is printed. With "position",
     a query from each position takes the place of the context vector u_d.
@@ -52,7 +52,7 @@ class TagLstm(Seq2SeqEncoder):
         return self._input_dim + self._state_dim
 
     def is_bidirectional(self) -> bool:
-        return True  # through the attention
+        return True  # The attention looks both ways.
 
     def forward(self, inputs: torch.Tensor, mask: Optional[torch.Tensor] = None) -> torch.Tensor:
         if mask is None:
@@ -61,7 +61,7 @@ class TagLstm(Seq2SeqEncoder):
         return torch.cat([inputs, attended], dim=2)
 
     def attend(self, inputs: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        """Eq. 10's `r`. Shape: (batch, width or 1, hidden_size + tag_dim)."""
+        """Gives eq. 10's `r`, of the shape (batch, width or 1, hidden_size + tag_dim)."""
         hidden = self._hidden_states(inputs)
         states = torch.cat([hidden, self.to_tag(hidden)], dim=2)
         keys = self.key(states).tanh().transpose(1, 2)  # shape: (batch, attention_dim, width)
@@ -76,8 +76,8 @@ class TagLstm(Seq2SeqEncoder):
         return torch.cat(blocks, dim=1).tanh()
 
     def _hidden_states(self, inputs: torch.Tensor) -> torch.Tensor:
-        """Eq. 9. The fed-back tag vector is linear in the previous state, so it folds into the
-        recurrent weights and the fused kernel can run it. The first tag vector is the bias b_td.
+        """Follows eq. 9. The fed-back tag vector is linear in the previous state, so it folds into
+        the recurrent weights for the fused kernel. The first tag vector is the bias b_td.
         """
         weights = [
             self.from_input.weight,

@@ -1,4 +1,4 @@
-"""From indexed tokens to vectors."""
+"""Turns indexed tokens into vectors."""
 
 from ner_reasoning.modules.token_embedders import (  # noqa: F401
     boundary_embedder,

@@ -1,4 +1,4 @@
-"""What the splitter says of each token's border."""
+"""Embeds the kind of boundary that the splitter found before each token."""
 
 import torch
 from allennlp.modules import TokenEmbedder

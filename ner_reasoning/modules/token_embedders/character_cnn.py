@@ -1,4 +1,4 @@
-"""A word's vector from its spelling."""
+"""Makes a word's vector from its spelling."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from allennlp.modules import TokenEmbedder
 
 @TokenEmbedder.register("character_cnn")
 class CharacterCnn(TokenEmbedder):
-    """A convolution centred on each character, and the maximum over the word.
+    """Centres a convolution on each character, and takes the maximum over the word.
 
     It takes the stock `characters` indexer. Unlike `cnn` it reads a word shorter than its window
     ("EU"), and does no work on padding.
@@ -60,7 +60,7 @@ class CharacterCnn(TokenEmbedder):
         padded = torch.nn.functional.pad(words, (self._window // 2,) * 2)
         reach = torch.arange(self._window, device=words.device)
         windows = padded.take((row * padded.size(1) + column)[:, None] + reach)
-        features = self.filters(self.embedding(windows).flatten(1))  # (characters, filters)
+        features = self.filters(self.embedding(windows).flatten(1))  # shape: (characters, filters)
         lengths = is_character.sum(1)
         # A bag's maximum is the one segmented maximum that both torch 1 and torch 2 have.
         pooled = torch.nn.functional.embedding_bag(

@@ -1,4 +1,4 @@
-"""Vectors for the words of a plain word list, which come with none."""
+"""Makes vectors for the words of a plain word list, which come with none."""
 
 import torch
 
@@ -6,7 +6,7 @@ _MAX_LENGTH = 8
 
 
 class ComposedWords(torch.nn.Module):
-    """A matched word's vector from its length and its first, mean and last token.
+    """Makes a matched word's vector from its length and its first, mean and last token.
 
     The word stands in the sentence, so its tokens are already embedded: there is no table, and
     a word that training never met is as good as any.
@@ -21,7 +21,7 @@ class ComposedWords(torch.nn.Module):
     def forward(
         self, tokens: torch.Tensor, starts: torch.Tensor, lengths: torch.Tensor
     ) -> torch.Tensor:
-        """From `tokens` (tokens, token_dim), and `starts` and `lengths` (words,)."""
+        """Composes from `tokens` (tokens, token_dim), and `starts` and `lengths` (words,)."""
         as_first, as_any, as_last = self.projection(tokens).chunk(3, dim=1)
         offsets = lengths.cumsum(0) - lengths
         members = (starts - offsets).repeat_interleave(lengths)

@@ -1,4 +1,4 @@
-"""Tensors that are kept off the heap."""
+"""Keeps tensors off the heap."""
 
 import hashlib
 import os
@@ -12,7 +12,7 @@ import torch
 
 
 class DiskCache:
-    """Half precision, in a file with no name, which goes when the process does."""
+    """Keeps half precision in a file with no name, which goes when the process does."""
 
     def __init__(self, folder: Optional[str]) -> None:
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115

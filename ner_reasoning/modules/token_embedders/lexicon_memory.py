@@ -1,4 +1,4 @@
-"""AMMNHT's input layer: a token's embedding, and what it learns from the words that cover it."""
+"""Defines AMMNHT's input layer, in which a token learns from the words that cover it."""
 
 from functools import partial
 from typing import Any, NamedTuple, Optional
@@ -25,10 +25,10 @@ class _Pairs(NamedTuple):
 
 
 class MemoryTrace(NamedTuple):
-    """What a memory did on a batch. The last two have a row for each (token, word) pair."""
+    """Holds what a memory did on a batch. The last two have a row for each (token, word) pair."""
 
     memory: "LexiconMemory"
-    choices: PassChoices  # with no policy, the fixed number of passes
+    choices: PassChoices  # With no policy, it has the fixed number of passes.
     pairs: torch.Tensor  # shape: (pairs, 4); sentence, token, the word's first token, its length
     attention: torch.Tensor  # shape: (pairs, passes), including those past the sentence's last
 
@@ -71,7 +71,7 @@ class LexiconMemory(TokenEmbedder):
         self.passes = passes or 2
         self._by_place = by_place
         count = 3 if by_place else 1
-        self.first_query = torch.nn.Linear(token_dim, count * word_dim)  # eq. 2 needs that width
+        self.first_query = torch.nn.Linear(token_dim, count * word_dim)  # Eq. 2 needs that width.
         self.updates = torch.nn.ModuleList(
             torch.nn.Linear(2 * word_dim, word_dim) for _ in range(count)
         )
@@ -123,7 +123,7 @@ class LexiconMemory(TokenEmbedder):
             vectors = self.word_vectors(flat, owners - places, lengths)
         pairs = _Pairs(owners, slots, words.size(2), vectors)
         if self._by_place:
-            place = (places > 0) * (1 + (places == lengths - 1))  # begin, middle or end
+            place = (places > 0) * (1 + (places == lengths - 1))  # It is begin, middle or end.
             pairs = pairs._replace(
                 rows=owners + place * len(flat), slots=slots + place * words.numel()
             )
@@ -149,7 +149,7 @@ class LexiconMemory(TokenEmbedder):
         return torch.cat([flat, *query], dim=1).view(*tokens.shape, -1)
 
     def _one_pass(self, query: torch.Tensor, pairs: _Pairs) -> tuple[torch.Tensor, torch.Tensor]:
-        """The next query, and each pair's attention."""
+        """Gives the next query, and each pair's attention."""
         rows = query.flatten(0, 1)
         scores = (pairs.vectors * rows.index_select(0, pairs.rows)).sum(1)  # eq. 2
         table = scores.new_full((len(rows) * pairs.width,), min_value_of_dtype(scores.dtype))

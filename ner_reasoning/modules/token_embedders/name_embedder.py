@@ -1,4 +1,4 @@
-"""What a list of names says of each token."""
+"""Embeds what a list of names says of each token."""
 
 import torch
 from allennlp.data import Vocabulary

@@ -1,4 +1,4 @@
-"""AMMNHT's policy network, which picks how many passes the memory makes on a sentence."""
+"""Defines AMMNHT's policy network, which picks how many passes the memory makes on a sentence."""
 
 from typing import NamedTuple
 
@@ -48,7 +48,7 @@ class PassPolicy(torch.nn.Module, FromParams):
         self.is_pretraining = False
 
     def forward(self, embedded: torch.Tensor, mask: torch.Tensor) -> PassChoices:
-        """From the embedded characters (batch, width, dim)."""
+        """Chooses from the embedded characters (batch, width, dim)."""
         # Eq. 5. Detached, since the policy gradient trains W_p and b_p alone.
         state = embedded.detach().masked_fill(~mask[:, :, None], float("-inf")).amax(1)
         log_probabilities = self.scorer(state).float().log_softmax(1)  # eq. 6

@@ -1,4 +1,4 @@
-"""A word's vector from an encoder's table of word pieces, with none of its layers."""
+"""Makes a word's vector from an encoder's table of word pieces, with none of its layers."""
 
 from typing import Any, Optional
 
@@ -33,7 +33,7 @@ class PieceVectors(TokenEmbedder):
     ) -> None:
         super().__init__()
         config = EncoderSpec.saved_in(vocab, vocab_namespace).make_config(num_hidden_layers=1)
-        vectors = torch.zeros(1 + config.vocab_size, embedding_dim)  # row 0 is the padding
+        vectors = torch.zeros(1 + config.vocab_size, embedding_dim)  # Row 0 is the padding.
         if source := pretrained_file or checked_hub_name(fetched_from):
             model = load_pretrained(transformers.AutoModel, source, config=config)
             vectors[1:] = _reduce(model.get_input_embeddings().weight.detach(), embedding_dim)
@@ -61,13 +61,13 @@ class PieceVectors(TokenEmbedder):
 
 
 def _reduce(table: torch.Tensor, dim: int) -> torch.Tensor:
-    """The first principal components, scaled together to a standard deviation of 0.5."""
+    """Keeps the first principal components, scaled together to a standard deviation of 0.5."""
     if dim > table.size(1):
         raise ConfigurationError(f"embedding_dim is {dim}, and the table is {table.size(1)} wide")
     centred = table.float() - table.float().mean(0)
     # A table that is fetched must be the same on any machine. So the sums are in double precision,
     # and each axis, which could point either way, is given a direction.
     scatter = sum(rows.double().t() @ rows.double() for rows in centred.split(_ROWS_AT_ONCE))
-    axes = torch.linalg.eigh(scatter).eigenvectors[:, -dim:]  # by rising variance
+    axes = torch.linalg.eigh(scatter).eigenvectors[:, -dim:]  # The variance rises along them.
     reduced = centred @ (axes * axes.sum(0).sign()).float()
     return reduced * (0.5 / reduced.std())

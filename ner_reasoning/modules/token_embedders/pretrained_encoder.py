@@ -1,4 +1,4 @@
-"""A word's vector from a Hugging Face encoder."""
+"""Gets a word's vector from a Hugging Face encoder."""
 
 from collections.abc import Iterator
 from typing import Any, Optional
@@ -71,7 +71,7 @@ class PretrainedEncoder(TokenEmbedder):
             output = self.transformer.finish(self._read([inputs[row] for row in rows], mask), mask)
             states.update({row: output[place, kept[row]] for place, row in enumerate(rows)})
         flat = torch.cat([states[row] for row in range(len(inputs))])  # shape: (pieces, width)
-        is_new = pieces[pieces != 0] > 0  # any other is the piece before it, in a second token
+        is_new = pieces[pieces != 0] > 0  # Any other repeats a piece in a second token.
         flat = flat[is_new.cumsum(0) - 1]
 
         counts = (pieces != 0).sum(-1)  # shape: (batch, tokens)
@@ -82,7 +82,7 @@ class PretrainedEncoder(TokenEmbedder):
         return words.new_zeros(*counts.shape, words.size(1)).index_put((counts > 0,), words)
 
     def read_ahead(self, pieces: torch.Tensor) -> None:
-        """Put these passages into the cache now."""
+        """Puts these passages into the cache now."""
         self.open_cache(self._cache_folder)
         inputs, _ = self._windows(pieces)
         for rows, mask in self._groups(inputs):
@@ -97,7 +97,7 @@ class PretrainedEncoder(TokenEmbedder):
         return not (self.transformer.is_all_tuned or self.transformer.upper)
 
     def _windows(self, pieces: torch.Tensor) -> tuple[list[Ids], list[slice]]:
-        """The encoder's inputs, in reading order, and which part of each output to keep."""
+        """Gives the encoder's inputs, in reading order, and which part of each output to keep."""
         inputs, kept, shift = [], [], len(self._before)
         for passage in pieces:
             ids = (passage[passage > 0] - 1).tolist()
@@ -107,7 +107,7 @@ class PretrainedEncoder(TokenEmbedder):
         return inputs, kept
 
     def _groups(self, inputs: list[Ids]) -> Iterator[tuple[list[int], torch.Tensor]]:
-        """Windows of about one length, and their mask."""
+        """Gives windows of about one length, and their mask."""
         for rows in group_by_length(list(map(len, inputs)), step_cost=0):
             lengths = torch.tensor([len(inputs[row]) for row in rows])
             mask = torch.arange(len(inputs[rows[0]])) < lengths[:, None]
@@ -127,13 +127,13 @@ class PretrainedEncoder(TokenEmbedder):
         return {} if self.transformer.is_all_tuned else {key: weight.data for key, weight in lower}
 
     def _constants(self, prefix: str) -> dict[str, torch.Tensor]:
-        """Such as `position_ids`, which one version of transformers saves and another does not."""
+        """Gives buffers such as `position_ids`, which only some versions of transformers save."""
         saved = self.transformer.state_dict(prefix=f"{prefix}transformer.")
         return {key: value for key, value in saved.items() if key.endswith("_ids")}
 
     def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *args: Any) -> None:
         state_dict.update(self._constants(prefix))
-        if self._has_weights:  # so a checkpoint may leave the frozen ones out
+        if self._has_weights:  # A checkpoint may then leave the frozen ones out.
             state_dict.update({**self.frozen_weights(prefix), **state_dict})
         self._has_weights = True
         super()._load_from_state_dict(state_dict, prefix, *args)

@@ -1,4 +1,4 @@
-"""An encoder as a frozen lower part, whose output can be kept, and a tuned upper one."""
+"""Splits an encoder into a frozen lower part, whose output can be kept, and a tuned upper one."""
 
 from typing import Any, Optional
 
@@ -9,6 +9,7 @@ from transformers.modeling_utils import no_init_weights
 
 from ner_reasoning.data.pretrained import EncoderSpec, load_pretrained
 from ner_reasoning.modules.token_embedders.precision import low_precision
+from ner_reasoning.text.wording import counted
 
 # The models whose layers take nothing but the states and a mask, and so can be run apart.
 SPLITTABLE = ("bert", "camembert", "electra", "roberta", "xlm-roberta")
@@ -28,8 +29,8 @@ class SplitTransformer(torch.nn.Module):
         layers = config.num_hidden_layers if layers is None else layers
         if not (0 <= tuned_layers <= layers and 0 < layers <= config.num_hidden_layers):
             raise ConfigurationError(
-                f"the encoder has {config.num_hidden_layers} layers, so it cannot keep {layers} and"
-                f" tune {tuned_layers} of them"
+                f"the encoder has {counted(config.num_hidden_layers, 'layer')}, so it cannot keep"
+                f" {layers} and tune {tuned_layers} of them"
             )
         self.is_all_tuned = tuned_layers == layers
         if tuned_layers and not self.is_all_tuned and config.model_type not in SPLITTABLE:
@@ -37,7 +38,7 @@ class SplitTransformer(torch.nn.Module):
         self.width: int = config.hidden_size
         # Dropout among the attention weights would rule out the fused kernel.
         config.update({"num_hidden_layers": layers, "attention_probs_dropout_prob": 0.0})
-        if name is None:  # the weights come from an archive
+        if name is None:  # The weights come from an archive.
             with no_init_weights():
                 self.lower = transformers.AutoModel.from_config(config).float()
         else:
@@ -51,7 +52,7 @@ class SplitTransformer(torch.nn.Module):
                 del self.lower.encoder.layer[-tuned_layers:]
             self.lower.requires_grad_(False)
             for parameter in self.lower.parameters() if name else ():
-                parameter.data = parameter.data.half().float()  # as they will be saved
+                parameter.data = parameter.data.half().float()  # They will be saved like this.
 
     def train(self, mode: bool = True) -> Any:
         super().train(mode)
@@ -59,7 +60,7 @@ class SplitTransformer(torch.nn.Module):
         return self
 
     def read(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        """The lower part. From (windows, pieces) to (windows, pieces, 1 or 2, width)."""
+        """Runs the lower part, from (windows, pieces) to (windows, pieces, 1 or 2, width)."""
         with low_precision(ids.device, self.training):
             output = self.lower(ids, attention_mask=mask.long(), output_hidden_states=True)
         if self.is_all_tuned:
@@ -68,7 +69,7 @@ class SplitTransformer(torch.nn.Module):
         return torch.stack([mean, output.last_hidden_state] if self.upper else [mean], dim=2)
 
     def finish(self, read: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        """The upper part. From what `read` gave to (windows, pieces, width)."""
+        """Runs the upper part, from what `read` gave to (windows, pieces, width)."""
         if not self.upper:
             return read[:, :, 0]
         mean, states = read.unbind(2)

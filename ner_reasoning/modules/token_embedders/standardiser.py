@@ -1,4 +1,4 @@
-"""Bringing each feature of a pretrained model to mean 0 and variance 1."""
+"""Brings each feature of a pretrained model to mean 0 and variance 1."""
 
 import torch
 
@@ -6,7 +6,7 @@ _SAMPLE_TOKENS = 10_000
 
 
 class Standardiser(torch.nn.Module):
-    """By the first training tokens, and fixed from then on, so a batch never affects its members.
+    """Goes by the first training tokens and is then fixed, so a batch never affects its members.
 
     A few of a transformer's features are many times larger than the rest, and would saturate the
     gates of an LSTM.
@@ -24,7 +24,7 @@ class Standardiser(torch.nn.Module):
         self.register_buffer("mean_square", torch.ones(dim))
 
     def forward(self, vectors: torch.Tensor) -> torch.Tensor:
-        """Shape: (tokens, dim)."""
+        """Standardises vectors of the shape (tokens, dim)."""
         if self.training and self.count < _SAMPLE_TOKENS:
             seen = vectors.detach().to(self.mean)
             self.count += len(seen)

@@ -1,4 +1,4 @@
-"""Pretrained vectors, for the words of the training data and for all the others."""
+"""Holds pretrained vectors, for the words of the training data and for all the others."""
 
 import logging
 from typing import Any, Optional
@@ -18,7 +18,7 @@ _UNKNOWN = 1
 
 @TokenEmbedder.register("word_vectors")
 class WordVectors(TokenEmbedder):
-    """A fixed vector for each word, plus a learned change for those seen in training.
+    """Gives a fixed vector for each word, plus a learned change for those seen in training.
 
     That equals fine-tuning the whole table, but the optimiser never visits the words that only
     the file has. `word_dropout` shows a word as unknown in training, at that rate.

@@ -1,4 +1,4 @@
-"""Raw text to sentences and tokens, the same way in training and in prediction."""
+"""Splits raw text into sentences and tokens, the same way in training and in prediction."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -24,9 +24,9 @@ class Splitter:
 
     language: Optional[str] = None
     split_on_newline: bool = False
-    abbreviations: Sequence[str] = ()  # the user's, besides ours
+    abbreviations: Sequence[str] = ()  # These are the user's, besides ours.
     rules: int = LATEST_RULES
-    finer: Sequence[str] = ()  # of FINER; `adapting.adapted` chooses them from the gold
+    finer: Sequence[str] = ()  # `adapting.adapted` chooses these of FINER from the gold.
 
     def __post_init__(self) -> None:
         if self.language is not None:
@@ -44,7 +44,7 @@ class Splitter:
             raise DataError(f"splitting {self.rules} cannot go finer")
 
     def __call__(self, document: Document) -> Document:
-        """Split raw text. Given tokens are kept, except where a model reads characters."""
+        """Splits raw text. Given tokens are kept, except where a model reads characters."""
         version, choices = _VERSIONS[self.rules], self._choices(document.text)
         if document.sentences is None:
             sentences = version.split(document.text, choices)
@@ -53,11 +53,11 @@ class Splitter:
         return replace(document, sentences=_bounded(sentences))
 
     def as_raw(self, document: Document) -> Document:
-        """Split as its bare text would be, so that a model learns from what it will meet."""
+        """Splits it as its bare text would be, so that a model learns from what it will meet."""
         return self(document if self.rules == 1 else replace(document, sentences=None))
 
     def reader_arguments(self) -> dict[str, Any]:
-        """The arguments with which `ner_documents` splits as this does."""
+        """Gives the arguments with which `ner_documents` splits as this does."""
         return {
             "language": self.language,
             "splitting": self.rules,

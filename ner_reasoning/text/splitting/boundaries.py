@@ -1,4 +1,4 @@
-"""How each token is joined to the one before it, which is what a model is told of the splitting.
+"""Finds the kind of boundary before each token, which is all that a model knows of splitting.
 
 The spaces around punctuation make no difference here, since a corpus of tokens has other ones than
 the raw text that its model will meet.
@@ -9,7 +9,7 @@ import re
 from ner_reasoning.text.document import Sentence
 from ner_reasoning.text.splitting.shapes import MARK, shape_of
 
-APART, IN_WORD, AFTER_DOUBTFUL_END = 1, 2, 3  # 0 is the padding
+APART, IN_WORD, AFTER_DOUBTFUL_END = 1, 2, 3  # 0 is the padding.
 BOUNDARIES = (APART, IN_WORD, AFTER_DOUBTFUL_END)
 
 _IN_WORD = re.compile(rf"(?:(?<=[^\W_])|(?<={MARK}))[^\W_]|(?<=\d)[.,:]\d|(?<=\d[.,:])\d")
@@ -18,7 +18,7 @@ _END = re.compile(r"[.!?…\n\r\x0b\x0c](?:\s+|(?<=\s))")
 
 
 def boundaries_of(text: str, sentence: Sentence) -> list[int]:
-    """One of BOUNDARIES for each token."""
+    """Gives one of BOUNDARIES for each token."""
     offset = sentence[0][0]
     shape = shape_of(text[offset : sentence[-1][1]])
     after_ends = {offset + match.end() for match in _END.finditer(shape)}

@@ -1,4 +1,4 @@
-"""What every version of the rules is told besides the text."""
+"""Holds what every version of the rules is told besides the text."""
 
 from typing import NamedTuple
 
@@ -14,5 +14,5 @@ FINER = {
 class Choices(NamedTuple):
     by_character: bool
     split_on_newline: bool
-    abbreviations: frozenset[str]  # the user's, in lower case and with no stop
-    finer: frozenset[str]  # of FINER
+    abbreviations: frozenset[str]  # These are the user's, in lower case and with no stop.
+    finer: frozenset[str]  # They are some of FINER.

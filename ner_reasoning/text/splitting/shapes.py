@@ -1,4 +1,4 @@
-"""A text's shape: each character outside ASCII replaced by one that stands for its kind.
+"""Gives a text's shape, in which each character outside ASCII stands only for its kind.
 
 The kinds come from Unicode's properties, so the rules that read a shape name no script, and are
 as quick as rules for ASCII. Splitting 3 depends on them: never change what they give.
@@ -10,10 +10,10 @@ import regex
 
 from ner_reasoning.text.characters import GAP, INVISIBLE, fold_width
 
-MARK = "\u0301"  # an accent or a vowel sign, which belongs to the letter before it
-UNSEEN = "\u00ad"  # a joiner or a direction mark, which belongs to a word only inside it
-UNSPACED = "字"  # a letter of a script that puts no spaces between its words
-FULL_STOP = "。"  # a mark that only ever ends a sentence, such as the danda
+MARK = "\u0301"  # It is an accent or a vowel sign, which belongs to the letter before it.
+UNSEEN = "\u00ad"  # It is a joiner or a direction mark, which belongs to a word only inside it.
+UNSPACED = "字"  # It is a letter of a script that puts no spaces between its words.
+FULL_STOP = "。"  # It is a mark that only ever ends a sentence, such as the danda.
 
 _KINDS = [
     (regex.compile(pattern), shape)
@@ -48,7 +48,7 @@ def _shape(character: str) -> str:
 
 
 class _Shapes(dict[int, int]):
-    """A table for `str.translate`, which learns each character when it first meets it."""
+    """Serves `str.translate` as a table, and learns each character when it first meets it."""
 
     def __missing__(self, code: int) -> int:
         return self.setdefault(code, ord(_shape(chr(code))))

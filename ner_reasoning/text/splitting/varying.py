@@ -1,4 +1,4 @@
-"""Training documents with the faults of splitting that a model must put up with."""
+"""Gives training documents the faults of splitting that a model must put up with."""
 
 import random
 from dataclasses import replace
@@ -9,7 +9,7 @@ from ner_reasoning.text.document import Document, Sentence
 from ner_reasoning.text.splitting import Splitter
 
 _MISSED_ENDS, _FALSE_ENDS, _GIVEN_TOKENS = 0.3, 0.05, 0.25
-_MAX_RUN = 80  # tokens; an LSTM takes a step for each, however few sentences run beside them
+_MAX_RUN = 80  # An LSTM takes a step for each token, however few sentences run beside them.
 # Most tokenizers part these from a word, and keep other marks in it.
 _APART = frozenset([*',;:!?"()[]“”…', "'s", "’s"])
 
@@ -44,7 +44,7 @@ def _characters(tokens: Sentence) -> Sentence:
 
 
 def _compounds(text: str, tokens: Sentence, borders: set[int]) -> Sentence:
-    """With "Paris-based", "U.S.", "O'Brien" and "250mg" as one token each."""
+    """Makes one token each of "Paris-based", "U.S.", "O'Brien" and "250mg"."""
     joined = tokens[:1]
     for before, (start, end) in pairwise(tokens):
         is_last_stop = text[start] == "." and end == tokens[-1][1]

@@ -1,4 +1,4 @@
-"""Splitting 1, for the models that were trained with it. Never change what it gives."""
+"""Keeps splitting 1, for the models that were trained with it. Never change what it gives."""
 
 import re
 from functools import lru_cache
@@ -63,9 +63,9 @@ def _words(text: str, start: int, end: int) -> list[Sentence]:
 
 @lru_cache(maxsize=1 << 15)
 def _split_chunk(chunk: str) -> tuple[list[Offsets], bool]:
-    """The tokens of a run of non-space characters, and whether a sentence ends with it."""
+    """Gives the tokens of a run of non-space characters, and whether a sentence ends with it."""
     if chunk.isascii() and chunk.isalpha() and chunk not in _english_tokenizer().rules:
-        return [(0, len(chunk))], False  # most words; only an exception would split one
+        return [(0, len(chunk))], False  # Most words end here, unless they are exceptions.
     if len(chunk) > _MAX_CHUNK:
         tokens = [match.span() for match in re.finditer(r"\w+|\W", chunk)]
     else:
@@ -80,7 +80,7 @@ def _split_chunk(chunk: str) -> tuple[list[Offsets], bool]:
 
 @lru_cache(maxsize=1)
 def _english_tokenizer() -> Any:
-    """spaCy's English rules alone. A whole `English()` would import every spaCy plugin."""
+    """Builds spaCy's English rules alone, since `English()` would import every spaCy plugin."""
     try:
         from spacy import util
     except ModuleNotFoundError:

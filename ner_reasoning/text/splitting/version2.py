@@ -1,4 +1,4 @@
-"""Splitting 2, for the models that were trained with it. Never change what it gives."""
+"""Keeps splitting 2, for the models that were trained with it. Never change what it gives."""
 
 import re
 from bisect import bisect_left
@@ -73,8 +73,8 @@ _LAST_WORD = re.compile(r"(?<![\w'’])[^\W_]+$")
 
 class Stop(NamedTuple):
     start: int
-    end: int  # past its closing quotes, brackets and footnote marks
-    is_attached: bool  # to the word before it
+    end: int  # It is past its closing quotes, brackets and footnote marks.
+    is_attached: bool  # It says whether no space stands before it.
     ends_sentence: bool
 
 
@@ -98,12 +98,12 @@ def refine(text: str, sentences: list[Sentence], choices: Choices) -> list[Sente
 
 
 def _characters(text: str, stretches: Iterable[Offsets]) -> list[Offsets]:
-    """Characters, but a word in an alphabet stays whole."""
+    """Splits into characters, but keeps a word in an alphabet whole."""
     return [match.span() for stretch in stretches for match in _CHINESE.finditer(text, *stretch)]
 
 
 def _attached(tokens: Sentence, stops: list[int]) -> Sentence:
-    """The tokens, with each of these stops joined to the one before it."""
+    """Joins each of these stops to the token before it."""
     joined: Sentence = []
     done = 0
     for stop in stops:
@@ -124,7 +124,7 @@ def _english_stops(text: str, abbreviations: frozenset[str]) -> Iterator[Stop]:
         found = _LAST_WORD.search(text, max(0, start - 16), start)
         word = found[0] if found else ""
         is_attached = False
-        if match["stop"] != ".":  # Yahoo! said
+        if match["stop"] != ".":  # An example is "Yahoo! said".
             is_end = not following.islower()
         elif word.lower() in abbreviations or (len(word) == 1 and word.isalpha()):
             # Where it may end the sentence too, the name may or may not take it in.

@@ -1,4 +1,4 @@
-"""Line breaks that end a sentence in splitting 2: of headlines and lists, not of wrapped text."""
+"""Finds the line breaks that end a sentence in splitting 2, as those of headlines and lists do."""
 
 import re
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ _MIN_WIDTH = 25
 
 
 def hard_breaks(text: str, all_are_hard: bool, by_character: bool) -> Iterator[int]:
-    """The offsets of the line breaks that end a sentence. A blank line always does."""
+    """Gives the offsets of the line breaks that end a sentence. A blank line always does."""
     for is_blank, run in groupby(_LINE.finditer(text), lambda line: not line[1].strip()):
         lines = list(run)
         if not is_blank:
@@ -37,7 +37,7 @@ def hard_breaks(text: str, all_are_hard: bool, by_character: bool) -> Iterator[i
 
 
 def _wraps(lines: list[str], by_character: bool) -> list[bool]:
-    """For each break in a paragraph, whether it is there only because the line was full."""
+    """Says of each break in a paragraph whether it is there only because the line was full."""
     # A line of one word, such as an address, could not be wrapped, and says nothing of the width.
     width = max((len(line) for line in lines if by_character or " " in line.strip()), default=0)
     pairs = [(line, after.lstrip("> \t\u3000")) for line, after in pairwise(lines)]

@@ -1,4 +1,4 @@
-"""Splitting 3: tokens at each change of kind, and sentences that only a sure end closes.
+"""Defines splitting 3, which cuts tokens at each change of kind, and sentences at sure ends.
 
 A border too many costs a model little, and one too few hides a name. An end too many walls a name
 in, and one too few is left to the model, which is told of it (see boundaries.py).
@@ -107,7 +107,7 @@ def _sure_stops(text: str, shape: str, choices: Choices) -> Iterator[int]:
 def _may_be_shortened(word: str, choices: Choices) -> bool:
     if word.isdigit():
         return len(word) <= _SHORT_NUMBER
-    letters = len(unicodedata.normalize("NFD", word))  # a Hangul syllable holds two or three
+    letters = len(unicodedata.normalize("NFD", word))  # A Hangul syllable holds two or three.
     max_letters = _SHORT_CAPITALISED_WORD if word[0].isupper() else _SHORT_WORD
     return letters <= max_letters or word.lower() in choices.abbreviations
 
@@ -131,7 +131,7 @@ def _sure_breaks(text: str, shape: str, choices: Choices) -> Iterator[int]:
 
 
 def _may_be_wrapped(lines: list[str], has_stop: bool, by_character: bool) -> Iterator[bool]:
-    """For each break in a paragraph, whether its line is full or seems to go on."""
+    """Says of each break in a paragraph whether its line is full or seems to go on."""
     # A line of one word, such as an address, could not be wrapped, and says nothing of the width.
     wrappable = [line for line in lines if by_character or " " in line.strip()]
     width = max(map(len, wrappable or lines))

@@ -1,1 +1,1 @@
-"""The page on which a person checks what will be hidden."""
+"""Holds the page on which a person checks what will be hidden."""

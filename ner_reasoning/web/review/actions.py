@@ -18,7 +18,7 @@ _MALFORMED = "this is not an action that the page sends"
 
 @dataclass
 class Action:
-    """One thing that a person did. Each kind uses only some of the fields."""
+    """Holds one thing that a person did. Each kind uses only some of the fields."""
 
     kind: str
     document: int = 0

@@ -1,4 +1,4 @@
-"""The server of `review`, which holds one run's files and writes their copies."""
+"""Serves `review`: it holds one run's files, and writes their copies."""
 
 from collections.abc import Callable
 from pathlib import Path

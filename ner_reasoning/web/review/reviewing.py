@@ -1,4 +1,4 @@
-"""The state of a review: its plans and decisions, and what they make of each document."""
+"""Holds the plans and the decisions of a review, and what they make of each document."""
 
 import math
 import time
@@ -21,7 +21,7 @@ class Mention(NamedTuple):
 
 
 class Edit(NamedTuple):
-    """The decisions, and the plans that change with them, by their documents' indices."""
+    """Holds the decisions, and the plans that change with them, by their documents' indices."""
 
     decisions: Decisions
     plans: dict[int, Plan]

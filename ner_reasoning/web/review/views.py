@@ -1,4 +1,4 @@
-"""What the page is told of a review."""
+"""Gives what the page is told of a review."""
 
 import base64
 from collections.abc import Iterator, Sequence

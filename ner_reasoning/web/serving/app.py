@@ -43,7 +43,7 @@ _Read = Union[Document, Row, list[Union[Document, Row]]]
 class Service:
     tagger: Tagger
     scheduler: Scheduler
-    version: str  # the model's name, and a fingerprint
+    version: str  # This is the model's name, and a fingerprint.
     token: Optional[str]
     max_bytes: int
 
@@ -59,7 +59,7 @@ class Service:
             Route("/view", self.view, methods=["POST"]),
             Route("/setup", self.setup, methods=["POST"]),
             Route("/predict", self.predict, methods=["POST"]),
-            Route("/webhook", self.health, methods=["POST"]),  # the model does not learn here
+            Route("/webhook", self.health, methods=["POST"]),  # The model does not learn here.
         ]
         return Starlette(routes=routes, exception_handlers=ERROR_HANDLERS)
 
@@ -166,7 +166,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
         return json_response({"error": error.detail}, error.status_code, error.headers)
     if isinstance(error, DataError):
         return json_response({"error": str(error)}, 422)
-    if isinstance(error, RecursionError):  # an id that could be parsed, but not passed on
+    if isinstance(error, RecursionError):  # An id could be parsed, but not passed on.
         return json_response({"error": "the JSON is nested too deeply"}, 422)
     if isinstance(error, QueueFull):
         return json_response(

@@ -18,7 +18,7 @@ class Connection(HttpToolsProtocol):
     """
 
     max_count: ClassVar[int] = sys.maxsize
-    _idle: ClassVar[dict["Connection", asyncio.TimerHandle]] = {}  # the longest idle comes first
+    _idle: ClassVar[dict["Connection", asyncio.TimerHandle]] = {}  # The oldest comes first.
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)

@@ -23,9 +23,9 @@ class Control(NamedTuple):
     """Describes a Labels tag that has some of the model's labels."""
 
     name: str
-    target: str  # the name of the Text tag that it labels
-    key: str  # of that text, in a task's data
-    labels: dict[str, str]  # the project's name for each of the model's labels
+    target: str  # This is the name of the Text tag that it labels.
+    key: str  # It is that of that text, in a task's data.
+    labels: dict[str, str]  # It has the project's name for each of the model's labels.
 
 
 class Project:
@@ -115,7 +115,7 @@ def _label_names(control: ElementTree.Element, labels: list[str]) -> dict[str, s
 def _document(data: Any, key: str, settings: Settings) -> Document:
     data = data if isinstance(data, dict) else {}
     text = value_at(data, key.replace("[", ".").replace("]", ""))
-    if text is None:  # a text that was uploaded before the config was saved has no name
+    if text is None:  # A text that was uploaded before the config was saved has no name.
         text = data.get("$undefined$")
     if text is None:
         raise DataError(f"it has no {key!r} in its `data`")

@@ -20,7 +20,7 @@ class OriginGuard:
     """
 
     app: ASGIApp
-    allowed: Sequence[str]  # origins, or *
+    allowed: Sequence[str]  # These are origins, or *.
     is_local: bool
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -46,7 +46,7 @@ class _QueuedJob:
 class _Worker(NamedTuple):
     executor: Executor
     answer: Callable[[Sequence[Document], Task], list[str]]
-    process_id: Optional[int]  # a thread has none
+    process_id: Optional[int]  # A thread has none.
 
 
 @dataclass
@@ -131,7 +131,7 @@ class Scheduler:
                 running.add_done_callback(partial(self._finish, queue, worker))
 
     def _finish(self, queue: _Queue, worker: _Worker, running: "asyncio.Future[Any]") -> None:
-        if not running.cancelled():  # or else the loop is closing, and the worker is still at work
+        if not running.cancelled():  # Otherwise the loop is closing, and the worker still at work.
             self._idle.append(worker)
             queue.busy_workers -= 1
             self._start()
@@ -149,7 +149,7 @@ async def _run(worker: _Worker, jobs: list[_QueuedJob]) -> None:
         running = worker.executor.submit(worker.answer, documents, jobs[0].task)
         rows = iter(await asyncio.wrap_future(running))
     except Exception as error:
-        if len(jobs) > 1:  # one request must not fail the others
+        if len(jobs) > 1:  # One request must not fail the others.
             for job in jobs:
                 await _run(worker, [job])
         elif not jobs[0].rows.done():

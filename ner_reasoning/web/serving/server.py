@@ -86,7 +86,7 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: Optional[list[socket.socket]] = None) -> None:
         await super().startup(sockets)
-        for listener in sockets or []:  # asyncio has cut the system's queue to its own step
+        for listener in sockets or []:  # asyncio has cut the system's queue to its own step.
             listener.listen(_BACKLOG)
 
     def stop(self, *_: Any) -> None:

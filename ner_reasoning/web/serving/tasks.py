@@ -41,7 +41,7 @@ class Tagging:
 
 @dataclass(frozen=True)
 class Redacting:
-    """The task of giving each document's redacted text, under the id that it comes with."""
+    """Gives each document's redacted text, under the id that it comes with."""
 
     settings: Mapping[str, Any]
     style: str
