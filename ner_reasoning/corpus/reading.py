@@ -15,6 +15,7 @@ from ner_reasoning.corpus.formats.brat import read_brat
 from ner_reasoning.corpus.formats.columns import read_columns
 from ner_reasoning.corpus.formats.detection import LABELLED, format_of
 from ner_reasoning.corpus.formats.docbin import read_docbin
+from ner_reasoning.corpus.formats.prelabels import refuse_notes_beside
 from ner_reasoning.corpus.formats.pubtator import read_pubtator
 from ner_reasoning.corpus.formats.record_documents import read_json, read_rows
 from ner_reasoning.corpus.formats.state import Reading
@@ -56,6 +57,8 @@ def read_corpus(path: PathOrStr, reading: Reading) -> list[Document]:
         check_readable(file)
         if not file.is_file():  # Detection reads a file's start, which a pipe gives only once.
             raise DataError(f"{file}: a corpus must be a regular file, not a pipe")
+        if not reading.options.reviewed:
+            refuse_notes_beside(file)
         found = format_of(file, reading.options)
         if found not in (*LABELLED, "json") and reading.is_collection:
             if _ABOUT_A_CORPUS.fullmatch(file.name) or file.suffix == ".conf":

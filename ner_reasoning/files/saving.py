@@ -34,7 +34,10 @@ def check_output(output: PathOrStr, inputs: Iterable[PathOrStr] = (), force: boo
     entries = _entries(output)
     for path in [Path(output), *entries]:
         if path.exists() and not _is_device(path) and _identity(path) in read:
-            raise DataError(f"{path}: this is also an input, and writing would destroy it")
+            raise DataError(
+                f"{path}: this is also an input, and writing would destroy it. Put the output"
+                " outside the inputs"
+            )
     if not force and any(path.is_dir() or path.stat().st_size for path in entries):
         raise DataError(
             f"{output}: this exists, so it is left as it is. Choose another output, or replace it"

@@ -10,6 +10,7 @@ from ner_reasoning.files.source_file import Refusal
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.names.row_names import with_known_names
 from ner_reasoning.names.searching import FoldedText, NameMatcher, search_key
+from ner_reasoning.redaction.ordinary_words import FORM_ANSWERS, NEGATIONS
 from ner_reasoning.redaction.plan import SURE, Plan
 from ner_reasoning.redaction.proposer import Patterns, Proposed, Proposer, as_written, marks_of
 from ner_reasoning.redaction.withholding import withheld_warnings
@@ -70,9 +71,10 @@ class LabelledProposer(Proposer):
     def _read_otherwise(self, text: FoldedText) -> list[Document]:
         """Finds the rows that hold every word of a text, and places their names in it by search.
 
-        A file may have been labelled when more of it was read, such as its hidden text.
+        A file may have been labelled when more of it was read, such as its hidden text, or
+        before a form's buttons were. A word that its labeller never saw could be a name.
         """
-        words = set(re.findall(r"[^\W\d_]+", text.folded))
+        words = set(re.findall(r"[^\W\d_]+", text.folded)) - NEGATIONS - FORM_ANSWERS
         rows = []
         for row in self._by_opening.get(_opening(text.text), ()):
             if all(map(FoldedText(row.text).letters.__contains__, words)):

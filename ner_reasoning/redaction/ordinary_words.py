@@ -39,6 +39,7 @@ NEGATIONS = words_in(
     "no not never neither nor none nothing nobody without cannot n't"
     " dont didnt doesnt isnt wasnt arent hasnt havent couldnt wouldnt shouldnt"
 )
+FORM_ANSWERS = words_in("yes applicable available known unknown other pending required")
 # At the start of a sentence these have a capital, and a model may take one for a given name.
 VERBS_BEFORE_NAME = words_in(
     "tell ask call phone text email message contact remind thank thanks invite meet"
@@ -78,13 +79,14 @@ ORDINARY = (
     HONORIFICS
     | ROLES
     | FIELD_LABELS
+    | FORM_ANSWERS
     | words_in(
         """
         a agreement an but and appeals are as at building business circuit closing common contract
         district effective esq exhibit faithfully for fw fwd goods he hello hey hi i if in is it
         lease of office ok on or our please premises property regards schedule section services she
         shares sincerely stock supreme term thank thanks that the they this truly was we whereas
-        with yes you your yours monday tuesday wednesday thursday saturday sunday
+        with you your yours monday tuesday wednesday thursday saturday sunday
         brother daughter father husband mother sister son spouse wife
         """
     )

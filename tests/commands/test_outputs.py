@@ -41,6 +41,15 @@ def test_nothing_is_replaced_without_force(tmp_path, name):
     assert sorted(tmp_path.iterdir()) == [output, rules]
 
 
+@pytest.mark.parametrize("name", ["tag", "label", "select", "redact"])
+@pytest.mark.parametrize("given", [".", "*.jsonl"])
+def test_not_even_force_replaces_a_file_of_an_input_folder(tmp_path, name, given):
+    texts = [write(tmp_path / f"{stem}.jsonl", GOLD) for stem in "ab"]
+    model = ["--model", EXPORT] if name == "label" else [EXPORT]
+    outcome = cli(name, *model, tmp_path / given, "-o", texts[0], "--force")
+    assert "also an input" in outcome.err and texts[0].read_text() == GOLD
+
+
 def test_round_two_does_not_replace_the_gold_of_round_one(tmp_path):
     tasks, corrected = write(tmp_path / "tasks.jsonl", GOLD), tmp_path / "corrected.jsonl"
     ner_reasoning.convert(tasks, corrected)
@@ -58,12 +67,11 @@ def test_a_name_of_another_format_is_refused(tmp_path, name):
     assert "no .docx file" in outcome.err and not list(tmp_path.iterdir())
 
 
-def test_a_folder_is_tagged_without_the_output_that_lies_in_it(tmp_path, monkeypatch):
+def test_a_folder_is_tagged_without_the_output_that_is_being_written(tmp_path, monkeypatch):
     write(tmp_path / "a.txt", "周海涛在北京工作。")
     output = tmp_path / "out.jsonl"
-    for _ in range(2):
-        assert cli("tag", EXPORT, tmp_path, "-o", output, "--force").status == 0
-        assert len(read_jsonl(output)) == 1
+    assert cli("tag", EXPORT, tmp_path, "-o", output).status == 0
+    assert len(read_jsonl(output)) == 1
     with open(output, "a", encoding="utf-8") as redirected, monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", redirected)
         assert main(["tag", str(EXPORT), str(tmp_path)]) == 0

@@ -183,3 +183,16 @@ def test_a_document_that_was_corrected_in_brat_is_gold(tmp_path):
     convert(write_jsonl(tmp_path / "a.jsonl", rows), tmp_path / "brat", to="brat")
     write(tmp_path / "brat/1.ann", "T1\tPER 0 4\tMara\nT2\tLOC 10 14\tOslo\n")
     assert [d.model_labelled for d in read_documents(tmp_path / "brat")] == [None, "m"]
+
+
+@pytest.mark.parametrize(
+    ("name", "to", "notes"),
+    [("a.conll", "conll", ".a.conll.prelabels"), ("brat", "brat", "brat/.prelabels")],
+)
+def test_a_file_with_the_hidden_notes_of_an_earlier_release_is_refused(tmp_path, name, to, notes):
+    gold = write_jsonl(tmp_path / "a.jsonl", [{"text": TEXT, "entities": [MARA]}])
+    convert(gold, tmp_path / name, to=to)
+    write(tmp_path / notes, "{}")
+    with pytest.raises(DataError, match="some of its labels are a model's"):
+        read_documents(tmp_path / name)
+    assert len(read_documents(tmp_path / name, reviewed=True)[0].entities) == 1

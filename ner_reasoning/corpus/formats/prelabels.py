@@ -2,11 +2,13 @@
 
 import json
 import zlib
+from pathlib import Path
 from typing import Any
 
 from ner_reasoning.corpus.formats.annotations import record_partial
 from ner_reasoning.corpus.formats.records import Record, parse_json, require_record
 from ner_reasoning.text.document import CONTEXT_KEYS, Document
+from ner_reasoning.text.errors import DataError
 
 PRELABELS = "ner_reasoning_prelabels"
 
@@ -36,6 +38,18 @@ def apply_note(document: Document, note: Any) -> None:
         if record.get("checksum") == _checksum(document):
             document.model_labelled = str(record.get("by") or "") or None
             document.partial = record_partial(record)
+
+
+def refuse_notes_beside(file: Path) -> None:
+    """Refuses a file whose notes release 0.3 kept in a hidden file, or it would pass for gold."""
+    path = file.resolve()
+    notes = path.with_name(".prelabels" if path.suffix == ".ann" else f".{path.name}.prelabels")
+    if notes.exists():
+        raise DataError(
+            f"{file}: the hidden file {notes.name} beside it says that some of its labels are a"
+            " model's or incomplete. Delete that file and `convert` the original again, or give"
+            " --reviewed if a person has checked every label"
+        )
 
 
 def _checksum(document: Document) -> int:

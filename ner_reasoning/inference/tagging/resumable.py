@@ -37,7 +37,10 @@ def fingerprint(files: Iterable[PathOrStr], arguments: Any) -> str:
 
 
 def without_output(files: list[Path], given: Paths, output: PathOrStr) -> list[Path]:
-    """Gives the `files` of the `given` folders and globs, less this command's own output."""
+    """Gives the `files` of the `given` folders and globs, less those that this command is writing.
+
+    A finished output stays among them, since it cannot be told from an input of the same name.
+    """
     named, target = set(map(Path, listed(given))), Path(output).absolute()
     unfinished = re.compile(re.escape(str(target)) + r"\.(lock|\w+\.partial)")
     kept = []
@@ -47,8 +50,7 @@ def without_output(files: list[Path], given: Paths, output: PathOrStr) -> list[P
             if is_output and file in named:
                 raise DataError(f"{file}: this is also where the output goes")
         else:
-            is_unfinished = bool(unfinished.fullmatch(str(file.absolute())))
-            is_output = is_unfinished or file.resolve() == target.resolve()
+            is_output = bool(unfinished.fullmatch(str(file.absolute())))
         if is_output and file not in named:
             logger.warning("skipped %s: it is this command's output", file)
         else:
