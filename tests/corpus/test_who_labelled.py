@@ -187,7 +187,7 @@ def test_a_document_that_was_corrected_in_brat_is_gold(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "to", "notes"),
-    [("a.conll", "conll", ".a.conll.prelabels"), ("brat", "brat", "brat/.prelabels")],
+    [("a.conll", "columns", ".a.conll.prelabels"), ("brat", "brat", "brat/.prelabels")],
 )
 def test_a_file_with_the_hidden_notes_of_an_earlier_release_is_refused(tmp_path, name, to, notes):
     gold = write_jsonl(tmp_path / "a.jsonl", [{"text": TEXT, "entities": [MARA]}])

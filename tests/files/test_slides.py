@@ -4,9 +4,10 @@ import pytest
 
 from ner_reasoning.files.source_file import Refusal
 from tests.helpers import INPUTS, ROOT
-from tests.word_files import NAMESPACES, copied, holding, members_of, opened, sentences
+from tests.word_files import NAMESPACES, copied, holding, members_of, opened, sentences, xml
 
 REVIEW = ROOT / "fixtures" / "slides" / "review.pptx"
+PRESENTATION = 'xmlns:p="http://schemas.openxmlformats.org/presentationml/2006/main"'
 NAMES = "Mira Voskell|Joren Talbeck|Voskell|Talbeck|Oskway"
 
 
@@ -83,3 +84,74 @@ def test_a_diagram_becomes_its_words(tmp_path):
         ("ppt/slides/slide2", " r:id=", " r:dm="),
     )
     assert "\t6\n\n[PER]\n\nWhite on blue" in copied(opened(path), "Dorrow")[1]
+
+
+def frame(x, y, width, height, more=""):
+    return f'<a:off x="{x}" y="{y}"/><a:ext cx="{width}" cy="{height}"/>{more}'
+
+
+def filled(colour):
+    return f'<a:solidFill><a:srgbClr val="{colour}"/></a:solidFill>' if colour else ""
+
+
+def words(colour):
+    return f"<a:p><a:r><a:rPr>{filled(colour)}</a:rPr><a:t>Dorrow</a:t></a:r></a:p>"
+
+
+def box(fill=None, ink=None, x=0, size=1_000_000):
+    look = f'<a:xfrm>{frame(x, 0, size, size)}</a:xfrm><a:prstGeom prst="rect"/>{filled(fill)}'
+    return f"<p:sp><p:spPr>{look}</p:spPr><p:txBody>{words(ink) if ink else ''}</p:txBody></p:sp>"
+
+
+def group(*shapes, x=0):
+    """Draws its shapes at half their size."""
+    inner = '<a:chOff x="0" y="0"/><a:chExt cx="2000000" cy="2000000"/>'
+    look = f"<p:grpSpPr><a:xfrm>{frame(x, 0, 1_000_000, 1_000_000, inner)}</a:xfrm></p:grpSpPr>"
+    return f"<p:grpSp>{look}{''.join(shapes)}</p:grpSp>"
+
+
+STYLE = "{11111111-1111-1111-1111-111111111111}"
+
+
+def in_table(row):
+    """Has white words in one row of a table whose style gives the first row a colour."""
+    cells = (words(WHITE) if number == row else "" for number in (1, 2))
+    rows = "".join(f"<a:tr><a:tc><a:txBody>{cell}</a:txBody></a:tc></a:tr>" for cell in cells)
+    look = f'<a:tblPr firstRow="1"><a:tableStyleId>{STYLE}</a:tableStyleId></a:tblPr>'
+    return (
+        f"<p:graphicFrame><p:xfrm>{frame(0, 0, 900_000, 900_000)}</p:xfrm><a:graphic>"
+        f"<a:graphicData><a:tbl>{look}{rows}</a:tbl></a:graphicData></a:graphic></p:graphicFrame>"
+    )
+
+
+BLUE, WHITE = "204080", "FFFFFF"
+
+
+@pytest.mark.parametrize(
+    ("shapes", "is_seen"),
+    [
+        (group(box(ink=BLUE), box(WHITE)), False),
+        (group(box(WHITE), box(ink=BLUE)), True),
+        (group(group(box(ink=BLUE))) + box(WHITE, size=260_000), False),
+        (box(ink=BLUE) + group(box(WHITE)), True),
+        (box(ink=BLUE) + group(box(WHITE, size=2_000_000)), False),
+        (group(box(ink=BLUE, x=-3_000_000), box(WHITE)), False),
+        (group(box(ink=WHITE)), False),
+        (group(box(BLUE), box(ink=WHITE)), True),
+        (box(BLUE, x=900_000) + box(ink=WHITE), False),
+        (box(BLUE) + box(WHITE) + box(ink=WHITE), False),
+        (in_table(1), True),
+        (in_table(2), False),
+    ],
+)
+def test_text_on_a_slide_is_kept_only_if_it_can_be_seen(tmp_path, shapes, is_seen):
+    members = members_of(REVIEW)
+    slide = xml("p:sld", f"<p:cSld><p:spTree>{shapes}</p:spTree></p:cSld>", PRESENTATION)
+    heading = f"<a:firstRow><a:tcStyle><a:fill>{filled(BLUE)}</a:fill></a:tcStyle></a:firstRow>"
+    styles = xml("a:tblStyleLst", f'<a:tblStyle styleId="{STYLE}">{heading}</a:tblStyle>')
+    members |= {"ppt/slides/slide3.xml": slide, "ppt/tableStyles.xml": styles}
+    with zipfile.ZipFile(tmp_path / "a.pptx", "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    source = opened(tmp_path / "a.pptx")
+    assert ("Dorrow" in source.text) == bool(holding(copied(source)[0], "Dorrow")) == is_seen

@@ -140,7 +140,9 @@ STYLES = (
     f'<w:style w:styleId="Ghost"><w:rPr>{WHITE}</w:rPr></w:style>'
     '<w:style w:styleId="Heir"><w:basedOn w:val="Ghost"/></w:style>'
     f'<w:style w:styleId="Banner"><w:pPr>{DARK}</w:pPr><w:rPr>{WHITE}</w:rPr></w:style>'
-    f'<w:style w:styleId="Grid"><w:tblStylePr><w:tcPr>{DARK}</w:tcPr></w:tblStylePr></w:style>'
+    '<w:style w:styleId="Grid">'
+    f'<w:tblStylePr w:type="firstRow"><w:tcPr>{DARK}</w:tcPr></w:tblStylePr>'
+    f'<w:tblStylePr w:type="band2Horz"><w:tcPr>{DARK}</w:tcPr></w:tblStylePr></w:style>'
 )
 IN_WHITE = paragraph(run("words", WHITE))
 
@@ -148,6 +150,31 @@ IN_WHITE = paragraph(run("words", WHITE))
 def old_shape(attributes, content=""):
     box = f"<v:textbox><w:txbxContent>{content}</w:txbxContent></v:textbox>"
     return paragraph(f"<w:r><w:pict><v:rect {attributes}>{box}</v:rect></w:pict></w:r>")
+
+
+def floating(content="", fill="FFFFFF", x=0, y=0, height=100, depth=1, behind=0):
+    """Makes a box that is anchored in its paragraph. Lengths are in points."""
+    place = "".join(
+        f'<wp:position{axis} relativeFrom="{origin}"><wp:posOffset>{at * 12700}</wp:posOffset>'
+        f"</wp:position{axis}>"
+        for axis, origin, at in (("H", "page", x), ("V", "paragraph", y))
+    )
+    paint = f'<a:solidFill><a:srgbClr val="{fill}"/></a:solidFill>' if fill else "<a:noFill/>"
+    return drawing(
+        f'{place}<wp:extent cx="1270000" cy="{height * 12700}"/><a:graphic><a:graphicData><wps:wsp>'
+        f'<wps:spPr><a:prstGeom prst="rect"/>{paint}</wps:spPr><wps:txbx><w:txbxContent>{content}'
+        "</w:txbxContent></wps:txbx></wps:wsp></a:graphicData></a:graphic>",
+        placing=f'anchor behindDoc="{behind}" relativeHeight="{depth}"',
+    )
+
+
+def styled(*rows, look=""):
+    return table(*rows, properties=f'<w:tblPr><w:tblStyle w:val="Grid"/>{look}</w:tblPr>')
+
+
+WORDS, FILLER = paragraph("words"), paragraph("A")
+BANNER = paragraph(floating(fill="204080", height=40, behind=1))
+A4 = '<w:sectPr><w:pgSz w:w="11906" w:h="16838"/></w:sectPr>'
 
 
 @pytest.mark.parametrize(
@@ -172,9 +199,28 @@ def old_shape(attributes, content=""):
         (paragraph(run("words", f'{WHITE}<w:highlight w:val="black"/>')), True),
         (paragraph('<w:pPr><w:pStyle w:val="Banner"/></w:pPr>', "words"), True),
         (table([f"<w:tcPr>{DARK}</w:tcPr>{IN_WHITE}"]), True),
-        (table([IN_WHITE], properties='<w:tblPr><w:tblStyle w:val="Grid"/></w:tblPr>'), True),
+        (styled([IN_WHITE], ["A"]), True),
+        (styled([IN_WHITE], ["A"], look='<w:tblLook w:val="04A0" w:firstRow="0"/>'), False),
+        (styled(["A"], [IN_WHITE]), False),
+        (styled(["A"], ["A"], [IN_WHITE]), True),
+        (styled(["A"], ["A"], [IN_WHITE], look='<w:tblLook w:val="0620"/>'), False),
         (old_shape('fillcolor="#204080"', IN_WHITE), True),
-        (paragraph(drawing("", placing='anchor behindDoc="1"')) + IN_WHITE, True),
+        (BANNER + FILLER + IN_WHITE, True),
+        (BANNER + 5 * FILLER + IN_WHITE, False),
+        (IN_WHITE + BANNER, False),
+        (BANNER + paragraph('<w:r><w:br w:type="page"/></w:r>') + IN_WHITE, False),
+        (paragraph(floating(fill="FAFAFA", behind=1)) + IN_WHITE, False),
+        (paragraph(floating(IN_WHITE, fill=None)), False),
+        (paragraph(floating(fill="204080"), floating(IN_WHITE, fill=None, depth=2)), True),
+        (paragraph(floating(WORDS, x=550)) + A4, True),
+        (paragraph(floating(WORDS, x=600)) + A4, False),
+        (paragraph(floating(WORDS, x=-120)) + A4, False),
+        (paragraph(floating(WORDS, y=900)) + A4, False),
+        (old_shape('style="position:absolute;margin-left:-20in;width:90pt"', WORDS) + A4, False),
+        (paragraph(floating(WORDS), floating(depth=2)), False),
+        (paragraph(floating(WORDS, depth=3), floating(depth=2)), True),
+        (paragraph(floating(WORDS), floating(fill=None, depth=2)), True),
+        (paragraph(floating(WORDS), floating(x=60, depth=2)), True),
     ],
 )
 def test_text_is_kept_only_if_it_can_be_seen(tmp_path, body, is_seen):
@@ -184,13 +230,15 @@ def test_text_is_kept_only_if_it_can_be_seen(tmp_path, body, is_seen):
     assert bool(holding(copied(source)[0], "words")) == is_seen
 
 
-def test_a_black_box_over_the_text_is_refused_and_a_line_is_not(tmp_path):
+@pytest.mark.parametrize("colour", ["black", "white"])
+def test_a_box_over_the_text_is_refused_and_a_line_is_not(tmp_path, colour):
     def boxed(height):
-        box = old_shape(f'fillcolor="black" style="position:absolute;height:{height}pt"')
+        style = f"position:absolute;height:{height}pt"
+        box = old_shape(f'fillcolor="{colour}" stroked="f" style="{style}"')
         return opened(write_word(tmp_path / "a.docx", box + paragraph("A")))
 
     assert boxed(1.5).text == "A"
-    with pytest.raises(Refusal, match="a black box is drawn over its text"):
+    with pytest.raises(Refusal, match=f"a {colour} box is drawn over its text"):
         boxed(14)
 
 

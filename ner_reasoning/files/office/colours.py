@@ -12,11 +12,6 @@ from ner_reasoning.files.office.markup import (
 )
 
 BLACK, WHITE = "000000", "FFFFFF"
-BAR_HEIGHTS = range(6 * 12_700, 72 * 12_700)  # A thinner black box is a line. A point is 12,700.
-BAR_REFUSAL = (
-    "a black box is drawn over its text, and what it covers cannot be told; delete the box and"
-    " those words, or save the file as PDF and give that"
-)
 MAX_UNREADABLE_POINTS = 2
 
 _NAMED = {"black": BLACK, "white": WHITE, "yellow": "FFFF00", "red": "FF0000", "blue": "0000FF"}
@@ -54,6 +49,17 @@ class Theme:
             return self.colour(child(look, "solidFill"))
         reference = child(shape, "style", "fillRef")
         return self.colour(reference) if attribute(reference, "idx") != "0" else ""
+
+
+def is_filled(shape: Element) -> bool:
+    """Tells whether a shape has any fill, be it even or not."""
+    if "vml" in shape.tag:
+        return shape.get("filled") not in ("f", "false")
+    look = child(shape, "spPr")
+    for inner in () if look is None else look:
+        if local_name(inner).endswith("Fill"):
+            return local_name(inner) != "noFill"
+    return attribute(child(shape, "style", "fillRef"), "idx") not in ("", "0")
 
 
 def parsed(value: str) -> str:

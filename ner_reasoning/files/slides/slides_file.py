@@ -62,7 +62,7 @@ class SlidesFile(OfficeFile):
         theme = Theme(self._keep_linked(layers[-1], "theme"), mapping)
         for depth, layer in enumerate(layers):
             if layer not in self._shown:
-                Sheet(self.package, layer, roots[depth:], theme).remove_unseen(size, self.left_out)
+                Sheet(self.package, layers[depth:], theme).remove_unseen(size, self.left_out)
                 self._add_text(layer, f"the layout of {place}" if depth else place)
                 self._shown.add(layer)
             if roots[depth].get("showMasterSp") in _OFF:

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from functools import cache
-from typing import NamedTuple, Optional
+from typing import Optional
 
-from ner_reasoning.files.office import colours, left_out, pictures
+from ner_reasoning.files.office import colours, left_out
+from ner_reasoning.files.office.layers import Area, Paints, frame_of, table_regions
 from ner_reasoning.files.office.markup import (
     Element,
     ancestors,
@@ -16,35 +17,23 @@ from ner_reasoning.files.office.markup import (
     remove,
 )
 from ner_reasoning.files.office.package import Package
-from ner_reasoning.files.source_file import LeftOut, Refusal
+from ner_reasoning.files.source_file import LeftOut
 
 _SHAPES = ("sp", "pic", "grpSp", "graphicFrame", "cxnSp", "AlternateContent")
-_PAINTS = ("solidFill", "gradFill", "pattFill", "blipFill", "fillRef")
-
-
-class Area(NamedTuple):
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    def touches(self, other: "Area") -> bool:
-        is_beside = self.right < other.left or other.right < self.left
-        return not (is_beside or self.bottom < other.top or other.bottom < self.top)
-
-    def holds(self, other: "Area") -> bool:
-        is_as_wide = self.left <= other.left and other.right <= self.right
-        return is_as_wide and self.top <= other.top and other.bottom <= self.bottom
+_MIN_OVERLAP = 0.2  # A shape that is under less of a text's frame is only beside the text.
+_REGIONS = {name: name for name in ("firstRow", "lastRow", "firstCol", "lastCol")}
+_REGIONS |= {"bandRow": "Horz", "bandCol": "Vert"}
 
 
 class Sheet:
-    """Has a slide, its notes or a template as its first root, and then the templates under it."""
+    """Has a slide, its notes or a template as its first part, and then the templates under it."""
 
-    def __init__(
-        self, package: Package, part: str, roots: list[Element], theme: colours.Theme
-    ) -> None:
-        self._package, self._part, self._roots, self._theme = package, part, roots, theme
-        self._is_bare, self._is_opaque = cache(self._lies_bare), cache(self._hides_all)
+    def __init__(self, package: Package, parts: list[str], theme: colours.Theme) -> None:
+        self._package, self._theme = package, theme
+        self._roots = list(map(package.tree, parts))
+        self._paints = [Paints(package, part, theme) for part in parts]
+        self._area, self._under = cache(self._area_of), cache(self._colours_under)
+        self._cell_fills = cache(self._fills_of)
 
     def remove_unseen(self, size: Optional[Element], counts: Counter[LeftOut]) -> None:
         for properties in descendants(self._roots[0], "cNvPr"):
@@ -52,44 +41,34 @@ class Sheet:
                 counts[left_out.HIDDEN_SHAPE] += 1
                 remove(next(ancestors(properties, *_SHAPES), properties))
         slide = Area(0, 0, int(attribute(size, "cx") or 0), int(attribute(size, "cy") or 0))
-        covers: list[tuple[Element, Area]] = []
-        for shape in reversed(shapes_of(self._roots[0])):  # This goes from the front to the back.
+        over: list[tuple[Element, Area]] = []
+        for shape in _front_to_back(self._roots[0]):
             if (area := self._area(shape)) is None:
                 continue
-            if self._is_out_of_sight(shape, area, slide, covers):
+            if self._is_out_of_sight(shape, area, slide, over):
                 counts[left_out.HIDDEN_SHAPE] += 1
                 remove(shape)
             elif local_name(shape) == "pic" or self._theme.fill(shape):
-                covers.append((shape, area))
+                over.append((shape, area))
         for run in descendants(self._roots[0], "r", "fld"):
             if (behind := self._hiding(run)) is not None:
                 counts[left_out.HIDDEN_TEXT] += colours.blot(run, behind)
 
     def _is_out_of_sight(
-        self, shape: Element, area: Area, slide: Area, covers: list[tuple[Element, Area]]
+        self, shape: Element, area: Area, slide: Area, over: list[tuple[Element, Area]]
     ) -> bool:
-        if slide.right and not slide.touches(area):
+        if slide.right and not area.overlap(slide):
             return not is_placeholder(shape) or has_text(shape)
         if not has_text(shape):
             return False
-        if any(over.holds(area) and self._is_opaque(cover) for cover, over in covers):
+        if any(area.overlap(at) > 0.99 and self._paints[0].covers(cover) for cover, at in over):
             return True
-        for cover, over in covers:
-            is_bar = over.bottom - over.top in colours.BAR_HEIGHTS and not has_text(cover)
-            x, y = (over.left + over.right) // 2, (over.top + over.bottom) // 2
-            if is_bar and area.holds(Area(x, y, x, y)) and self._theme.fill(cover) == colours.BLACK:
-                raise Refusal(colours.BAR_REFUSAL)
+        for cover, at in over:
+            if at.overlap(area) > 0.5:
+                self._paints[0].refuse_bar(cover, at)
         return False
 
-    def _hides_all(self, cover: Element) -> bool:
-        if (blip := child(cover, "blipFill", "blip")) is None:
-            return attribute(child(cover, "spPr", "prstGeom"), "prst") in ("rect", "roundRect")
-        picture = pictures.decoded(self._package, self._package.target(self._part, blip, "r:embed"))
-        if picture is None or len(blip):  # Its children are effects, such as transparency.
-            return False
-        return picture.convert("RGBA").getchannel("A").getextrema() == (255, 255)
-
-    def _area(self, shape: Element) -> Optional[Area]:
+    def _area_of(self, shape: Element) -> Optional[Area]:
         """Gives a shape's frame, which a placeholder may inherit from the layout or the master."""
         holders = [shape]
         for root, key in zip(self._roots[1:], ("idx", "type"), strict=False):
@@ -98,11 +77,7 @@ class Sheet:
                 if attribute(_placeholder(other), key) == attribute(wanted, key):
                     holders.append(other)
                     break
-        for frame in (frame for holder in holders for frame in descendants(holder, "xfrm")):
-            x, y = (int(attribute(child(frame, "off"), key) or 0) for key in ("x", "y"))
-            width, height = (int(attribute(child(frame, "ext"), key) or 0) for key in ("cx", "cy"))
-            return Area(x, y, x + width, y + height)
-        return None
+        return next(filter(None, map(frame_of, holders)), None)
 
     def _hiding(self, run: Element) -> Optional[str]:
         """Gives the colour that is seen in place of the run's text, or None if it is legible."""
@@ -120,10 +95,49 @@ class Sheet:
         is_unstyled &= child(shape, "txBody", "lstStyle", "lvl1pPr") is None
         if child(look, "solidFill") is None and (highlight or is_unstyled):
             colour = self._theme.named("tx1")
-        own = self._theme.colour(child(shape, "tcPr", "solidFill")) or self._theme.fill(shape)
-        behind = highlight or own or self._background()
-        is_hidden = colours.are_alike(colour, behind) and (highlight or own or self._is_bare(shape))
-        return behind if is_hidden else None
+        behind = [highlight] if highlight or not colour else self._under(shape)
+        return behind[0] if all(colours.are_alike(colour, each) for each in behind) else None
+
+    def _colours_under(self, shape: Element) -> list[str]:
+        """Gives each colour that a text in a shape or a cell may stand on."""
+        if local_name(shape) == "tc":
+            table = next(ancestors(shape, "tbl"), shape)
+            fill = self._cell_fills(table).get(shape, "")
+            return self._under(next(ancestors(table, *_SHAPES))) if fill is None else [fill]
+        if (area := self._area(shape)) is None:
+            return [""]
+        found = []
+        for root, paints in zip(self._roots, self._paints, strict=True):
+            layers = _front_to_back(root)
+            for other in layers[layers.index(shape) :] if shape in layers else layers:
+                is_table = local_name(other) == "graphicFrame" and other is not shape
+                colour = "" if is_table else paints.colour(other)
+                overlap = area.overlap(self._area(other) or area)
+                if colour is not None and overlap > _MIN_OVERLAP:
+                    found.append(colour)
+                    if overlap > 0.99 and not (is_placeholder(other) and other is not shape):
+                        return found
+        return [*found, self._background()]
+
+    def _fills_of(self, table: Element) -> dict[Element, Optional[str]]:
+        """Gives the colour of each cell of a table, and None for one that has no fill."""
+        look, fills = child(table, "tblPr"), {}
+        wanted = "".join(look.itertext()) if look is not None else ""
+        parts = self._package.linked(self._package.main, "tableStyles")
+        styles = (s for part in parts for s in descendants(self._package.tree(part), "tblStyle"))
+        style = next((each for each in styles if each.get("styleId") == wanted), None)
+        is_unknown = (wanted and style is None) or child(style, "tblBg") is not None
+        shown = {name for key, name in _REGIONS.items() if attribute(look, key) in ("1", "true")}
+        for cell, regions in table_regions(table, shown):
+            names = [name[:6] if name.startswith("band") else name for name in regions]
+            styled = (child(style, name, "tcStyle", "fill") for name in [*names, "wholeTbl"])
+            holders = [each for each in (child(cell, "tcPr"), *styled, look) if each is not None]
+            paints = (p for holder in holders for p in holder if local_name(p).endswith("Fill"))
+            if (paint := next(paints, None)) is None or local_name(paint) == "noFill":
+                fills[cell] = "" if is_unknown and paint is None else None
+            else:
+                fills[cell] = self._theme.colour(paint)
+        return fills
 
     def _background(self) -> str:
         for root in self._roots:
@@ -134,25 +148,15 @@ class Sheet:
                 )
         return colours.WHITE
 
-    def _lies_bare(self, shape: Element) -> bool:
-        """Tells whether a shape lies on the background, with nothing painted under its text."""
-        area = self._area(shape)
-        if area is None or local_name(shape.getparent()) != "spTree":
-            return False
-        for other in (other for root in self._roots for other in shapes_of(root)):
-            paints = (
-                p for p in descendants(other, *_PAINTS) if not list(ancestors(p, "txBody", "ln"))
-            )
-            if any(attribute(p, "idx") != "0" for p in paints) and area.touches(
-                self._area(other) or area
-            ):
-                return False
-        return True
-
 
 def shapes_of(root: Element) -> list[Element]:
     tree = child(root, "cSld", "spTree")
     return [] if tree is None else [shape for shape in tree if local_name(shape) in _SHAPES]
+
+
+def _front_to_back(root: Element) -> list[Element]:
+    """Gives the shapes of a slide, with those of its groups in each group's place."""
+    return descendants(root, "sp", "pic", "graphicFrame", "cxnSp")[::-1]
 
 
 def is_placeholder(shape: Element) -> bool:

@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from functools import cache
-from itertools import islice
 from typing import Optional
 
+from more_itertools import map_reduce
+
 from ner_reasoning.files.office import colours, left_out
+from ner_reasoning.files.office.layers import Paints, table_regions
 from ner_reasoning.files.office.markup import (
     Element,
     ancestors,
@@ -18,12 +20,16 @@ from ner_reasoning.files.office.markup import (
     local_name,
     remove,
 )
-from ner_reasoning.files.source_file import LeftOut, Refusal
+from ner_reasoning.files.office.package import Package
+from ner_reasoning.files.source_file import LeftOut
+from ner_reasoning.files.word import floating
+from ner_reasoning.files.word.floating import HALF_PAGE, VML_SHAPES
 
 _MAX_BASES = 20  # A damaged file may base a style on itself.
-_PAGE_PARAGRAPHS = 20  # A picture that is behind the text may reach so far from its anchor.
-_HALF_PAGE = 5_000_000  # A point is 12,700.
-_VML_SHAPES = ("shape", "rect", "roundrect", "oval", "group")
+# These are the bits of a table's `tblLook`. The last two turn their bands off.
+_REGIONS = {"firstRow": 0x20, "lastRow": 0x40, "firstCol": 0x80, "lastCol": 0x100}
+_REGIONS |= {"Horz": 0x200, "Vert": 0x400}
+_SWITCHES = ("firstRow", "lastRow", "firstColumn", "lastColumn", "noHBand", "noVBand")
 
 
 class Styles:
@@ -36,6 +42,7 @@ class Styles:
             if attribute(style, "type") == "paragraph" and attribute(style, "default") == "1":
                 self._normal = attribute(style, "styleId")
         self.inherited, self.of_paragraph = cache(self._inherited), cache(self._of_paragraph)
+        self._of_cells = cache(self._of_table)
 
     def chain(self, name: str) -> list[Element]:
         """Gives a style and those that it is based on, the nearest first."""
@@ -51,59 +58,80 @@ class Styles:
         holders = roots + [style for name in names | {self._normal} for style in self.chain(name)]
         return {attribute(number) for holder in holders for number in descendants(holder, "numId")}
 
+    def of_cell(self, cell: Optional[Element]) -> tuple[Element, ...]:
+        """Gives the parts of its table's style that apply to a cell, the strongest first."""
+        table = None if cell is None else next(ancestors(cell, "tbl"), None)
+        return () if table is None else self._of_cells(table).get(cell, ())
+
+    def _of_table(self, table: Element) -> dict[Element, tuple[Element, ...]]:
+        chain = self.chain(attribute(child(table, "tblPr", "tblStyle")))
+        look = child(table, "tblPr", "tblLook")
+        bits = int(attribute(look) or "4A0", 16)
+        for switch, bit in zip(_SWITCHES, _REGIONS.values(), strict=True):
+            if value := attribute(look, switch):
+                bits = bits | bit if value in ("1", "true", "on") else bits & ~bit
+        shown = {region for region, bit in _REGIONS.items() if (bits ^ 0x600) & bit}
+        sizes = []
+        for name in ("tblStyleRowBandSize", "tblStyleColBandSize"):
+            given = (attribute(child(holder, "tblPr", name)) for holder in (table, *chain))
+            sizes.append(int(next(filter(None, given), 1)))
+        parts = [part for style in chain for part in descendants(style, "tblStylePr")]
+        by_region = map_reduce(parts, lambda part: attribute(part, "type"))
+        return {
+            cell: (*(p for r in [*regions, "wholeTable"] for p in by_region.get(r, ())), *chain)
+            for cell, regions in table_regions(table, shown, sizes)
+        }
+
     def _of_paragraph(self, paragraph: Optional[Element]) -> str:
         return attribute(child(paragraph, "pPr", "pStyle")) or self._normal
 
-    def _inherited(self, run_style: str, paragraph_style: str) -> dict[str, Element]:
-        holders = [*self.chain(run_style), *self.chain(paragraph_style), self._defaults]
+    def _inherited(self, run_style: str, style: str, *of_cell: Element) -> dict[str, Element]:
+        holders = [*self.chain(run_style), *self.chain(style), *of_cell, self._defaults]
         return {k: v for holder in reversed(holders) for k, v in _properties(holder).items()}
 
 
 class Visibility:
-    def __init__(self, styles: Styles, theme: colours.Theme, page: str) -> None:
-        self._styles, self._theme, self._page = styles, theme, page
+    def __init__(self, package: Package, styles: Styles, theme: colours.Theme) -> None:
+        self._package, self._styles, self._theme = package, styles, theme
+        self._body = package.tree(package.main)
         self._background = cache(self._background_of)
         self._on_pictures: set[Element] = set()
+        given = attribute(child(self._body, "background"), "color")
+        self._page = colours.parsed(given) or colours.WHITE
+        # A header may put a drawing behind much of each page.
+        for header in package.linked(package.main, "header"):
+            paints = Paints(package, header, theme)
+            for shape in floating.floating_shapes(package.tree(header)):
+                is_tall = shape.area.bottom - shape.area.top > HALF_PAGE
+                if is_tall and floating.is_backdrop(shape, paints, self._page):
+                    self._page = ""
 
-    def remove_unseen(self, root: Element, counts: Counter[LeftOut]) -> None:
-        for shape in descendants(root, "docPr", "cNvPr", *_VML_SHAPES):
+    def remove_unseen(self, part: str, counts: Counter[LeftOut]) -> None:
+        root, paints = self._package.tree(part), Paints(self._package, part, self._theme)
+        for shape in descendants(root, "docPr", "cNvPr", *VML_SHAPES):
             if re.search(r"visibility: *hidden", shape.get("style", "")):
                 counts[left_out.HIDDEN_SHAPE] += 1
                 remove(shape)
             elif shape.get("hidden") in ("1", "true"):
                 counts[left_out.HIDDEN_SHAPE] += 1
                 remove(next(ancestors(shape, "wsp", "pic", "grpSp", "drawing"), shape))
-        for shape in descendants(root, "anchor", *_VML_SHAPES):
-            self._note_floating(shape)
+        shapes = floating.floating_shapes(root)
+        floating.remove_out_of_sight(shapes, paints, self._body, counts)
+        for shape in shapes:
+            if floating.is_backdrop(shape, paints, self._page):
+                self._on_pictures.update(shape.blocks())
         for run in descendants(root, "r"):
             paragraph = next(ancestors(run, "p"), None)
             look = _properties(run)
             style = self._styles.of_paragraph(paragraph)
-            look = self._styles.inherited(attribute(look.get("rStyle")), style) | look
+            holder = next(ancestors(run, "tc", "txbxContent"), None)
+            of_cell = self._styles.of_cell(holder)
+            look = self._styles.inherited(attribute(look.get("rStyle")), style, *of_cell) | look
             if is_on(look.get("vanish")):
                 counts[left_out.HIDDEN_TEXT] += has_text(run)
                 remove(run)
             elif (behind := self._hiding(run, look)) is not None:
                 counts[left_out.HIDDEN_TEXT] += colours.blot(run, behind)
-
-    def _note_floating(self, shape: Element) -> None:
-        """Notes the paragraphs that may lie on a picture, and refuses a box that may cover some."""
-        style = shape.get("style", "")
-        points = re.search(r"(?<![\w-])height: *(\d+)[\d.]*pt", style)
-        height = (
-            int(points[1]) * 12_700 if points else int(attribute(child(shape, "extent"), "cy") or 0)
-        )
-        if shape.get("behindDoc") in ("1", "true") or re.search("z-index: *-", style):
-            for paragraph in list(ancestors(shape, "p"))[-1:]:
-                self._on_pictures.add(paragraph)
-                for preceding in (True, False):
-                    nearby = paragraph.itersiblings(preceding=preceding)
-                    self._on_pictures.update(islice(nearby, _PAGE_PARAGRAPHS))
-        elif child(shape, "wrapNone") is not None or re.search("position: *absolute", style):
-            box = shape if style else child(shape, "graphic", "graphicData", "wsp")
-            is_bar = height in colours.BAR_HEIGHTS and self._theme.fill(box) == colours.BLACK
-            if is_bar and not has_text(shape) and not descendants(shape, "textpath", "headEnd"):
-                raise Refusal(colours.BAR_REFUSAL)
 
     def _hiding(self, run: Element, look: dict[str, Element]) -> Optional[str]:
         """Gives the colour that is seen in place of the run's text, or None if it is legible."""
@@ -129,24 +157,30 @@ class Visibility:
             return self._page
         name, styles = local_name(element), []
         if name == "txbxContent":
-            return self._theme.fill(next(ancestors(element, "wsp", *_VML_SHAPES), None))
+            box = next(ancestors(element, "wsp", *VML_SHAPES), None)
+            if box is None or colours.is_filled(box):
+                return self._theme.fill(box)
+            paragraph = next(ancestors(box, "p"), box)
+            if any(map(_has_paint, floating.blocks_near(paragraph, HALF_PAGE, HALF_PAGE))):
+                return ""
         if name == "p":
             styles = self._styles.chain(self._styles.of_paragraph(element))
+        elif name == "tc":
+            styles = list(self._styles.of_cell(element))
+        elif name == "tbl":
+            styles = self._styles.chain(attribute(child(element, "tblPr", "tblStyle")))
         for holder in (element, *styles):
             if (colour := _shading(child(holder, f"{name}Pr", "shd"))) is not None:
                 return colour
-        table_styles = self._styles.chain(attribute(child(element, "tblPr", "tblStyle")))
-        if element in self._on_pictures or any(descendants(s, "shd") for s in table_styles):
+        if element in self._on_pictures:
             return ""
         return self._background(element.getparent())
 
 
-def page_colour(body: Element, headers: list[Element]) -> str:
-    """Gives "" if a header puts a drawing behind much of each page."""
-    heights = (attribute(size, "cy") for root in headers for size in descendants(root, "extent"))
-    if any(int(height or 0) > _HALF_PAGE for height in heights):
-        return ""
-    return colours.parsed(attribute(child(body, "background"), "color")) or colours.WHITE
+def _has_paint(block: Element) -> bool:
+    shapes = descendants(block, "wsp", *VML_SHAPES)
+    has_fill = any(colours.is_filled(shape) for shape in shapes)
+    return has_fill or bool(descendants(block, "pic", "chart", "shd", "tblStyle"))
 
 
 def _properties(holder: Optional[Element]) -> dict[str, Element]:

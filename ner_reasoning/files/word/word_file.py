@@ -24,7 +24,7 @@ from ner_reasoning.files.office.text import Piece
 from ner_reasoning.files.word.changes import accept_changes, join_drop_capitals
 from ner_reasoning.files.word.embedded import embedded_text
 from ner_reasoning.files.word.fields import inline_choices, unlink_fields
-from ner_reasoning.files.word.visibility import Styles, Visibility, page_colour
+from ner_reasoning.files.word.visibility import Styles, Visibility
 
 _LITERAL = re.compile(r"(?:%\d)*((?:(?!%\d).)*)", re.S)  # In "Article %1" this is "Article ".
 _PAGE_NUMBER = re.compile(r"\bPage \d{1,4} of \d{1,4}\b|(?<![a-z] )\bPage \d{1,4}\b")
@@ -37,13 +37,12 @@ class WordFile(OfficeFile):
         body = self.package.main
         settings = self._keep_linked(body, "settings")
         styles = Styles(self._keep_linked(body, "styles"))
-        headers = [self.package.tree(part) for part in self.package.linked(body, "header")]
         theme = Theme(self._keep_linked(body, "theme"))
-        visibility = Visibility(styles, theme, page_colour(main, headers))
+        visibility = Visibility(self.package, styles, theme)
 
         def shown(part: str, kind: str) -> str:
             root = self._keep(part, kind)
-            visibility.remove_unseen(root, self.left_out)
+            visibility.remove_unseen(part, self.left_out)
             unlink_fields(root)
             return part
 
