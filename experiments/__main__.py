@@ -8,18 +8,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from experiments.controls import Controls
 from ner_reasoning import Document, read_documents
 from ner_reasoning.corpus.writing import jsonl_lines
 from ner_reasoning.evaluation.comparison import calibration_error, compare, score_unseen
 from ner_reasoning.files.saving import write_file
 from ner_reasoning.fitting.seeds import summarise
 from ner_reasoning.modules.decoders.crf import CrfDecoder
-from ner_reasoning.modules.decoders.reasoning import ReasoningDecoder
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.predictor import EntityTaggerPredictor
-
-_BATCH_TOKENS = 8000
 
 
 def main() -> None:
@@ -27,7 +23,6 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a folder with train.txt.gz and the split")
     parser.add_argument("runs", type=Path, nargs="+", help="one config's, a seed each")
     parser.add_argument("--split", default="test")
-    parser.add_argument("--controls", action="store_true", help="for a model with a reasoner")
     parser.add_argument("--temperatures", type=float, nargs="+", default=[], help="others to try")
     args = parser.parse_args()
     path = args.corpus / f"{args.split}.txt.gz"
@@ -38,7 +33,6 @@ def main() -> None:
         predicted = list(predictor.tagger.pipe(gold))
         write_file(run / f"{args.split}.jsonl", jsonl_lines(predicted))
         of_run = _measure(gold, predicted, training)
-        of_run.update(_controls(predictor, path) if args.controls else {})
         of_run.update(_calibration(predictor, gold, args.temperatures))
         for name, value in of_run.items():
             figures[name].append(100 * value)
@@ -71,20 +65,6 @@ def _calibration(
         error = calibration_error(gold, list(predictor.tagger.pipe(gold)))
         errors[f"calibration error at {temperature}"] = math.nan if error is None else error
     return errors
-
-
-def _controls(predictor: EntityTaggerPredictor, path: Path) -> dict[str, float]:
-    model, controls = predictor._model, Controls()
-    reasoning = (module for module in model.modules() if isinstance(module, ReasoningDecoder))
-    hooks = [decoder.register_forward_hook(controls) for decoder in reasoning]
-    instances = list(predictor._dataset_reader.read(path))
-    # Each batch draws its documents from all over the corpus, since neighbours share their story.
-    count = max(1, sum(len(instance["documents"]) for instance in instances) // _BATCH_TOKENS)
-    for number in range(count):
-        model.forward_on_instances(instances[number::count])
-    for hook in hooks:
-        hook.remove()
-    return {f"F1, {name}": counts.score().f1 for name, counts in controls.counts.items()}
 
 
 if __name__ == "__main__":

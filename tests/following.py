@@ -16,9 +16,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from experiments.label_studio_round import gold_regions
 from ner_reasoning import read_documents
-from tests.chat_server import chat_server, completion, passage_of, quoting
+from ner_reasoning.corpus.formats.label_studio_tasks import label_studio_region
 from tests.helpers import EXPORT, command, run_cli
 
 PROGRAMS = ("ner-reasoning", "allennlp")
@@ -101,7 +100,7 @@ def with_stand_ins(code):
 
 
 class Reader:
-    """Runs commands, and stands in for the language model and for the person in Label Studio."""
+    """Runs commands, and stands in for the person in Label Studio."""
 
     def __init__(self, servers):
         self._servers, self._port = servers, None
@@ -118,9 +117,6 @@ class Reader:
         return self._command(arguments)
 
     def _command(self, arguments):
-        if "--llm" in arguments:
-            mock = self._servers.enter_context(chat_server(capitals_as_people))
-            arguments[arguments.index("--llm") + 1] = mock.url
         # The reader's own parts have no other test, so they train for as long as the guide says.
         shorter = [] if "my_parts" in arguments else SHORTER.get(arguments[0], [])
         screen = io.StringIO()
@@ -141,9 +137,17 @@ class Reader:
         return first_line.replace(f":{self._port}", ":8000")
 
 
-def capitals_as_people(request):
-    words = re.findall(r"\b[A-Z]\w+", passage_of(request))
-    return completion(quoting(*((word, "PER") for word in words)))
+def gold_regions(task, gold):
+    """Gives the gold entities of a task's text, which may be an excerpt of a document."""
+    text, before = task["text"], task.get("context_before", "")
+    whole = next(document for document in gold if before + text in document.text)
+    start = whole.text.index(before + text) + len(before)
+    inside = [
+        {**entity.to_json(), "start": entity.start - start, "end": entity.end - start}
+        for entity in whole.entities
+        if start <= entity.start and entity.end <= start + len(text)
+    ]
+    return [label_studio_region(number, entity) for number, entity in enumerate(inside)]
 
 
 def correct_and_export(name):

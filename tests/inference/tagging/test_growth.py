@@ -1,4 +1,4 @@
-"""Memory on the inputs that would be quadratic. benchmarks/growth.py times them."""
+"""Memory on the inputs that would be quadratic."""
 
 import resource
 import sys
