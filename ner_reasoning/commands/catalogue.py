@@ -10,24 +10,50 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
-    "setup": Command(
-        "setup",
-        "Install AllenNLP, whose declared dependencies Python 3.11 and 3.12 cannot meet.",
+    "redact": Command(
+        "redact",
+        "Write copies of documents with their names hidden. Each keeps its kind of file.",
+        "base-en matter/ -o redacted/ --key key.jsonl",
     ),
-    "demo": Command(
-        "plugin.demo",
-        "Train two small models and tag new text with them, with no download.",
-        "--output runs/demo",
+    "review": Command(
+        "review",
+        "Check in the browser what `redact` will hide, correct it, and write the copies.",
+        "base-en matter/ -o redacted/",
+    ),
+    "restore": Command(
+        "restore",
+        "Put the names of a key back into an edited copy, or into a summary of it.",
+        "key.jsonl summary.docx --document 2 -o named.docx",
+    ),
+    "tag": Command(
+        "tag",
+        "Find the names in documents, or index them. If it is killed, it resumes.",
+        "base-en matter/ --to entities -o index.xlsx",
+    ),
+    "serve": Command(
+        "serve",
+        "Serve a model over HTTP, to programs, a browser and Label Studio.",
+        "base-en --port 8000",
     ),
     "fit": Command(
         "plugin.fit",
-        "Train a model on your labelled documents. Killed and started again, it goes on.",
+        "Train a model on your labelled documents. If it is killed, it resumes.",
         "--train labelled.jsonl --names names.tsv -o runs/mine",
+    ),
+    "report": Command(
+        "report",
+        "Write a page that shows what a model finds in some documents, and why.",
+        "runs/mine dev.jsonl -o report.html",
+    ),
+    "export": Command(
+        "plugin.export",
+        "Write a model as a folder that runs with no torch, sooner and faster.",
+        "runs/mine -o shipped",
     ),
     "label": Command(
         "label",
-        "Give raw text its first labels, from models and name lists. It resumes.",
-        "texts/ --model dslim/bert-base-NER --labels PER,ORG -o first.jsonl",
+        "Give raw text its first labels, from models, name lists or a language model.",
+        "texts/ --model base-en --labels PER,ORG -o first.jsonl",
     ),
     "select": Command(
         "select",
@@ -39,11 +65,6 @@ COMMANDS = {
         "Save rules that overrule a model into a copy of it.",
         "runs/mine corrections.tsv -o corrected.tar.gz",
     ),
-    "get-data": Command(
-        "get_data",
-        "Download a public corpus into the folder NER_DATA (by default, data).",
-        "wikigold",
-    ),
     "check-data": Command(
         "check_data",
         "Count what corpora hold, and list what may be wrong with them.",
@@ -53,6 +74,25 @@ COMMANDS = {
         "convert",
         "Convert a corpus to JSONL, to columns, or for an annotation tool.",
         "brat/ train.jsonl",
+    ),
+    "score": Command(
+        "score",
+        "Score predictions against gold; with two, test which is better.",
+        "test.jsonl predicted.jsonl",
+    ),
+    "get-data": Command(
+        "get_data",
+        "Download a public corpus into the folder NER_DATA (by default, data).",
+        "wikigold",
+    ),
+    "setup": Command(
+        "setup",
+        "Install AllenNLP, whose declared dependencies Python 3.11 and 3.12 cannot meet.",
+    ),
+    "demo": Command(
+        "plugin.demo",
+        "Train two small models and tag new text with them, with no download.",
+        "--output runs/demo",
     ),
     "init-config": Command(
         "plugin.init_config",
@@ -65,46 +105,6 @@ COMMANDS = {
         "plugin.predict",
         "Tag a JSONL file, with AllenNLP's flags.",
         "model.tar.gz in.jsonl --output-file out.jsonl",
-    ),
-    "tag": Command(
-        "tag",
-        "Tag many documents. Killed and started again, it goes on from where it was.",
-        "model.tar.gz news/ more.jsonl.gz -o out.jsonl",
-    ),
-    "redact": Command(
-        "redact",
-        "Write copies of documents with their names hidden. A Word file stays a Word file.",
-        "runs/mine judgments/ -o redacted/ --key key.jsonl",
-    ),
-    "restore": Command(
-        "restore",
-        "Put the names of a key back into an edited copy, or into a summary of it.",
-        "key.jsonl summary.docx --document 2 -o named.docx",
-    ),
-    "review": Command(
-        "review",
-        "Check in the browser what `redact` will hide, correct it, and write the copies.",
-        "base-en matter/ -o redacted/",
-    ),
-    "export": Command(
-        "plugin.export",
-        "Write a model as a folder that runs with no torch, sooner and faster.",
-        "runs/mine -o shipped",
-    ),
-    "serve": Command(
-        "serve",
-        "Serve a model over HTTP, to programs, a browser and Label Studio.",
-        "shipped --port 8000",
-    ),
-    "score": Command(
-        "score",
-        "Score predictions against gold; with two, test which is better.",
-        "test.jsonl predicted.jsonl",
-    ),
-    "report": Command(
-        "report",
-        "Write a page that shows what a model finds in some documents, and why.",
-        "model.tar.gz dev.jsonl -o report.html",
     ),
     "table": Command(
         "plugin.table",

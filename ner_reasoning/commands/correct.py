@@ -9,11 +9,11 @@ from ner_reasoning.text.wording import counted
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", metavar="MODEL")
+    add("model", metavar="MODEL", help="a folder of `fit`, an archive or an export")
     add(
         "corrections", metavar="RULES", help="lines of always, never or pattern, a label and a text"
     )
-    add("-o", "--output", metavar="ARCHIVE", required=True, help="the copy")
+    add("-o", "--output", metavar="OUT", required=True, help="the copy")
     add_force_option(parser)
 
 

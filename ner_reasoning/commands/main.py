@@ -56,8 +56,8 @@ def make_parser(chosen: str) -> argparse.ArgumentParser:
     """Lists every command in a parser. Only the chosen one is imported, and has its arguments."""
     parser = _ParserWithDefaults(
         prog="ner-reasoning",
-        description="Train and run a document-level named entity recogniser.",
-        epilog="AllenNLP's other commands work too, such as find-lr.",
+        description="Find, hide or index the names in documents, and train on your own labels.",
+        epilog="With the full package, AllenNLP's other commands work too, such as find-lr.",
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, command in COMMANDS.items():

@@ -8,7 +8,13 @@ from typing import Any
 
 from ner_reasoning.corpus.read_options import OPTIONS, Column
 
-TEXTS = "documents, mails, tables, scans or JSONL; a folder of them; or - for JSONL on stdin"
+MODEL = (
+    "a ready model (base-en, base-en-large or base-zh), a folder of `fit`, an archive or an export"
+)
+TEXTS = (
+    "Word, PDF, scans, spreadsheets, mail, slides, HTML, text or JSONL; a folder of them; "
+    "or - for JSONL on stdin"
+)
 
 
 def add_corpus_options(parser: argparse.ArgumentParser, splits: bool = True) -> None:
@@ -47,17 +53,22 @@ def add_tagging_options(parser: argparse.ArgumentParser, entity_ids: bool = True
         "--threshold",
         metavar="P",
         type=float,
-        help="every span that is at least this probable is an entity; lower finds more",
+        help="take whatever is at least this likely to be a name; a lower one finds more",
     )
     add("--spread", nargs=0, const=True, help="find each entity at its other mentions too")
-    add("--no-spread", nargs=0, const={"spread": False}, help="do not, though the model would")
+    add(
+        "--no-spread",
+        nargs=0,
+        const={"spread": False},
+        help="do not look for a name's short forms and other mentions",
+    )
     if entity_ids:
         add("--entity-ids", nargs=0, const=True, help="give the mentions of one entity one number")
     add(
         "--predictor-args",
         metavar="JSON",
         type=json_object,
-        help="any tagging arguments, such as '{\"explain\": true}'",
+        help='any tagging arguments, such as \'{"corrections": "rules.tsv"}\'',
     )
 
 
@@ -76,7 +87,7 @@ def add_workers_option(parser: argparse.ArgumentParser) -> None:
         "--workers",
         metavar="N",
         type=positive,
-        help="processes of one thread; by default one a core",
+        help="the number of processes; by default one for each core",
     )
 
 
@@ -108,7 +119,7 @@ def add_package_option(parser: argparse.ArgumentParser) -> None:
 
 def add_token_options(add: Callable[..., Any]) -> None:
     """Adds those that decide, with the splitting options, which tokens a new model gets."""
-    add("--abbreviations", type=names, help="more words whose stop is no sure end: Consolid,Engrg")
+    add("--abbreviations", type=names, help="more words whose stop ends no sentence: Assoc,Engrg")
     add("--keep-tokens", action="store_true", help="for a model that will be given tokens")
 
 

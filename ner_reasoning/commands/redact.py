@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from ner_reasoning.commands.options import (
+    MODEL,
     TEXTS,
     add_device_option,
     add_force_option,
@@ -22,7 +23,7 @@ from ner_reasoning.redaction.second_pass import NUMBERINGS
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", metavar="MODEL", help="a model, or a labelled file with the same texts")
+    add("model", metavar="MODEL", help=f"{MODEL}; or a labelled file with the same texts")
     add("inputs", metavar="INPUT", nargs="+", help=TEXTS)
     add("-o", "--output", metavar="OUT", required=True, help="a folder, one file, .jsonl or -")
     add("--key", metavar="FILE", help="save what each placeholder stood for, and an index")
@@ -30,8 +31,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--style", choices=STYLES, default=STYLES[0], help="[PER 1], █████, 张某, or invented names"
     )
-    add("--numbering", choices=NUMBERINGS, default=NUMBERINGS[0], help="`run` numbers all as one")
-    add("--labels", type=names, help="hide only these: PER,ORG; or `all`")
+    add(
+        "--numbering",
+        choices=NUMBERINGS,
+        default=NUMBERINGS[0],
+        help="`run` gives a person one placeholder in all the documents",
+    )
+    add(
+        "--labels",
+        type=names,
+        help="hide only these of the model's labels: PER,ORG; or `all`, for dates and amounts too",
+    )
     add("--leave", metavar="FILE", help="names that stay, such as the judges', one on each line")
     add("--no-patterns", dest="patterns", action="store_false", help="leave phone numbers and such")
     add("--keep-pictures", action="store_true", help="keep pictures, though they are not read")

@@ -3,6 +3,7 @@
 import argparse
 
 from ner_reasoning.commands.options import (
+    MODEL,
     add_corpus_options,
     add_device_option,
     add_force_option,
@@ -20,7 +21,7 @@ from ner_reasoning.web.report.report_page import MAX_DOCUMENTS, Subject, write_r
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("archive", metavar="MODEL", help="an archive or an export")
+    parser.add_argument("archive", metavar="MODEL", help=MODEL)
     parser.add_argument("input", metavar="INPUT", help="what `tag` takes, or any labelled corpus")
     parser.add_argument("--column", metavar="NAME", help="of the texts in a CSV or a spreadsheet")
     parser.add_argument("-o", "--output", default="report.html", help="the page")

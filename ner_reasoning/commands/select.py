@@ -3,6 +3,7 @@
 import argparse
 
 from ner_reasoning.commands.options import (
+    MODEL,
     TEXTS,
     add_device_option,
     add_force_option,
@@ -17,7 +18,7 @@ from ner_reasoning.text.wording import counted
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", metavar="MODEL")
+    add("model", metavar="MODEL", help=MODEL)
     add("texts", metavar="TEXTS", nargs="+", help=TEXTS)
     add("-n", "--count", type=positive, default=20, help="how many to choose")
     add("--whole-documents", action="store_true", help="choose documents, and not sentences")

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from ner_reasoning.commands.options import (
+    MODEL,
     add_device_option,
     add_package_option,
     add_tagging_options,
@@ -23,7 +24,7 @@ _TOKEN = "NER_REASONING_TOKEN"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", metavar="MODEL", help="an export or an archive")
+    add("model", metavar="MODEL", help=MODEL)
     add("--host", default="127.0.0.1", help="0.0.0.0 opens it to the network")
     add("--port", type=int, default=8000, help="0 takes any free one")
     add("--token", help=f"that requests must bear; safer in the environment, as {_TOKEN}")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Optional
 
 from ner_reasoning.commands.options import (
+    MODEL,
     TEXTS,
     add_device_option,
     add_force_option,
@@ -40,7 +41,7 @@ from ner_reasoning.text.wording import counted
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("archive", metavar="MODEL", help="an archive or an export")
+    add("archive", metavar="MODEL", help=MODEL)
     add("inputs", metavar="INPUT", nargs="+", help=TEXTS)
     add("-o", "--output", metavar="OUT", default="-", help="JSONL, gzipped if it ends in .gz")
     add(

@@ -50,7 +50,7 @@ class Options:
         "FILES", "more to train on, silent on labels that it lacks", improves=True
     )
     unlabelled: tuple[str, ...] = _option(
-        "TEXTS", "a teacher labels these for a `fast` student", builds=True, improves=True
+        "TEXTS", "a teacher labels these for a student", builds=True, improves=True
     )
     teacher: Optional[str] = _option("MODEL", "by default one is trained first", improves=True)
     language: Optional[str] = field(default=None, metadata={"builds": True})

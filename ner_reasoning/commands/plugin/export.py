@@ -13,7 +13,7 @@ from ner_reasoning.inference.runtime.folder import export_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("archive", metavar="ARCHIVE")
+    parser.add_argument("archive", metavar="ARCHIVE", help="or the folder of `fit` that holds it")
     parser.add_argument("-o", "--output", metavar="DIR", type=Path, required=True, help="a folder")
     parser.add_argument("--int8", action="store_true", help="quantise the transformer")
     parser.add_argument(
