@@ -12,7 +12,7 @@ from more_itertools import chunked
 
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.loading import load, model_bytes, save_model
-from ner_reasoning.text.errors import DataError
+from ner_reasoning.text.errors import DataError, PathOrStr
 
 if TYPE_CHECKING:  # spaCy is an extra of the runtime.
     from spacy.tokens import Doc, Span
@@ -27,7 +27,7 @@ class SpacyComponent:
 
     def __init__(self, name: str, archive: str, cuda_device: int) -> None:
         self.name = name
-        self._model = Path(archive)
+        self._model: PathOrStr = archive  # As a Path, a ready model's name would be a file's.
         self._cuda_device = cuda_device
 
     @cached_property
