@@ -49,7 +49,7 @@ __all__ = [
     "select",
 ]
 
-# Each function's module, which is imported on first use.
+# This gives each function's module, which is imported on first use.
 _MODULES = {
     "Redactor": "redaction.redactor",
     "check_data": "evaluation.data_checks",

@@ -16,7 +16,7 @@ from ner_reasoning.text.splitting.choices import FINER
 from ner_reasoning.text.wording import counted
 
 _SHOWN_DISPUTES = 20
-# The singular, the plural, and the rest of each message.
+# These are the singular, the plural, and the rest of each message.
 _PROBLEMS = {
     "repairs": ("ill-formed entity was", "ill-formed entities were", "repaired"),
     "skipped": ("record was", "records were", "skipped"),

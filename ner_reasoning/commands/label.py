@@ -4,9 +4,8 @@ import argparse
 
 from ner_reasoning.commands.options import (
     TEXTS,
-    add_device_option,
     add_force_option,
-    add_package_option,
+    add_model_options,
     add_splitting_options,
     add_text_options,
     keywords,
@@ -33,8 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--examples", metavar="FILE", nargs="+", action="extend", help="gold documents to show it")
     add("--llm-requests", metavar="N", type=positive, default=4, help="how many run side by side")
     add_force_option(parser)
-    add_device_option(parser)
-    add_package_option(parser)
+    add_model_options(parser)
     add_text_options(parser)
 
 

@@ -117,6 +117,12 @@ def add_package_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_model_options(parser: argparse.ArgumentParser, device: str = "auto") -> None:
+    """Adds the flags that loading a model takes."""
+    add_device_option(parser, device)
+    add_package_option(parser)
+
+
 def add_token_options(add: Callable[..., Any]) -> None:
     """Adds those that decide, with the splitting options, which tokens a new model gets."""
     add("--abbreviations", type=names, help="more words whose stop ends no sentence: Assoc,Engrg")

@@ -6,9 +6,8 @@ import sys
 from ner_reasoning.commands.options import (
     MODEL,
     TEXTS,
-    add_device_option,
     add_force_option,
-    add_package_option,
+    add_model_options,
     add_tagging_options,
     add_text_options,
     add_workers_option,
@@ -49,8 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_workers_option(parser)
     add_tagging_options(parser, entity_ids=False)
     add_force_option(parser)
-    add_device_option(parser, "cpu")
-    add_package_option(parser)
+    add_model_options(parser, "cpu")
     add_text_options(parser, keeps=False)
 
 

@@ -5,9 +5,8 @@ import argparse
 from ner_reasoning.commands.options import (
     MODEL,
     add_corpus_options,
-    add_device_option,
     add_force_option,
-    add_package_option,
+    add_model_options,
     positive,
 )
 from ner_reasoning.corpus.read_options import OPTIONS
@@ -28,8 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--max-documents", type=positive, default=MAX_DOCUMENTS, help="refuse more")
     parser.add_argument("--corrections", metavar="FILE", help="rules to apply, as in `correct`")
     add_force_option(parser)
-    add_device_option(parser, "cpu")
-    add_package_option(parser)
+    add_model_options(parser, "cpu")
     add_corpus_options(parser, splits=False)
 
 

@@ -5,9 +5,8 @@ import argparse
 from ner_reasoning.commands.options import (
     MODEL,
     TEXTS,
-    add_device_option,
     add_force_option,
-    add_package_option,
+    add_model_options,
     add_text_options,
     keywords,
     positive,
@@ -31,8 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="labelled documents, besides those that `fit` gave this model",
     )
     add_force_option(parser)
-    add_device_option(parser)
-    add_package_option(parser)
+    add_model_options(parser)
     add_text_options(parser)
 
 

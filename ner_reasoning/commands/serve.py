@@ -6,8 +6,7 @@ from pathlib import Path
 
 from ner_reasoning.commands.options import (
     MODEL,
-    add_device_option,
-    add_package_option,
+    add_model_options,
     add_tagging_options,
     keywords,
     positive,
@@ -41,8 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--max-queue", metavar="N", type=positive, default=256, help="requests that may wait")
     add("--max-shutdown", metavar="SECONDS", type=positive, default=25, help="to finish work in")
     add_tagging_options(parser)
-    add_device_option(parser, "cpu")
-    add_package_option(parser)
+    add_model_options(parser, "cpu")
 
 
 def run(args: argparse.Namespace) -> None:

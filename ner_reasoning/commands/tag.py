@@ -12,9 +12,8 @@ from typing import Optional
 from ner_reasoning.commands.options import (
     MODEL,
     TEXTS,
-    add_device_option,
     add_force_option,
-    add_package_option,
+    add_model_options,
     add_tagging_options,
     add_text_options,
     add_workers_option,
@@ -57,8 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_tagging_options(parser)
     add_force_option(parser)
-    add_device_option(parser, "cpu")
-    add_package_option(parser)
+    add_model_options(parser, "cpu")
     add_text_options(parser)
 
 

@@ -20,7 +20,7 @@ from ner_reasoning.inference.decoding import arrays
 from ner_reasoning.text.splitting.boundaries import APART
 from ner_reasoning.text.splitting.gaps import SPACE
 
-# What one more group costs an LSTM, in padded tokens: for each of its steps, and for the call.
+# One more group costs an LSTM so many padded tokens for each of its steps, and for the call.
 _STEP_COST, _CALL_COST = 2, 48
 _MAX_GROUP_TOKENS = 4096
 

@@ -16,7 +16,7 @@ from ner_reasoning.text.errors import DataError
 _STRETCH_BYTES, _ONE_IN = 32, 8
 # A stretch that more texts than this have is boilerplate, and says nothing of any two of them.
 _MAX_SHARERS = 20
-# How much two near copies share. Documents from one template need one of the higher figures.
+# Two near copies share this much. Documents from one template need one of the higher figures.
 _SHARES = (0.7, 0.9, 0.97)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from html import escape
 from typing import IO, Any, Union
 
@@ -13,8 +12,8 @@ from ner_reasoning.files.source_file import LeftOut, Refusal, SourceFile
 from ner_reasoning.text.document import Offsets
 from ner_reasoning.text.replacements import Replacement
 
-HIDDEN = LeftOut("hidden passage of HTML was left out", "hidden passages of HTML were left out")
-PICTURE = LeftOut("picture in HTML was left out", "pictures in HTML were left out")
+HIDDEN = LeftOut.named("hidden passage of HTML", "hidden passages of HTML")
+PICTURE = LeftOut.named("picture in HTML", "pictures in HTML")
 
 
 def _words(text: str) -> set[str]:
@@ -58,9 +57,6 @@ class HtmlFile(SourceFile):
             if not isinstance(item, str):
                 item = escape(redacted_piece(self.text, item, replacements), False)
             target.write(item.encode())
-
-    def read_back(self, copy: IO[bytes]) -> str:
-        return HtmlFile(copy, self.suffix, replace(self.options, encoding=None)).text
 
     def _content(self) -> Union[bytes, str]:
         """Gives text, or bytes that are to be read in the charset that they declare."""

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, NamedTuple, Optional
 
@@ -71,6 +71,12 @@ class LeftOut(NamedTuple):
     singular: str  # An example is "hidden row was left out".
     plural: str  # An example is "hidden rows were left out".
     is_unread: bool = False  # A reader sees it and the text lacks it, so `tag` gives an error row.
+
+    @classmethod
+    def named(cls, singular: str, plural: str = "", is_unread: bool = False) -> "LeftOut":
+        """Makes the usual words for a thing. `plural` is for a name that takes no plain "s"."""
+        plural = plural or f"{singular}s"
+        return cls(f"{singular} was left out", f"{plural} were left out", is_unread)
 
     def sentence(self, count: int) -> str:
         return counted(count, self.singular, self.plural)
@@ -151,5 +157,5 @@ class SourceFile(ABC):
         return list(replacements)
 
     def read_back(self, copy: IO[bytes]) -> str:
-        """Gives the text of what `write` wrote."""
-        return type(self)(copy, self.suffix, self.options).text
+        """Gives the text of what `write` wrote, which is in no other encoding than UTF-8."""
+        return type(self)(copy, self.suffix, replace(self.options, encoding=None)).text

@@ -5,7 +5,6 @@ import quopri
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import IO, Optional, Union
 
 from more_itertools import constrained_batches
@@ -16,9 +15,7 @@ from ner_reasoning.files.source_file import LeftOut, Refusal, SourceFile, TableC
 from ner_reasoning.text.document import Offsets
 from ner_reasoning.text.replacements import Replacement, replaced, within
 
-BINARY = LeftOut(
-    "picture or attachment of a card was left out", "pictures or attachments of cards were left out"
-)
+BINARY = LeftOut.named("picture or attachment of a card", "pictures or attachments of cards")
 
 _JSON_TOKEN = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|-?\d[\d.eE+-]*|[a-zA-Z]+|[^"\w-]+|.')
 _PROPERTY = re.compile(r'(?:[\w-]+\.)?([A-Za-z\d-]+)((?:;(?:"[^"]*"|[^";:])*)*):(.*)', re.S)
@@ -63,9 +60,6 @@ class _StructuredFile(SourceFile):
                     item = encode(replaced(self.text[start:end], inside))
             pieces.append(item)
         target.write(self._finished("".join(pieces)).encode(errors="backslashreplace"))
-
-    def read_back(self, copy: IO[bytes]) -> str:
-        return type(self)(copy, self.suffix, replace(self.options, encoding=None)).text
 
     @abstractmethod
     def _parse(self, content: str) -> None:

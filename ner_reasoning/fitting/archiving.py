@@ -2,11 +2,9 @@
 
 import json
 import os
-import re
 from pathlib import Path
 from typing import Any
 
-import torch
 from allennlp.common import Params
 from allennlp.common.meta import META_NAME, Meta
 from allennlp.models.archival import CONFIG_NAME
@@ -14,11 +12,9 @@ from allennlp.models.archival import CONFIG_NAME
 from ner_reasoning.files.saving import write_file, write_tar
 from ner_reasoning.files.tarballs import rewritten
 from ner_reasoning.fitting.scores import Calibration
-from ner_reasoning.model_paths import archive_file
 
 _PATH = "(a local path)"
-_FETCHED = re.compile(r"token_embedder_encoder\.(transformer\.|vectors$)")
-# The keys of a config that only training reads.
+# Only training reads these keys of a config.
 _UNREAD = {
     "train_data_path",
     "validation_data_path",
@@ -42,16 +38,6 @@ def pack(config: Path, calibration: Calibration, work: Path, archive: Path) -> N
     Meta.new().to_file(work / META_NAME)
     members = {name: work / name for name in (CONFIG_NAME, META_NAME, "vocabulary")}
     write_tar(archive, {**members, "weights.th": work / "best.th"})
-
-
-def pack_without_encoder(run: Path, encoder: str, target: Path) -> None:
-    """Writes a small copy of a run's archive, which fetches its encoder or its table by name."""
-    with rewritten(archive_file(run), target) as (config, folder):
-        embedder = config["model"]["text_field_embedder"]["token_embedders"]["encoder"]
-        embedder["fetched_from"] = encoder
-        weights = torch.load(folder / "weights.th", map_location="cpu")
-        ours = {key: value for key, value in weights.items() if not _FETCHED.search(key)}
-        torch.save(ours, folder / "weights.th")
 
 
 def anonymise(archive: Path) -> None:

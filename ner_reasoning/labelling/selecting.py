@@ -26,7 +26,7 @@ from ner_reasoning.model_paths import model_files
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError, PathOrStr, Paths
 
-# What opening a task costs a labeller, in tokens. Without it, the shortest would win by luck.
+# Opening a task costs a labeller so many tokens. Without it, the shortest would win by luck.
 _OPENING_SENTENCE, _OPENING_DOCUMENT = 10, 50
 # Candidates kept for each place, so that near-duplicates among them can be dropped.
 _SPARE = 20

@@ -53,7 +53,7 @@ def copy_decoder(
             ]
 
 
-# For each weight that goes by label, what stands along its first axes.
+# This says what stands along the first axes of each weight that goes by label.
 _AXES: dict[str, tuple[Optional[str], ...]] = {
     "emission.weight": ("tags",),
     "emission.bias": ("tags",),

@@ -60,9 +60,9 @@ COMPOUND_SURNAMES = words_in(
     "欧阳 司马 上官 诸葛 东方 皇甫 尉迟 公孙 慕容 长孙 宇文 司徒 司空 夏侯 令狐 轩辕 端木 独孤 南宫"
     " 西门 闻人 赫连 澹台 公冶 宗政 濮阳 淳于 单于 太叔 申屠 钟离 鲜于 呼延 百里 东郭 拓跋"
 )
-# What follows a name to tell a son from his father.
+# These follow a name to tell a son from his father.
 GENERATIONS = words_in("jr sr junior senior ii iii iv vi vii viii")
-# Small words, which are no name by themselves and which an acronym may leave out.
+# These are no name by themselves, and an acronym may leave them out.
 SMALL_WORDS = words_in(
     "a al and at bin da de del della der des di do dos du e el en et for ibn in la le of on the"
     " to und van von y"
@@ -72,7 +72,7 @@ LEGAL_FORMS = words_in(
     " oy plc pte pty sa sarl spa srl"
 )
 CHINESE_LEGAL_FORMS = re.compile("(集团)?(股份)?(有限)?(责任)?(公司)?$")
-# Words that begin the names of many unrelated bodies.
+# These begin the names of many unrelated bodies.
 COMMON_OPENINGS = words_in(
     "american association bank board british central church city civil college commission"
     " committee council court criminal department district east eastern european federal first"
@@ -82,5 +82,5 @@ COMMON_OPENINGS = words_in(
 )
 _FORMAL = "((federal|people's|islamic|democratic) )*(republic|kingdom|state|commonwealth|city) of "
 STATE = re.compile(f"{_FORMAL}(?P<country>.+)")
-# The words for a place's kind, which its usual name leaves out.
+# These are the words for a place's kind, which its usual name leaves out.
 PLACE_WORDS = re.compile(f"^{_FORMAL}|^mount | (river|province|island|islands)$|(?<=..)[省市县]$")

@@ -12,7 +12,7 @@ from ner_reasoning.text.document import Entity
 
 _OTHER_SEX = {MALE: FEMALE, FEMALE: MALE}
 _TITLE_BEFORE = re.compile(r"\b(Mrs?|Ms|Miss|Herrn?|Frau|Mme|Sra?)\.?\s$", re.IGNORECASE)
-# What stands between a name and another name for the same.
+# This stands between a name and another name for the same.
 _OTHER_NAME = re.compile(
     r"""["”’]?[\s,，(（]*"""
     r"((?<=\()or |or simply |(also |better |commonly )?known (simply )?as |formerly "
@@ -40,7 +40,7 @@ def group_mentions(text: str, mentions: Sequence[Entity]) -> list[Group]:
         first_mentions.setdefault(form, mention)
     other_names = dict(_other_names(text, mentions, forms))
     groups: dict[Form, Group] = {}
-    # For each key of this document, by label: the groups of the fuller names that it may stand for.
+    # Each key of this document has, by label, the groups of the fuller names that it may stand for.
     fuller: dict[str, dict[tuple[str, str], list[Group]]] = {
         form.key: {} for form in first_mentions
     }

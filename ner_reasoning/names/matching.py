@@ -9,7 +9,7 @@ import ahocorasick
 
 from ner_reasoning.text.characters import is_word_character
 
-# The first token that a word covers, the one after its last, and the word's number.
+# It has the first token that a word covers, the one after its last, and the word's number.
 Match = tuple[int, int, int]
 
 

@@ -16,7 +16,7 @@ from ner_reasoning.text.given_name import UNTYPED, Name
 
 Names = Union[PathOrStr, Mapping[str, str]]
 
-# Four places in a name, each with the list's case and with another.
+# A name has four places, each with the list's case and with another.
 KINDS_PER_TYPE = 8
 _MAX_TYPES = 1000
 _CASE_CHANGE = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})")

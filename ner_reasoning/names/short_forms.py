@@ -23,7 +23,7 @@ from ner_reasoning.names.spelling import fold
 
 # A longer run of words is no name, and has no short forms. This bounds the work for each.
 MAX_NAME_WORDS, _MAX_CHARACTERS = 20, 50
-# Where a short form may stand for a name: anywhere, once the name has been given, or only then
+# A short form may stand for a name anywhere, once the name has been given, or only then
 # and after the word "the".
 ANYWHERE, LATER, AFTER_THE = "anywhere", "later", "after the"
 _CACHED = 1 << 16

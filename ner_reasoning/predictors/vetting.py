@@ -18,7 +18,7 @@ from allennlp.models import Model
 from ner_reasoning.registration import is_included
 from ner_reasoning.text.errors import DataError
 
-# What loading and `evaluate` build from a config. Of the vocabulary they take only the type.
+# Loading and `evaluate` build these from a config. Of the vocabulary they take only the type.
 _SECTIONS = {
     "model": Model,
     "dataset_reader": DatasetReader,

@@ -6,7 +6,6 @@ from typing import Optional
 from ner_reasoning.names.common_words import Kind, kind_of
 from ner_reasoning.names.searching import FoldedText, NameMatcher, search_key
 from ner_reasoning.names.short_forms import form_of, short_keys
-from ner_reasoning.names.spreading import Meanings
 from ner_reasoning.redaction.identities import with_entities, with_names_joined, with_one_label_each
 from ner_reasoning.redaction.mark_overlaps import apart, outside
 from ner_reasoning.redaction.name_pool import NamePool
@@ -92,8 +91,3 @@ class Decider:
         if label == NO_LABEL and (is_once or self._to_hide.occurs_in(mark.text)):
             label = mark.label
         return mark._replace(entity=entity, label=label)
-
-
-def hidden_names(marks: Iterable[Mark]) -> NameMatcher[Meanings]:
-    """Makes a matcher of the marks' names, to search what is not text, such as markup."""
-    return MentionFinder(marks).matcher

@@ -44,7 +44,7 @@ class Plan:
     marks: list[Mark] = field(default_factory=list)
     threshold: float = SURE
     short_forms: bool = True  # Whether a name's acronym and first words are hidden with it.
-    # The mentions that a person chose to keep. Nothing hides them again.
+    # A person chose to keep these mentions. Nothing hides them again.
     kept: list[Offsets] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)  # A person drew these on its pages.
     is_checked: bool = False  # Whether a person has read it through.

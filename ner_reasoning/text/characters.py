@@ -8,14 +8,15 @@ from itertools import accumulate, pairwise
 
 # Whitespace, the zero-width space and a stray BOM separate tokens and are never one.
 GAP = r"\s\u200b\ufeff"
-# Direction marks, joiners and the like. At a word's edge they are not part of it.
+# These are direction marks, joiners and the like. At a word's edge they are not part of it.
 INVISIBLE = r"\u00ad\u061c\u200c-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f"
 # A "word" longer than this reaches the model as its two ends, which bounds the padding.
 MAX_WORD_LENGTH = 64
 
+ONE_GAP = re.compile(f"[{GAP}]")
+ONE_UNSEEN = re.compile(f"[{GAP}{INVISIBLE}]")
 _GAPS = re.compile(f"[{GAP}]+")
 _VISIBLE = re.compile(f"[^{GAP}]")
-_UNSEEN = re.compile(f"[{GAP}{INVISIBLE}]")
 _HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]")
 _LATIN = re.compile("[A-Za-z\uff21-\uff3a\uff41-\uff5a]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -60,32 +61,18 @@ def utf16_offsets(text: str) -> list[int]:
     return list(accumulate((1 + (character > "\uffff") for character in text), initial=0))
 
 
-def skip_gap(text: str, position: int) -> int:
-    gap = _GAPS.match(text, position)
-    return gap.end() if gap else position
-
-
-def skip_unseen(text: str, position: int) -> int:
-    """Moves past any gap and any invisible marks."""
-    while _UNSEEN.match(text, position):
+def skip(text: str, position: int, edge: re.Pattern[str] = ONE_GAP) -> int:
+    """Moves forwards past any `edge`."""
+    while edge.match(text, position):
         position += 1
     return position
 
 
-def trim(text: str, start: int, end: int) -> tuple[int, int]:
-    """Moves both offsets inwards past any gap. They meet if there is nothing else."""
-    while start < end and not _VISIBLE.match(text, start):
+def trim(text: str, start: int, end: int, edge: re.Pattern[str] = ONE_GAP) -> tuple[int, int]:
+    """Moves both offsets inwards past any `edge`. They meet if there is nothing else."""
+    while start < end and edge.match(text, start):
         start += 1
-    while start < end and not _VISIBLE.match(text, end - 1):
-        end -= 1
-    return start, end
-
-
-def trim_unseen(text: str, start: int, end: int) -> tuple[int, int]:
-    """Moves both offsets inwards past any gap and any invisible marks."""
-    while start < end and _UNSEEN.match(text, start):
-        start += 1
-    while start < end and _UNSEEN.match(text, end - 1):
+    while start < end and edge.match(text, end - 1):
         end -= 1
     return start, end
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple, Optional, TypeVar
 
-from ner_reasoning.text.characters import spaced, trim, trim_unseen
+from ner_reasoning.text.characters import ONE_UNSEEN, spaced, trim
 from ner_reasoning.text.given_name import Name, row_names
 
 Offsets = tuple[int, int]
@@ -71,15 +71,15 @@ class Document:
     id: Any = None
     sentences: Optional[list[Sentence]] = field(default=None, repr=False)
     _: KW_ONLY
-    # For each label whose entities are not all marked: about what share of them is.
+    # For each label whose entities are not all marked, this says about what share of them is.
     partial: Mapping[str, float] = field(default_factory=dict, repr=False)
-    # For a stretch whose label is not known: a span for each that it may have, or for NO_LABEL.
+    # A stretch whose label is not known has a span for each that it may have, or for NO_LABEL.
     alternatives: Sequence[Span] = field(default=(), repr=False)
     model_labelled: Optional[str] = field(default=None, repr=False)  # It says by what.
     removed: Sequence[Entity] = field(default=(), repr=False)  # Corrections removed these.
     place: Optional[str] = field(default=None, repr=False, compare=False)  # It is a file and line.
     known_names: Sequence[Name] = field(default=(), repr=False)  # A row's own forms will do too.
-    # For an excerpt, the text before and after it. A labeller is shown it, and a model is not.
+    # An excerpt has the text before and after it. A labeller is shown it, and a model is not.
     context: tuple[str, str] = field(default=("", ""), repr=False)
 
     def __post_init__(self) -> None:
@@ -132,7 +132,7 @@ class Document:
         """Adds spans of code points, less the whitespace at their edges, each once, in order."""
         found = {entity.span: entity.confidence for entity in self.entities}
         for span in spans:
-            trimmed = Span(*trim_unseen(self.text, span[0], span[1]), span[2])
+            trimmed = Span(*trim(self.text, span[0], span[1], ONE_UNSEEN), span[2])
             found.setdefault(trimmed, confidences.get(span) if confidences else None)
         self.entities = [
             Entity(start, end, self.text[start:end], label, confidence)

@@ -1,4 +1,4 @@
-"""Checkpoints that `--recover` can use wherever training was killed."""
+"""Writes checkpoints that `--recover` can use wherever training was killed."""
 
 import logging
 import os

@@ -9,9 +9,10 @@ from types import SimpleNamespace
 import pytest
 
 import ner_reasoning
+from experiments.bases.ship import write_without_encoder
 from ner_reasoning import DataError, load, read_documents
+from ner_reasoning.files.tarballs import rewritten
 from ner_reasoning.fitting import pipeline, trials
-from ner_reasoning.fitting.archiving import pack_without_encoder
 from ner_reasoning.fitting.base import Base, default_base
 from ner_reasoning.fitting.dataset import make_dataset
 from ner_reasoning.fitting.fit_options import Options
@@ -198,6 +199,13 @@ def test_what_cannot_be_a_base_is_refused(tmp_path, frozen_fit, first_fit, tiny_
         ner_reasoning.fit(ENGLISH / "dev.jsonl", tmp_path / "a", base=frozen_fit, encoder=tiny_bert)
 
 
+def write_small_archive(run, encoder, target):
+    with rewritten(run / "model.tar.gz", target) as (settings, _):
+        embedders = settings["model"]["text_field_embedder"]["token_embedders"]
+        embedders["encoder"]["pretrained_file"] = encoder
+    write_without_encoder(target, target)
+
+
 @pytest.mark.parametrize("fixture", ["frozen_fit", "fast_fit"])
 def test_an_archive_may_fetch_what_it_has_of_an_encoder_by_name(
     request, tmp_path, monkeypatch, tiny_roberta, fixture
@@ -205,11 +213,11 @@ def test_an_archive_may_fetch_what_it_has_of_an_encoder_by_name(
     run = request.getfixturevalue(fixture)
     monkeypatch.chdir(tmp_path)
     shutil.copytree(tiny_roberta, "owner/encoder")
-    pack_without_encoder(run, "owner/encoder", tmp_path / "small.tar.gz")
+    write_small_archive(run, "owner/encoder", tmp_path / "small.tar.gz")
     assert (tmp_path / "small.tar.gz").stat().st_size < (run / "model.tar.gz").stat().st_size
     texts = demo_texts("english")
     assert_same_entities(list(load("small.tar.gz").pipe(texts)), list(load(run).pipe(texts)))
-    pack_without_encoder(run, str(tiny_roberta), tmp_path / "prying.tar.gz")
+    write_small_archive(run, str(tiny_roberta), tmp_path / "prying.tar.gz")
     with pytest.raises(Exception, match="must be like owner/name"):
         load("prying.tar.gz")
 

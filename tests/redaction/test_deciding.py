@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from ner_reasoning import Document
 from ner_reasoning.files.source_file import TableColumn
 from ner_reasoning.inference.tagging.tuning import Coverage
-from ner_reasoning.redaction.deciding import Decider, hidden_names
+from ner_reasoning.redaction.deciding import Decider
 from ner_reasoning.redaction.name_pool import NamePool
+from ner_reasoning.redaction.other_mentions import MentionFinder
 from ner_reasoning.redaction.placeholders import STYLES, Numbering
 from ner_reasoning.redaction.plan import Decisions, Mark, Plan
 from ner_reasoning.redaction.threshold import (
@@ -165,7 +166,7 @@ def test_chinese_names_keep_their_surnames():
 
 
 def test_hidden_names_are_found_in_markup():
-    names = hidden_names(plan_of(labelled("Mira Voskell", PER=["Mira Voskell"])).marks)
+    names = MentionFinder(plan_of(labelled("Mira Voskell", PER=["Mira Voskell"])).marks).matcher
     assert names.occurs_in("VoskellHeading")
     assert not names.occurs_in("Admiral")
 

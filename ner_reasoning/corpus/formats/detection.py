@@ -11,7 +11,7 @@ from ner_reasoning.corpus.read_options import ReadOptions
 from ner_reasoning.files.encodings import read_unchecked_text
 from ner_reasoning.files.kinds import KINDS, SAVE_AS, suffix_by_start, suffix_of
 
-# The formats that always hold labels. JSON may or may not.
+# These formats always hold labels. JSON may or may not.
 LABELLED = ("brat", "docbin", "pubtator", "webanno", "rows", "columns")
 
 _BY_SUFFIX = {

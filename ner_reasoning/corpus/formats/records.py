@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, Optional
 
 from ner_reasoning.corpus.read_options import RECORD_FIELDS
-from ner_reasoning.text.characters import is_chinese, skip_gap, skip_unseen, trim
+from ner_reasoning.text.characters import ONE_UNSEEN, is_chinese, skip, trim
 from ner_reasoning.text.document import Document, Sentence, TokenSpan
 from ner_reasoning.text.errors import DataError
 from ner_reasoning.text.given_name import row_names
@@ -114,13 +114,13 @@ def find_tokens(text: str, tokens: list[list[str]]) -> list[Sentence]:
         for token in sentence:
             start, end = trim(token, 0, len(token))
             if start < end:
-                position = skip_gap(text, position)
+                position = skip(text, position)
             if not text.startswith(token[start:end], position):  # Invisible marks are no tokens.
-                position = skip_unseen(text, position)
+                position = skip(text, position, ONE_UNSEEN)
             if not text.startswith(token[start:end], position):
                 raise DataError(f"the token {token!r} is not what the text has at {position}")
             sentences[-1].append((position, position + end - start))
             position += end - start
-    if skip_unseen(text, position) < len(text):
+    if skip(text, position, ONE_UNSEEN) < len(text):
         raise DataError(f"the tokens end at {position}, before the text does")
     return sentences

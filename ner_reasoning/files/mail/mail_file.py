@@ -21,11 +21,9 @@ from ner_reasoning.files.source_file import LeftOut, Refusal, SourceFile, TableC
 from ner_reasoning.text.document import Offsets
 from ner_reasoning.text.replacements import Replacement, within
 
-TECHNICAL_HEADER = LeftOut("technical header was left out", "technical headers were left out")
-INLINE_PICTURE = LeftOut("picture in a mail was left out", "pictures in a mail were left out")
-OTHER_VERSION = LeftOut(
-    "other version of a mail's body was left out", "other versions of a mail's body were left out"
-)
+TECHNICAL_HEADER = LeftOut.named("technical header")
+INLINE_PICTURE = LeftOut.named("picture in a mail", "pictures in a mail")
+OTHER_VERSION = LeftOut.named("other version of a mail's body", "other versions of a mail's body")
 
 _SHOWN_HEADER = re.compile(
     "(resent-|x-)?(from|sender|reply-to|to|cc|bcc|date)|subject|organization|comments|keywords",

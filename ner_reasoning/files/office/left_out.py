@@ -2,20 +2,18 @@
 
 from ner_reasoning.files.source_file import LeftOut
 
-DELETION = LeftOut("tracked deletion was left out", "tracked deletions were left out")
-HIDDEN_TEXT = LeftOut("piece of hidden text was left out", "pieces of hidden text were left out")
-HIDDEN_SHAPE = LeftOut("hidden shape was left out", "hidden shapes were left out")
-HIDDEN_SLIDE = LeftOut("hidden slide was left out", "hidden slides were left out")
-UNUSED = LeftOut(
-    "unused header, footer or note was left out", "unused headers, footers or notes were left out"
-)
-PHONETIC_GUIDE = LeftOut("phonetic guide was left out", "phonetic guides were left out")
-OBJECT = LeftOut("embedded object was left out", "embedded objects were left out", is_unread=True)
-RECORDING = LeftOut("sound or video was left out", "sounds or videos were left out")
+DELETION = LeftOut.named("tracked deletion")
+HIDDEN_TEXT = LeftOut.named("piece of hidden text", "pieces of hidden text")
+HIDDEN_SHAPE = LeftOut.named("hidden shape")
+HIDDEN_SLIDE = LeftOut.named("hidden slide")
+UNUSED = LeftOut.named("unused header, footer or note", "unused headers, footers or notes")
+PHONETIC_GUIDE = LeftOut.named("phonetic guide")
+OBJECT = LeftOut.named("embedded object", is_unread=True)
+RECORDING = LeftOut.named("sound or video", "sounds or videos")
 COMMENT = LeftOut("slide's comments were left out", "slides' comments were left out")
 ANIMATION = LeftOut("slide's animations were left out", "slides' animations were left out")
-LINK = LeftOut("link's target was left out", "links' targets were left out")
-MACROS = LeftOut("set of macros was left out", "sets of macros were left out")
+LINK = LeftOut.named("link's target", "links' targets")
+MACROS = LeftOut.named("set of macros", "sets of macros")
 FLATTENED = LeftOut(
     "diagram or embedded document became plain text",
     "diagrams or embedded documents became plain text",

@@ -23,7 +23,7 @@ from ner_reasoning.text.replacements import Replacement, within
 
 MAX_PAGES = 5000
 
-WATERMARK = LeftOut("watermark with a name was left out", "watermarks with a name were left out")
+WATERMARK = LeftOut.named("watermark with a name", "watermarks with a name")
 
 _LINE = r"[^\n\t]+"
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]+)([-\u00ad\u2010]) ?\n(?=([^\W\d_]+))")

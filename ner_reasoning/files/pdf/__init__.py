@@ -21,16 +21,12 @@ from ner_reasoning.files.pdf.reading_order import in_reading_order
 from ner_reasoning.files.source_file import LeftOut, Refusal
 from ner_reasoning.text.replacements import Replacement
 
-HIDDEN_WORD = LeftOut(
-    "covered or invisible word was left out", "covered or invisible words were left out"
+HIDDEN_WORD = LeftOut.named("covered or invisible word")
+UNREADABLE_WORD = LeftOut.named(
+    "word in a font that cannot be read", "words in a font that cannot be read", is_unread=True
 )
-UNREADABLE_WORD = LeftOut(
-    "word in a font that cannot be read was left out",
-    "words in a font that cannot be read were left out",
-    is_unread=True,
-)
-COMMENT = LeftOut("comment was left out", "comments were left out")
-ATTACHED_FILE = LeftOut("attached file was left out", "attached files were left out", True)
+COMMENT = LeftOut.named("comment")
+ATTACHED_FILE = LeftOut.named("attached file", is_unread=True)
 
 _MIN_SCAN_SHARE = 1 / 3  # This is a share of the page's area.
 # A font that does not say what its glyphs mean gives such characters, and its page needs OCR.

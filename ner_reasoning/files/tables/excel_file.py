@@ -11,6 +11,7 @@ from openpyxl.comments import Comment
 from openpyxl.utils import get_column_letter
 
 from ner_reasoning.files.office.allowed import FONTS
+from ner_reasoning.files.office.left_out import LINK
 from ner_reasoning.files.source_file import LeftOut
 from ner_reasoning.files.tables.cell_text import escaped, is_invisible
 from ner_reasoning.files.tables.grid import GridCell, TableFile
@@ -23,10 +24,7 @@ UNSAVED_FORMULA = LeftOut(
     "formulas have no saved value; open the file in a spreadsheet and save it",
     is_unread=True,
 )
-DRAWING = LeftOut(
-    "picture, chart or text box was left out", "pictures, charts or text boxes were left out"
-)
-CELL_LINK = LeftOut("link's target was left out", "links' targets were left out")
+DRAWING = LeftOut.named("picture, chart or text box", "pictures, charts or text boxes")
 PAGE_HEADER = LeftOut(
     "sheet's page header and footer were left out", "sheets' page headers and footers were left out"
 )
@@ -70,7 +68,7 @@ class ExcelFile(TableFile):
             for column, (text, source) in enumerate(others):
                 yield GridCell(number, 0, column, text, source)
             left_out[DRAWING] += len(drawings)
-            left_out[CELL_LINK] += len(sheet.layout.hyperlinks.hyperlink)
+            left_out[LINK] += len(sheet.layout.hyperlinks.hyperlink)
             left_out[PAGE_HEADER] += bool(getattr(sheet.layout, "HeaderFooter", None))
         left_out += Counter()  # This drops the counts of zero.
 

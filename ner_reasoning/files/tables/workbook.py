@@ -19,10 +19,10 @@ from ner_reasoning.files.tables.cell_text import cell_text, is_invisible, unesca
 
 MAX_UNPACKED_BYTES = 500_000_000
 
-HIDDEN_SHEET = LeftOut("hidden sheet was left out", "hidden sheets were left out")
-HIDDEN_ROW = LeftOut("hidden row was left out", "hidden rows were left out")
-HIDDEN_COLUMN = LeftOut("hidden column was left out", "hidden columns were left out")
-HIDDEN_CELL = LeftOut("invisible cell was left out", "invisible cells were left out")
+HIDDEN_SHEET = LeftOut.named("hidden sheet")
+HIDDEN_ROW = LeftOut.named("hidden row")
+HIDDEN_COLUMN = LeftOut.named("hidden column")
+HIDDEN_CELL = LeftOut.named("invisible cell")
 
 _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 

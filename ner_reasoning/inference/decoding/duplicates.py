@@ -37,7 +37,7 @@ class Duplicates(NamedTuple):
         mentions, places = runs(sizes)
         inside = starts[mentions] + places
 
-        # Each token's mention, or else the token itself: a number for its text, and its two ends.
+        # These give the number and the two ends of each token's mention, or else of the token.
         name, first, last = words.copy(), tokens.copy(), tokens.copy()
         names = numbered((label, *listed[start:end]) for start, end, label in spans)[1]
         name[inside] = len(words) + names[mentions]

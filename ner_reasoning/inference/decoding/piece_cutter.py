@@ -11,7 +11,7 @@ from ner_reasoning.text.case_and_script import simplified, without_case
 from ner_reasoning.text.characters import normalise_token
 from ner_reasoning.text.splitting.boundaries import IN_WORD
 
-# A token's ids. One that is written `~id` is the last piece of the token before, which they share.
+# These are a token's ids. `~id` is the last piece of the token before, which the two share.
 Pieces = tuple[int, ...]
 
 # Before a character that has no piece with a space, tokenizers give the space as a piece by itself.

@@ -42,7 +42,7 @@ def place_quotes(text: str, quotes: Sequence[str]) -> list[Optional[Offsets]]:
 def _in_order(
     text: str, quotes: Sequence[str], candidates: Sequence[Sequence[Offsets]]
 ) -> list[Optional[Offsets]]:
-    # For each offset, the best path through the quotes so far that ends there or before.
+    # Each offset has the best path through the quotes so far that ends there or before.
     best = [_Path()] * (len(text) + 1)
     for number, (quote, choices) in enumerate(zip(quotes, candidates, strict=True)):
         extended = list(best)

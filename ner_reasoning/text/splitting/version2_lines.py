@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-# Words that are seldom in a name, and so have a capital only where a sentence opens.
+# These words are seldom in a name, and so have a capital only where a sentence opens.
 FUNCTION_WORDS = frozenset(
     """a about after also although an and as at because before both but by during each for from he
     her here his how however i if in it its many meanwhile most my no not now of on one or our

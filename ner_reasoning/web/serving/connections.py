@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 _IDLE_SECONDS = 10
-# Files for the log, the page, and the connections that are just being accepted or closed.
+# These serve the log, the page, and the connections that are just being accepted or closed.
 _SPARE_FILES = 64
 _FILES_OF_A_WORKER = 12
 

@@ -15,7 +15,7 @@ from ner_reasoning.text.errors import DataError
 
 logger = logging.getLogger(__name__)
 
-# A task's document for each of the project's texts, or else why it has none.
+# A task has a document for each of the project's texts, or else the reason why it has none.
 Task = Union[list[Document], str]
 
 
