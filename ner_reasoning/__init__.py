@@ -16,8 +16,8 @@ from ner_reasoning.text.document import Document, Entity
 from ner_reasoning.text.errors import DataError
 
 if TYPE_CHECKING:
+    from ner_reasoning.commands.check_data import check_data
     from ner_reasoning.commands.convert import convert
-    from ner_reasoning.evaluation.data_checks import check_data
     from ner_reasoning.evaluation.score_files import score
     from ner_reasoning.exporter.exporting import export
     from ner_reasoning.fitting.pipeline import fit
@@ -52,7 +52,7 @@ __all__ = [
 # This gives each function's module, which is imported on first use.
 _MODULES = {
     "Redactor": "redaction.redactor",
-    "check_data": "evaluation.data_checks",
+    "check_data": "commands.check_data",
     "convert": "commands.convert",
     "correct": "labelling.correcting",
     "export": "exporter.exporting",

@@ -3,7 +3,7 @@
 import argparse
 import json
 from itertools import zip_longest
-from typing import Any
+from typing import Any, Optional, Union
 
 from ner_reasoning.commands.options import (
     add_corpus_options,
@@ -11,7 +11,10 @@ from ner_reasoning.commands.options import (
     add_token_options,
     keywords,
 )
-from ner_reasoning.evaluation.data_checks import check_data
+from ner_reasoning.corpus.reading import listed
+from ner_reasoning.evaluation.data_checks import corpus_reports
+from ner_reasoning.registration import missing_for_plugin
+from ner_reasoning.text.errors import DataError, PathOrStr, Paths
 from ner_reasoning.text.splitting.choices import FINER
 from ner_reasoning.text.wording import counted
 
@@ -31,6 +34,28 @@ _PROBLEMS = {
     "shared": ("document is", "documents are", "also in an earlier file"),
     "inconsistent": ("string is", "strings are", "labelled in more than one way within a document"),
 }
+
+
+def check_data(
+    files: Paths,
+    *,
+    lexicon: Optional[PathOrStr] = None,
+    vectors: Optional[PathOrStr] = None,
+    model: Union[bool, PathOrStr, None] = None,
+    device: Union[str, int] = "auto",
+    **options: Any,
+) -> list[dict[str, Any]]:
+    """Gives one report for each file. It takes the flags' names."""
+    files = listed(files)
+    reports = corpus_reports(files, lexicon=lexicon, vectors=vectors, **options)
+    if not model:
+        return reports
+    if advice := missing_for_plugin("--model"):
+        raise DataError(advice)
+    from ner_reasoning.fitting.cross_check import cross_check
+
+    disputed = cross_check(files, model, device=device, **options)
+    return [{**report, "disputed": disputed[report["file"]]} for report in reports]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

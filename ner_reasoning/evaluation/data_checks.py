@@ -1,7 +1,7 @@
 """Reports what is in some corpora, and what may be wrong with them."""
 
 from collections.abc import Sequence
-from typing import Any, Optional, Union
+from typing import Any, Optional
 
 from tqdm import tqdm
 
@@ -12,17 +12,14 @@ from ner_reasoning.corpus.reading import listed, read_corpus
 from ner_reasoning.evaluation.copies import digest
 from ner_reasoning.evaluation.survey import examples_with_places, first_examples, name_of, survey
 from ner_reasoning.names.lexicon_coverage import lexicon_coverage, read_words, vector_coverage
-from ner_reasoning.registration import missing_for_plugin
-from ner_reasoning.text.errors import DataError, PathOrStr, Paths
+from ner_reasoning.text.errors import PathOrStr, Paths
 
 
-def check_data(
+def corpus_reports(
     files: Paths,
     *,
     lexicon: Optional[PathOrStr] = None,
     vectors: Optional[PathOrStr] = None,
-    model: Union[bool, PathOrStr, None] = None,
-    device: Union[str, int] = "auto",
     language: Optional[str] = None,
     split_on_newline: bool = False,
     abbreviations: Optional[Sequence[str]] = None,
@@ -35,10 +32,9 @@ def check_data(
     """
     reading, splitter = ReadOptions(**options), None
     words, with_vectors = (p and read_words(p, reading.encoding) for p in (lexicon, vectors))
-    files = listed(files)
     reports: list[dict[str, Any]] = []
     seen: dict[int, str] = {}
-    for path in tqdm(files, unit="file", disable=None, leave=False):
+    for path in tqdm(listed(files), unit="file", disable=None, leave=False):
         source = Reading(reading)
         as_read = read_corpus(path, source)
         splitter = splitter or splitter_for(
@@ -70,13 +66,4 @@ def check_data(
         }
         seen = {digest(document.text): path for document in documents} | seen
         reports.append(report)
-    if model:
-        if advice := missing_for_plugin("--model"):
-            raise DataError(advice)
-        from ner_reasoning.fitting.cross_check import cross_check
-
-        options.update(language=language, split_on_newline=split_on_newline)
-        options.update(abbreviations=abbreviations, keep_tokens=keep_tokens)
-        disputed = cross_check(files, model, device=device, **options)
-        reports = [{**report, "disputed": disputed[report["file"]]} for report in reports]
     return reports
