@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from contextlib import suppress
-from typing import Any, NamedTuple, Optional
+from typing import Any, NamedTuple
+
+from ner_reasoning.files.contrast import BLACK, WHITE, are_alike
 
 Style = dict[str, str]
-Colour = Optional[tuple[int, ...]]  # It is None if it cannot be known.
 
 _COMMENT = re.compile(r"/\*.*?\*/|<!--|-->", re.S)
 _FOR_SCREEN = re.compile(r"@media\s+(?:only\s+)?(?:screen|all)\s*\{", re.I)
@@ -22,14 +23,13 @@ _AS_ATTRIBUTES = {
     "background": "background-image",
     "align": "text-align",
 }
-_MIN_CONTRAST = 16  # This is out of 255, in any channel.
 
 
 class Look(NamedTuple):
     """Holds what an element passes on to its children, which may set it back."""
 
-    colour: Colour = (0, 0, 0)
-    background: Colour = (255, 255, 255)
+    colour: str = BLACK
+    background: str = WHITE
     is_tiny: bool = False
     is_invisible: bool = False
     keeps_lines: bool = False
@@ -50,12 +50,7 @@ class Look(NamedTuple):
         return look._replace(keeps_lines=look.keeps_lines or "pre" in style.get("white-space", ""))
 
     def shows_text(self) -> bool:
-        if self.is_tiny or self.is_invisible:
-            return False
-        if self.colour is None or self.background is None:
-            return True
-        pairs = zip(self.colour, self.background, strict=True)
-        return any(abs(ink - paper) >= _MIN_CONTRAST for ink, paper in pairs)
+        return not (self.is_tiny or self.is_invisible or are_alike(self.colour, self.background))
 
 
 class StyleSheet:
@@ -99,11 +94,11 @@ def hides_all(style: Style) -> bool:
     )
 
 
-def _colour(value: str) -> Colour:
+def _colour(value: str) -> str:
     from PIL import ImageColor
 
     try:
         channels = ImageColor.getrgb(value)
     except ValueError:
-        return None
-    return channels if len(channels) == 3 else None
+        return ""
+    return bytes(min(level, 255) for level in channels).hex() if len(channels) == 3 else ""

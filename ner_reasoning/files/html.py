@@ -79,7 +79,7 @@ class HtmlFile(SourceFile):
         if is_garbled and "\ufffd" in page.root.text():
             raise Refusal("these bytes are not in a charset that it declares; give --encoding")
         # A style sheet in another file may give the page any background.
-        look = Look(background=None) if page.css_first("link[rel=stylesheet]") else Look()
+        look = Look(background="") if page.css_first("link[rel=stylesheet]") else Look()
         sheet = StyleSheet(page)
         # This is a stack, since unclosed tags nest deeper than Python can recurse.
         stack: list[tuple[Any, Look]] = [(page.root, look)]

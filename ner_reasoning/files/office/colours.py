@@ -1,23 +1,15 @@
-"""Finds text that cannot be told from its background. A colour is "RRGGBB", or "" if unknown."""
+"""Reads the colours of Office's markup as "RRGGBB", or as "" if they cannot be known."""
 
 import re
 from typing import Optional
 
-from ner_reasoning.files.office.markup import (
-    Element,
-    attribute,
-    child,
-    local_name,
-    set_text,
-)
+from ner_reasoning.files.contrast import BLACK, WHITE, are_alike
+from ner_reasoning.files.office.markup import Element, attribute, child, local_name, set_text
 
-BLACK, WHITE = "000000", "FFFFFF"
 MAX_UNREADABLE_POINTS = 2
 
 _NAMED = {"black": BLACK, "white": WHITE, "yellow": "FFFF00", "red": "FF0000", "blue": "0000FF"}
 _NAMED |= {"green": "00FF00", "cyan": "00FFFF", "magenta": "FF00FF", "lightgray": "C0C0C0"}
-_MAX_DIFFERENCE = 20  # This is in each of red, green and blue, of 255.
-_MAX_DARK = 64
 
 
 class Theme:
@@ -65,18 +57,6 @@ def is_filled(shape: Element) -> bool:
 def parsed(value: str) -> str:
     word = value.lstrip("#").partition(" ")[0]
     return word.upper() if re.fullmatch("[0-9A-Fa-f]{6}", word) else _NAMED.get(word.lower(), "")
-
-
-def is_dark(colour: str) -> bool:
-    return bool(colour) and max(bytes.fromhex(colour)) <= _MAX_DARK
-
-
-def are_alike(first: str, second: str) -> bool:
-    if not first or not second:
-        return False
-    pairs = zip(bytes.fromhex(first), bytes.fromhex(second), strict=True)
-    is_near = all(abs(a - b) <= _MAX_DIFFERENCE for a, b in pairs)
-    return is_near or (is_dark(first) and is_dark(second))
 
 
 def blot(run: Element, background: str) -> bool:

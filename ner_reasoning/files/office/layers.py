@@ -6,6 +6,7 @@ from typing import NamedTuple, Optional
 
 from PIL import ImageStat
 
+from ner_reasoning.files.contrast import BLACK, WHITE, are_alike
 from ner_reasoning.files.office import colours, pictures
 from ner_reasoning.files.office.markup import (
     Element,
@@ -70,7 +71,7 @@ class Paints:
         """Gives None if a shape paints nothing. Of pictures, only a white one has a colour."""
         if (picture := _picture(shape)) is not None:
             is_washed_out = picture.get("gain") or descendants(picture, "lum")
-            return colours.WHITE if is_washed_out else self._pixels(self._target(picture))[0]
+            return WHITE if is_washed_out else self._pixels(self._target(picture))[0]
         return self._theme.fill(shape) if colours.is_filled(shape) else None
 
     def covers(self, shape: Element) -> bool:
@@ -88,10 +89,10 @@ class Paints:
         fill = self._theme.fill(shape)
         has_no_outline = child(shape, "spPr", "ln", "noFill") is not None
         has_no_outline |= shape.get("stroked") in ("f", "false")
-        is_whiteout = fill == colours.WHITE and has_no_outline
+        is_whiteout = fill == WHITE and has_no_outline
         is_bar = _BAR_HEIGHTS[0] <= area.bottom - area.top < _BAR_HEIGHTS[1]
         is_drawing = has_text(shape) or descendants(shape, "textpath", "headEnd", "imagedata")
-        if is_bar and (fill == colours.BLACK or is_whiteout) and not is_drawing:
+        if is_bar and (fill == BLACK or is_whiteout) and not is_drawing:
             raise Refusal(
                 f"a {'white' if is_whiteout else 'black'} box is drawn over its text, and what it"
                 " covers cannot be told; delete the box and those words, or save the file as PDF"
@@ -109,8 +110,8 @@ class Paints:
         levels = ImageStat.Stat(picture.convert("RGBA").convert("RGBa"))
         *channels, alpha = levels.mean
         on_white = bytes(min(255, round(level + 255 - alpha)) for level in channels).hex()
-        is_white = colours.are_alike(on_white, colours.WHITE)
-        return colours.WHITE if is_white else "", levels.extrema[3][0] == 255
+        is_white = are_alike(on_white, WHITE)
+        return WHITE if is_white else "", levels.extrema[3][0] == 255
 
 
 def table_regions(

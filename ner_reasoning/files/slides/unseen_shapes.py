@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cache
 from typing import Optional
 
+from ner_reasoning.files.contrast import WHITE, are_alike
 from ner_reasoning.files.office import colours, left_out
 from ner_reasoning.files.office.layers import Area, Paints, frame_of, table_regions
 from ner_reasoning.files.office.markup import (
@@ -87,7 +88,7 @@ class Sheet:
         if is_tiny or (
             child(look, "noFill") is not None and child(look, "ln", "solidFill") is None
         ):
-            return colours.WHITE
+            return WHITE
         colour = self._theme.colour(child(look, "solidFill"))
         highlight = self._theme.colour(child(look, "highlight"))
         is_text_box = attribute(child(shape, "nvSpPr", "cNvSpPr"), "txBox") == "1"
@@ -96,7 +97,7 @@ class Sheet:
         if child(look, "solidFill") is None and (highlight or is_unstyled):
             colour = self._theme.named("tx1")
         behind = [highlight] if highlight or not colour else self._under(shape)
-        return behind[0] if all(colours.are_alike(colour, each) for each in behind) else None
+        return behind[0] if all(are_alike(colour, each) for each in behind) else None
 
     def _colours_under(self, shape: Element) -> list[str]:
         """Gives each colour that a text in a shape or a cell may stand on."""
@@ -146,7 +147,7 @@ class Sheet:
                 return self._theme.colour(
                     paint[0] if is_plain else child(paint, "bgPr", "solidFill")
                 )
-        return colours.WHITE
+        return WHITE
 
 
 def shapes_of(root: Element) -> list[Element]:

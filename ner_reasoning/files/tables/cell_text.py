@@ -8,10 +8,11 @@ from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.styles.numbers import is_date_format
 from openpyxl.utils.datetime import from_excel
 
+from ner_reasoning.files.contrast import BLACK, WHITE, are_alike
+
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _DIGITS_FORMAT = re.compile(r"[0#()+ -]{4,}")
-_WHITE, _BLACK = "FFFFFF", "000000"
 
 
 def cell_text(cell: Any) -> str:
@@ -51,18 +52,18 @@ def is_invisible(cell: Any) -> bool:
         return True
     pattern = getattr(cell.fill, "patternType", "gradient")
     if pattern == "solid":
-        return _colour(cell.font.color) == _colour(cell.fill.fgColor)
-    return not pattern and _colour(cell.font.color) == _WHITE
+        return are_alike(_colour(cell.font.color), _colour(cell.fill.fgColor))
+    return not pattern and are_alike(_colour(cell.font.color), WHITE)
 
 
 def _colour(colour: Any) -> str:
     """Gives one spelling for a colour, whether it is given by its value, index or theme."""
     if colour is None:
-        return _BLACK
+        return BLACK
     if colour.type == "rgb":
         name = colour.rgb[-6:].upper()
     elif colour.type == "indexed" and colour.indexed < len(COLOR_INDEX):
         name = COLOR_INDEX[colour.indexed][-6:]
     else:
-        name = {("theme", 0): _WHITE, ("theme", 1): _BLACK}.get((colour.type, colour.value), "")
+        name = {("theme", 0): WHITE, ("theme", 1): BLACK}.get((colour.type, colour.value), "")
     return (name or f"{colour.type} {colour.value}") + (f" {colour.tint}" if colour.tint else "")

@@ -7,7 +7,8 @@ from typing import NamedTuple, Optional
 
 from more_itertools import map_reduce
 
-from ner_reasoning.files.office import colours, left_out
+from ner_reasoning.files.contrast import are_alike
+from ner_reasoning.files.office import left_out
 from ner_reasoning.files.office.layers import POINT, Area, Paints, frame_of
 from ner_reasoning.files.office.markup import (
     Element,
@@ -96,7 +97,7 @@ def is_backdrop(shape: Floating, paints: Paints, page: str) -> bool:
     """Tells whether text in the page's own colour could be read on a shape behind it."""
     colour = paints.colour(shape.shape)
     is_painted = colour is not None and not descendants(shape.shape, "textpath")
-    return shape.depth < 0 and is_painted and not colours.are_alike(colour or "", page)
+    return shape.depth < 0 and is_painted and not are_alike(colour or "", page)
 
 
 def _height(block: Element) -> float:

@@ -7,6 +7,7 @@ from typing import Optional
 
 from more_itertools import map_reduce
 
+from ner_reasoning.files.contrast import BLACK, WHITE, are_alike
 from ner_reasoning.files.office import colours, left_out
 from ner_reasoning.files.office.layers import Paints, table_regions
 from ner_reasoning.files.office.markup import (
@@ -97,7 +98,7 @@ class Visibility:
         self._background = cache(self._background_of)
         self._on_pictures: set[Element] = set()
         given = attribute(child(self._body, "background"), "color")
-        self._page = colours.parsed(given) or colours.WHITE
+        self._page = colours.parsed(given) or WHITE
         # A header may put a drawing behind much of each page.
         for header in package.linked(package.main, "header"):
             paints = Paints(package, header, theme)
@@ -140,7 +141,7 @@ class Visibility:
         if is_tiny or (
             child(look.get("textFill"), "noFill") is not None and "textOutline" not in look
         ):
-            return colours.WHITE
+            return WHITE
         colour = colours.parsed(attribute(look.get("color")))
         if attribute(look.get("highlight")) not in ("", "none"):
             behind = colours.parsed(attribute(look["highlight"]))
@@ -149,7 +150,7 @@ class Visibility:
             behind = self._background(run.getparent()) if own is None else own
         else:
             return None  # Word draws the automatic colour in white on dark shading.
-        return behind if colours.are_alike(colour or colours.BLACK, behind) else None
+        return behind if are_alike(colour or BLACK, behind) else None
 
     def _background_of(self, element: Optional[Element]) -> str:
         """Gives the colour behind the text in an element, from the nearest thing that has one."""
@@ -191,7 +192,7 @@ def _properties(holder: Optional[Element]) -> dict[str, Element]:
 def _shading(shading: Optional[Element]) -> Optional[str]:
     """Gives None where there is no shading, and "" for a pattern."""
     if attribute(shading) == "solid":
-        return colours.parsed(attribute(shading, "color")) or colours.BLACK
+        return colours.parsed(attribute(shading, "color")) or BLACK
     if attribute(shading) in ("", "clear", "nil"):
         return colours.parsed(attribute(shading, "fill")) or None
     return ""
