@@ -250,3 +250,64 @@ def test_refusals_name_their_cause(monkeypatch):
     monkeypatch.setattr(paged_file, "MAX_PAGES", 2)
     with pytest.raises(Refusal, match="over 2 pages"):
         opened(pdf(CLAIM, CLAIM, CLAIM))
+
+
+def with_font(content, font, *streams):
+    """Adds the font /G, whose `streams` are numbered from 3."""
+    resources = f"/Resources<</Font<<{FONTS}/G<</Type/Font{font}>>>>>>"
+    return pdf(content, entries=resources, streams=streams)
+
+
+def said_to_be(meanings):
+    pairs = "".join(f"<{ord(a):02x}><{b.encode('utf-16-be').hex()}>" for a, b in meanings.items())
+    ranges = "1 begincodespacerange<00><ff>endcodespacerange"
+    return "", f"begincmap {ranges} {len(meanings)} beginbfchar{pairs}endbfchar endcmap"
+
+
+def in_font(text, size=12):
+    return lines(text, y=100, size=size).replace("/F", "/G")
+
+
+PROSE = lines(*3 * ["The court heard the claim in the spring."])
+
+
+@needs_readers
+@pytest.mark.parametrize(("drawn", "said"), [("Quigley", "Another"), ("MARSH", "TODAY")])
+def test_a_name_in_a_font_that_says_it_is_other_letters_does_not_stay_visible(drawn, said):
+    font = "/Subtype/Type1/BaseFont/Times-Roman/ToUnicode 3 0 R"
+    meanings = said_to_be(dict(zip(drawn, said, strict=True)))
+    source = opened(with_font(PROSE + in_font(drawn), font, meanings))
+    assert said not in source.text
+    assert darkest(poppler_picture(redacted(source)), 20, 95, 90, 112) == 255
+    assert counts(source) == ["1 word in a font that cannot be read was left out"]
+    assert opened(with_font(in_font(drawn), font, meanings)).text == drawn  # OCR reads this page.
+
+
+@pytest.mark.parametrize("font", ["Times-Italic", "Times-BoldItalic", "Courier-Oblique"])
+@pytest.mark.parametrize("text", ["Quigley", "MARSH", "Ilka Little, 1974"])
+def test_a_font_that_tells_the_truth_is_read(font, text):
+    content = with_font(PROSE + in_font(text, 8), f"/Subtype/Type1/BaseFont/{font}")
+    assert opened(content).text.endswith(text)
+
+
+@needs_readers
+def test_an_emoji_and_a_rare_chinese_character_are_whole():
+    font = "/Subtype/Type1/BaseFont/Helvetica/ToUnicode 3 0 R"
+    source = opened(with_font(CLAIM + in_font("a b"), font, said_to_be({"a": "👍", "b": "𠮷"})))
+    assert poppler_text(redacted(source, "Helen Marsh")) == "[PER] brought the claim. 👍 𠮷"
+
+
+def test_a_small_glyph_that_is_no_text_is_counted():
+    source = opened(pdf(CLAIM + f"/Span<</ActualText<FEFF0001>>>BDC {lines('o', y=100)} EMC"))
+    redacted(source)
+    assert counts(source) == ["1 picture, signature or drawing was blanked"]
+
+
+@needs_readers
+def test_a_copy_is_read_with_its_placeholders_and_can_be_redacted_again():
+    copy = opened(redacted(opened(pdf(CLAIM + lines("Mr Quigley's rent", y=150))), "Helen Marsh"))
+    assert (copy.text, counts(copy)) == ("[PER] brought the claim.\nMr Quigley's rent", [])
+    again = redacted(copy, "Quigley")
+    assert poppler_text(again).startswith("[PER] brought the claim. Mr [PER]")
+    seen = ocr_text(poppler_picture(again))
+    assert "brought the claim" in seen and not re.search("Qu|gl|ey", seen)

@@ -24,9 +24,9 @@ def irregular_pixels(background: Image.Image) -> np.ndarray:
     return _irregular_edges(grey) | _irregular_edges(grey.T).T
 
 
-def areas(marked: np.ndarray) -> list[Rect]:
+def areas(marked: np.ndarray, max_symbol: int = _MAX_SYMBOL) -> list[Rect]:
     """Gives a rectangle around each group of marked pixels that is more than a symbol or a rule."""
-    return [padded(rect, 3) for rect in _groups(marked, 0, 0)]
+    return [padded(rect, 3) for rect in _groups(marked, 0, 0, max_symbol)]
 
 
 def _irregular_edges(grey: np.ndarray) -> np.ndarray:
@@ -39,17 +39,17 @@ def _irregular_edges(grey: np.ndarray) -> np.ndarray:
     return irregular
 
 
-def _groups(marked: np.ndarray, left: int, top: int) -> Iterator[Rect]:
+def _groups(marked: np.ndarray, left: int, top: int, max_symbol: int) -> Iterator[Rect]:
     height, width = marked.shape
-    if max(height, width) <= _MAX_SYMBOL or min(height, width) <= _MAX_RULE:
+    if max(height, width) <= max_symbol or min(height, width) <= _MAX_RULE:
         return
     rows, columns = runs(marked.any(axis=1), _GAPS[0]), runs(marked.any(axis=0), _GAPS[1])
     if rows != [(0, height)]:
         for start, end in rows:
-            yield from _groups(marked[start:end], left, top + start)
+            yield from _groups(marked[start:end], left, top + start, max_symbol)
     elif columns != [(0, width)]:
         for start, end in columns:
-            yield from _groups(marked[:, start:end], left + start, top)
+            yield from _groups(marked[:, start:end], left + start, top, max_symbol)
     else:
         yield left, top, left + width, top + height
 

@@ -56,7 +56,7 @@ def write_label(canvas: Image.Image, label: str, rect: Rect, angle: int) -> None
     left, top, right, bottom = rect
     turn = round(angle / 90) * 90
     width, height = (bottom - top, right - left) if turn % 180 else (right - left, bottom - top)
-    font = _font(max(6, min(60, height * 3 // 4)), label.isascii())
+    font = label_font(max(6, min(60, height * 3 // 4)), label.isascii())
     strip = Image.new("L", (max(width, int(font.getlength(label)) + 6), height))
     ImageDraw.Draw(strip).text((strip.width / 2, height / 2), label, 255, font, anchor="mm")
     strip = strip.resize((width, height)).rotate(turn, expand=True)
@@ -64,7 +64,7 @@ def write_label(canvas: Image.Image, label: str, rect: Rect, angle: int) -> None
 
 
 @cache
-def _font(size: int, is_ascii: bool) -> Union[ImageFont.FreeTypeFont, ImageFont.ImageFont]:
+def label_font(size: int, is_ascii: bool) -> Union[ImageFont.FreeTypeFont, ImageFont.ImageFont]:
     for name in () if is_ascii else _CHINESE_FONTS:
         with suppress(OSError):
             return ImageFont.truetype(name, size)

@@ -11,9 +11,10 @@ from pypdfium2 import raw
 
 from ner_reasoning.files.pages.graphics import areas, irregular_pixels
 from ner_reasoning.files.pages.ocr import has_tesseract, read_scan
-from ner_reasoning.files.pages.page import Glyph, Page, Rect, mask_of
+from ner_reasoning.files.pages.page import Glyph, Page, Rect, enclosing, is_slanted, mask_of, padded
 from ner_reasoning.files.pages.paged_file import PagedFile, with_whole_words
 from ner_reasoning.files.pages.painting import Rendering
+from ner_reasoning.files.pages.scanned_lines import WIDE
 from ner_reasoning.files.pdf.flat_page import FlatPage
 from ner_reasoning.files.pdf.glyphs import UNKNOWN, read_glyphs, remove_slanted_text
 from ner_reasoning.files.pdf.picture_pdf import PdfWriter
@@ -55,7 +56,10 @@ class PdfFile(PagedFile):
         seen = [glyph for glyph, is_seen in typed if is_seen]
         hidden = "".join(" " if is_seen else glyph.character for glyph, is_seen in typed).split()
         printed = "".join(glyph.character for glyph in seen)
-        if len(_GARBLED.findall(printed)) > _MAX_GARBLED_SHARE * len(printed):
+        if flat.copy_fonts:
+            page.add(in_reading_order(seen, flat.is_form))
+            _keep_only_words(page, rendering.shown)
+        elif len(_GARBLED.findall(printed)) > _MAX_GARBLED_SHARE * len(printed):
             read_scan(page, rendering.shown, self.options.language)
         else:
             # One unknown character is a bullet or a ligature, but several could be a name.
@@ -65,7 +69,8 @@ class PdfFile(PagedFile):
             page.left_out[UNREADABLE_WORD] += len(unknown)
             page.add(in_reading_order(seen, flat.is_form))
             self._read_background(page, rendering.background, flat.pictures())
-            page.blanks += areas(_unlisted_ink(rendering, [glyph.rect for glyph, _ in typed]))
+            unlisted = _unlisted_ink(rendering, [glyph.rect for glyph, _ in typed])
+            page.blanks += areas(unlisted, max_symbol=0)  # Even a small one is not in the copy.
         # A scan's invisible text is mostly an earlier OCR, whose words have now been read again.
         hidden = [word for word in hidden if not (page.is_scan and word in page.text)]
         page.left_out[HIDDEN_WORD] += len(hidden) + flat.removed_words
@@ -117,6 +122,18 @@ class PdfFile(PagedFile):
             self._pdf, self._flattened = _opened(self.file), set()
         self._flattened.add(number)
         return FlatPage(self._pdf, number - 1)
+
+
+def _keep_only_words(page: Page, picture: Image.Image) -> None:
+    """Treats a page of a redacted copy as a scan that has been read, placeholders and all."""
+    page.is_scan = True
+    for word in re.finditer(r"\S+", page.text):
+        if not re.fullmatch(f"[{WIDE}]+", word[0]):  # Its letters are not equally wide.
+            places = page.places[word.start() : word.end(), :4]
+            places[:] = padded(enclosing(places.tolist()), -1)
+    lines = page.stretches(r"[^\n\t]+", 0, len(page.text))
+    page.scanned_words = [padded(rect, 3) for _, rect, angle in lines if not is_slanted(angle)]
+    page.blanks = areas(irregular_pixels(picture) & ~mask_of(page.scanned_words, page.size))
 
 
 def _unlisted_ink(rendering: Rendering, listed: list[Rect]) -> np.ndarray:

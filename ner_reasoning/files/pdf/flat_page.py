@@ -11,6 +11,7 @@ from PIL import Image
 from pypdfium2 import raw
 
 from ner_reasoning.files.pages.page import DPI, MAX_PIXELS, Rect
+from ner_reasoning.files.pdf.picture_pdf import COPY_FONT
 
 _MAX_DEPTH = 64  # PDFium draws no form that is nested more deeply.
 _NO_COMMENT = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
@@ -43,6 +44,7 @@ class FlatPage:
             self.page = pdf[index]
         self.objects = list(self.page.get_objects(max_depth=_MAX_DEPTH))
         self.texts = [each.raw for each in self.objects if each.type == raw.FPDF_PAGEOBJ_TEXT]
+        self.copy_fonts = self._copy_fonts()
 
     def in_pixels(self, rects: Sequence[Sequence[float]]) -> list[Rect]:
         """Converts rectangles from the page's coordinates: left, bottom, right and top."""
@@ -82,6 +84,19 @@ class FlatPage:
             raw.FPDFPageObj_SetIsActive(text, False)
         return self.render()
 
+    def _copy_fonts(self) -> set[int]:
+        """Gives the font of a redacted copy's invisible text, unless the page has been drawn on."""
+        kinds = (raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_FORM)
+        drawn = [each.type for each in self.objects if each.type not in kinds]
+        if drawn != [raw.FPDF_PAGEOBJ_IMAGE] or self._redacted:
+            return set()
+        fonts, name = set(), ctypes.create_string_buffer(len(COPY_FONT) + 1)
+        for font in map(raw.FPDFTextObj_GetFont, self.texts):
+            is_as_long = raw.FPDFFont_GetBaseFontName(font, name, len(name)) == len(name)
+            if is_as_long and name.value == COPY_FONT.encode():
+                fonts.add(address(font))
+        return fonts
+
     def _read_annotation(self, annotation: Any) -> bool:
         """Takes note of an annotation, and tells whether it is to be drawn."""
         kind, contents = raw.FPDFAnnot_GetSubtype(annotation), _string(annotation, b"Contents")
@@ -98,6 +113,10 @@ class FlatPage:
         if contents and kind not in _NO_COMMENT and not is_printed:
             self.comments.insert(0, f"{_string(annotation, b'T')}\n\n{contents}".strip())
         return kind not in _ICONS
+
+
+def address(handle: Any) -> int:
+    return ctypes.addressof(handle.contents) if handle else 0
 
 
 def _marked_areas(annotation: Any) -> Iterator[Sequence[float]]:

@@ -12,6 +12,7 @@ from PIL import Image, ImageFont
 from ner_reasoning.files.pages.page import Rect
 from ner_reasoning.files.pages.paged_file import PageCopy
 
+COPY_FONT = "TextOfRedactedCopy"
 _CATALOG, _PAGES, _FONT = 1, 2, 3  # These objects are written last.
 
 
@@ -94,21 +95,21 @@ class PdfWriter:
             f"/CMapType 2 def 1 begincodespacerange<0000><ffff>endcodespacerange\n{''.join(blocks)}"
             "endcmap CMapName currentdict/CMap defineresource pop end end"
         )
-        # Viewers warn of a font that is not embedded, so Pillow's own stands in, with one glyph.
+        # Viewers warn of a font that is not embedded, so Pillow's own stands in, with a thin glyph.
         font: Any = ImageFont.load_default(10)
         program = self._stream(font.font_bytes, f"/Length1 {len(font.font_bytes)}")
-        glyphs = self._stream(b"\0\x24" * (len(self._codes) + 1))
+        glyphs = self._stream(b"\0\4" * (len(self._codes) + 1))
         descriptor = self._object(
-            "/Type/FontDescriptor/FontName/Text/Flags 4/FontBBox[0 -200 500 800]/ItalicAngle 0"
-            f"/Ascent 800/Descent -200/CapHeight 700/StemV 80/FontFile2 {program}"
+            f"/Type/FontDescriptor/FontName/{COPY_FONT}/Flags 4/FontBBox[0 -200 500 800]"
+            f"/ItalicAngle 0/Ascent 800/Descent -200/CapHeight 700/StemV 80/FontFile2 {program}"
         )
         descendant = self._object(
-            f"/Type/Font/Subtype/CIDFontType2/BaseFont/Text/DW 500/FontDescriptor {descriptor}"
-            f"/CIDToGIDMap {glyphs}"
+            f"/Type/Font/Subtype/CIDFontType2/BaseFont/{COPY_FONT}/DW 500"
+            f"/FontDescriptor {descriptor}/CIDToGIDMap {glyphs}"
             "/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>"
         )
         self._object(
-            "/Type/Font/Subtype/Type0/BaseFont/Text/Encoding/Identity-H"
+            f"/Type/Font/Subtype/Type0/BaseFont/{COPY_FONT}/Encoding/Identity-H"
             f"/DescendantFonts[{descendant}]/ToUnicode {self._stream(to_unicode.encode())}",
             number=_FONT,
         )
