@@ -14,6 +14,8 @@ def _alone(pattern: str) -> str:
 
 _HAN = r"[\u4e00-\u9fff]"
 _WORD = r"[A-Za-z\d][\w.-]{1,40}(?<![.-])"
+# In a letterhead, the date may stand just after a phone number.
+_NO_DATE_LINE = rf"(?![\t\n](?=\d\d?\D{{0,3}} [A-Z]){DATE})"
 _DIGIT_GROUPS = rf"(?!{DATE})\(?\d(?:(?:\)?[ ./-]?\(?|(?<=\d{{3}})\n(?=\d{{3}}))\d){{5,22}}"
 _CODE = r"(?:[A-Z]{1,2} )?\w[\w/.:-]{0,40}\b(?<=\w)(?: (?:\d{2,6}|[A-D])\b(?![/:-]|[.,]\d)){0,4}"
 _LOCAL_PART = r"[\wÀ-ɏ](?:[\wÀ-ɏ.%+'’-]|(?<=[-_])\n){0,63}"
@@ -77,7 +79,7 @@ RECOGNISERS = (
     Recogniser("PHONE", r"\(0\d{1,4}\) ?\d{3,4}[ -]?\d{3,4}\b"),
     Recogniser(
         "PHONE",
-        _alone(rf"(?=0)(?!{DATE})0\d(?:[\s./-]?\d){{8,10}}"),
+        _alone(rf"(?=0)(?!{DATE})0\d(?:{_NO_DATE_LINE}[\s./-]?\d){{8,10}}"),
         check=checks.is_national_phone,
     ),
     Recogniser("PHONE", _alone(r"1[3-9]\d(?:[ -]?(?:\n?\d){4}){2}")),

@@ -11,9 +11,10 @@ from ner_reasoning.text.document import Offsets
 
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 _PLAIN_WORD = re.compile(r"(?<![^\s(])[a-z]{2,30}(?![\w@]|\.\w)")
-# Most places are within a word or at a space, and ruling those out first saves most of the time.
+# Ruling out spaces, the inside of a word and running prose first saves most of the time.
 _VALUE = re.compile(
-    rf"(?! |(?<=[A-Za-z])[a-z])(?:{known.DATE}|{known.MEASURE}|{known.CLAUSE}|{known.EPONYM})"
+    r"(?![\s.,]|(?<=[A-Za-z])[a-z]|[a-z]+ [a-z])"
+    rf"(?:{known.DATE}|{known.MEASURE}|{known.CLAUSE}|{known.EPONYM})"
 )
 _CHINESE_WORD = re.compile("|".join(sorted(known.CHINESE_ORDINARY, key=len, reverse=True)))
 # A label is a few words before a colon at the start of a line or a cell, or a key in JSON or a log.

@@ -35,7 +35,9 @@ def recased(document: Document, change: Callable[[str], str]) -> Document:
 
 def simplified(text: str) -> str:
     """Simplifies each traditional character by itself, so that no offset moves."""
-    return text if text.isascii() else "".join(map(_simplified_character, text))
+    if text.isascii() or max(text) < "\u3400":  # English often has a curly quote or a dash.
+        return text
+    return "".join(map(_simplified_character, text))
 
 
 @lru_cache(maxsize=1 << 15)

@@ -134,3 +134,16 @@ def test_too_many_pixels_are_refused(page, monkeypatch):
     monkeypatch.setattr(scan, "MAX_FILE_PIXELS", 1000)
     with pytest.raises(Refusal, match="pixels on a page"):
         opened(saved(page, "PNG"), "a.png")
+
+
+def test_the_cells_of_a_tightly_ruled_table_are_read():
+    cells = [["Beatrix", "keeper", "120"], ["Lundequist", "driver", "905"], ["Fenn", "cook", "47"]]
+    content = lines(*LINES)
+    for row, texts in enumerate(cells):
+        for column, text in enumerate(texts):
+            x, y = 20 + 62 * column, 110 - 14 * row
+            content += f"0.7 w {x} {y} 62 14 re S " + lines(text, x=x + 1, y=y + 3)
+    picture = poppler_picture(pdf(content)).convert("L")
+    picture = picture.rotate(1, Image.Resampling.BICUBIC, fillcolor=255)
+    words = re.findall(r"\w+", opened(saved(picture, "PNG"), "a.png").text)
+    assert [text for texts in cells for text in texts if text not in words] == []

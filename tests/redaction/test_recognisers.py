@@ -77,6 +77,8 @@ def test_known_forms_are_hidden_whole_in_either_width(label, value, around):
         ("（2019）京0105民初12345号，赔偿", "[ID 1]，赔偿"),
         ('{"password": "otter!", "user": "qz"}', '{"password": "[SECRET 1]", "user": "[ID 1]"}'),
         (r"C:\Users\tvoskell\new and /home/tvoskell/x", r"C:\Users\[ID 1]\new and /home/[ID 1]/x"),
+        ("0113 496 0142\n3 March 2025", "[PHONE 1]\n3 March 2025"),
+        ("0113 496 0142\t3 March 2025", "[PHONE 1]\t3 March 2025"),
         ("See voskell_scan.pdf", "See [ID 1].pdf"),
         ("It is oh seven seven double oh nine oh oh one two three.", "It is [PHONE 1]."),
         ("020 7946 0958, or 02079460958", "[PHONE 1], or [PHONE 1]"),

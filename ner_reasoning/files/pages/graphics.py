@@ -1,6 +1,7 @@
 """Finds pictures, signatures and drawings by their pixels, however they were made."""
 
 from collections.abc import Iterator
+from typing import Optional
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,7 @@ from ner_reasoning.files.pages.page import Rect, padded
 _MIN_STRAIGHT_EDGE = 16
 _MAX_SYMBOL = 38  # A bullet or a tick is no larger.
 _MAX_RULE = 9  # A dotted line is no thicker.
+_MIN_RULE_LENGTH = 70  # A letter has no stroke as long.
 _GAPS = (8, 28)  # Marks that are further apart than this, down or across, are separate.
 _TILE = 32
 _MAX_EDGES = 6  # A bar code has more side by side in a tile, and a table has fewer.
@@ -27,6 +29,27 @@ def irregular_pixels(background: Image.Image) -> np.ndarray:
 def areas(marked: np.ndarray, max_symbol: int = _MAX_SYMBOL) -> list[Rect]:
     """Gives a rectangle around each group of marked pixels that is more than a symbol or a rule."""
     return [padded(rect, 3) for rect in _groups(marked, 0, 0, max_symbol)]
+
+
+def without_grid(grey: Image.Image) -> Optional[Image.Image]:
+    """Erases the rules of a page's tables. Gives None unless some run across and some down."""
+    levels = np.array(grey)
+    paper = np.median(levels[::4, ::4])
+    is_dark = levels < 0.8 * paper
+    across, down = _rules(is_dark), _rules(is_dark.T).T
+    levels[across | down] = paper
+    return Image.fromarray(levels) if across.any() and down.any() else None
+
+
+def _rules(is_dark: np.ndarray) -> np.ndarray:
+    """Marks the level lines, with their faint edges."""
+    long = np.zeros_like(is_dark)
+    for row in np.flatnonzero(is_dark.sum(axis=1) >= _MIN_RULE_LENGTH):
+        for start, end in runs(is_dark[row], 0):
+            long[row, start:end] = end - start >= _MIN_RULE_LENGTH
+    for start, end in runs(long.any(axis=1), 0):
+        long[start:end] &= long[start:end].sum(axis=0) <= _MAX_RULE
+    return long | np.roll(long, 1, axis=0) | np.roll(long, -1, axis=0)
 
 
 def _irregular_edges(grey: np.ndarray) -> np.ndarray:

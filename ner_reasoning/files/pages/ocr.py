@@ -12,7 +12,7 @@ from typing import NamedTuple, Optional
 import numpy as np
 from PIL import Image
 
-from ner_reasoning.files.pages.graphics import areas
+from ner_reasoning.files.pages.graphics import areas, without_grid
 from ner_reasoning.files.pages.page import DPI, NOWHERE, Glyph, Page, Rect, enclosing, padded
 from ner_reasoning.files.pages.scanned_lines import WIDE, character_rects, word_rects
 from ner_reasoning.files.source_file import LeftOut, Refusal
@@ -78,6 +78,9 @@ def read_scan(page: Page, picture: Image.Image, language: Optional[str]) -> None
 def _best_reading(grey: Image.Image, languages: str) -> tuple[list[ScannedWord], int]:
     """Gives the words of the page when it is upright, and the angle at which it was scanned."""
     words = _words(grey, languages)
+    # Tesseract passes over some cells of a table with its rules, and over others without them.
+    if (bare := without_grid(grey)) is not None:
+        words = max(words, _words(bare, languages), key=_score)
     if _score(words) >= _MIN_SURE_SHARE * sum(len(word.text) for word in words):
         return words, 0
     report = _tesseract(grey, "--psm", "0", "-c", "min_characters_to_try=10").stdout.decode()

@@ -138,8 +138,8 @@ def _anchored(anchor: Element) -> Iterator[Floating]:
             "" if position is None else position.findtext(f"{{*}}{name}", "").strip()
             for name in ("posOffset", "align")
         )
-        size = int(attribute(child(anchor, "extent"), side) or 0)
-        places.append(_place(attribute(position, "relativeFrom"), align, int(offset or 0), size))
+        length = int(attribute(child(anchor, "extent"), side) or 0)
+        places.append(_place(attribute(position, "relativeFrom"), align, int(offset or 0), length))
     origins, (x, y), size = zip(*places, strict=True)
     depth = int(anchor.get("relativeHeight") or 0) * _LAYER
     depth -= 2**48 * (anchor.get("behindDoc") in ("1", "true"))
