@@ -161,7 +161,8 @@ def floating(content="", fill="FFFFFF", x=0, y=0, height=100, depth=1, behind=0)
     )
     paint = f'<a:solidFill><a:srgbClr val="{fill}"/></a:solidFill>' if fill else "<a:noFill/>"
     return drawing(
-        f'{place}<wp:extent cx="1270000" cy="{height * 12700}"/><a:graphic><a:graphicData><wps:wsp>'
+        f'{place}<wp:extent cx="1270000" cy="{height * 12700}"/><wp:wrapNone/>'
+        "<a:graphic><a:graphicData><wps:wsp>"
         f'<wps:spPr><a:prstGeom prst="rect"/>{paint}</wps:spPr><wps:txbx><w:txbxContent>{content}'
         "</w:txbxContent></wps:txbx></wps:wsp></a:graphicData></a:graphic>",
         placing=f'anchor behindDoc="{behind}" relativeHeight="{depth}"',
@@ -214,6 +215,7 @@ A4 = '<w:sectPr><w:pgSz w:w="11906" w:h="16838"/></w:sectPr>'
         (paragraph(floating(fill="204080"), floating(IN_WHITE, fill=None, depth=2)), True),
         (paragraph(floating(WORDS, x=550)) + A4, True),
         (paragraph(floating(WORDS, x=600)) + A4, False),
+        (paragraph(floating(WORDS, x=600).replace("wrapNone", "wrapSquare")) + A4, True),
         (paragraph(floating(WORDS, x=-120)) + A4, False),
         (paragraph(floating(WORDS, y=900)) + A4, False),
         (old_shape('style="position:absolute;margin-left:-20in;width:90pt"', WORDS) + A4, False),

@@ -118,10 +118,17 @@ def _starts_page(block: Element) -> bool:
 
 def _may_be_on(page: Optional[tuple[float, float]], box: Floating) -> bool:
     """Allows for an origin that is anywhere on the page, unless it is the page's corner."""
-    if page is None:
-        return True
+    if page is None or _is_wrapped(box.shape):
+        return True  # Word moves a shape that the text flows around back onto the page.
     x, y = (0 if at == "page" else -size for at, size in zip(box.origins, page, strict=True))
     return box.area.overlap(Area(x, y, *page)) > 0
+
+
+def _is_wrapped(shape: Element) -> bool:
+    anchor = next(ancestors(shape, "anchor"), None)
+    if anchor is None:
+        return attribute(child(shape, "wrap"), "type") not in ("", "none")
+    return child(anchor, "wrapNone") is None
 
 
 def _page_size(section: Element) -> Optional[tuple[float, float]]:
