@@ -28,10 +28,9 @@ _OF_TRAINING = ("train_data_path", "validation_data_path")
 # The corpora of dev disagree about labels and borders, so a temperature that is chosen on them is
 # high, and lifts ordinary words over the threshold of `redact`.
 _TEMPERATURE = 1.0
-_SHARE_OF_START = 0.3  # Of 0, 0.3, 0.5 and 0.7, it had the best F1 on dev.
 
 
-def write_averaged(source: Path, start: Path, target: Path) -> None:
+def write_averaged(source: Path, start: Path, share: float, target: Path) -> None:
     """Moves the first pass part of the way back to the weights that it started from, which keeps
     more of what those knew (Wortsman et al. 2022).
     """
@@ -40,7 +39,7 @@ def write_averaged(source: Path, start: Path, target: Path) -> None:
         weights = torch.load(path := get_weights_path(folder), map_location="cpu")
         for key, weight in weights.items():
             if key.startswith(ENCODER) or ".emission." in key:
-                weight.lerp_(before[key], _SHARE_OF_START)
+                weight.lerp_(before[key], share)
         torch.save(weights, path)
 
 
@@ -80,12 +79,13 @@ def main() -> None:
     parser.add_argument("run", type=Path, help="the folder that `allennlp train` wrote")
     parser.add_argument("--threshold", type=float, default=0.005, help="that of `redact`")
     parser.add_argument("--start", type=Path, help="the weights that the run started from")
+    parser.add_argument("--share", type=float, default=0.3, help="of the way back to them")
     parser.add_argument("--into", type=Path, default=shipped("bases"))
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         source, archive = args.run / ARCHIVE, Path(folder, ARCHIVE)
         if args.start:
-            write_averaged(source, args.start, archive)
+            write_averaged(source, args.start, args.share, archive)
             source = archive
         write_measured(source, args.threshold, archive)
         if args.name == EXPORTED_BASE:
