@@ -77,7 +77,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", choices=BASES)
     parser.add_argument("run", type=Path, help="the folder that `allennlp train` wrote")
-    parser.add_argument("--threshold", type=float, default=0.005, help="that of `redact`")
+    parser.add_argument("--threshold", type=float, default=0.006, help="that of `redact`")
     parser.add_argument("--start", type=Path, help="the weights that the run started from")
     parser.add_argument("--share", type=float, default=0.3, help="of the way back to them")
     parser.add_argument("--into", type=Path, default=shipped("bases"))
