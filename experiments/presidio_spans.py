@@ -9,6 +9,7 @@ import argparse
 import gzip
 import json
 import os
+from typing import Any
 
 # Otherwise checking an e-mail address downloads the list of public suffixes.
 os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
@@ -27,7 +28,7 @@ def main() -> None:
     parser.add_argument("--add", metavar="MODEL", help="one of ours, beside Presidio's recognisers")
     parser.add_argument("--only", metavar="MODEL", help="one of ours, in their place")
     args = parser.parse_args()
-    engine = NlpEngineProvider().create_engine()
+    engine: Any = NlpEngineProvider().create_engine()
     if args.organisations:
         engine.ner_model_configuration.labels_to_ignore.remove("ORGANIZATION")
     analyzer = AnalyzerEngine(nlp_engine=engine)

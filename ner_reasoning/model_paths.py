@@ -48,7 +48,10 @@ def is_hugging_face(model: PathOrStr) -> bool:
     """Says whether it is such a model's folder, or a name like owner/model that is no path."""
     path = Path(model)
     if path.exists():
-        return (path / "config.json").is_file() and not is_our_model(path)
+        config = path / "config.json"
+        return (
+            config.is_file() and b'"model_type"' in config.read_bytes() and not is_our_model(path)
+        )
     return bool(_HUB_NAME.fullmatch(path.as_posix())) and not path.parent.exists()
 
 

@@ -75,6 +75,8 @@ FIELD_LABELS = words_in(
     acct action department division doc ein first item last middle ph qty street terms type
     """
 )
+# What follows these labels is a remark, which is often begun in lower case.
+REMARK_LABELS = words_in("about action description item outcome purpose reason result status topic")
 ORDINARY = (
     HONORIFICS
     | ROLES

@@ -93,7 +93,10 @@ class Context:
         """In a chat with no capitals, a word's lower case says nothing."""
         before = self.text[max(0, offset - 80) : offset].rpartition("\n")[2]
         after = self.text[offset : offset + 80].partition("\n")[0]
-        return re.search("[A-Z][a-z]", before.rpartition(":")[2] + after) is not None
+        label, _, said = before.rpartition(":")
+        # Any other label may be a speaker's name, whose capital the program wrote.
+        written = before if label.lower() in known.REMARK_LABELS else said
+        return re.search("[A-Z][a-z]", written + after) is not None
 
     @cached_property
     def _is_label(self) -> bytearray:
