@@ -1,6 +1,7 @@
 """`select` chooses what to label next."""
 
 import argparse
+import shlex
 
 from ner_reasoning.commands.options import (
     MODEL,
@@ -21,13 +22,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("texts", metavar="TEXTS", nargs="+", help=TEXTS)
     add("-n", "--count", type=positive, default=20, help="how many to choose")
     add("--whole-documents", action="store_true", help="choose documents, and not sentences")
-    add("-o", "--output", metavar="OUT", default="selected.jsonl", help="JSONL")
+    add("-o", "--output", metavar="OUT", default="selected.jsonl", help="the JSONL file to write")
     add(
         "--exclude",
         metavar="FILE",
         nargs="+",
         action="extend",
-        help="labelled documents, besides those that `fit` gave this model",
+        help="documents to skip, besides those that `fit` gave this model",
     )
     add_force_option(parser)
     add_model_options(parser)
@@ -40,4 +41,4 @@ def run(args: argparse.Namespace) -> None:
     size = counted(len(chosen), "document" if args.whole_documents else "sentence")
     labelled = counted(entities, "model-labelled entity", "model-labelled entities")
     print(f"{args.output}: {size}, with {labelled}")
-    print(f"Next: ner-reasoning convert {args.output} tasks.json --to label-studio")
+    print(f"Next: ner-reasoning convert {shlex.quote(args.output)} tasks.json --to label-studio")

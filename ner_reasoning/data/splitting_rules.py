@@ -1,4 +1,4 @@
-"""Records which splitting rules a model was trained with. Their number lives in its vocabulary,
+"""Records the version of the splitting rules that a model was trained with. Its vocabulary has it,
 since the config of an old archive and that of a new model may well be the same.
 """
 
@@ -15,12 +15,12 @@ SPLITTING = "splitting_labels"
 
 def rules_of(vocab: Vocabulary) -> int:
     if SPLITTING not in vocab.get_namespaces():
-        return 1
+        return 1  # The model is older than the versions.
     return max(map(int, vocab.get_token_to_index_vocabulary(SPLITTING)))
 
 
 def rules_of_folder(serialization_dir: Optional[str]) -> int:
-    """Gives the rules of an unpacked archive, or of a run's first vocabulary, or the latest."""
+    """Gives the version of an unpacked archive, of a config's saved vocabulary, or the latest."""
     if serialization_dir is None:
         return LATEST_RULES
     config, saved = Path(serialization_dir, "config.json"), Path(serialization_dir, "vocabulary")

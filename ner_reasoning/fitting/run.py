@@ -73,9 +73,10 @@ class Runs:
             self._keep_encoder(self._base)
 
     def encode(self, dataset: Dataset, screen: TextIO) -> None:
-        """Has a frozen encoder read all the text. As a stage, it keeps later estimates honest."""
+        """Has a frozen encoder read all the text now, so that training's time can be estimated."""
         if self._encoder or (self.recipe.has_frozen_encoder and not self._base):
             held_out = (dataset.dev or dataset.fixed_and_free()[1]) + dataset.test
+            # Which labels of the base are used makes no difference to the encoder.
             choice = Choice({"labels": {}}) if self._base else Choice()
             self.trial(choice, dataset).encode(held_out, screen)
 
@@ -89,7 +90,7 @@ class Runs:
         config = self.recipe.config(choice, dataset.save(folder, ["train"]), trial=True)
         write_file(folder / CONFIG, [config])
         run = self._start(folder / CONFIG, folder)
-        run.trainer._should_validate_this_epoch = False  # That is when it would save the weights.
+        run.trainer._should_validate_this_epoch = False  # AllenNLP saves weights on validating.
         return run
 
     def train_fold(self, choice: Choice, fold: Dataset) -> HeldOut:

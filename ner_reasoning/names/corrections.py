@@ -12,7 +12,7 @@ from ner_reasoning.names.spelling import plain
 from ner_reasoning.names.user_patterns import Pattern
 from ner_reasoning.text.characters import canonical, trim
 from ner_reasoning.text.document import Document, Entity, Span
-from ner_reasoning.text.given_name import Name
+from ner_reasoning.text.listed_name import Name
 
 
 class Corrections:

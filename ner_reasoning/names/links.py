@@ -7,7 +7,7 @@ from typing import Optional
 
 from ner_reasoning.names.common_words import Kind, kind_of
 from ner_reasoning.names.short_forms import form_of
-from ner_reasoning.text.given_name import Name
+from ner_reasoning.text.listed_name import Name
 
 
 class Links:

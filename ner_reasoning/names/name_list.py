@@ -12,11 +12,11 @@ from ner_reasoning.names.spelling import plain
 from ner_reasoning.text.characters import canonical, normalise_token
 from ner_reasoning.text.document import Document, Span, TokenSpan
 from ner_reasoning.text.errors import DataError, PathOrStr, place
-from ner_reasoning.text.given_name import UNTYPED, Name
+from ner_reasoning.text.listed_name import UNTYPED, Name
 
 Names = Union[PathOrStr, Mapping[str, str]]
 
-# A name has four places, each with the list's case and with another.
+# A token is B, M, E or S of its name, and has the list's capitals or others.
 KINDS_PER_TYPE = 8
 _MAX_TYPES = 1000
 _CASE_CHANGE = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})")
@@ -30,7 +30,7 @@ class NameMatch(NamedTuple):
     has_its_case: bool
 
     def kinds(self, types: Sequence[str]) -> list[list[int]]:
-        """Gives each token a number from 1 up for each of the name's types, among all `types`."""
+        """Gives each token a feature's id, from 1 up, for each of the name's types."""
         length = self.end - self.start
         places = [4] if length == 1 else [1, *[2] * (length - 2), 3]  # These are B, M, E and S.
         bases = [KINDS_PER_TYPE * types.index(kind) + 4 * self.has_its_case for kind in self.types]
@@ -90,6 +90,7 @@ class NameList:
     def changed(
         self, instead: Optional[Names], more: Optional[Names], types: Sequence[str]
     ) -> "NameList":
+        """Gives a list with the names of `instead` in place of these, and those of `more`."""
         names = self.names if instead is None else read_names(instead, types=types)
         return NameList([*names, *read_names(more or {}, types=types)])
 
@@ -111,6 +112,7 @@ def read_names(
         if types is not None and kind not in spelled:
             raise DataError(f"{where}: the model knows the types {list(types)}, not {kind!r}")
         names.append(Name(text, spelled.get(kind, kind), " ".join(row.id.split())))
+    # So many different types suggest that the column holds something else, such as ids.
     count = len({name.type for name in names})
     if types is None and count > min(_MAX_TYPES, max(20, len(names) / 2)):
         raise DataError(
@@ -121,7 +123,7 @@ def read_names(
 
 
 def _rows(path: PathOrStr, encoding: Optional[str]) -> list[tuple[str, ListRow]]:
-    """Yields each row, with its place."""
+    """Gives each row, with its place."""
     lines = ((n, line.rstrip("\n")) for n, line in read_lines(path, encoding) if line.strip())
     rows = list(list_rows(path, lines, has_names=True))
     if not any(row.type.strip() for row in rows):

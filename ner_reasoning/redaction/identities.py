@@ -1,4 +1,4 @@
-"""Says who is who among the marks of a document, so that one person has one placeholder."""
+"""Says who is who among a document's spans to hide, so that one person has one placeholder."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -19,12 +19,13 @@ def with_one_label_each(marks: Sequence[Mark]) -> list[Mark]:
     for mark in marks:
         votes[mark.text.casefold()][mark.label] += mark.confidence
     best = {name: max(labels, key=labels.__getitem__) for name, labels in votes.items()}
+    # A "mention" repeats a name that the model found. A rule's or a pattern's label stands.
     guessed = ("model", "mention")
     return [m._replace(label=best[m.text.casefold()]) if m.why in guessed else m for m in marks]
 
 
 def with_entities(text: str, marks: Sequence[Mark], pool: NamePool) -> list[Mark]:
-    """Sets each mark's entity, which is its fullest name in the document or in the run."""
+    """Sets each mark's entity, which is its fullest name in this or any other document."""
     names = [Entity(m.start, m.end, m.entity or m.text, m.label) for m in marks]
     groups = group_mentions(text, names)
     fullest: dict[Group, tuple[str, str]] = {}
@@ -34,10 +35,10 @@ def with_entities(text: str, marks: Sequence[Mark], pool: NamePool) -> list[Mark
         if group not in fullest or len(key) > len(fullest[group][0]):
             fullest[group] = key, name.label
     in_run = {group: (pool.fullest(key, label), label) for group, (key, label) in fullest.items()}
-    claims = Counter(in_run.values())
+    groups_by_name = Counter(in_run.values())
 
     def entity_of(group: Group) -> str:
-        if claims[in_run[group]] == 1:
+        if groups_by_name[in_run[group]] == 1:
             return f"{in_run[group][0]} {group.generation}".strip()
         # The document tells these apart, as it does Mr and Mrs Lunde.
         return " ".join(filter(None, [fullest[group][0], group.generation, group.sex]))
@@ -46,7 +47,10 @@ def with_entities(text: str, marks: Sequence[Mark], pool: NamePool) -> list[Mark
 
 
 def with_names_joined(text: str, marks: Sequence[Mark], is_kept: bytearray) -> list[Mark]:
-    """Makes one mark of the parts of a name that stand side by side, as in "Lunde, Beatrix"."""
+    """Makes one mark of the parts of a name that stand side by side, as in "Lunde, Beatrix".
+
+    `is_kept` has a byte for each character, which is set where the text must stay.
+    """
     joined: list[Mark] = []
     for mark in marks:
         if joined and (joined[-1].label, joined[-1].entity) == (mark.label, mark.entity):

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple, Optional, TypeVar
 
 from ner_reasoning.text.characters import ONE_UNSEEN, spaced, trim
-from ner_reasoning.text.given_name import Name, row_names
+from ner_reasoning.text.listed_name import Name, row_names
 
 Offsets = tuple[int, int]
 Sentence = list[Offsets]

@@ -2,7 +2,7 @@ import pytest
 
 from ner_reasoning.names.entity_ids import with_entity_ids, with_links
 from ner_reasoning.names.links import Links
-from ner_reasoning.text.given_name import Name
+from ner_reasoning.text.listed_name import Name
 from tests.names.marked import document_of
 
 

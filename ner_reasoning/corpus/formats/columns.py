@@ -16,7 +16,11 @@ from ner_reasoning.corpus.formats.column_rows import (
     comment_above,
     read_table,
 )
-from ner_reasoning.corpus.formats.conll_kin import from_brackets, has_brackets, with_tags_of_misc
+from ner_reasoning.corpus.formats.conll_variants import (
+    from_brackets,
+    has_brackets,
+    with_tags_of_misc,
+)
 from ner_reasoning.corpus.formats.prelabels import PRELABELS, apply_note
 from ner_reasoning.corpus.formats.records import find_tokens
 from ner_reasoning.corpus.formats.roles import Roles, find_roles

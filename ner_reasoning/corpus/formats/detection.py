@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ner_reasoning.corpus.formats import pubtator, webanno
 from ner_reasoning.corpus.formats.column_rows import is_tagged
-from ner_reasoning.corpus.formats.conll_kin import has_brackets
+from ner_reasoning.corpus.formats.conll_variants import has_brackets
 from ner_reasoning.corpus.formats.labelled_rows import has_labelled_rows
 from ner_reasoning.corpus.read_options import ReadOptions
 from ner_reasoning.files.encodings import read_unchecked_text

@@ -9,7 +9,7 @@ from ner_reasoning.corpus.read_options import RECORD_FIELDS
 from ner_reasoning.text.characters import ONE_UNSEEN, is_chinese, skip, trim
 from ner_reasoning.text.document import Document, Sentence, TokenSpan
 from ner_reasoning.text.errors import DataError
-from ner_reasoning.text.given_name import row_names
+from ner_reasoning.text.listed_name import row_names
 
 Record = dict[str, Any]
 
@@ -73,7 +73,7 @@ def value_at(record: Record, key: str) -> Any:
 
 
 def with_fields(record: Record, fields: Optional[Mapping[str, str]]) -> Record:
-    """Copies what the user's keys hold to ours."""
+    """Copies the fields that the user has named to the standard keys."""
     for role, key in (fields or {}).items():
         if role in RECORD_FIELDS and (value := value_at(record, key)) is not None:
             record = {**record, "ner_tags" if role == "tags" else role: value}

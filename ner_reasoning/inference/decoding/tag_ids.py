@@ -19,7 +19,7 @@ def count_tags(labels: Sequence[str]) -> int:
 def tag_ids(spans: Iterable[TokenSpan], labels: Sequence[str], num_tokens: int) -> np.ndarray:
     """Gives the tags of spans that do not overlap, of the shape (tokens,)."""
     starts, ends, numbers = span_columns(list(spans), labels)
-    owners, places = runs(ends - starts)
+    owners, places = runs(ends - starts)  # These are each token's span, and its place in it.
     tags = np.zeros(num_tokens, dtype=np.int64)
     tags[starts[owners] + places] = 1 + 4 * numbers[owners] + MIDDLE
     tags[starts] = 1 + 4 * numbers + BEGIN
@@ -43,6 +43,6 @@ def span_columns(spans: Sequence[TokenSpan], labels: Sequence[str]) -> np.ndarra
 
 
 def opens_and_closes(tags: Tags) -> tuple[Tags, Tags]:
-    """Says whether each tag needs no open entity before it, and leaves none open. O does both."""
+    """Gives two masks: of the tags that are B, S or O, and of those that are E, S or O."""
     place = (tags - 1) % 4  # O falls on SINGLE.
     return (place == BEGIN) | (place == SINGLE), place >= END

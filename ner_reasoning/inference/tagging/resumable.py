@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 Predict = Callable[[Iterator[InputText]], Iterator[Result]]
 
-# The workers of a killed run share its lock, and take a moment to follow it.
+# The workers of a killed run share its lock, and take a moment to exit after it.
 _LOCK_SECONDS = 5
 
 
@@ -81,18 +81,18 @@ class ResumableOutput:
         self, inputs: Iterator[InputText], predict: Predict, save: Callable[..., None] = write_file
     ) -> Iterator[Result]:
         """Yields every input's result, kept or new, and then saves the rows under the path."""
-        failures: set[bool] = set()
+        failed_flags: set[bool] = set()
         with locked(self._path, Path(f"{self._path}.lock")):
             changed_at = self._changed_at()
             for result in resumed(self._partial, inputs, predict):
-                failures.add(result.failed)
+                failed_flags.add(result.failed)
                 yield result
             if self._changed_at() not in (None, changed_at):
                 raise DataError(
                     f"{self._path}: it was changed during this run, and is left as it is. Move it"
                     " away, and the same command will go on from here"
                 )
-            if failures == {True} and self._path.exists():
+            if failed_flags == {True} and self._path.exists():
                 self._partial.unlink()
                 raise DataError(f"{self._path}: every line failed, so it is left as it was")
             with open(self._partial, "rb") as entries:
@@ -160,6 +160,6 @@ def _keep_finished(
 
 
 def _checksum(item: InputText, has_failed: bool) -> bytes:
-    """Sums up all that a row is made from. Only an error row says where its input is."""
+    """Hashes all that a row is made from. The input's place counts only if an error names it."""
     made_from = [vars(item.document), item.kept, has_failed and item.where, item.refusal]
     return hashlib.sha256(ascii(made_from).encode()).hexdigest()[:16].encode()

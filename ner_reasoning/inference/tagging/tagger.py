@@ -20,7 +20,7 @@ from ner_reasoning.names.rules import read_rules
 from ner_reasoning.names.spreading import spread
 from ner_reasoning.text.document import Document
 from ner_reasoning.text.errors import DataError
-from ner_reasoning.text.given_name import Name
+from ner_reasoning.text.listed_name import Name
 
 # The other settings change the model itself, or are read when it is loaded.
 _OF_ONE_CALL = ("explain", "include_tokens", "max_characters", "threshold", "spread", "entity_ids")

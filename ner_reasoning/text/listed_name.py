@@ -11,7 +11,7 @@ UNTYPED = "NAME"
 class Name(NamedTuple):
     text: str
     type: str
-    id: str = ""  # Its mentions are linked to this.
+    id: str = ""  # The user's own id, which each mention gets as its `link`.
 
     def to_json(self) -> dict[str, str]:
         link = {"id": self.id} if self.id else {}
