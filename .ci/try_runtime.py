@@ -69,7 +69,7 @@ with subprocess.Popen([command, "serve", export, "--port", "0"], stderr=subproce
         redacted = json.load(urlopen(f"{address}/redact", json.dumps(expected).encode()))
         for before, after in zip(expected, redacted, strict=True):
             assert not before["entities"] or before["text"] != after["text"]
-        assert b"Find entities" in urlopen(address).read()
+        assert b"Check what is hidden" in urlopen(address).read()
         assert "/tag" in json.load(urlopen(f"{address}/openapi.json"))["paths"]
     finally:
         server.terminate()

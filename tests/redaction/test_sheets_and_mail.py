@@ -45,6 +45,6 @@ def test_a_copy_hides_its_names_and_keeps_the_rest(copies, name):
 
 
 def test_a_table_as_text_hides_a_name_in_its_headings(tmp_path):
-    rota = write(tmp_path / "rota.csv", "Day,Tobias Renwick\nMonday,early\n")
+    rota = write(tmp_path / "rota.csv", "Date,Tobias Renwick\nMonday,early\n")
     assert cli("redact", "base-en", rota, "-o", tmp_path / "a.txt", "--workers", 1).status == 0
-    assert (tmp_path / "a.txt").read_text().endswith("Day: Monday\n[PER 1]: early")
+    assert (tmp_path / "a.txt").read_text().endswith("Date: Monday\n[PER 1]: early")
