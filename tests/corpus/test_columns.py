@@ -37,7 +37,7 @@ FORMS = {
     "cr": CLEAN.replace("\n", "\r"),
     "bom": "\ufeff" + CLEAN,
     "utf-16": CLEAN.encode("utf-16"),
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "no final newline": CLEAN.rstrip(),
     "blank runs": "\n" + CLEAN.replace("\n\n", "\n \n\t\n\u3000\n\n"),
     "header": "token tag\n" + CLEAN,
@@ -149,7 +149,7 @@ def test_ill_formed_tags_are_repaired_and_reported_once_or_refused(tmp_path, cap
         ("Just some prose.\n", ", line 1: expected a token and an entity tag"),
         ("\n \n", ": the corpus is empty"),
         ("word,tag\n,O\n,B-X\n", ": the corpus is empty"),
-        (gzip.compress(CLEAN.encode())[:-9], ": the compressed data is damaged"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], ": the compressed data is damaged"),
     ],
 )
 def test_a_fault_names_the_file_the_line_and_the_cause(tmp_path, content, message):
