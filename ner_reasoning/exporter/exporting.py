@@ -60,7 +60,7 @@ def _export(archive: PathOrStr, folder: Path, int8: bool) -> Agreement:
             )
         if int8:
             new = _write(description, partial(_in_int8, texts=ordinary), Path(scratch, "int8"))
-            # On the odd texts a model has no opinion, and rounding can flip hundreds of tags.
+            # Rounding can flip a whole odd text, which has as many tokens as the ordinary ones.
             agreement = Check(backend, ordinary)(ExportBackend(new))
         copy_export(new, folder)
     return agreement
