@@ -7,6 +7,7 @@ from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
 from ner_reasoning.data.boundary_indexer import boundaries_in
+from ner_reasoning.data.encoder_indexer import EncoderIndexer
 from ner_reasoning.data.pretrained import EncoderSpec
 from ner_reasoning.data.splitting_rules import rules_of
 from ner_reasoning.data.tensors import pad_rows
@@ -14,9 +15,8 @@ from ner_reasoning.inference.decoding.piece_cutter import PieceCutter
 
 
 @TokenIndexer.register("word_pieces")
-class PieceIndexer(TokenIndexer):
-    """Feeds `pretrained_encoder` and `piece_vectors`. The tokenizer lives in the vocabulary, and so
-    in the archive.
+class PieceIndexer(EncoderIndexer):
+    """Feeds `pretrained_encoder` and `piece_vectors`.
 
     Gives `pieces` (batch, tokens, pieces): the encoder's ids plus 1, since 0 is the padding. With
     `whole_words`, the tokens of one word may share a piece, which is negative in all but the first.
@@ -30,18 +30,11 @@ class PieceIndexer(TokenIndexer):
         simplify_chinese: bool = True,
         whole_words: bool = True,
     ) -> None:
-        super().__init__()
-        self._model_name = model_name
-        self.namespace = namespace
+        super().__init__(model_name, namespace)
         self._restore_case = restore_case
         self._simplify_chinese = simplify_chinese
         self._whole_words = whole_words
         self._cutter: Optional[PieceCutter] = None
-
-    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
-        # Only here is the model opened: a loaded archive must not need it.
-        if not counter[self.namespace]:
-            counter[self.namespace][EncoderSpec.of(self._model_name).as_entry()] = 1
 
     def cutter_arguments(self, vocab: Vocabulary) -> dict[str, Any]:
         spec = EncoderSpec.saved_in(vocab, self.namespace)
@@ -74,6 +67,3 @@ class PieceIndexer(TokenIndexer):
     ) -> dict[str, torch.Tensor]:
         shape = padding_lengths["words"], padding_lengths["pieces"]
         return {"pieces": pad_rows(tokens["pieces"], *shape)}
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_cutter": None}

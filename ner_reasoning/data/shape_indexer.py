@@ -1,34 +1,28 @@
 """Gives a passage's word pieces, with their case and the gaps between them."""
 
-from typing import Any, Optional
+from typing import Optional
 
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
 from ner_reasoning.data.boundary_indexer import gaps_in
+from ner_reasoning.data.encoder_indexer import EncoderIndexer
 from ner_reasoning.data.pretrained import EncoderSpec
 from ner_reasoning.inference.decoding.piece_shapes import ShapedCutter
 from ner_reasoning.text.characters import normalise_token
 
 
 @TokenIndexer.register("shaped_pieces")
-class ShapeIndexer(TokenIndexer):
-    """Feeds `shaped_encoder`. The tokenizer lives in the vocabulary, and so in the archive.
+class ShapeIndexer(EncoderIndexer):
+    """Feeds `shaped_encoder`.
 
     Gives `ids` and `shapes` (batch, pieces), and `firsts` (batch, tokens): the place of each
     token's first piece, counted from 1, since 0 is the padding.
     """
 
     def __init__(self, model_name: str, namespace: str = "encoder") -> None:
-        super().__init__()
-        self._model_name = model_name
-        self.namespace = namespace
+        super().__init__(model_name, namespace)
         self._cutter: Optional[ShapedCutter] = None
-
-    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
-        # Only here is the model opened: a loaded archive must not need it.
-        if not counter[self.namespace]:
-            counter[self.namespace][EncoderSpec.of(self._model_name).as_entry()] = 1
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
         if self._cutter is None:
@@ -40,6 +34,3 @@ class ShapeIndexer(TokenIndexer):
 
     def get_empty_token_list(self) -> IndexedTokenList:
         return {"firsts": [], "ids": [], "shapes": []}
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_cutter": None}
