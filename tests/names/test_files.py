@@ -22,7 +22,7 @@ INDICES = {"海": 0, "北京": 1, "new york": 2, "absent": 3, "Windows 95": 4}
         (CLEAN + "\u3000 9 9\n", None),
         (CLEAN.encode("utf-16"), None),
         (CLEAN.encode("gb18030"), "gb18030"),
-        (gzip.compress(CLEAN.encode()), None),
+        (gzip.compress(CLEAN.encode(), mtime=0), None),
     ],
 )
 def test_a_vector_file_as_people_save_it(tmp_path, content, encoding):
