@@ -64,7 +64,7 @@
     vocabulary: { type: 'ner_vocabulary' },
     validation_data_loader: { batch_size: 64 },
     trainer: {
-      optimizer: { type: 'adam', lr: 0.001 },
+      optimizer: { type: 'fused_adam', lr: 0.001 },
       grad_norm: 5.0,
       validation_metric: '+f1-measure-overall',
       checkpointer: { type: 'kill_safe', keep_most_recent_by_count: 1 },

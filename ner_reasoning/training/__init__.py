@@ -3,6 +3,7 @@
 from ner_reasoning.training import (  # noqa: F401
     checkpointer,
     frozen_weights,
+    fused_adam,
     last_epoch,
     moving_average,
     policy_phases,

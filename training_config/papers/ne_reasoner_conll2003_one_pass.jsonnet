@@ -1,2 +1,2 @@
 // The same network with one pass, trained alone: the baseline that the paper does not report.
-(import 'ne_reasoner.libsonnet')(reasoner=false)
+(import 'ne_reasoner.libsonnet')(reasoner=null)
