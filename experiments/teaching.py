@@ -19,6 +19,8 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--corpus", choices=["conll", "peoples_daily"], default="conll")
     parser.add_argument("--seed", type=int, default=13)
+    parser.add_argument("--preset", choices=["small", "fast"], default="small")
+    parser.add_argument("--epochs", type=int, help="the student's")
     args = parser.parse_args()
     tune_process()
     given, name = {**files_of(args.corpus), "seed": args.seed}, f"{args.corpus}-{args.seed}"
@@ -26,8 +28,9 @@ def main() -> None:
     with shared_cache(args.output):
         if not (teacher := args.output / name).exists():
             fit_folder(Options.of(**given), teacher)
-        options = Options.of(unlabelled=texts, teacher=teacher, **given)
-        scores = fit_folder(options, args.output / f"teach-{name}")["teaching"]
+        given.update(unlabelled=texts, teacher=teacher, preset=args.preset, epochs=args.epochs)
+        student = args.output / f"{args.preset}{args.epochs or ''}-taught-{name}"
+        scores = fit_folder(Options.of(**given), student)["teaching"]
     # The shared cache spares the teacher its encoder, so the speeds mean nothing.
     print(f"Test F1: teacher {scores['teacher']['f1']:.2%}, student {scores['student']['f1']:.2%}")
 

@@ -32,4 +32,5 @@ class Trial:
         options = replace(self._options, seed=seed)
         dataset = replace(self._dataset, train=documents, dev=held_out)
         self._runs.recipe = make_recipe(options, dataset, self._base if with_base else None)
-        return self._runs.train_fold(first_choice(options, dataset, self._runs.recipe), dataset)
+        choice = first_choice(options, dataset, self._runs.recipe)
+        return next(self._runs.train_folds(choice, [dataset]))

@@ -14,6 +14,7 @@ function(
   reasoner=true,  // a second pass, which consults the rest of the document
   label_groups=null,  // labels that nest in each other need a decoder each
   base=null,  // a trained model to start from, as the callback `base_model` takes it
+  base_has_labels=false,  // it has a label like each of the new ones
   inherited=null,  // { encoder_mode, inputs, reader, model }: the parts of that model's config to keep
   margin=0,  // against missed entities, as `crf` takes it
   seed=13,
@@ -38,7 +39,7 @@ function(
   local s = {
     // A small corpus gets small batches and many epochs, to make enough steps.
     batch_tokens: between(std.min(200, std.ceil(tokens / 6)), tokens / 50, if is_all_tuned then 500 else 1000),
-    steps:: if is_all_tuned then 400 else if has_base then 500 else if is_deep then 750 else 1200,
+    steps:: if is_all_tuned then 400 else if base_has_labels then 120 else if has_base then 500 else if is_deep then 750 else 1200,
     epochs: between(
       if is_all_tuned then 3 else 8,
       self.steps * self.batch_tokens / tokens / (1 + self.case_copies),
@@ -163,7 +164,7 @@ function(
     trainer: {
       num_epochs: s.epochs,
       optimizer: {
-        type: 'adam',
+        type: 'fused_adam',
         lr: s.lr,
         parameter_groups: own_rate('changes', s.word_lr, std.objectHas(inputs, 'tokens'))
                           + own_rate('reference_weight', s.reasoner_lr, reasoner)

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from typing import TypeVar
 
 from ner_reasoning.corpus.tags import spans_to_tags
-from ner_reasoning.text.document import AnySpan, Document, Entity, Sentence, TokenSpan
+from ner_reasoning.text.document import AnySpan, Document, Entity, Sentence, Span, TokenSpan
+
+InText = TypeVar("InText", Entity, Span)
 
 
 def align(
-    entities: Iterable[Entity], sentences: Sequence[Sentence]
-) -> tuple[list[list[TokenSpan]], list[Entity]]:
+    entities: Iterable[InText], sentences: Sequence[Sentence]
+) -> tuple[list[list[TokenSpan]], list[InText]]:
     """Gives each sentence's spans, and the entities that cut a token or cross sentences."""
     starts, ends = {}, {}
     for row, sentence in enumerate(sentences):
@@ -37,9 +40,14 @@ def flatten_spans(rows: Iterable[Iterable[TokenSpan]], lengths: Iterable[int]) -
 
 def keep_longest(spans: Iterable[AnySpan]) -> tuple[list[AnySpan], list[AnySpan]]:
     """Keeps spans that do not overlap, longest first, and gives those that had to give way."""
+    return keep_first(sorted(spans, key=lambda span: (span.start - span.end, span)))
+
+
+def keep_first(spans: Iterable[AnySpan]) -> tuple[list[AnySpan], list[AnySpan]]:
+    """Keeps each span that overlaps none that was kept before it, and gives the others too."""
     kept, dropped = [], []
     taken: set[int] = set()
-    for span in sorted(spans, key=lambda span: (span.start - span.end, span)):
+    for span in spans:
         if taken.isdisjoint(range(span.start, span.end)):
             taken.update(range(span.start, span.end))
             kept.append(span)

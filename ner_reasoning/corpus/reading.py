@@ -120,6 +120,7 @@ def _choose_labels(documents: list[Document], labels: Any, path: PathOrStr) -> N
         kept = (replace(e, label=names[e.label]) for e in document.entities if e.label in names)
         document.entities = list(dict.fromkeys(kept))
         document.partial = {names[k]: share for k, share in document.partial.items() if k in names}
+        document.probable = {}  # The teacher weighed other labels than these.
 
 
 def refuse_respelled_labels(documents: Iterable[Document], chosen: Any = None) -> None:

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 
 from more_itertools import map_reduce
 
-from ner_reasoning.corpus.alignment import keep_longest
+from ner_reasoning.corpus.alignment import keep_first, keep_longest
 from ner_reasoning.text.document import AnySpan, Document, Span
 
 Groups = Sequence[Sequence[str]]
 
 TOLERATED_LOSS = 0.02  # This is a share of a label's entities.
-# Each further decoder costs time, so it must have this share of all the entities to learn.
-_MIN_GAIN = 0.005
-_MAX_INNER_GROUPS = 3
+# Each further decoder costs time, so it must gain this share of all the entities. Those for the
+# depths between the outermost and the innermost find little, and so must have more to learn.
+_MIN_GAINS = (0.005, 0.05, 0.05)
 
 
 def share_out(
@@ -21,14 +21,22 @@ def share_out(
 ) -> tuple[list[list[AnySpan]], list[AnySpan]]:
     """Gives each group's spans, and those that no group can hold.
 
-    A group takes the longest spans of its labels that do not overlap. What lies inside them is
-    left for the next group with that label.
+    The first group to name a label takes its outermost spans, the second its innermost, and any
+    later one the longest that are left. A span that overlaps no other goes to both of the first
+    two. Otherwise the second would have few examples, and would have to tell from afar whether
+    something encloses them.
     """
-    left = {span for span in spans if any(span.label in group for group in groups)}
-    shares = []
+    known = {span for span in spans if any(span.label in group for group in groups)}
+    left, shares, named = set(known), [], Counter[str]()
     for group in groups:
-        shares.append(keep_longest(span for span in left if span.label in group)[0])
+        if max(named[label] for label in group) == 1:
+            own = [span for span in known if span.label in group]
+            own.sort(key=lambda span: (span not in left, span.end - span.start, span))
+            shares.append(keep_first(own)[0])
+        else:
+            shares.append(keep_longest(span for span in left if span.label in group)[0])
         left.difference_update(shares[-1])
+        named.update(group)
     return shares, sorted(left)
 
 
@@ -41,7 +49,11 @@ def overlap_losses(documents: Sequence[Document], groups: Groups) -> Counter[str
 
 def choose_label_groups(documents: Sequence[Document]) -> list[list[str]]:
     """Makes a few groups in which hardly any entity gives way to a longer one."""
-    return with_inner_groups(documents, _separate_labels(documents))
+    separate = _separate_labels(documents)
+    if with_inner_groups(documents, separate) == separate:
+        return separate
+    # The decoder for the entities inside their own label takes those inside any other as well.
+    return with_inner_groups(documents, [sorted(_label_sizes(documents))])
 
 
 def extend_label_groups(documents: Sequence[Document], groups: Groups) -> list[list[str]]:
@@ -61,13 +73,13 @@ def extend_label_groups(documents: Sequence[Document], groups: Groups) -> list[l
 
 
 def with_inner_groups(documents: Sequence[Document], groups: Groups) -> list[list[str]]:
-    """Adds one more group for each depth at which entities stand inside their own label."""
+    """Adds groups for the entities that stand inside one of their own group."""
     sizes = _label_sizes(documents)
     extended = [list(group) for group in groups]
-    for _ in range(_MAX_INNER_GROUPS):
+    for min_gain in _MIN_GAINS:
         lost = overlap_losses(documents, extended)
         labels = sorted(label for label in lost if lost[label] > TOLERATED_LOSS * sizes[label])
-        if sum(lost[label] for label in labels) <= _MIN_GAIN * sizes.total():
+        if sum(lost[label] for label in labels) <= min_gain * sizes.total():
             break
         extended.append(labels)
     return extended

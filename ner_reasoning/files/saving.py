@@ -70,7 +70,7 @@ def write_file(path: PathOrStr, lines: Iterable[str]) -> None:
             file.writelines(map(str.encode, lines))
 
 
-def write_tar(path: PathOrStr, members: Mapping[str, Path]) -> None:
+def write_tar(path: PathOrStr, members: Mapping[str, Path], level: int = 1) -> None:
     """Writes files and folders under these names, gzipped, with no sign of their owner."""
 
     def anonymous(header: tarfile.TarInfo) -> tarfile.TarInfo:
@@ -78,7 +78,7 @@ def write_tar(path: PathOrStr, members: Mapping[str, Path]) -> None:
         header.uname = header.gname = ""
         return header
 
-    with replacing(path) as file, tarfile.open("", "w:gz", file, compresslevel=1) as tar:
+    with replacing(path) as file, tarfile.open("", "w:gz", file, compresslevel=level) as tar:
         for name, member in members.items():
             tar.add(member, name, filter=anonymous)
 

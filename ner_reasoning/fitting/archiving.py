@@ -37,7 +37,8 @@ def pack(config: Path, calibration: Calibration, work: Path, archive: Path) -> N
     write_file(work / CONFIG_NAME, [json.dumps(settings, indent=2)])
     Meta.new().to_file(work / META_NAME)
     members = {name: work / name for name in (CONFIG_NAME, META_NAME, "vocabulary")}
-    write_tar(archive, {**members, "weights.th": work / "best.th"})
+    # Compressing an encoder's weights would take seconds, and save less than a tenth.
+    write_tar(archive, {**members, "weights.th": work / "best.th"}, level=0)
 
 
 def anonymise(archive: Path) -> None:

@@ -51,6 +51,7 @@ class Choice(NamedTuple):
 class Recipe:
     arguments: Mapping[str, Any]  # They go to recipe.libsonnet, with the choice and the files.
     base: Optional[Base] = None
+    labels: frozenset[str] = frozenset()
 
     @property
     def continued(self) -> Optional[Base]:
@@ -73,6 +74,7 @@ class Recipe:
             arguments["base"] = {"model": self.continued.path, "continued": True}
         elif self.base and choice.base:
             arguments["base"] = {"model": self.base.path, "labels": choice.base["labels"]}
+            arguments["base_has_labels"] = self.labels <= set(choice.base["labels"])
         if self.base and "base" in arguments:
             arguments["inherited"] = self.base.inherited()
         lines = "".join(
@@ -115,7 +117,7 @@ def make_recipe(options: Options, dataset: Dataset, base: Optional[Base] = None)
         arguments["encoder"] = _encoder(options, dataset)
     arguments["reasoner"] = _needs_reasoner(dataset.train)
     arguments["label_groups"] = groups if len(groups) > 1 else None
-    return Recipe({**arguments, **lists}, base)
+    return Recipe({**arguments, **lists}, base, frozenset().union(*groups))
 
 
 def _report_losses(documents: list[Document], groups: list[list[str]]) -> None:

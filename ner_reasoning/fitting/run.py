@@ -1,14 +1,19 @@
 """Runs AllenNLP's trainer on a config. One `fit` has several runs, over one encoder."""
 
+import io
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Optional, TextIO
 
+import joblib
+import torch
 from allennlp.commands.train import TrainModel
 from allennlp.common import Params
 from allennlp.common.util import prepare_environment
 from allennlp.data import DatasetReader
 
+from ner_reasoning.data.document_field import DocumentBatch
 from ner_reasoning.files.saving import write_file
 from ner_reasoning.fitting.base import encoder_mode
 from ner_reasoning.fitting.dataset import Dataset, count_tokens
@@ -17,6 +22,7 @@ from ner_reasoning.fitting.run_folder import CONFIG
 from ner_reasoning.fitting.scores import HeldOut
 from ner_reasoning.fitting.training_progress import TrainingProgress
 from ner_reasoning.inference.tagging.progress import bar
+from ner_reasoning.inference.tagging.workers import CAN_FORK, in_workers
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder, encoder_of
 from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.text.document import Document
@@ -32,6 +38,7 @@ class Run:
         self.work = work
         params = Params.from_file(config, {"trainer.cuda_device": device})
         self._reader = DatasetReader.from_params(params.duplicate()["dataset_reader"])
+        self._params = params.duplicate()
         prepare_environment(params)
         self._job = TrainModel.from_params(
             params, serialization_dir=str(work), local_rank=0, **loaded
@@ -45,20 +52,42 @@ class Run:
             self.trainer._callbacks.append(TrainingProgress(screen, gives_estimate=is_slow))
         return self._job.run()
 
+    def train_afresh(self) -> None:
+        """Trains from the config's seeds, whatever has drawn on them since this run was made."""
+        prepare_environment(self._params.duplicate())
+        self.train()
+
+    def weights(self) -> bytes:
+        """Gives the model's weights, less those of an encoder's frozen layers."""
+        if encoder := encoder_of(self.model):
+            encoder.saves_frozen_weights = False
+        torch.save(self.model.state_dict(), saved := io.BytesIO())
+        return saved.getvalue()
+
     def backend(self) -> ModelBackend:
         return ModelBackend(self.model.eval(), self._reader)
 
-    def encode(self, held_out: list[Document], screen: TextIO) -> None:
-        """Fills the encoder's cache with the training batches, and with these documents."""
-        encoder, loader = encoder_of(self.model), self.trainer.data_loader
+    def encode(self, in_folds: list[Document], scored: list[Document], screen: TextIO) -> None:
+        """Fills the encoder's cache with the training batches, and with these documents.
+
+        Only the `scored` ones need the precision that the archive will have.
+        """
+        encoder, loader, backend = encoder_of(self.model), self.trainer.data_loader, self.backend()
         assert encoder is not None
         tokens = sum(len(instance["documents"]) for instance in loader.iter_instances())
-        batches = [batch["documents"] for batch in loader] + [self.backend().batch(held_out)]
-        with bar("Encoding", tokens + count_tokens(held_out), screen) as progress:
-            for group in (g for batch in batches for chunk in batch.chunks for g in chunk.groups):
-                for passage in group.text["encoder"]["pieces"].split(8):
-                    encoder.read_ahead(passage)
-                    progress.update(int(passage.any(-1).sum()))
+        with bar("Encoding", tokens + count_tokens(in_folds + scored), screen) as progress:
+
+            def read(batch: DocumentBatch) -> None:
+                for group in (group for chunk in batch.chunks for group in chunk.groups):
+                    for passage in group.text["encoder"]["pieces"].split(8):
+                        encoder.read_ahead(passage)
+                        progress.update(int(passage.any(-1).sum()))
+
+            read(backend.batch(scored))
+            encoder.train()
+            read(backend.batch(in_folds))
+            for batch in loader:
+                read(batch["documents"])
 
 
 class Runs:
@@ -75,10 +104,10 @@ class Runs:
     def encode(self, dataset: Dataset, screen: TextIO) -> None:
         """Has a frozen encoder read all the text now, so that training's time can be estimated."""
         if self._encoder or (self.recipe.has_frozen_encoder and not self._base):
-            held_out = (dataset.dev or dataset.fixed_and_free()[1]) + dataset.test
+            in_folds = [] if dataset.dev else dataset.fixed_and_free()[1]
             # Which labels of the base are used makes no difference to the encoder.
             choice = Choice({"labels": {}}) if self._base else Choice()
-            self.trial(choice, dataset).encode(held_out, screen)
+            self.trial(choice, dataset).encode(in_folds, dataset.dev + dataset.test, screen)
 
     def final(self, config: Path) -> Run:
         """Gives the run whose model is kept, which writes checkpoints."""
@@ -93,10 +122,30 @@ class Runs:
         run.trainer._should_validate_this_epoch = False  # AllenNLP saves weights on validating.
         return run
 
-    def train_fold(self, choice: Choice, fold: Dataset) -> HeldOut:
-        run = self.trial(choice, fold)
-        run.train()
-        return HeldOut(run.backend(), fold.dev)
+    @property
+    def workers(self) -> int:
+        """Says how many trials can run at once. A process that has met a GPU cannot be forked."""
+        if torch.cuda.device_count() or not CAN_FORK:
+            return 1
+        return min(torch.get_num_threads(), joblib.cpu_count())
+
+    def train_folds(self, choice: Choice, folds: list[Dataset]) -> Iterator[HeldOut]:
+        """Trains a model for each fold, side by side: so small a network cannot use two cores."""
+        runs = [self.trial(choice, fold) for fold in folds]
+        workers, threads = min(self.workers, len(runs)), torch.get_num_threads()
+
+        def train(number: int) -> list[bytes]:
+            runs[number].train_afresh()
+            return [runs[number].weights()]
+
+        torch.set_num_threads(1 if workers > 1 else threads)
+        try:
+            trained = in_workers(train, range(len(runs)), workers)
+            for run, fold, weights in zip(runs, folds, trained, strict=True):
+                run.model.load_state_dict(torch.load(io.BytesIO(weights)))
+                yield HeldOut(run.backend(), fold.dev)
+        finally:
+            torch.set_num_threads(threads)
 
     def _start(self, config: Path, folder: Path) -> Run:
         loaded = {"loaded_base": self._base, "frozen_encoder": self._encoder}

@@ -11,7 +11,7 @@ from scipy import stats
 from ner_reasoning.evaluation.comparison import Comparison, calibration_error, compare, f1_error
 from ner_reasoning.evaluation.copies import related_groups
 from ner_reasoning.evaluation.coverage import covered_share, hidden_ratio
-from ner_reasoning.evaluation.scoring import SpanCounts
+from ner_reasoning.evaluation.scoring import Score, SpanCounts
 from ner_reasoning.fitting.base import Base
 from ner_reasoning.fitting.recipe import Choice
 from ner_reasoning.inference.decoding.calibration import best_temperature, temperature_losses
@@ -118,12 +118,16 @@ def scores_with(choice: Choice, calibration: Calibration) -> Scores:
 
 
 def pooled_f1(held_out: Sequence[HeldOut], number: int = -1) -> float:
-    """Gives the F1 of one pass, by default the last, with no spreading and no corrections."""
+    return pooled_score(held_out, number).f1
+
+
+def pooled_score(held_out: Sequence[HeldOut], number: int = -1) -> Score:
+    """Scores one pass, by default the last, with no spreading and no corrections."""
     counts = SpanCounts()
     for each in held_out:
         for gold, spans in zip(each.gold, each.passes[number], strict=True):
             counts.add(gold.spans(), gold.can_judge(spans))
-    return counts.score().f1
+    return counts.score()
 
 
 def calibrate(held_out: Sequence[HeldOut]) -> Calibration:

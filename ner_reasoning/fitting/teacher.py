@@ -45,7 +45,8 @@ def taught(dataset: Dataset, options: Options, teacher: PathOrStr, saved: Path) 
         offered = set(load(teacher).labels) if options.teacher else labels
         if not labels & offered:
             raise DataError(f"{teacher} gives {sorted(offered)}, and the gold has {sorted(labels)}")
-        label(options.unlabelled, saved, model=teacher, labels=sorted(labels & offered))
+        kept = sorted(labels & offered)
+        label(options.unlabelled, saved, model=teacher, labels=kept, probabilities=True)
     labelled = read_documents(saved)
     # A teacher says nothing of a label that it lacks.
     lacked = labels - {entity.label for document in labelled for entity in document.entities}

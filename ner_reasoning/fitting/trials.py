@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TextIO
+from typing import Any, Optional, TextIO
 
+from more_itertools import chunked
+
+from ner_reasoning.evaluation.scoring import Score
 from ner_reasoning.fitting.dataset import Dataset
 from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.fitting.folds import decisive_folds, halved, make_folds, section_size
@@ -15,6 +18,7 @@ from ner_reasoning.fitting.scores import (
     Scores,
     calibrate,
     pooled_f1,
+    pooled_score,
     score,
     scores_with,
 )
@@ -27,8 +31,13 @@ _MARGIN = 2
 _MIN_GAIN = 0.005
 # This far behind, a change is not tried on the other folds.
 _MAX_LOSS = 0.03
+# A margin trades precision for recall, which cannot gain unless they are further apart than this.
+_MIN_LEAN = 0.02
+# A base that has labels like those of this share of the entities is not tried against none.
+_KNOWN_SHARE = 0.5
 
-Change = Callable[[Choice], Choice]
+# It takes the best choice so far and its score, and gives one to try, or None if none could win.
+Change = Callable[[Choice, Score], Optional[Choice]]
 
 
 def run_trials(
@@ -39,20 +48,27 @@ def run_trials(
     # Each trial of a student would learn all the taught text, to be judged on a little gold.
     is_student = options.unlabelled and options.build == "fast"
     is_slow = is_student or (runs.recipe.base and runs.recipe.base.is_tuned)
-    changes = changes_to_try(choice, options) if dataset.is_small and not is_slow else []
-    if dataset.dev and changes:
-        choice, _ = choose(runs, [dataset], choice, changes, screen)
-    if dataset.dev or not (folds := make_folds(dataset)):
+    changes = changes_to_try(choice, options, dataset) if dataset.is_small and not is_slow else []
+    folds = ([dataset] if changes else []) if dataset.dev else make_folds(dataset)
+    if not folds:
         return scores_with(choice, Calibration())
 
-    choice, held_out = choose(runs, folds, choice, changes, screen)
-    scores, old = scores_with(choice, calibrate(held_out)), runs.recipe.continued
+    old, halves = runs.recipe.continued, list(map(halved, decisive_folds(folds)))
+    if dataset.dev or old or not all(any(d.entities for d in half.train) for half in halves):
+        halves = []
+    with bar("Trials", len(halves) + len(folds) * (1 + len(changes)), screen) as progress:
+        models = _trained(runs, choice, folds + halves, progress)
+        on_folds, on_halves = models[: len(folds)], models[len(folds) :]
+        choice, held_out = choose(runs, folds, choice, on_folds, changes, progress)
+    if dataset.dev:
+        return scores_with(choice, Calibration())
+
+    curve = [pooled_f1(on_halves), pooled_f1(on_folds[: len(halves)])]
+    scores = scores_with(choice, calibrate(held_out))
     scores["dev"], predicted = score(held_out, old)
     scores["dev"]["by_section"] = section_size(dataset.fixed_and_free()[1]) is not None
-    halves = list(map(halved, decisive_folds(folds)))
-    if not old and all(any(d.entities for d in half.train) for half in halves):
-        halves_f1 = pooled_f1([runs.train_fold(choice, half) for half in halves])
-        scores["dev"]["learning_curve"] = [halves_f1, pooled_f1(held_out[: len(halves)])]
+    if halves:
+        scores["dev"]["learning_curve"] = curve
     gold = [document for fold in folds for document in fold.dev]
     places = {id(document): number for number, document in enumerate(dataset.train)}
     pairs = sorted(zip(gold, predicted, strict=True), key=lambda pair: places.get(id(pair[0]), 0))
@@ -74,38 +90,66 @@ def first_choice(options: Options, dataset: Dataset, recipe: Recipe) -> Choice:
     return Choice(None, _MARGIN if dataset.is_small and recipe.has_frozen_encoder else 0)
 
 
-def changes_to_try(choice: Choice, options: Options) -> list[Change]:
+def changes_to_try(choice: Choice, options: Options, dataset: Dataset) -> list[Change]:
     """Gives the changes to try, one after the other. A base that the user named is kept."""
     changes: list[Change] = []
     if choice.base and not options.base:
-        changes.append(lambda _: Choice(None, _MARGIN))
+        entities = [entity for document in dataset.train for entity in document.entities]
+        known = sum(entity.label in choice.base["labels"] for entity in entities)
+        if known < _KNOWN_SHARE * len(entities):
+            changes.append(lambda *_: Choice(None, _MARGIN))
     if choice.base or choice.margin:
-        changes.append(lambda best: Choice(best.base, 0 if best.margin else _MARGIN))
+        changes.append(_other_margin)
     return changes
 
 
+def _other_margin(best: Choice, score: Score) -> Optional[Choice]:
+    if best.margin:
+        return Choice(best.base, 0) if score.recall - score.precision > _MIN_LEAN else None
+    return Choice(best.base, _MARGIN) if score.precision - score.recall > _MIN_LEAN else None
+
+
 def choose(
-    runs: Runs, folds: list[Dataset], choice: Choice, changes: list[Change], screen: TextIO
+    runs: Runs,
+    folds: list[Dataset],
+    choice: Choice,
+    best: list[HeldOut],
+    changes: list[Change],
+    progress: Any,
 ) -> tuple[Choice, list[HeldOut]]:
-    """Keeps each change that gains on the folds. Also gives the winner's model of each fold."""
-    enough = len(decisive_folds(folds))
-    with bar("Trials", len(folds) * (1 + len(changes)), screen) as progress:
-        best = []
-        for fold in folds:
-            best.append(runs.train_fold(choice, fold))
-            progress.update()
-        for change in changes:
-            rival: list[HeldOut] = []
-            for fold in folds:
-                rival.append(runs.train_fold(change(choice), fold))
-                progress.update()
-                gain = pooled_f1(rival) - pooled_f1(best[: len(rival)])
-                if gain < (_MIN_GAIN if len(rival) >= enough else -_MAX_LOSS):
-                    progress.update(len(folds) - len(rival))
-                    break
-            else:
-                choice, best = change(choice), rival
+    """Keeps each change that gains on the folds over `best`, which has the choice's model of each.
+    Also gives the winner's models.
+    """
+    for change in changes:
+        expected = progress.n + len(folds)
+        other = change(choice, pooled_score(best))
+        if other and (rival := _winning_models(runs, other, folds, best, progress)):
+            choice, best = other, rival
+        progress.update(expected - progress.n)
     return choice, best
+
+
+def _winning_models(
+    runs: Runs, choice: Choice, folds: list[Dataset], best: list[HeldOut], progress: Any
+) -> list[HeldOut]:
+    """Gives the choice's model of each fold, or none as soon as it is seen not to beat `best`."""
+    enough, rival = len(decisive_folds(folds)), []
+    for side_by_side in chunked(folds, runs.workers):
+        # The verdict comes fold by fold, so that it does not depend on the number of cores.
+        for model in _trained(runs, choice, side_by_side, progress):
+            rival.append(model)
+            gain = pooled_f1(rival) - pooled_f1(best[: len(rival)])
+            if gain < (_MIN_GAIN if len(rival) >= enough else -_MAX_LOSS):
+                return []
+    return rival
+
+
+def _trained(runs: Runs, choice: Choice, folds: list[Dataset], progress: Any) -> list[HeldOut]:
+    models = []
+    for model in runs.train_folds(choice, folds):
+        models.append(model)
+        progress.update()
+    return models
 
 
 def save_report(gold: list[Document], predicted: list[Document], path: Path, shown: str) -> None:

@@ -45,10 +45,13 @@ def label(
     split_on_newline: bool = False,
     device: Device = "auto",
     force: bool = False,
+    probabilities: bool = False,
     **reading: Any,
 ) -> Counter[str]:
     """Writes JSONL to train on. Returns the counts of `documents`, `entities` and `failed`
     lines and, with `llm`, of its `quotes` and of those that were `lost`.
+
+    With `probabilities` and one model, each row has that model's `probable` spans too.
     """
     models, gold_files = listed(model or []), listed(examples or [])
     if not (models or names or llm):
@@ -64,8 +67,13 @@ def label(
 
     splitter = Splitter(language, split_on_newline)
     sources = [list_source(names, splitter)] if names else []
-    sources += [model_source(name, splitter, device) for name in models]
-    key = {"splitter": asdict(splitter), "models": models, **reading}
+    sources += [model_source(name, splitter, device, probabilities) for name in models]
+    key = {
+        "splitter": asdict(splitter),
+        "models": models,
+        "probabilities": probabilities,
+        **reading,
+    }
     labeller = None
     if llm and llm_model and describe:
         client = Client(llm, llm_model, llm_requests)

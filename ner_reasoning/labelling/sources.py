@@ -1,5 +1,6 @@
 """Opens the sources of first labels, and merges their entities."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from operator import itemgetter
@@ -19,6 +20,8 @@ Labelled = Union[Document, DataError]
 
 # A guess at the share of a text's entities that a name list holds.
 _LISTED_SHARE = 0.5
+# A student takes a span that its teacher finds less probable than this for no entity.
+_MIN_PROBABILITY = 0.005
 
 
 class Source(NamedTuple):
@@ -34,11 +37,25 @@ def public_name(model: PathOrStr) -> str:
     return path.name if path.anchor or ".." in path.parts else str(model)
 
 
-def model_source(name: str, splitter: Splitter, device: Device) -> Source:
+def model_source(name: str, splitter: Splitter, device: Device, probabilities: bool) -> Source:
     tagger = load(name, device=device)
     if is_hugging_face(name):  # It was trained with no splitter of ours.
         tagger.backend.splitter = splitter
-    return Source(public_name(name), tagger.labels, tagger.tag_batch)
+    if not probabilities or tagger.backend.other_decoder:
+        return Source(public_name(name), tagger.labels, tagger.tag_batch)
+    tag = tagger.using(threshold=_MIN_PROBABILITY, spread=False).tag_batch
+    return Source(public_name(name), tagger.labels, lambda batch: list(map(_weighed, tag(batch))))
+
+
+def _weighed(document: Document) -> Document:
+    """Makes its entities its probable spans. Those that are more likely than not stay entities."""
+    probable = {
+        # Rounding down keeps the sum of rivals within 1. A correction has no confidence.
+        entity.span: math.floor(1000 * (entity.confidence or 1)) / 1000
+        for entity in document.entities
+    }
+    entities = [entity for entity in document.entities if probable[entity.span] > 0.5]
+    return replace(document, entities=entities, probable=probable)
 
 
 def list_source(path: PathOrStr, splitter: Splitter) -> Source:
@@ -71,7 +88,14 @@ def merged(
             yield errors[0]
         else:
             entities = _without_conflicts(versions, mapping)
-            yield replace(document, entities=entities, partial=partial, model_labelled=by)
+            probable = {
+                span._replace(label=mapping[span.label]): probability
+                for span, probability in versions[0].probable.items()
+                if span.label in mapping and len(versions) == 1
+            }
+            yield replace(
+                document, entities=entities, partial=partial, probable=probable, model_labelled=by
+            )
 
 
 def _without_conflicts(versions: Sequence[Document], mapping: Mapping[str, str]) -> list[Entity]:

@@ -26,6 +26,7 @@ from ner_reasoning.models.label_groups import LabelGroups
 from ner_reasoning.models.stock_input import as_document_batch, entity_labels
 from ner_reasoning.modules.decoders import TagDecoder
 from ner_reasoning.modules.decoders.crf import CrfDecoder
+from ner_reasoning.modules.dropout import UniformDropout
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import TagSet
 from ner_reasoning.modules.token_embedders.lexicon_memory import LexiconMemory, MemoryTrace
@@ -73,7 +74,7 @@ class EntityTagger(Model):
             if ".pooler." in name:  # A transformer's is never used, which DDP does not allow.
                 parameter.requires_grad_(False)
         self.encoder = encoder
-        self.dropout = torch.nn.Dropout(dropout)
+        self.dropout = UniformDropout(dropout)
         self._groups = LabelGroups(entity_labels(vocab), label_groups)
         # A ModuleList cannot say that it holds TagDecoders.
         self.decoders: Any = torch.nn.ModuleList(
@@ -198,7 +199,7 @@ class EntityTagger(Model):
             else []
         )
         partial = [(len(section), section.document.partial) for section in chunk.sections]
-        notes = known, partial, tokens.alternatives
+        notes = known, partial, tokens.alternatives, tokens.probable if self.training else None
         extras = {"traces": traces} if self._has_memory else {}
         embedded = (self.text_field_embedder(group.text, **extras) for group in chunk.groups)
         if sum(map(len, groups)) == len(sentences):

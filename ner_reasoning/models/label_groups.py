@@ -16,9 +16,7 @@ logger = logging.getLogger(__name__)
 
 
 class LabelGroups:
-    """Entities of different groups may overlap. Within a group, the longest is learned, and what
-    it hides is left for a later group that names the same label.
-    """
+    """Entities of different groups may overlap. `share_out` says which group learns which."""
 
     def __init__(self, labels: Sequence[str], groups: Optional[Sequence[Sequence[str]]]) -> None:
         if not labels:

@@ -6,12 +6,13 @@ A Layout converts them to and from the two other orders that fast kernels want.
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 import numpy as np
 import torch
 
 from ner_reasoning.inference.decoding import lattice
+from ner_reasoning.inference.decoding.recurrence import word_numbers
 from ner_reasoning.text.document import TokenSpan
 
 
@@ -32,6 +33,7 @@ class Layout:
     `known_names` are where the names stand whose labels the user gave for this prediction.
     `partial` has each section's number of tokens, and its document's partly marked labels.
     `alternatives` has a span for each label that a stretch of unknown label may have.
+    `probable` has a teacher's probabilities, which stand in for the gold.
     """
 
     def __init__(
@@ -43,6 +45,7 @@ class Layout:
         known_names: Sequence[TokenSpan] = (),
         partial: Sequence[tuple[int, Mapping[str, float]]] = (),
         alternatives: Sequence[TokenSpan] = (),
+        probable: Optional[Mapping[TokenSpan, float]] = None,
     ) -> None:
         self.lengths = np.array([len(words) for words in sentences], dtype=np.int64)
         self.words = [word for words in sentences for word in words]
@@ -52,6 +55,7 @@ class Layout:
         self.known_names = known_names
         self.partial = partial
         self.alternatives = alternatives
+        self.probable = probable
         self.num_tokens = int(self.lengths.sum())
         self.starts = self.lengths.cumsum() - self.lengths
 
@@ -64,14 +68,19 @@ class Layout:
         return self._tensor(self.starts + self.lengths - 1)  # shape: (sentences,)
 
     @cached_property
-    def inner_tokens(self) -> torch.Tensor:
+    def inner_tokens(self) -> np.ndarray:
         """Gives the tokens that have another before them in their sentence."""
-        return self._tensor(np.delete(np.arange(self.num_tokens), self.starts))
+        return np.delete(np.arange(self.num_tokens), self.starts)
 
     @cached_property
     def documents(self) -> np.ndarray:
         """Gives the number of each token's pool."""
         return np.repeat(np.arange(len(self.pool_sizes)), self.pool_sizes)
+
+    @cached_property
+    def word_numbers(self) -> np.ndarray:
+        """Gives a number for each token, the same for the same word in the same pool."""
+        return word_numbers(self.words, self.documents)
 
     @cached_property
     def masks(self) -> list[torch.Tensor]:
@@ -80,8 +89,12 @@ class Layout:
         return [self._tensor(np.arange(length.max()) < length) for length in lengths]
 
     @cached_property
+    def lattice_steps(self) -> lattice.Steps:
+        return lattice.Steps(self.lengths)
+
+    @cached_property
     def steps(self) -> TorchSteps:
-        steps = lattice.Steps(self.lengths)
+        steps = self.lattice_steps
         return TorchSteps(steps.sizes, self._tensor(steps.order), self._tensor(steps.inverse))
 
     def pad(self, flat: torch.Tensor) -> list[torch.Tensor]:

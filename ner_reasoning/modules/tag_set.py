@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import torch
 
-from ner_reasoning.inference.decoding.tag_ids import count_tags, opens_and_closes, tag_ids
+from ner_reasoning.inference.decoding.tag_ids import Columns, count_tags, opens_and_closes, tag_ids
 from ner_reasoning.text.document import TokenSpan
 
 
@@ -15,6 +15,14 @@ class Spans(NamedTuple):
     first: torch.Tensor
     last: torch.Tensor  # It is inclusive.
     labels: torch.Tensor
+
+    @classmethod
+    def of_columns(cls, columns: Columns, device: torch.device) -> "Spans":
+        starts, ends, labels = torch.from_numpy(columns).to(device)
+        return cls(starts, ends - 1, labels)
+
+    def columns(self) -> Columns:
+        return torch.stack([self.first, self.last + 1, self.labels]).cpu().numpy()
 
 
 class TagSet:

@@ -75,6 +75,8 @@ class Document:
     partial: Mapping[str, float] = field(default_factory=dict, repr=False)
     # A stretch whose label is not known has a span for each that it may have, or for NO_LABEL.
     alternatives: Sequence[Span] = field(default=(), repr=False)
+    # A teacher gave these spans these probabilities. Its student learns them, not the entities.
+    probable: Mapping[Span, float] = field(default_factory=dict, repr=False)
     model_labelled: Optional[str] = field(default=None, repr=False)  # It says by what.
     removed: Sequence[Entity] = field(default=(), repr=False)  # Corrections removed these.
     place: Optional[str] = field(default=None, repr=False, compare=False)  # It is a file and line.
@@ -163,6 +165,7 @@ class Document:
         notes = {
             "partial": dict(self.partial),
             "model_labelled": self.model_labelled,
+            "probable": [[*span, probability] for span, probability in self.probable.items()],
             "known_names": [name.to_json() for name in self.known_names],
             "removed": [entity.to_json() for entity in self.removed],
             **dict(zip(CONTEXT_KEYS, self.context, strict=True)),

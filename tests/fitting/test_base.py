@@ -1,27 +1,34 @@
 """Starting from a base model, and the choices that the folds make."""
 
 import json
-import os
+import math
 import shutil
+import sys
 from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+import torch
+from tqdm import tqdm
 
 import ner_reasoning
 from experiments.bases.ship import write_without_encoder
 from ner_reasoning import DataError, load, read_documents
+from ner_reasoning.evaluation.scoring import Score
 from ner_reasoning.files.tarballs import rewritten
 from ner_reasoning.fitting import pipeline, trials
 from ner_reasoning.fitting.base import Base, default_base
 from ner_reasoning.fitting.dataset import make_dataset
 from ner_reasoning.fitting.fit_options import Options
+from ner_reasoning.fitting.folds import make_folds
 from ner_reasoning.fitting.recipe import Choice, make_recipe
 from ner_reasoning.fitting.run import Runs
+from ner_reasoning.inference.decoding.sections import cut_documents
 from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.model_paths import BASES, model_path
 from ner_reasoning.predictors.archive import unpacked
+from ner_reasoning.text.document import Document, Entity
 from tests.helpers import (
     DEMO,
     assert_same_entities,
@@ -155,33 +162,59 @@ def test_fit_says_what_it_started_from_and_scores_every_new_document(
     assert coverage[0].covered < coverage[-1].covered and coverage[0].hidden < coverage[-1].hidden
 
 
+@pytest.mark.parametrize("workers", [1, 3])
 @pytest.mark.parametrize(
-    ("f1s", "expected", "runs"),
+    ("like", "lean", "f1s", "expected", "runs"),
     [
-        ({(True, 0): 0.8, (False, 2): 0.7, (True, 2): 0.803}, (True, 0), 7),
-        ({(True, 0): 0.8, (False, 2): 0.82, (False, 0): 0.83}, (False, 0), 9),
+        ("", 0.1, {(True, 0): 0.8, (False, 2): 0.7, (True, 2): 0.803}, (True, 0), 4),
+        ("", -0.1, {(True, 0): 0.8, (False, 2): 0.82, (False, 0): 0.83}, (False, 0), 6),
+        ("", 0.1, {(True, 0): 0.8, (False, 2): 0.82}, (False, 2), 3),
+        ("A", 0.1, {(True, 0): 0.8, (True, 2): 0.81}, (True, 2), 3),
+        ("A", 0.01, {(True, 0): 0.8}, (True, 0), 0),
     ],
 )
-def test_a_change_is_kept_only_for_a_clear_gain(monkeypatch, f1s, expected, runs):
+def test_a_change_is_tried_only_if_it_can_win_and_kept_only_for_a_clear_gain(
+    monkeypatch, like, lean, f1s, expected, runs, workers
+):
     trained = []
 
-    def train_fold(choice, fold):
-        trained.append(fold)
-        return f1s[bool(choice.base), choice.margin]
+    def train_folds(choice, folds):
+        trained.extend(folds)
+        return [f1s[bool(choice.base), choice.margin]] * len(folds)
 
     monkeypatch.setattr(trials, "pooled_f1", min)
+    monkeypatch.setattr(trials, "pooled_score", lambda _: Score(0.5 + lean, 0.5, 0.5))
     monkeypatch.setattr(trials, "decisive_folds", list)
-    first, fake = Choice({"model": "m"}), SimpleNamespace(train_fold=train_fold)
-    changes = trials.changes_to_try(first, Options.of("a"))
-    with open(os.devnull, "w") as screen:
-        choice, _ = trials.choose(fake, [0, 1, 2], first, changes, screen)
-    assert ((bool(choice.base), choice.margin), len(trained)) == (expected, runs)
+    first = Choice({"model": "m", "labels": dict.fromkeys(like, "PER")})
+    dataset = SimpleNamespace(train=[Document("a", [Entity(0, 1, "a", "A")])])
+    changes = trials.changes_to_try(first, Options.of("a"), dataset)
+    fake = SimpleNamespace(train_folds=train_folds, workers=workers)
+    choice, _ = trials.choose(fake, [0, 1, 2], first, [0.8] * 3, changes, tqdm(disable=True))
+    assert (bool(choice.base), choice.margin) == expected
+    assert len(trained) == workers * math.ceil(runs / workers)
+
+
+def test_folds_side_by_side_give_the_models_that_one_core_does(tmp_path, monkeypatch, tiny_roberta):
+    options = Options.of(ENGLISH / "test.jsonl", encoder=tiny_roberta, epochs=1)
+    dataset, found = make_dataset(options), []
+    for workers in (1, 2):
+        monkeypatch.setattr(Runs, "workers", workers)
+        runs = Runs(make_recipe(options, dataset), tmp_path / str(workers), -1)
+        runs.encode(dataset, sys.stderr)
+        # No passage of these sections is in the cache.
+        folds = [replace(f, train=cut_documents(f.train, 30)) for f in make_folds(dataset)[:2]]
+        found.append(
+            [each.backend.model.decoders.state_dict() for each in runs.train_folds(Choice(), folds)]
+        )
+    torch.testing.assert_close(*found, atol=2e-3, rtol=0)
+    assert all(weights["0.decoders.0.transitions"].any() for weights in found[1])
 
 
 def test_a_default_base_that_loses_its_trial_is_left_out_of_the_config(
     tmp_path, monkeypatch, frozen_fit, tiny_roberta
 ):
     monkeypatch.setattr(pipeline, "default_base", lambda *_: Base(str(frozen_fit)))
+    monkeypatch.setattr(Base, "similar_labels", lambda *_: {})
     f1s = iter([0.9, 0.1, 0.1, 0.9])  # for each change: the rival's, and then the best so far
     monkeypatch.setattr(trials, "pooled_f1", lambda _: next(f1s))
     given = {"dev": ENGLISH / "dev.jsonl", "encoder": tiny_roberta, "epochs": 1}

@@ -147,9 +147,11 @@ def test_a_student_learns_from_its_teacher_and_is_scored_on_gold(tmp_path, tiny_
     )
     guessed = [document for document in taught if document.model_labelled]
     assert [document.text for document in guessed] == demo_texts("english")
-    assert list(map(named, guessed)) == list(
-        map(named, load(tmp_path / "run/teacher").pipe(guessed))
-    )
+    teacher = load(tmp_path / "run/teacher", threshold=0.005, spread=False)
+    for document, tagged in zip(guessed, teacher.pipe(guessed), strict=True):
+        expected = {entity.span: entity.confidence for entity in tagged.entities}
+        assert document.probable == pytest.approx(expected, abs=2e-3) and len(expected) > 1
+        assert document.spans() == [span for span, p in document.probable.items() if p > 0.5]
     assert not any(document.model_labelled for document in dev) and "The teacher" in outcome.out
     assert not any(
         "Roberta" in type(m).__name__ for m in load(tmp_path / "run").backend.model.modules()
@@ -163,7 +165,8 @@ def test_any_model_can_teach_and_says_nothing_of_a_label_that_it_lacks(tmp_path,
     ner_reasoning.fit(DEV, tmp_path / "run", encoder="none", epochs=1, **teaching)
     saved = read_documents(tmp_path / "run.private" / "data" / "train.jsonl")
     guessed = [document for document in saved if document.model_labelled]
-    assert list(map(named, guessed)) == list(map(named, load(first_fit / "run").pipe(guessed)))
+    teacher = load(first_fit / "run", threshold=0.501, spread=False)
+    assert list(map(named, guessed)) == list(map(named, teacher.pipe(guessed)))
     assert [document.partial for document in guessed] == [{"ORG": 0}] * 15
 
 

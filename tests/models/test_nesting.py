@@ -1,6 +1,7 @@
 """Entities inside one of their own label."""
 
 import random
+from itertools import product
 
 import pytest
 
@@ -22,16 +23,26 @@ def document_of(spans, text=TEXT):
 
 
 @pytest.mark.parametrize("depth", [1, 2, 3])
-def test_each_depth_gets_a_group_that_holds_just_that_depth(depth):
-    rng, by_depth = random.Random(depth), [[] for _ in range(depth)]
-    for start in range(0, 2000, 20):
-        by_depth[0].append(Span(start + 15, start + 17, "B"))
-        for level in range(rng.randint(1, depth)):
-            by_depth[level].append(Span(start + level, start + 9 - level, "A"))
-    document = document_of([span for spans in by_depth for span in spans], "x" * 2000)
+def test_groups_hold_the_outermost_then_the_innermost_and_then_those_between(depth):
+    rng, outermost, innermost, between = random.Random(depth), [], [], []
+    for at in range(0, 2000, 20):
+        nest = [Span(at + level, at + 9 - level, "A") for level in range(rng.randint(1, depth))]
+        outermost += [nest[0], Span(at + 15, at + 17, "B")]
+        innermost.append(nest[-1])
+        between += nest[1:-1]
+    document = document_of(outermost + innermost + between, "x" * 2000)
     groups = choose_label_groups([document])
     assert groups == [["A", "B"]] + [["A"]] * (depth - 1)
-    assert share_out(document.spans(), groups) == (list(map(sorted, by_depth)), [])
+    assert share_out(document.spans(), groups) == ([outermost, innermost, between][:depth], [])
+
+
+def test_labels_that_nest_in_every_way_need_only_two_groups():
+    spans = []
+    for at, (outer, inner) in enumerate(product("ABC", repeat=2)):
+        spans += [Span(10 * at, 10 * at + 9, outer), Span(10 * at + 2, 10 * at + 4, inner)]
+    groups = choose_label_groups([document_of(spans, "x" * 90)])
+    assert groups == [["A", "B", "C"]] * 2
+    assert share_out(spans, groups) == ([spans[::2], spans[1::2]], [])
 
 
 def test_a_flat_model_grows_to_find_them_and_exports(tmp_path):
@@ -49,6 +60,7 @@ def test_a_flat_model_grows_to_find_them_and_exports(tmp_path):
     assert not list(disputes(grown.backend, [document_of(NESTED)]))
     (dispute,) = disputes(grown.backend, [document_of(FLAT)])
     assert dispute.mistake == ("spurious", None, Span(12, 17, "ORG"))
+    assert len(list(disputes(grown.backend, [document_of(NESTED[:2])]))) == 1  # Both find York.
 
     export(tmp_path / "grown", tmp_path / "export")
     assert_same_entities([load(tmp_path / "export")(TEXT)], [grown(TEXT)])

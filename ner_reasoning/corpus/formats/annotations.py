@@ -10,7 +10,7 @@ from ner_reasoning.corpus.formats.offsets import Annotation, Counting, placed, w
 from ner_reasoning.corpus.formats.records import Record, value_at
 from ner_reasoning.corpus.formats.state import Reading
 from ner_reasoning.corpus.read_options import UNITS, ReadOptions
-from ner_reasoning.text.document import Document, Entity
+from ner_reasoning.text.document import Document, Entity, Span
 from ner_reasoning.text.errors import DataError
 
 ENTITY_KEYS = ("entities", "ents", "spans", "annotations", "denotations", "label", "labels")
@@ -99,6 +99,17 @@ def record_partial(record: Record) -> dict[str, float]:
     if not all(type(share) in (int, float) and 0 <= share < 1 for share in shares.values()):
         raise DataError(f'"partial" maps labels to shares from 0 to below 1, not {shares}')
     return shares
+
+
+def record_probable(record: Record) -> dict[Span, float]:
+    rows = record.get("probable")
+    if not (isinstance(rows, list) and record.get("model_labelled")):
+        return {}
+    for row in rows:
+        is_span = isinstance(row, list) and list(map(type, row[:3])) == [int, int, str]
+        if not (is_span and len(row) == 4 and _probability(row[3]) is not None):
+            raise DataError(f'"probable" lists [start, end, label, probability], not {row!r:.60}')
+    return {Span(*row[:3]): row[3] for row in rows}
 
 
 def _may_count_tokens(document: Document, annotations: list[Annotation]) -> bool:

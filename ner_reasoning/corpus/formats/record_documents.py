@@ -13,6 +13,7 @@ from ner_reasoning.corpus.formats.annotations import (
     is_doccano,
     record_annotations,
     record_partial,
+    record_probable,
 )
 from ner_reasoning.corpus.formats.json_files import json_records
 from ner_reasoning.corpus.formats.label_studio_tasks import is_short_task
@@ -89,6 +90,7 @@ def _row(where: str, record: Record, reading: Reading) -> _ParsedRecord:
     document.context = before, after
     if not options.reviewed:
         document.model_labelled = str(record.get("model_labelled") or "") or None
+        document.probable = record_probable(record)
         if not record.get("lead_time"):  # Label Studio times whoever reviews a task.
             apply_note(document, record.get(PRELABELS))
         if is_doccano(record) and not document.model_labelled:

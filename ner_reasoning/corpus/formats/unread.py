@@ -12,7 +12,7 @@ from ner_reasoning.corpus.formats.state import Unlabelled
 from ner_reasoning.corpus.tags import are_tags
 
 # These hold offsets, but not of gold entities. The last four are those of `explain`.
-_OTHER_KEYS = {"tokens", "sentences", "sents", "relations", "versions", "known_names"}
+_OTHER_KEYS = {"tokens", "sentences", "sents", "relations", "versions", "known_names", "probable"}
 _OTHER_KEYS |= {"withdrawn", "removed", "names", "lexicon"}
 # A span is written as a list with two offsets and a label, or has a key for its start.
 _SPAN = re.compile(

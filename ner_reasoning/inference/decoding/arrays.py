@@ -9,6 +9,8 @@ import numpy as np
 
 T = TypeVar("T", bound=Hashable)
 
+_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
+
 
 def numbered(items: Iterable[T]) -> tuple[list[T], np.ndarray]:
     """Gives the distinct items, and each item's place among them."""
@@ -21,6 +23,26 @@ def runs(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Gives each member's run, and its place in that run."""
     owners = np.repeat(np.arange(len(lengths)), lengths)
     return owners, np.arange(len(owners)) - (lengths.cumsum() - lengths)[owners]
+
+
+def row_hashes(columns: Sequence[np.ndarray]) -> np.ndarray:
+    """Gives 64 bits for each row of whole numbers. They sort much faster than the rows do."""
+    hashes = np.zeros(len(columns[0]), dtype=np.uint64)
+    for column in columns:
+        hashes += column.astype(np.uint64) + _HASH_FACTOR
+        for _ in range(2):
+            hashes *= _HASH_FACTOR
+            hashes ^= hashes >> np.uint64(32)
+    return hashes
+
+
+def stretch_numbers(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Gives a number for each stretch of the values, the same for stretches that are equal."""
+    lengths = ends - starts
+    owners, places = runs(lengths)
+    hashes = row_hashes([values[starts[owners] + places], places])
+    sums = np.add.reduceat(hashes, lengths.cumsum() - lengths)
+    return np.unique(sums, return_inverse=True)[1]
 
 
 def reduce_runs(combine: np.ufunc, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:

@@ -4,18 +4,16 @@ The second pass consults a word's other occurrences for what their contexts add.
 the same context adds nothing: it only hands the first pass's verdict back, once for each copy.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ner_reasoning.inference.decoding.arrays import numbered, runs
-from ner_reasoning.text.document import TokenSpan
+from ner_reasoning.inference.decoding.arrays import row_hashes, runs, stretch_numbers
+from ner_reasoning.inference.decoding.tag_ids import Columns
 
 # A stock phrase is a mention or a word, with this many tokens on each side, that stands this often.
 # Any text has some that stand a few times, and a model has learned to weigh those.
 _REACH, _STOCK = 2, 8
-_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Duplicates(NamedTuple):
@@ -27,25 +25,22 @@ class Duplicates(NamedTuple):
     words: np.ndarray  # shape: (tokens,); word numbers, and a new one for each duplicate token
 
     @classmethod
-    def of(
-        cls, words: np.ndarray, spans: Sequence[TokenSpan], sentence_lengths: np.ndarray
-    ) -> "Duplicates":
+    def of(cls, words: np.ndarray, spans: Columns, sentence_lengths: np.ndarray) -> "Duplicates":
         """`words` has each token's number from `word_numbers`, so documents never mix."""
-        tokens, listed = np.arange(len(words)), words.tolist()
-        starts = np.array([span.start for span in spans], dtype=int)
-        sizes = np.array([span.end - span.start for span in spans], dtype=int)
-        mentions, places = runs(sizes)
+        tokens = np.arange(len(words))
+        starts, ends, labels = spans
+        mentions, places = runs(ends - starts)
         inside = starts[mentions] + places
 
         # These give the number and the two ends of each token's mention, or else of the token.
         name, first, last = words.copy(), tokens.copy(), tokens.copy()
-        names = numbered((label, *listed[start:end]) for start, end, label in spans)[1]
+        names = stretch_numbers(words, starts, ends) + len(starts) * labels
         name[inside] = len(words) + names[mentions]
-        first[inside], last[inside] = starts[mentions], (starts + sizes - 1)[mentions]
+        first[inside], last[inside] = starts[mentions], ends[mentions] - 1
 
         sentences, positions = runs(sentence_lengths)
-        by_sentence = np.split(words, sentence_lengths.cumsum()[:-1])
-        sentence = numbered(row.tobytes() for row in by_sentence)[1][sentences]
+        borders = sentence_lengths.cumsum()
+        sentence = stretch_numbers(words, borders - sentence_lengths, borders)[sentences]
         in_copy, _ = _earliest([name, tokens - first, sentence, positions])
 
         spaced = tokens + _REACH * (1 + sentences)  # Blanks stand around each sentence.
@@ -59,16 +54,12 @@ class Duplicates(NamedTuple):
         is_duplicate = originals != tokens
         return cls(originals, np.where(is_duplicate, words.max() + is_duplicate.cumsum(), words))
 
-    def without(self, spans: Sequence[TokenSpan]) -> list[TokenSpan]:
+    def without(self, spans: Columns) -> Columns:
         """Gives those of the spans that are no duplicate."""
-        return [span for span in spans if self.originals[span.start] == span.start]
+        return spans[:, self.originals[spans[0]] == spans[0]]
 
 
 def _earliest(columns: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """Gives, for each row, the first row that equals it and the number of those that do."""
-    hashes = np.zeros(len(columns[0]), dtype=np.uint64)  # They sort much faster than rows.
-    for column in columns:
-        hashes = (hashes + column.astype(np.uint64)) * _HASH_FACTOR
-        hashes ^= hashes >> np.uint64(32)
-    _, firsts, kinds, counts = np.unique(hashes, True, True, True)
+    _, firsts, kinds, counts = np.unique(row_hashes(columns), True, True, True)
     return firsts[kinds], counts[kinds]

@@ -1,4 +1,4 @@
-"""Finds a CRF's best path and its probabilities in NumPy, as torch_lattice.py does in training.
+"""Finds a CRF's best path and its probabilities in NumPy, for training and for tagging.
 
 `scores` have the shape (tokens, tags), and include those of starting and ending a sentence.
 `transitions` have the shape (from, to). Both are minus infinity where a tag is not allowed.
@@ -14,7 +14,7 @@ from ner_reasoning.inference.decoding.arrays import runs, still_running
 from ner_reasoning.inference.decoding.tag_ids import BEGIN, END, MIDDLE, SINGLE
 
 # Scores further below a token's best are raised to this, so that no sum underflows to zero.
-LOWEST_SCORE = -300.0
+_MIN_SCORE = -300.0
 # Where a text repeats itself two spans tie, and rounding must not choose between them.
 _CLEARLY = 1.0001
 
@@ -59,7 +59,8 @@ class Posterior:
     ) -> None:
         self._lattice = scores, transitions, steps
         scores = (scores[steps.order] / temperature).astype(np.float64)
-        emissions = np.exp(np.maximum(scores - scores.max(1, keepdims=True), LOWEST_SCORE))
+        peaks = scores.max(1, keepdims=True)
+        emissions = np.exp(np.maximum(scores - peaks, _MIN_SCORE))
         emissions *= np.isfinite(scores)
         self._transitions = np.exp((transitions / temperature).astype(np.float64))
 
@@ -70,7 +71,9 @@ class Posterior:
             scales.append(np.add.reduce(step, axis=1, keepdims=True))
             step /= scales[-1]
             before = step
-        emissions /= np.concatenate(scales)
+        scale = np.concatenate(scales)  # shape: (tokens, 1)
+        emissions /= scale
+        self.log_partition = float((np.log(scale) + peaks).sum())  # It is summed over sentences.
 
         backward, reverse = np.ones_like(forward), self._transitions.T.copy()
         betas, weights = steps.split(backward), steps.split(emissions)
@@ -85,6 +88,13 @@ class Posterior:
 
     def tag_marginals(self) -> np.ndarray:
         return self._forward * self._backward  # shape: (tokens, tags)
+
+    def transition_counts(self, inner: np.ndarray) -> np.ndarray:
+        """Says how often each transition is expected to be taken, of the shape (from, to).
+        `inner` has the tokens that have another before them in their sentence.
+        """
+        ahead = self._emissions[inner] * self._backward[inner]
+        return (self._forward[inner - 1].T @ ahead) * self._transitions
 
     def of_tags(self, tags: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
         """Gives the probability that each stretch has those `tags`. `last` is inclusive."""

@@ -17,6 +17,8 @@ Pieces = tuple[int, ...]
 # Before a character that has no piece with a space, tokenizers give the space as a piece by itself.
 _BARE_SPACES = ("▁", "Ġ")
 
+_parsed = lru_cache(maxsize=1)(Tokenizer.from_str)  # Each run of `fit` has the same tokenizer.
+
 
 class _WordPiece(NamedTuple):
     id: int
@@ -40,7 +42,7 @@ class PieceCutter:
         whole_words: bool = False,
         keep_bare_spaces: bool = True,
     ) -> None:
-        self._tokenizer = Tokenizer.from_str(tokenizer)
+        self._tokenizer = _parsed(tokenizer)
         self._unknown = unknown
         self._restore_case = restore_case
         self._simplify = simplify_chinese

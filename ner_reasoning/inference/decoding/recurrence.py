@@ -6,16 +6,15 @@ from itertools import chain
 import ahocorasick
 import numpy as np
 
-from ner_reasoning.inference.decoding.arrays import numbered, runs
+from ner_reasoning.inference.decoding.arrays import numbered, runs, stretch_numbers
 from ner_reasoning.inference.decoding.tag_ids import (
     BEGIN,
     END,
     MIDDLE,
+    Columns,
     count_tags,
-    span_columns,
-    tag_ids,
+    tags_of_columns,
 )
-from ner_reasoning.text.document import TokenSpan
 
 # Word numbers are spelled as characters from here up, where none is a surrogate.
 _FIRST_CHARACTER = 0x10000
@@ -34,7 +33,7 @@ def renumbered(words: Sequence[str], places: np.ndarray, documents: np.ndarray) 
 
 def count_recurrences(
     words: np.ndarray,
-    spans: list[TokenSpan],
+    spans: Columns,
     labels: Sequence[str],
     sentence_lengths: np.ndarray,
     with_itself: bool = False,
@@ -48,7 +47,7 @@ def count_recurrences(
 
 def count_word_tags(
     words: np.ndarray,
-    spans: list[TokenSpan],
+    spans: Columns,
     labels: Sequence[str],
     with_itself: bool = False,
     whole_repeats: bool = False,
@@ -58,17 +57,17 @@ def count_word_tags(
     A word that begins or ends a name elsewhere suggests a short form here. That is false where the
     whole name stands here too, so `whole_repeats` leaves such mentions to `count_whole_names`.
     """
-    tags, size = tag_ids(spans, labels, len(words)), count_tags(labels)
+    tags, size = tags_of_columns(spans, len(words)), count_tags(labels)
     counts = _count_by_key(words, tags, size)
     if not with_itself:
         counts[tags == 0, 0] -= 1
-        starts, ends, _ = span_columns(spans, labels)
+        starts, ends, _ = spans
         mentions, places = runs(ends - starts)
         inside = starts[mentions] + places
         if whole_repeats:
-            listed = words.tolist()
-            names = (tuple(listed[s:e]) if e - s > 1 else s for s, e, _ in spans)
-            mentions = numbered(names)[1][mentions]
+            names = stretch_numbers(words, starts, ends)
+            # A name of one token has no whole form to be counted by, so each mention is its own.
+            mentions = np.where(ends - starts > 1, names, len(names) + starts)[mentions]
         keys = np.unique(mentions * len(words) + words[inside], return_inverse=True)[1]
         counts[inside] -= _count_by_key(keys, tags[inside], size)
     return counts
@@ -76,7 +75,7 @@ def count_word_tags(
 
 def count_whole_names(
     words: np.ndarray,
-    spans: list[TokenSpan],
+    spans: Columns,
     labels: Sequence[str],
     sentence_lengths: np.ndarray,
     with_itself: bool = False,
@@ -85,10 +84,10 @@ def count_whole_names(
     label and the token's place in them. The shape is (tokens, labels, 3).
     """
     counts = np.zeros((len(words) + 1, len(labels), 3), dtype=np.float32)
-    if not (spans := [span for span in spans if span.end - span.start > 1]):
+    starts, ends, label_numbers = spans[:, spans[1] - spans[0] > 1]
+    if not len(starts):
         return counts[:-1]
-    starts, ends, label_numbers = span_columns(spans, labels)
-    names, first, last, found = _occurrences(words, spans, sentence_lengths)
+    names, first, last, found = _occurrences(words, starts, ends, sentence_lengths)
     by_name = np.zeros((names.max() + 1, len(labels)), dtype=np.float32)
     np.add.at(by_name, (names, label_numbers), 1)
 
@@ -123,19 +122,20 @@ def _count_by_key(keys: np.ndarray, tags: np.ndarray, size: int) -> np.ndarray:
 
 
 def _occurrences(
-    words: np.ndarray, spans: list[TokenSpan], sentence_lengths: np.ndarray
+    words: np.ndarray, starts: np.ndarray, ends: np.ndarray, sentence_lengths: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Gives each span's name, as a number; and the first token, the last token and the name of each
     place where one stands within a sentence.
     """
     text = (words + _FIRST_CHARACTER).astype("<u4").tobytes().decode("utf-32-le")
-    distinct, names = numbered(text[start:end] for start, end, _ in spans)
+    names = stretch_numbers(words, starts, ends)
+    examples = np.unique(names, return_index=True)[1]  # It has one span of each name.
     automaton = ahocorasick.Automaton(ahocorasick.STORE_INTS)
-    for number, name in enumerate(distinct):
-        automaton.add_word(name, number)
+    for number, example in enumerate(examples):
+        automaton.add_word(text[starts[example] : ends[example]], number)
     automaton.make_automaton()
     last, found = np.fromiter(chain.from_iterable(automaton.iter(text)), int).reshape(-1, 2).T
-    first = last + 1 - np.array(list(map(len, distinct)))[found]
+    first = last + 1 - (ends - starts)[examples][found]
     sentences = runs(sentence_lengths)[0]
     is_whole = sentences[first] == sentences[last]
     return names, first[is_whole], last[is_whole], found[is_whole]

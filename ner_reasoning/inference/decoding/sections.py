@@ -9,7 +9,7 @@ from typing import Any, Optional, TypeVar
 
 from ner_reasoning.inference.decoding.budget import equal_runs, fill_budget
 from ner_reasoning.text.characters import normalise_token
-from ner_reasoning.text.document import Document, Entity, Sentence
+from ner_reasoning.text.document import Document, Entity, Sentence, Span
 from ner_reasoning.text.splitting.boundaries import boundaries_of
 from ner_reasoning.text.splitting.gaps import gaps_of
 
@@ -74,14 +74,20 @@ def _cut(document: Document, size: int) -> list[Document]:
         entities[number].append(replace(entity, start=entity.start - at, end=entity.end - at))
         if entity.end > at + len(texts[number]):  # It crosses the cut, and still needs its text.
             texts[number] = document.text[at : entity.end]
+    probable: list[dict[Span, float]] = [{} for _ in runs]
+    for (start, end, label), probability in document.probable.items():
+        number = bisect_right(starts, start) - 1
+        probable[number][Span(start - starts[number], end - starts[number], label)] = probability
+    sections = zip(texts, entities, probable, runs, starts, strict=False)
     return [
         replace(
             document,
             text=text,
             entities=inside,
+            probable=taught,
             sentences=[[(s - at, e - at) for s, e in tokens] for tokens in run],
         )
-        for text, inside, run, at in zip(texts, entities, runs, starts, strict=False)
+        for text, inside, taught, run, at in sections
     ]
 
 

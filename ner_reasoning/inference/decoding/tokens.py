@@ -77,6 +77,24 @@ class Tokens:
             before += len(section)
         return spans
 
+    @cached_property
+    def probable(self) -> dict[TokenSpan, float]:
+        """Gives the spans of a teacher that fall on token borders, and beside them any gold as
+        certain. It is empty if no document was taught.
+        """
+        if not any(section.document.probable for section in self.sections):
+            return {}
+        found, before = {}, 0
+        for section in self.sections:
+            document = section.document
+            given = document.probable or dict.fromkeys(document.spans(), 1.0)
+            rows = align(given, section.sentences)[0]
+            for span in flatten_spans(rows, map(len, section.sentences)):
+                span = TokenSpan(before + span.start, before + span.end, span.label)
+                found[span] = given[self.in_text(span)[1]]
+            before += len(section)
+        return found
+
     def by_sentence(self, spans: Iterable[TokenSpan]) -> list[set[TokenSpan]]:
         rows: list[set[TokenSpan]] = [set() for _ in self.sentences]
         for span in spans:

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import unique_everseen
 
 from ner_reasoning.evaluation.comparison import Mistake, find_mistakes
 from ner_reasoning.evaluation.overlaps import share_out
@@ -46,10 +47,12 @@ def disputes(backend: Analyser, documents: Sequence[Document]) -> Iterator[Dispu
         # A span is agreed on whichever of the groups with its label found it.
         agreed = set(tokens.gold).intersection(span for group in groups for span in group.spans)
         shares, _ = share_out(tokens.gold, [group.labels for group in groups])
+        found: list[Dispute] = []
         for group, gold in zip(groups, shares, strict=True):
             missed = [Span(*span) for span in gold if span not in agreed]
             extra = [Span(*span) for span in group.spans if span not in agreed]
-            yield from _with_confidences(find_mistakes(missed, extra), group, tokens)
+            found += _with_confidences(find_mistakes(missed, extra), group, tokens)
+        yield from unique_everseen(found, lambda dispute: (dispute.document, dispute.mistake))
 
 
 def _with_confidences(mistakes: list[Mistake], group: Decoded, tokens: Tokens) -> Iterator[Dispute]:

@@ -14,7 +14,12 @@ from ner_reasoning.inference.decoding.duplicates import Duplicates
 from ner_reasoning.inference.decoding.lattice import Posterior, viterbi
 from ner_reasoning.inference.decoding.mentions import Mentions
 from ner_reasoning.inference.decoding.recurrence import count_recurrences
-from ner_reasoning.inference.decoding.tag_ids import spans_of
+from ner_reasoning.inference.decoding.tag_ids import (
+    Columns,
+    columns_of_tags,
+    span_columns,
+    spans_of,
+)
 from ner_reasoning.inference.decoding.tokens import Tokens
 from ner_reasoning.text.document import TokenSpan
 
@@ -51,17 +56,21 @@ class Decoder:
     def __call__(self, output: np.ndarray, tokens: Tokens, known: Sequence[TokenSpan]) -> Decoded:
         """`output` is the network's (tokens, columns), and `known` where the known names stand."""
         tags: list[np.ndarray] = []
-        pool: list[TokenSpan] = []
         for crf in self._crfs:
             scores = output[:, slice(*crf.columns)].copy()
             if tags:
-                pool = spans_of(tags[-1], self.labels)
+                pool = columns_of_tags(tags[-1])
                 scores += self._reference(output, tokens, pool, known) @ crf.reference_weight
             scores[tokens.starts] += crf.start
             scores[tokens.starts + tokens.lengths - 1] += crf.end
             tags.append(viterbi(scores, crf.transitions, tokens.steps))
         posterior = Posterior(scores, crf.transitions, tokens.steps, crf.temperature)
-        mentions = cache(lambda: Mentions(pool, tokens.word_numbers))  # Only explaining needs it.
+
+        @cache  # Only explaining needs it.
+        def mentions() -> Mentions:
+            consulted = spans_of(tags[-2], self.labels) if tags[1:] else []
+            return Mentions(consulted, tokens.word_numbers)
+
         return Decoded(
             self.labels,
             tags,
@@ -71,7 +80,7 @@ class Decoder:
         )
 
     def _reference(
-        self, output: np.ndarray, tokens: Tokens, pool: list[TokenSpan], known: Sequence[TokenSpan]
+        self, output: np.ndarray, tokens: Tokens, pool: Columns, known: Sequence[TokenSpan]
     ) -> np.ndarray:
         duplicates = Duplicates.of(tokens.word_numbers, pool, tokens.lengths)
         count = partial(
@@ -79,7 +88,8 @@ class Decoder:
         )
         counts = count(duplicates.without(pool), whole_repeats=self._whole_repeats)
         if names := keep_longest(span for span in known if span.label in self.labels)[0]:
-            counts[:, 1:] += count(names, with_itself=True)[:, 1:]  # O's count is left out.
+            known_counts = count(span_columns(names, self.labels), with_itself=True)
+            counts[:, 1:] += known_counts[:, 1:]  # O's count is left out.
         pooled = np.log(counts + 1)[duplicates.originals]
         if self._context_weight is None:
             return pooled

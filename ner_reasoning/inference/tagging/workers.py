@@ -30,6 +30,7 @@ from ner_reasoning.text.errors import DataError
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # They are from glibc's malloc.h.
 
+CAN_FORK = sys.platform == "linux"  # Forking is safe nowhere else.
 DEAD_WORKER = (
     "a worker process was killed, most likely by the system for want of memory: try fewer"
     " --workers, or a lower `max_characters`"
@@ -73,7 +74,7 @@ def predict_stream(
 
 def in_workers(job: Callable[[T], list[R]], groups: Iterable[T], workers: int) -> Iterator[R]:
     """Yields what the job gives for each group, in order. Only Linux forks processes for it."""
-    if workers == 1 or sys.platform != "linux":
+    if workers == 1 or not CAN_FORK:
         for group in groups:
             yield from job(group)
         return
@@ -98,8 +99,8 @@ def usable_cores(tagger: Tagger) -> int:
 
 
 def can_fork(tagger: Tagger) -> bool:
-    """Workers are forked, so that they share the model. That is safe only on Linux."""
-    return sys.platform == "linux" and tagger.backend.can_fork
+    """Workers are forked, so that they share the model."""
+    return CAN_FORK and tagger.backend.can_fork
 
 
 def forked_pool(tagger: Tagger, workers: int) -> ProcessPoolExecutor:

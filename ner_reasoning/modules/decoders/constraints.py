@@ -1,5 +1,6 @@
 """Gives the BMEOS rules as scores: 0 where a tag is allowed, and minus infinity where it is not."""
 
+import numpy as np
 import torch
 
 from ner_reasoning.modules.layout import Layout
@@ -15,6 +16,17 @@ class Constraints(torch.nn.Module):
         super().__init__()
         for name, allowed in zip(("start", "transitions", "end"), tag_set.allowed(), strict=True):
             self.register_buffer(name, allowed.float().log(), persistent=False)
+
+    def forward(
+        self, scores: torch.Tensor, transitions: torch.Tensor | float, layout: Layout
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Adds the rules to both, and gives them as the lattice takes them.
+
+        Its loop over positions is many small steps, which NumPy takes far faster than torch does,
+        on any device.
+        """
+        scores = with_borders(scores.detach(), self.start, self.end, layout)
+        return scores.cpu().numpy(), (transitions + self.transitions).detach().cpu().numpy()
 
 
 def with_borders(

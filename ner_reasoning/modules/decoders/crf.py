@@ -4,14 +4,15 @@ import math
 from dataclasses import dataclass
 from typing import Optional
 
+import numpy as np
 import torch
 from allennlp.common.checks import ConfigurationError
 
-from ner_reasoning.inference.decoding import lattice
+from ner_reasoning.inference.decoding.lattice import Posterior, Steps, viterbi
 from ner_reasoning.modules.decoders.constraints import Constraints, with_borders
 from ner_reasoning.modules.decoders.decoder import Decoding, OnePassDecoder, TagDecoder
 from ner_reasoning.modules.decoders.partial import agreement
-from ner_reasoning.modules.decoders.torch_lattice import TorchPosterior, viterbi
+from ner_reasoning.modules.decoders.teaching import taught_expectations
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import Spans, TagSet
 
@@ -20,20 +21,19 @@ from ner_reasoning.modules.tag_set import Spans, TagSet
 class Marginals:
     """Holds a CRF's confidences, with the scores that they come from."""
 
-    tags: torch.Tensor
-    scores: torch.Tensor  # shape: (tokens, tags)
-    transitions: torch.Tensor  # shape: (from, to)
-    layout: Layout
+    tags: np.ndarray
+    scores: np.ndarray  # shape: (tokens, tags)
+    transitions: np.ndarray  # shape: (from, to)
+    steps: Steps
     temperature: float
 
     def __call__(self, spans: Spans) -> torch.Tensor:
-        arrays = (tensor.cpu().numpy() for tensor in (self.tags, spans.first, spans.last))
-        return torch.from_numpy(self.posterior().of_tags(*arrays)).to(self.tags.device)
+        first, last = spans.first.cpu().numpy(), spans.last.cpu().numpy()
+        confidences = self.posterior().of_tags(self.tags, first, last)
+        return torch.from_numpy(confidences).to(spans.first.device)
 
-    def posterior(self) -> lattice.Posterior:
-        scores, transitions = self.scores.cpu().numpy(), self.transitions.cpu().numpy()
-        steps = lattice.Steps(self.layout.lengths)
-        return lattice.Posterior(scores, transitions, steps, self.temperature)
+    def posterior(self) -> Posterior:
+        return Posterior(self.scores, self.transitions, self.steps, self.temperature)
 
 
 @TagDecoder.register("crf")
@@ -86,38 +86,45 @@ class CrfDecoder(OnePassDecoder):
             prepared = prepared + reference @ self.reference_weight
         # The transitions' type is float32 under mixed precision too.
         scores = with_borders(prepared.to(self.transitions), self.start, self.end, layout)
-        allowed = (
-            with_borders(scores.detach(), self.constraints.start, self.constraints.end, layout),
-            self.transitions.detach() + self.constraints.transitions,
-        )
-        tags = viterbi(*allowed, layout)
-        confidences = Marginals(tags, *allowed, layout, self.temperature)
+        allowed, transitions = self.constraints(scores, self.transitions, layout)
+        steps = layout.lattice_steps
+        best = viterbi(allowed, transitions, steps)
+        tags = torch.from_numpy(best).to(scores.device)
+        confidences = Marginals(best, allowed, transitions, steps, self.temperature)
         if gold is None:
             return Decoding(tags, None, confidences)
         # Minus eq. 13 or, with partial labels, the same with a sum over the paths that agree.
-        rivals = allowed[0]
+        rivals = allowed
         if self.training and self._margin:
-            rivals = rivals.clone()
-            rivals[gold > 0, 0] += self._margin
-        loss = self._log_partition(scores, TorchPosterior.of(rivals, allowed[1], layout), layout)
-        if (agrees := agreement(gold, self.tag_set, layout)) is None:
-            loss = loss - self._path_score(scores, gold, layout)
-        else:
-            agreeing = TorchPosterior.of(allowed[0] + agrees, allowed[1], layout)
+            rivals = rivals.copy()
+            rivals[gold.cpu().numpy() > 0, 0] += self._margin
+        loss = self._log_partition(scores, Posterior(rivals, transitions, steps), layout)
+        if (agrees := agreement(gold.cpu(), self.tag_set, layout)) is not None:
+            agreeing = Posterior(allowed + agrees.numpy(), transitions, steps)
             loss = loss - self._log_partition(scores, agreeing, layout)
+        elif taught := taught_expectations(self.tag_set, layout):
+            loss = loss - self._expected_score(scores, *taught)  # That makes it a cross-entropy.
+        else:
+            loss = loss - self._path_score(scores, gold, layout)
         return Decoding(tags, loss.to(self.transitions), confidences)
 
     def _log_partition(
-        self, scores: torch.Tensor, posterior: TorchPosterior, layout: Layout
+        self, scores: torch.Tensor, posterior: Posterior, layout: Layout
     ) -> torch.Tensor:
         """Its gradient is the marginals, so autograd is given those and skips the loop."""
-        expected = (scores.double() * posterior.tag_marginals()).sum()
-        expected = (
-            expected + (self.transitions.double() * posterior.transition_counts(layout)).sum()
-        )
+        counts = posterior.transition_counts(layout.inner_tokens)
+        expected = self._expected_score(scores, posterior.tag_marginals(), counts)
         return posterior.log_partition + (expected - expected.detach())
 
+    def _expected_score(
+        self, scores: torch.Tensor, marginals: np.ndarray, counts: np.ndarray
+    ) -> torch.Tensor:
+        """Takes each tag's probability (tokens, tags), and each transition's count (from, to)."""
+        of_tags = scores * torch.from_numpy(marginals).to(scores.device)
+        of_transitions = self.transitions * torch.from_numpy(counts).to(scores.device)
+        return of_tags.sum() + of_transitions.sum()
+
     def _path_score(self, scores: torch.Tensor, tags: torch.Tensor, layout: Layout) -> torch.Tensor:
-        inner = layout.inner_tokens
+        inner = torch.from_numpy(layout.inner_tokens).to(tags.device)
         moves = self.transitions.double()[tags[inner - 1], tags[inner]]
         return scores.double().gather(1, tags[:, None]).sum() + moves.sum()

@@ -4,10 +4,10 @@ from typing import Optional
 
 import torch
 
-from ner_reasoning.modules.decoders.constraints import Constraints, with_borders
+from ner_reasoning.inference.decoding.lattice import viterbi
+from ner_reasoning.modules.decoders.constraints import Constraints
 from ner_reasoning.modules.decoders.decoder import Decoding, OnePassDecoder, TagDecoder
 from ner_reasoning.modules.decoders.feedback_loop import run_feedback_loop
-from ner_reasoning.modules.decoders.torch_lattice import viterbi
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import Spans, TagSet
 
@@ -60,9 +60,8 @@ class LstmDecoder(OnePassDecoder):
         logits = run_feedback_loop(prepared, reference, weight, self.output, steps.sizes)
         scores = logits.index_select(0, steps.inverse).log_softmax(1)  # shape: (tokens, tags)
 
-        rules = self.constraints
-        allowed = with_borders(scores.detach(), rules.start, rules.end, layout)
-        tags = viterbi(allowed, rules.transitions.to(allowed), layout)
+        best = viterbi(*self.constraints(scores, 0.0, layout), layout.lattice_steps)
+        tags = torch.from_numpy(best).to(scores.device)
 
         def confidences(spans: Spans) -> torch.Tensor:
             chosen = scores.detach().gather(1, tags[:, None]).squeeze(1)

@@ -38,4 +38,4 @@ def agreement(gold: torch.Tensor, tag_set: TagSet, layout: Layout) -> Optional[t
         else:  # To this decoder, another group's label is no label.
             unmarked[start:end, 0] = 0
     marked = torch.nn.functional.one_hot(gold, len(tag_set)).float().log()
-    return torch.where(gold[:, None] > 0, marked, unmarked.to(gold.device))
+    return torch.where(gold[:, None] > 0, marked, unmarked)

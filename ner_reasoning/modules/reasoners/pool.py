@@ -2,14 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Optional
 
 import numpy as np
 import torch
 
+from ner_reasoning.inference.decoding.arrays import runs
 from ner_reasoning.inference.decoding.mentions import Mentions
-from ner_reasoning.inference.decoding.recurrence import word_numbers
 from ner_reasoning.modules.layout import Layout
 from ner_reasoning.modules.tag_set import Spans, TagSet
 from ner_reasoning.text.document import TokenSpan
@@ -25,12 +25,15 @@ class CandidatePool:
     def __init__(self, spans: Spans, layout: Layout, max_size: int) -> None:
         self._borders = [0, *accumulate(layout.pool_sizes)]
         borders = np.searchsorted(spans.first.cpu().numpy(), self._borders)
-        kept = [_spread(start, end, max_size) for start, end in pairwise(borders.tolist())]
-        index = spans.first.new_tensor([number for numbers in kept for number in numbers])
+        found = np.diff(borders)  # shape: (documents,)
+        kept = np.minimum(found, max_size)
+        documents, places = runs(kept)
+        numbers = borders[documents] + places * found[documents] // kept[documents]
+        index = torch.from_numpy(numbers).to(layout.device)
         self.layout = layout
         self.max_size = max_size
         self.all_spans = spans
-        self.sizes = [len(numbers) for numbers in kept]
+        self.sizes = kept.tolist()
         self.spans = Spans(*(column[index] for column in spans))
         self._mentions: Optional[Mentions] = None
 
@@ -44,8 +47,7 @@ class CandidatePool:
 
     def mentions(self, tag_set: TagSet) -> Mentions:
         if self._mentions is None:
-            words = word_numbers(self.layout.words, self.layout.documents)
-            self._mentions = Mentions(tag_set.listed(self.all_spans), words)
+            self._mentions = Mentions(tag_set.listed(self.all_spans), self.layout.word_numbers)
         return self._mentions
 
     def nearest(
@@ -84,8 +86,3 @@ def aspect_products(tokens: torch.Tensor, aspects: torch.Tensor) -> torch.Tensor
     # shape: (direction, dim / 2, tokens)
     queries = tokens.view(len(tokens), 2, -1).permute(1, 2, 0)
     return (aspects.permute(1, 2, 0, 3) @ queries).flatten(0, 1)
-
-
-def _spread(start: int, end: int, max_count: int) -> list[int]:
-    count = min(end - start, max_count)
-    return [start + number * (end - start) // count for number in range(count)]

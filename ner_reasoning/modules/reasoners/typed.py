@@ -1,6 +1,6 @@
 """Defines a reasoner that knows the pooled entities' labels and text."""
 
-from itertools import compress
+from functools import partial
 
 import numpy as np
 import torch
@@ -8,7 +8,8 @@ from allennlp.common.checks import ConfigurationError
 
 from ner_reasoning.corpus.alignment import keep_longest
 from ner_reasoning.inference.decoding.duplicates import Duplicates
-from ner_reasoning.inference.decoding.recurrence import count_recurrences, word_numbers
+from ner_reasoning.inference.decoding.recurrence import count_recurrences
+from ner_reasoning.inference.decoding.tag_ids import Columns, span_columns
 from ner_reasoning.modules.reasoners.context import DocumentContext
 from ner_reasoning.modules.reasoners.pool import CandidatePool, aspect_products
 from ner_reasoning.modules.reasoners.reasoner import Reasoner
@@ -60,19 +61,19 @@ class TypedReasoner(Reasoner):
         return self.pooled_dim + self._context_dim
 
     def forward(self, encoded: torch.Tensor, pool: CandidatePool) -> torch.Tensor:
+        layout, spans = pool.layout, pool.all_spans.columns()
         if self.training and self._label_noise:
-            pool = self._corrupted(pool)
-        layout, spans = pool.layout, self.tag_set.listed(pool.all_spans)
-        duplicates = Duplicates.of(
-            word_numbers(layout.words, layout.documents), spans, layout.lengths
-        )
-        words, pool = duplicates.words, self._pool_of(duplicates.without(spans), pool)
-        text, cosines = self._consult(encoded, words, pool, with_itself=False)
+            is_drawn = torch.rand(spans.shape[1]).numpy() < self._label_noise
+            drawn = torch.randint(len(self.tag_set.labels), is_drawn.shape).numpy()
+            spans[2, is_drawn] = drawn[is_drawn]
+        duplicates = Duplicates.of(layout.word_numbers, spans, layout.lengths)
+        consult = partial(self._consult, encoded, duplicates.words, pool)
+        text, cosines = consult(duplicates.without(spans), with_itself=False)
         if layout.known_names:
             # A known name was not guessed from its own tokens, so it may speak for them too.
             names = keep_longest(s for s in layout.known_names if s.label in self.tag_set.labels)[0]
-            known = self._pool_of(names, pool)
-            known_text, known_cosines = self._consult(encoded, words, known, with_itself=True)
+            known = span_columns(sorted(names), self.tag_set.labels)
+            known_text, known_cosines = consult(known, with_itself=True)
             text[:, 1:] += known_text[:, 1:]  # O's count is left out.
             cosines = torch.maximum(cosines, known_cosines)
         originals = torch.from_numpy(duplicates.originals).to(encoded.device)
@@ -94,28 +95,24 @@ class TypedReasoner(Reasoner):
         return self.tag_set.listed(pool.nearest(encoded, span, others, _unit_halves))
 
     def _consult(
-        self, encoded: torch.Tensor, words: np.ndarray, pool: CandidatePool, with_itself: bool
+        self,
+        encoded: torch.Tensor,
+        words: np.ndarray,
+        pool: CandidatePool,
+        spans: Columns,
+        with_itself: bool,
     ) -> tuple[torch.Tensor, torch.Tensor]:
-        """Gives the counts of recurring text, and the cosines."""
-        spans = self.tag_set.listed(pool.all_spans)
+        """Gives the counts of recurring text and the cosines, with `spans` as the pool's own."""
+        layout, cosines = pool.layout, encoded[:, :0]
+        if self.cosines:
+            pool = CandidatePool(Spans.of_columns(spans, layout.device), layout, pool.max_size)
+            cosines = self._cosines(encoded, pool, with_itself)
         if self.training and self._entity_dropout:
-            spans = list(compress(spans, (torch.rand(len(spans)) >= self._entity_dropout).tolist()))
+            spans = spans[:, torch.rand(spans.shape[1]).numpy() >= self._entity_dropout]
         counts = count_recurrences(
-            words, spans, self.tag_set.labels, pool.layout.lengths, with_itself, self.whole_repeats
+            words, spans, self.tag_set.labels, layout.lengths, with_itself, self.whole_repeats
         )
-        text = torch.from_numpy(counts)
-        cosines = self._cosines(encoded, pool, with_itself) if self.cosines else encoded[:, :0]
-        return text.to(encoded), cosines
-
-    def _corrupted(self, pool: CandidatePool) -> CandidatePool:
-        labels = pool.all_spans.labels
-        is_drawn = torch.rand(labels.shape, device=labels.device) < self._label_noise
-        labels = torch.where(is_drawn, torch.randint_like(labels, len(self.tag_set.labels)), labels)
-        return CandidatePool(pool.all_spans._replace(labels=labels), pool.layout, pool.max_size)
-
-    def _pool_of(self, spans: list[TokenSpan], like: CandidatePool) -> CandidatePool:
-        tags = self.tag_set.encode(spans, like.layout.num_tokens).to(like.layout.device)
-        return CandidatePool(self.tag_set.decode(tags), like.layout, like.max_size)
+        return torch.from_numpy(counts).to(encoded), cosines
 
     def _cosines(
         self, encoded: torch.Tensor, pool: CandidatePool, with_itself: bool

@@ -15,7 +15,7 @@ from tests import processes
 
 def test_one_long_entity_needs_memory_in_step_with_its_length():
     words = np.tile([0, 1], 6000)
-    spans = [TokenSpan(0, 9000, "LOC")]
+    spans = np.array([[0], [9000], [0]])
     tracemalloc.start()
     counts = count_recurrences(words, spans, ["LOC"], np.array([len(words)]))
     peak = tracemalloc.get_traced_memory()[1]
