@@ -37,11 +37,14 @@ def batch_documents(
     vocab: Vocabulary,
     passage_tokens: Optional[int],
     has_gold: bool,
+    on_gpu: bool = False,
 ) -> DocumentBatch:
     indexed = []
     for sections in chunks(documents, passage_tokens):
         tokens = Tokens(sections)
-        groups = index_sentences(tokens.passages, indexers, vocab, tokens.boundaries, tokens.gaps)
+        groups = index_sentences(
+            tokens.passages, indexers, vocab, tokens.boundaries, tokens.gaps, on_gpu
+        )
         indexed.append(Chunk(sections, groups))
     return DocumentBatch(documents, indexed, has_gold)
 

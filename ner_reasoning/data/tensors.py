@@ -23,6 +23,8 @@ from ner_reasoning.text.splitting.gaps import SPACE
 # One more group costs an LSTM so many padded tokens for each of its steps, and for the call.
 _STEP_COST, _CALL_COST = 2, 48
 _MAX_GROUP_TOKENS = 4096
+# A GPU takes as long to be handed a call as to read thousands of tokens.
+_GPU_CALL_COST, _GPU_MAX_GROUP_TOKENS = 4096, 32_768
 
 Tensors = dict[str, torch.Tensor]
 
@@ -32,7 +34,11 @@ class SentenceGroup(NamedTuple):
     text: TextFieldTensors  # shape: (sentences, the longest one's tokens, ...)
 
 
-def group_by_length(lengths: Sequence[int], step_cost: int = _STEP_COST) -> list[list[int]]:
+def group_by_length(
+    lengths: Sequence[int], step_cost: int = _STEP_COST, on_gpu: bool = False
+) -> list[list[int]]:
+    if on_gpu:
+        return arrays.group_by_length(lengths, step_cost, _GPU_CALL_COST, _GPU_MAX_GROUP_TOKENS)
     return arrays.group_by_length(lengths, step_cost, _CALL_COST, _MAX_GROUP_TOKENS)
 
 
@@ -42,12 +48,13 @@ def index_sentences(
     vocab: Vocabulary,
     boundaries: Optional[Sequence[list[int]]] = None,
     gaps: Optional[Sequence[list[int]]] = None,
+    on_gpu: bool = False,
 ) -> list[SentenceGroup]:
     boundaries = boundaries or [[APART] * len(words) for words in sentences]
     gaps = gaps or [[SPACE] * len(words) for words in sentences]
     # Beside a transformer's work on the padding, an LSTM's steps cost nothing.
     is_dear = any(isinstance(i, PretrainedTransformerMismatchedIndexer) for i in indexers.values())
-    groups = group_by_length(list(map(len, sentences)), 0 if is_dear else _STEP_COST)
+    groups = group_by_length(list(map(len, sentences)), 0 if is_dear else _STEP_COST, on_gpu)
     grouped = [[sentences[row] for row in rows] for rows in groups]
     grouped_boundaries = [[boundaries[row] for row in rows] for rows in groups]
 

@@ -205,7 +205,7 @@ class EntityTagger(Model):
         if sum(map(len, groups)) == len(sentences):
             return embedded, Layout(sentences, groups, pool_sizes, device, *notes)
         flat = Layout(tokens.passages, groups, pool_sizes, device).unpad(list(embedded))
-        groups = group_by_length(list(map(len, sentences)))
+        groups = group_by_length(list(map(len, sentences)), on_gpu=device.type == "cuda")
         layout = Layout(sentences, groups, pool_sizes, device, *notes)
         return layout.pad(flat), layout
 

@@ -38,7 +38,11 @@ class ModelBackend:
         self.tuning: Tuning = model.tuning
         self.other_decoder = _other_decoder(model.decoders[0])
         self.weighs_known_names = any(isinstance(m, TypedReasoner) for m in model.modules())
-        self.can_fork = not model.format_version.is_cuda
+        self._on_gpu = model.format_version.is_cuda
+        self.can_fork = not self._on_gpu
+        if self._on_gpu:
+            # By default cuDNN's LSTM rounds its products to ten bits, which moves confidences.
+            torch.backends.cudnn.allow_tf32 = False
         self._use_reader(reader)
 
     def _use_reader(self, reader: DatasetReader) -> None:
@@ -75,7 +79,12 @@ class ModelBackend:
 
     def batch(self, documents: Sequence[Document]) -> DocumentBatch:
         batch = batch_documents(
-            list(documents), self.indexers, self.model.vocab, self.passage_tokens, has_gold=False
+            list(documents),
+            self.indexers,
+            self.model.vocab,
+            self.passage_tokens,
+            has_gold=False,
+            on_gpu=self._on_gpu,
         )
         return move_to_device(batch, self.model.format_version.device)
 

@@ -99,7 +99,7 @@ class PretrainedEncoder(TokenEmbedder):
     def _windows(self, pieces: torch.Tensor) -> tuple[list[Ids], list[slice]]:
         """Gives the encoder's inputs, in reading order, and which part of each output to keep."""
         inputs, kept, shift = [], [], len(self._before)
-        for passage in pieces:
+        for passage in pieces.cpu().numpy():
             ids = (passage[passage > 0] - 1).tolist()
             for window in windows(len(ids), self._window):
                 inputs.append([*self._before, *ids[window.read], *self._after])
@@ -108,7 +108,8 @@ class PretrainedEncoder(TokenEmbedder):
 
     def _groups(self, inputs: list[Ids]) -> Iterator[tuple[list[int], torch.Tensor]]:
         """Gives windows of about one length, and their mask."""
-        for rows in group_by_length(list(map(len, inputs)), step_cost=0):
+        on_gpu = self.standardiser.mean.is_cuda
+        for rows in group_by_length(list(map(len, inputs)), step_cost=0, on_gpu=on_gpu):
             lengths = torch.tensor([len(inputs[row]) for row in rows])
             mask = torch.arange(len(inputs[rows[0]])) < lengths[:, None]
             yield rows, mask.to(self.standardiser.mean.device)

@@ -69,7 +69,7 @@ class ShapedEncoder(TokenEmbedder):
                 kept.append(window.kept)
 
         states = {}
-        for rows in group_by_length(list(map(len, inputs)), step_cost=0):
+        for rows in group_by_length(list(map(len, inputs)), step_cost=0, on_gpu=ids.is_cuda):
             for row, output in zip(rows, self._read([inputs[row] for row in rows]), strict=True):
                 states[row] = output[len(before) :][kept[row]]
         flat = torch.cat([states[row] for row in range(len(inputs))])  # shape: (pieces, width)

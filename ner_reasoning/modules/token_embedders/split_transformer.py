@@ -64,7 +64,7 @@ class SplitTransformer(torch.nn.Module):
         with low_precision(ids.device, self.training):
             output = self.lower(ids, attention_mask=mask.long(), output_hidden_states=True)
         if self.is_all_tuned:
-            return output.last_hidden_state.unsqueeze(2)
+            return output.last_hidden_state.float().unsqueeze(2)
         mean = sum(output.hidden_states[1:], output.hidden_states[0]) / len(output.hidden_states)
         return torch.stack([mean, output.last_hidden_state] if self.upper else [mean], dim=2)
 
