@@ -77,7 +77,7 @@ class TypedReasoner(Reasoner):
             text[:, 1:] += known_text[:, 1:]  # O's count is left out.
             cosines = torch.maximum(cosines, known_cosines)
         originals = torch.from_numpy(duplicates.originals).to(encoded.device)
-        pooled = torch.cat([text.log1p(), cosines], dim=1).index_select(0, originals)
+        pooled = torch.cat([(text + 1).log(), cosines], dim=1).index_select(0, originals)
         if self.context is None:
             return pooled
         return torch.cat([pooled, self.context(encoded, pooled, duplicates, layout)], dim=1)

@@ -2,10 +2,13 @@
 
 from typing import Any
 
+import numpy as np
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
+
+from ner_reasoning.inference.decoding.arrays import row_hashes
 
 
 @TokenEmbedder.register("character_cnn")
@@ -54,7 +57,16 @@ class CharacterCnn(TokenEmbedder):
                 self.embedding.weight[row] = other.embedding.weight[known[character]]
 
     def forward(self, token_characters: torch.Tensor) -> torch.Tensor:
-        words = token_characters.flatten(0, -2)  # shape: (words, characters)
+        words = token_characters.flatten(0, -2)  # shape: (tokens, characters)
+        # Most tokens repeat an earlier word, which is spelled out only once.
+        hashes = row_hashes(list(words.cpu().numpy().T))
+        _, examples, places = np.unique(hashes, return_index=True, return_inverse=True)
+        vectors = self._spell(words[torch.from_numpy(examples)])
+        index = torch.from_numpy(places).to(words.device).view(token_characters.shape[:-1])
+        return torch.nn.functional.embedding(index, vectors)
+
+    def _spell(self, words: torch.Tensor) -> torch.Tensor:
+        """Maps (words, characters) to (words, filters)."""
         is_character = words != 0
         row, column = is_character.nonzero(as_tuple=True)
         padded = torch.nn.functional.pad(words, (self._window // 2,) * 2)
@@ -63,10 +75,9 @@ class CharacterCnn(TokenEmbedder):
         features = self.filters(self.embedding(windows).flatten(1))  # shape: (characters, filters)
         lengths = is_character.sum(1)
         # A bag's maximum is the one segmented maximum that both torch 1 and torch 2 have.
-        pooled = torch.nn.functional.embedding_bag(
+        return torch.nn.functional.embedding_bag(
             torch.arange(len(row), device=words.device),
             features,
             lengths.cumsum(0) - lengths,
             mode="max",
         )
-        return pooled.view(*token_characters.shape[:-1], -1)
