@@ -1,4 +1,4 @@
-"""Compares the words that `base-en` and Presidio read in a CPU second, on one core.
+"""Compares the words that `base-en`, Presidio and spaCy read in a CPU second, on one core.
 
 PYTHON is that of an environment with presidio-analyzer and en_core_web_lg. Each round is a new
 process, which warms up on other text, so that no cache has seen the corpus.
@@ -27,6 +27,7 @@ from presidio_analyzer import AnalyzerEngine
 engine = AnalyzerEngine()
 find = lambda text: engine.analyze(text, language="en")
 """
+_SPACY = "import spacy; find = spacy.load('en_core_web_lg', enable='ner')"
 _TAG = "import ner_reasoning; find = ner_reasoning.load({model!r})"
 _REDACT = "import ner_reasoning; find = ner_reasoning.Redactor({model!r}).redact"
 # Presidio would otherwise download the list of public suffixes.
@@ -39,6 +40,7 @@ def run(python: str, corpus: str, model: str = "base-en", rounds: int = 3) -> No
     words = sum(len(text.split()) for text in texts)
     contenders = {
         "Presidio": (python, _PRESIDIO),
+        "spaCy": (python, _SPACY),
         "tagging": (sys.executable, _TAG.format(model=model)),
         "redacting": (sys.executable, _REDACT.format(model=model)),
     }

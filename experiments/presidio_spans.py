@@ -2,7 +2,7 @@
 
 Without --add or --only it imports nothing of ours, and runs in an environment of its own:
 
-    python experiments/presidio_spans.py tab_test.jsonl.gz presidio.jsonl [--organisations]
+    python experiments/presidio_spans.py CORPUS OUT [--organisations | --spacy]
 """
 
 import argparse
@@ -17,6 +17,8 @@ os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
 from presidio_analyzer import AnalyzerEngine
 from presidio_analyzer.nlp_engine import NlpEngineProvider
 
+_NAMES = ("PERSON", "ORG", "GPE", "LOC", "FAC")
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -27,6 +29,7 @@ def main() -> None:
     )
     parser.add_argument("--add", metavar="MODEL", help="one of ours, beside Presidio's recognisers")
     parser.add_argument("--only", metavar="MODEL", help="one of ours, in their place")
+    parser.add_argument("--spacy", action="store_true", help="the names of its spaCy model alone")
     args = parser.parse_args()
     engine: Any = NlpEngineProvider().create_engine()
     if args.organisations:
@@ -40,10 +43,13 @@ def main() -> None:
         analyzer.registry.add_recognizer(recognizer(args.add or args.only))
     with gzip.open(args.corpus, "rt", encoding="utf-8") as lines, open(args.output, "w") as output:
         for row in map(json.loads, lines):
-            entities = [
-                {"start": found.start, "end": found.end, "label": found.entity_type}
-                for found in analyzer.analyze(row["text"], language="en")
-            ]
+            if args.spacy:
+                names = engine.nlp["en"](row["text"]).ents
+                spans = [(n.start_char, n.end_char, n.label_) for n in names if n.label_ in _NAMES]
+            else:
+                found = analyzer.analyze(row["text"], language="en")
+                spans = [(each.start, each.end, each.entity_type) for each in found]
+            entities = [{"start": start, "end": end, "label": label} for start, end, label in spans]
             print(
                 json.dumps({"id": row["id"], "text": row["text"], "entities": entities}),
                 file=output,

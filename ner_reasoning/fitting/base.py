@@ -114,7 +114,7 @@ class Base:
         else:
             reader = {"passage_tokens": reader.get("passage_tokens")}
             model = {"encoder": model["encoder"]}
-            # Checkpoints leave frozen weights out, so `train --recover` must find them elsewhere.
+            # With a source of their own, the frozen weights can stay out of the checkpoints.
             source = indexers["encoder"]["model_name"]
             if encoder_mode(self.model) == "frozen" and source in REVISIONS:
                 inputs["encoder"]["embedder"]["pretrained_file"] = source

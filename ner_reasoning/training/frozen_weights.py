@@ -17,7 +17,8 @@ class FrozenWeights(TrainerCallback):
 
     def on_start(self, trainer: GradientDescentTrainer, **kwargs: Any) -> None:
         for encoder in _encoders(trainer).values():
-            encoder.saves_frozen_weights = False
+            # If a base brought them, `--recover` would have nowhere else to find them.
+            encoder.saves_frozen_weights = not encoder.is_built_with_weights
 
     def on_end(self, trainer: GradientDescentTrainer, is_primary: bool = True, **_: Any) -> None:
         frozen = {}

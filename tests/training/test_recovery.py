@@ -5,9 +5,10 @@ import json
 import pytest
 import torch
 
-from ner_reasoning import load
+from ner_reasoning import fit, load
+from ner_reasoning.modules.token_embedders.pretrained_encoder import encoder_of
 from ner_reasoning.training.moving_average import KillSafeMovingAverage
-from tests.helpers import demo_texts, tiny_config, train
+from tests.helpers import DEMO, config, demo_texts, tiny_config, train
 
 EPOCHS = 4
 
@@ -17,9 +18,9 @@ class Killed(BaseException):
 
 
 def settings(**overrides):
-    config = tiny_config("chinese", trainer__num_epochs=EPOCHS, **overrides)
-    config["data_loader"]["num_workers"] = 2
-    return config
+    chosen = tiny_config("chinese", trainer__num_epochs=EPOCHS, **overrides)
+    chosen["data_loader"]["num_workers"] = 2
+    return chosen
 
 
 def kill_while_writing(monkeypatch, name):
@@ -110,3 +111,19 @@ def test_weight_averaging_goes_on_from_the_saved_average():
     average.apply()
     average.assign_average_value()
     assert weight == 7
+
+
+def test_recovery_of_a_model_that_takes_its_frozen_encoder_from_another(
+    tmp_path, monkeypatch, frozen_fit
+):
+    files = {"train": DEMO / "english" / "test.jsonl", "dev": DEMO / "english" / "train.jsonl"}
+    fit(output=tmp_path / "fit", from_model=frozen_fit, epochs=2, **files)
+    path = tmp_path / "fit" / "config.jsonnet"
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        kill_while_writing(patch, "model_state_e2_b0.th")
+        train(config(path), tmp_path / "run")
+
+    run = train(config(path), tmp_path / "run", recover=True)
+
+    old, new = (encoder_of(load(each).backend.model) for each in (frozen_fit, run.archive))
+    torch.testing.assert_close(new.frozen_weights(""), old.frozen_weights(""))

@@ -54,7 +54,8 @@ class PretrainedEncoder(TokenEmbedder):
         self.saves_frozen_weights = True
         # /tmp may be memory, but a loaded archive's own folder is gone by now.
         self._cache_folder = serialization_dir if pretrained_file else None
-        self._has_weights = source is not None or frozen_encoder is not None
+        self.is_built_with_weights = source is not None or frozen_encoder is not None
+        self._has_weights = self.is_built_with_weights
         self._register_state_dict_hook(_save_compactly)
 
     def get_output_dim(self) -> int:
