@@ -34,7 +34,8 @@ def run(
         if taught:
             flags += ["--unlabelled", small / "conll_unlabelled.jsonl.gz"]
             flags += ["--teacher", work / "balanced-export"]
-        seconds = _cpu_seconds("fit", *flags, "-o", work / name)
+        if not (timing := work / f"{name}.seconds").exists():
+            timing.write_text(f"{_cpu_seconds('fit', *flags, '-o', work / name):.0f}")
         export, int8 = work / f"{name}-export", [] if preset == "fast" else ["--int8"]
         if not export.exists():
             _cpu_seconds("export", work / name, "-o", export, *int8)
@@ -48,7 +49,7 @@ def run(
         megabytes = sum(file.stat().st_size for file in export.iterdir()) / 1e6
         print(
             f"{name}: F1 {100 * compare(gold, found)['overall']['f1']:.2f}; trained in"
-            f" {seconds:.0f} s; {rate:,.0f} tokens/s; {megabytes:.0f} MB",
+            f" {timing.read_text()} s; {rate:,.0f} tokens/s; {megabytes:.0f} MB",
             flush=True,
         )
 
