@@ -22,6 +22,7 @@ from ner_reasoning.labelling.seen import Seen
 from ner_reasoning.model_paths import BASES
 from ner_reasoning.models.transfer import can_transfer
 from ner_reasoning.modules.token_embedders.pretrained_encoder import encoder_of
+from ner_reasoning.modules.token_embedders.shaped_encoder import ShapedEncoder
 from ner_reasoning.predictors.archive import open_archive
 from ner_reasoning.predictors.base_model import TIED_TO_VOCABULARY
 from ner_reasoning.predictors.model_backend import ModelBackend
@@ -96,6 +97,10 @@ class Base:
     @property
     def is_tuned(self) -> bool:
         return encoder_mode(self.model) in ("top", "all")
+
+    @property
+    def has_small_encoder(self) -> bool:
+        return any(isinstance(module, ShapedEncoder) for module in self.model.modules())
 
     def inherited(self) -> dict[str, Any]:
         """Gives the recipe's `inherited`: the parts of its config that the new model takes."""

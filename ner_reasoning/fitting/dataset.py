@@ -30,6 +30,8 @@ _DEV_FRACTION, _DEV_SEED = 0.1, 13
 _GOLD_DEV_FRACTION = 0.2
 # With no more tokens, or no more documents, a tenth of a corpus is too little to score.
 _SMALL_TOKENS, _SMALL_DOCUMENTS = 50_000, 50
+# Up to this size, even a small encoder that is tuned whole is quick enough for folds.
+_MAX_TUNED_FOLD_TOKENS = 20_000
 
 
 @dataclass(frozen=True)
@@ -161,8 +163,10 @@ def make_dataset(options: Options, base: Optional[Base] = None) -> Dataset:
     if gold:
         dataset = dataset.with_model_labelled(by_model)
     # Folds train a model several times, which fine-tuning and teaching make too slow.
-    is_tuned = options.build == "accurate" or (base and base.is_tuned)
-    if options.unlabelled or is_tuned or not dataset.is_small:
+    is_slow = options.build == "accurate" or (base and base.is_tuned)
+    if base and base.has_small_encoder:
+        is_slow = count_tokens(dataset.train) > _MAX_TUNED_FOLD_TOKENS
+    if options.unlabelled or is_slow or not dataset.is_small:
         return dataset.with_dev(is_taught=bool(options.unlabelled))
     return dataset
 

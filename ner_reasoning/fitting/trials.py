@@ -54,7 +54,8 @@ def run_trials(
         return scores_with(choice, Calibration())
 
     old, halves = runs.recipe.continued, list(map(halved, decisive_folds(folds)))
-    if dataset.dev or old or not all(any(d.entities for d in half.train) for half in halves):
+    can_learn = all(any(document.entities for document in half.train) for half in halves)
+    if dataset.dev or old or is_slow or not can_learn:
         halves = []
     with bar("Trials", len(halves) + len(folds) * (1 + len(changes)), screen) as progress:
         models = _trained(runs, choice, folds + halves, progress)

@@ -118,6 +118,8 @@ def test_the_preset_small_tunes_its_base_and_needs_no_encoder_folder(tmp_path, t
     before, after = (m.text_field_embedder.state_dict() for m in (base.model, tuned))
     assert 0 < max((after[key] - before[key]).abs().max() for key in before) < 1e-3
     assert again.labels == ["LOC", "ORG", "PER", "a", "b", "c"]
+    scored = json.loads((tmp_path / "small" / "scores.json").read_bytes())["dev"]
+    assert (scored["folds"], scored["documents"]) == (3, len(read_documents(renamed)))
     with pytest.raises(DataError, match="has no BiLSTM, so it cannot take --names"):
         ner_reasoning.fit(renamed, tmp_path / "x", names=write(tmp_path / "n", "Leeds\n"), **small)
     assert Options.of(renamed, preset="small").base == "base-en"
