@@ -26,7 +26,7 @@ CORPUS = ("_data_path", "trainer.num_epochs", "trainer.callbacks")
 WEIBO = ("dataset_reader.position_digits", "model.score_groups")
 # These differ from a config that is trained below, in all of the named settings and in no other.
 VARIANTS = {
-    "ammnht_msra": ("ammnht_weibo", "_data_path", *WEIBO),
+    "ammnht_msra": ("ammnht_weibo", *CORPUS, *WEIBO, "optimizer.lr", "learning_rate_scheduler"),
     "ammnht_resume": ("ammnht_weibo", *CORPUS, *WEIBO),
     "bilstm_crf_ammn_weibo": ("ammnht_weibo", "model.decoder"),
     "bilstm_ht_weibo": ("bilstm_crf_weibo", "model.decoder"),
@@ -51,6 +51,7 @@ def data(tmp_path_factory):
         "conll2003": lines("english"),
         "weibo": [line.replace("\t", "0\t") for line in weibo if "DOCSTART" not in line],
         "msra": lines("chinese"),
+        "peoples_daily": lines("chinese"),
         "resume": lines("chinese"),
         "ontonotes4": lines("chinese", labels={"PER": "PERSON", "LOC": "GPE", "ORG": "DATE"}),
     }
@@ -59,6 +60,7 @@ def data(tmp_path_factory):
             write_file(folder / name / f"{split}.txt.gz", content)
     vectors = {
         "glove.6B.50d": (50, demo_texts("english")[0].lower().split()),
+        "glove_and_spacy.350d": (350, demo_texts("english")[0].lower().split()),
         "zh_chars.100d": (100, demo_texts("chinese")[0]),
         "zh_words.50d": (
             50,

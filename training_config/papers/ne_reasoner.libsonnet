@@ -4,9 +4,14 @@ local common = import '../common.libsonnet';
 
 local glove = { file: common.data('vectors/glove.6B.50d.txt.gz'), dim: 50, lowercase: true };
 local lstm = { type: 'lstm', hidden_size: 273 };
+local decoders = {
+  dot: { type: 'reasoning', decoder: lstm, reasoner: 'dot', passes: 2, loss: 'last' },
+  // This departs from the paper. It is told where a pooled entity's text recurs, and its label.
+  typed: self.dot { reasoner: { type: 'typed', cosines: false, label_noise: 0.1 }, loss: 'all' },
+};
 
 // `vectors` are { file, dim, lowercase }. `pool` is 'batch' or 'document'.
-// `reasoner` is 'dot' as in the paper, 'typed' which departs from it, or null for one pass.
+// `reasoner` is 'dot' as in the paper, 'typed', or null for one pass.
 function(corpus='conll2003', language='en', vectors=glove, character_cnn=true, pool='batch', reasoner='dot')
   // Words in lower case would hide every capital from a model with no CNN.
   local needs_case = vectors.lowercase && !character_cnn;
@@ -35,7 +40,7 @@ function(corpus='conll2003', language='en', vectors=glove, character_cnn=true, p
         input_size: vectors.dim + (if character_cnn then 30 else 0) + (if needs_case then 10 else 0),
         hidden_size: 128,
       },
-      decoder: if reasoner == null then lstm else { type: 'reasoning', decoder: lstm, reasoner: reasoner, passes: 2, loss: 'last' },
+      decoder: if reasoner == null then lstm else decoders[reasoner],
       pool: pool,
       dropout: 0.3,
     },
@@ -46,7 +51,11 @@ function(corpus='conll2003', language='en', vectors=glove, character_cnn=true, p
     trainer+: {
       num_epochs: 12,
       // Table 1 gives a rate of 0.01 but no optimiser. With Adam, that rate is far worse on dev.
-      optimizer+: { lr: 0.002 },
+      optimizer+: {
+        lr: 0.002,
+        // The first pass soon fits its training data, which leaves the second little gradient.
+        [if reasoner == 'typed' then 'parameter_groups']: [[['reference_weight'], { lr: 0.02 }]],
+      },
       learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 200 },
     },
   }
