@@ -112,7 +112,7 @@ def _train(
                 save_report(gold, predicted, report, f"its {split} documents")
     if options.unlabelled and (dataset.test or dataset.dev):
         student = Tagger(backend, Settings())
-        scores["teaching"] = beside_teacher(student, _teacher(options, folder), dataset)
+        scores["teaching"] = beside_teacher(student, _teacher(options, folder), dataset, options)
     write_file(folder / files.SCORES, [json.dumps(scores, indent=2)])
     write_file(folder / files.METRICS, [json.dumps(metrics, indent=2)])
     _seen(dataset).write(folder)

@@ -1,6 +1,7 @@
 """Has a teacher label raw text for `fit --unlabelled`, and compares its student with it."""
 
 import json
+import os
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -57,13 +58,18 @@ def taught(dataset: Dataset, options: Options, teacher: PathOrStr, saved: Path) 
     )
 
 
-def beside_teacher(student: Tagger, teacher: PathOrStr, dataset: Dataset) -> Teaching:
+def beside_teacher(
+    student: Tagger, teacher: PathOrStr, dataset: Dataset, options: Options
+) -> Teaching:
     """Gives the `teaching` of scores.json: the F1 and the speed of both, on held-out gold.
 
-    A teacher that has learned all of that gold keeps the F1 of its own run, if it has one.
+    A teacher that may have learned all of that gold keeps the F1 of its own run, if it has one.
     """
-    held_out, seen = dataset.test or dataset.dev, Seen.of(teacher) or Seen()
-    fair = [document for document in held_out if not seen.was_trained_on(document)]
+    held_out, seen = dataset.test or dataset.dev, Seen.of(teacher)
+    if seen is None and os.path.exists(teacher) and not (options.test or options.dev):
+        fair = []  # The user's own model does not say what it learned, and these are of --train.
+    else:
+        fair = [document for document in held_out if not (seen and seen.was_trained_on(document))]
     gold = fair or held_out
     teaching: Teaching = {
         "teacher": _measure(load(teacher), gold, student.labels),

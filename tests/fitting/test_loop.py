@@ -218,3 +218,12 @@ def test_going_on_with_a_lexicon_of_vectors_and_a_nested_label(tmp_path):
     new = write_jsonl(tmp_path / "new.jsonl", [row])
     tagger = ner_reasoning.fit([old, new], tmp_path / "b", from_model=tmp_path / "a")
     assert named(tagger(row["text"])) == [("南京", "LOC"), ("南京大学", "ORG")]
+
+
+def test_a_teacher_that_does_not_say_what_it_learned_gets_no_score_on_train(tmp_path, first_fit):
+    texts = texts_file(tmp_path / "in.jsonl", demo_texts("english"))
+    teacher = shutil.copy(first_fit / "run" / "model.tar.gz", tmp_path)
+    teaching = {"unlabelled": texts, "teacher": teacher, "encoder": "none", "epochs": 1}
+    ner_reasoning.fit(first_fit / "old.jsonl", tmp_path / "run", **teaching)
+    scores = json.loads((tmp_path / "run" / "scores.json").read_text())["teaching"]
+    assert (scores["teacher"]["f1"], scores["same_documents"]) == (None, False)

@@ -103,7 +103,7 @@ def _describe_teaching(teaching: Teaching) -> str:
         score = "no fair F1" if f1 is None else f"an F1 of {100 * f1:.2f}"
         lines.append(f"The {name} has {score}, and tags {rate:,} tokens a second.")
     if not teaching["same_documents"]:
-        lines.append("The teacher has learned those documents, so any F1 is that of its own run.")
+        lines.append("The teacher may have learned those documents, so any F1 is its own run's.")
     return "\n".join(lines)
 
 
