@@ -180,9 +180,9 @@ def test_a_change_is_tried_only_if_it_can_win_and_kept_only_for_a_clear_gain(
 ):
     trained = []
 
-    def train_folds(choice, folds):
-        trained.extend(folds)
-        return [f1s[bool(choice.base), choice.margin]] * len(folds)
+    def train_folds(wanted):
+        trained.extend(wanted)
+        return [f1s[bool(choice.base), choice.margin] for choice, _ in wanted]
 
     monkeypatch.setattr(trials, "pooled_f1", min)
     monkeypatch.setattr(trials, "pooled_score", lambda _: Score(0.5 + lean, 0.5, 0.5))
@@ -191,9 +191,11 @@ def test_a_change_is_tried_only_if_it_can_win_and_kept_only_for_a_clear_gain(
     dataset = SimpleNamespace(train=[Document("a", [Entity(0, 1, "a", "A")])])
     changes = trials.changes_to_try(first, Options.of("a"), dataset)
     fake = SimpleNamespace(train_folds=train_folds, workers=workers)
-    choice, _ = trials.choose(fake, [0, 1, 2], first, [0.8] * 3, changes, tqdm(disable=True))
+    models = trials.TrialModels(fake, tqdm(disable=True))
+    models.train([(first, fold) for fold in range(3)])
+    choice = trials.choose(models, [0, 1, 2], first, changes)
     assert (bool(choice.base), choice.margin) == expected
-    assert len(trained) == workers * math.ceil(runs / workers)
+    assert len(trained) - 3 == workers * math.ceil(runs / workers)
 
 
 def test_folds_side_by_side_give_the_models_that_one_core_does(tmp_path, monkeypatch, tiny_roberta):
@@ -205,9 +207,8 @@ def test_folds_side_by_side_give_the_models_that_one_core_does(tmp_path, monkeyp
         runs.encode(dataset, sys.stderr)
         # No passage of these sections is in the cache.
         folds = [replace(f, train=cut_documents(f.train, 30)) for f in make_folds(dataset)[:2]]
-        found.append(
-            [each.backend.model.decoders.state_dict() for each in runs.train_folds(Choice(), folds)]
-        )
+        models = runs.train_folds([(Choice(), fold) for fold in folds])
+        found.append([each.backend.model.decoders.state_dict() for each in models])
     torch.testing.assert_close(*found, atol=2e-3, rtol=0)
     assert all(weights["0.decoders.0.transitions"].any() for weights in found[1])
 
