@@ -33,4 +33,4 @@ class Trial:
         dataset = replace(self._dataset, train=documents, dev=held_out)
         self._runs.recipe = make_recipe(options, dataset, self._base if with_base else None)
         choice = first_choice(options, dataset, self._runs.recipe)
-        return next(self._runs.train_folds([(choice, dataset)]))
+        return next(self._runs.train_folds(choice, [dataset]))

@@ -145,7 +145,7 @@ def fit_with_no_trials(folder, more_rows=(), **settings):
     if more_rows:
         files.append(write_jsonl(folder / "more.jsonl", more_rows))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("ner_reasoning.fitting.trials.changes_to_try", lambda *_: [])
+        patch.setattr("ner_reasoning.fitting.trials.other_margin", lambda *_: None)
         ner_reasoning.fit(
             files, folder / "run", dev=ENGLISH / "test.jsonl", device="cpu", **settings
         )

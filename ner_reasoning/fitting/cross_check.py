@@ -61,8 +61,7 @@ def cross_check(
         runs = Runs(recipe, Path(work), choose_device(device))
         choice = Choice({"labels": base.similar_labels(documents)} if base else None)
         runs.encode(dataset, screen)
-        models = runs.train_folds([(choice, fold) for fold in folds])
-        for number, model in enumerate(models, start=1):
+        for number, model in enumerate(runs.train_folds(choice, folds), start=1):
             print(f"Model {number} of {len(folds)}.", file=screen)
             for dispute in disputes(model.backend, model.gold):
                 found.append((dispute, by_document[id(model.gold[dispute.document])]))

@@ -40,7 +40,7 @@ _TRADITIONAL = 0.02
 
 
 class Choice(NamedTuple):
-    """Holds what the trials decide."""
+    """Holds the base's labels, and the margin that the trials decide."""
 
     # It has the `model`, and the `labels` that start from it.
     base: Optional[dict[str, Any]] = None

@@ -129,9 +129,9 @@ class Runs:
             return 1
         return min(torch.get_num_threads(), joblib.cpu_count())
 
-    def train_folds(self, trials: list[tuple[Choice, Dataset]]) -> Iterator[HeldOut]:
-        """Trains each choice on its fold, side by side: so small a network cannot use two cores."""
-        runs = [self.trial(choice, fold) for choice, fold in trials]
+    def train_folds(self, choice: Choice, folds: list[Dataset]) -> Iterator[HeldOut]:
+        """Trains a model for each fold, side by side: so small a network cannot use two cores."""
+        runs = [self.trial(choice, fold) for fold in folds]
         workers, threads = min(self.workers, len(runs)), torch.get_num_threads()
 
         def train(number: int) -> list[bytes]:
@@ -141,7 +141,7 @@ class Runs:
         torch.set_num_threads(1 if workers > 1 else threads)
         try:
             trained = in_workers(train, range(len(runs)), workers)
-            for run, (_, fold), weights in zip(runs, trials, trained, strict=True):
+            for run, fold, weights in zip(runs, folds, trained, strict=True):
                 run.model.load_state_dict(torch.load(io.BytesIO(weights)))
                 yield HeldOut(run.backend(), fold.dev)
         finally:

@@ -16,7 +16,7 @@ from experiments.bases.ship import write_without_encoder
 from ner_reasoning import DataError, load, read_documents
 from ner_reasoning.evaluation.scoring import Score
 from ner_reasoning.files.tarballs import rewritten
-from ner_reasoning.fitting import pipeline, trials
+from ner_reasoning.fitting import trials
 from ner_reasoning.fitting.base import Base, default_base
 from ner_reasoning.fitting.dataset import make_dataset
 from ner_reasoning.fitting.fit_options import Options
@@ -28,7 +28,6 @@ from ner_reasoning.inference.tagging.settings import Settings
 from ner_reasoning.inference.tagging.tagger import Tagger
 from ner_reasoning.model_paths import BASES, model_path
 from ner_reasoning.predictors.archive import unpacked
-from ner_reasoning.text.document import Document, Entity
 from tests.helpers import (
     DEMO,
     assert_same_entities,
@@ -166,36 +165,31 @@ def test_fit_says_what_it_started_from_and_scores_every_new_document(
 
 @pytest.mark.parametrize("workers", [1, 3])
 @pytest.mark.parametrize(
-    ("like", "lean", "f1s", "expected", "runs"),
+    ("margin", "lean", "other_f1", "expected", "runs"),
     [
-        ("", 0.1, {(True, 0): 0.8, (False, 2): 0.7, (True, 2): 0.803}, (True, 0), 4),
-        ("", -0.1, {(True, 0): 0.8, (False, 2): 0.82, (False, 0): 0.83}, (False, 0), 6),
-        ("", 0.1, {(True, 0): 0.8, (False, 2): 0.82}, (False, 2), 3),
-        ("A", 0.1, {(True, 0): 0.8, (True, 2): 0.81}, (True, 2), 3),
-        ("A", 0.01, {(True, 0): 0.8}, (True, 0), 0),
+        (0, 0.1, 0.81, 2, 3),
+        (0, 0.1, 0.803, 0, 3),
+        (0, 0.1, 0.7, 0, 1),
+        (0, 0.01, 0.9, 0, 0),
+        (2, -0.1, 0.81, 0, 3),
+        (2, 0.1, 0.9, 2, 0),
     ],
 )
-def test_a_change_is_tried_only_if_it_can_win_and_kept_only_for_a_clear_gain(
-    monkeypatch, like, lean, f1s, expected, runs, workers
+def test_the_other_margin_is_tried_only_if_it_can_win_and_kept_only_for_a_clear_gain(
+    monkeypatch, margin, lean, other_f1, expected, runs, workers
 ):
     trained = []
 
-    def train_folds(wanted):
-        trained.extend(wanted)
-        return [f1s[bool(choice.base), choice.margin] for choice, _ in wanted]
+    def train_folds(choice, folds):
+        trained.extend(folds)
+        return [other_f1] * len(folds)
 
     monkeypatch.setattr(trials, "pooled_f1", min)
     monkeypatch.setattr(trials, "pooled_score", lambda _: Score(0.5 + lean, 0.5, 0.5))
     monkeypatch.setattr(trials, "decisive_folds", list)
-    first = Choice({"model": "m", "labels": dict.fromkeys(like, "PER")})
-    dataset = SimpleNamespace(train=[Document("a", [Entity(0, 1, "a", "A")])])
-    changes = trials.changes_to_try(first, Options.of("a"), dataset)
-    fake = SimpleNamespace(train_folds=train_folds, workers=workers)
-    models = trials.TrialModels(fake, tqdm(disable=True))
-    models.train([(first, fold) for fold in range(3)])
-    choice = trials.choose(models, [0, 1, 2], first, changes)
-    assert (bool(choice.base), choice.margin) == expected
-    assert len(trained) - 3 == workers * math.ceil(runs / workers)
+    fake, first = SimpleNamespace(train_folds=train_folds, workers=workers), Choice(None, margin)
+    choice, _ = trials.choose(fake, [0, 1, 2], first, [0.8] * 3, tqdm(disable=True))
+    assert (choice.margin, len(trained)) == (expected, workers * math.ceil(runs / workers))
 
 
 def test_folds_side_by_side_give_the_models_that_one_core_does(tmp_path, monkeypatch, tiny_roberta):
@@ -207,25 +201,23 @@ def test_folds_side_by_side_give_the_models_that_one_core_does(tmp_path, monkeyp
         runs.encode(dataset, sys.stderr)
         # No passage of these sections is in the cache.
         folds = [replace(f, train=cut_documents(f.train, 30)) for f in make_folds(dataset)[:2]]
-        models = runs.train_folds([(Choice(), fold) for fold in folds])
-        found.append([each.backend.model.decoders.state_dict() for each in models])
+        found.append(
+            [each.backend.model.decoders.state_dict() for each in runs.train_folds(Choice(), folds)]
+        )
     torch.testing.assert_close(*found, atol=2e-3, rtol=0)
     assert all(weights["0.decoders.0.transitions"].any() for weights in found[1])
 
 
-def test_a_default_base_that_loses_its_trial_is_left_out_of_the_config(
-    tmp_path, monkeypatch, frozen_fit, tiny_roberta
-):
-    monkeypatch.setattr(pipeline, "default_base", lambda *_: Base(str(frozen_fit)))
-    monkeypatch.setattr(Base, "similar_labels", lambda *_: {})
-    f1s = iter([0.9, 0.1, 0.1, 0.9])  # for each change: the rival's, and then the best so far
-    monkeypatch.setattr(trials, "pooled_f1", lambda _: next(f1s))
-    given = {"dev": ENGLISH / "dev.jsonl", "encoder": tiny_roberta, "epochs": 1}
+def test_a_margin_that_wins_its_trial_is_in_the_config(tmp_path, monkeypatch, frozen_fit):
+    def margins(models):
+        return sum(each.backend.model.decoders[0].decoders[0]._margin for each in models)
+
+    monkeypatch.setattr(trials, "pooled_score", lambda _: Score(0.9, 0.5, 0.6))
+    monkeypatch.setattr(trials, "pooled_f1", margins)
+    given = {"dev": ENGLISH / "train.jsonl", "base": frozen_fit, "epochs": 1}
     ner_reasoning.fit(ENGLISH / "test.jsonl", tmp_path / "run", **given)
-    written = config(tmp_path / "run" / "config.jsonnet")
-    assert written["model"]["decoder"]["decoder"]["margin"] == 2
-    assert "base_model" not in [callback["type"] for callback in written["trainer"]["callbacks"]]
-    assert json.loads((tmp_path / "run" / "scores.json").read_text())["base"] is None
+    assert config(tmp_path / "run" / "config.jsonnet")["model"]["decoder"]["decoder"]["margin"] == 2
+    assert json.loads((tmp_path / "run" / "scores.json").read_text())["margin"] == 2
 
 
 def test_what_cannot_be_a_base_is_refused(tmp_path, frozen_fit, first_fit, tiny_bert):

@@ -35,7 +35,7 @@ def test_the_archive_is_what_was_scored_and_needs_no_encoder(tmp_path, monkeypat
     encoder, out = shutil.copytree(tiny_roberta, tmp_path / "encoder"), tmp_path / "out"
     ner_reasoning.convert(ENGLISH / "test.jsonl", columns := tmp_path / "more.txt")
     files = (*SMALL, "--train", columns, "--test", ENGLISH / "train.jsonl")
-    monkeypatch.setattr("ner_reasoning.fitting.trials.changes_to_try", lambda *_: [])
+    monkeypatch.setattr("ner_reasoning.fitting.trials.other_margin", lambda *_: None)
 
     outcome = cli("fit", *files, "--encoder", encoder, "--epochs", 6, "-o", out)
 
@@ -137,7 +137,7 @@ def test_a_model_with_no_list_refuses_one(english_run):
 @pytest.mark.parametrize("fault", ["interrupt", "full disk", "full disk at the end"])
 def test_it_goes_on_after_a_fault(tmp_path, tiny_roberta, monkeypatch, fault):
     arguments = ("fit", *SMALL, "--encoder", tiny_roberta, "--epochs", 4, *DEV, "-o")
-    monkeypatch.setattr("ner_reasoning.fitting.trials.changes_to_try", lambda *_: [])
+    monkeypatch.setattr("ner_reasoning.fitting.trials.other_margin", lambda *_: None)
     first, moved = tmp_path / "first", tmp_path / "moved [2]"
 
     def fail(*_, **given):

@@ -51,7 +51,7 @@ def test_a_continued_model_starts_out_as_the_old_one(tmp_path, first_fit):
 def test_train_makes_the_same_model_of_the_config_that_fit_wrote(
     tmp_path, frozen_fit, monkeypatch, start
 ):
-    monkeypatch.setattr("ner_reasoning.fitting.trials.changes_to_try", lambda *_: [])
+    monkeypatch.setattr("ner_reasoning.fitting.trials.other_margin", lambda *_: None)
     # A cached passage has been rounded, and loading an encoder draws random numbers.
     monkeypatch.setattr(Runs, "encode", lambda *_: None)
     monkeypatch.setattr(BaseModel, "on_start", seeded_after(BaseModel.on_start))
