@@ -93,7 +93,7 @@ def test_an_output_may_differ_only_in_confidences_and_where_it_is_left_out(shown
 
 def test_the_guide_to_training(checkout):
     follow(DOCS / "training.md")
-    assert len(ner_reasoning.read_documents("tagged.jsonl")) == 10
+    assert len(ner_reasoning.read_documents("tagged.jsonl")) == 30
 
 
 def test_the_guide_to_shipping(checkout):
