@@ -61,10 +61,10 @@ def cross_check(
         runs = Runs(recipe, Path(work), choose_device(device))
         choice = Choice({"labels": base.similar_labels(documents)} if base else None)
         runs.encode(dataset, screen)
-        for number, model in enumerate(runs.train_folds(choice, folds), start=1):
+        for number, each in enumerate(runs.train_folds(choice, folds), start=1):
             print(f"Model {number} of {len(folds)}.", file=screen)
-            for dispute in disputes(model.backend, model.gold):
-                found.append((dispute, by_document[id(model.gold[dispute.document])]))
+            for dispute in disputes(each.backend, each.gold):
+                found.append((dispute, by_document[id(each.gold[dispute.document])]))
     rows: dict[str, list[dict[str, Any]]] = {file: [] for file in files}
     for dispute, excerpt in sorted(found, key=lambda pair: -pair[0].confidence):
         spans = [span for span in dispute.mistake[1:] if span]

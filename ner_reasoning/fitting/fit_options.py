@@ -35,7 +35,7 @@ class Options:
     preset: Optional[str] = _option(
         "PRESET",
         "balanced: a frozen encoder, and the default of `fit`. small: base-en, tuned whole. fast:"
-        " no transformer at run time. accurate: a fine-tuned encoder, for a GPU or for hours",
+        " no transformer at run time. accurate: a fine-tuned encoder, for a GPU and a large corpus",
         builds=True,
     )
     encoder: Optional[str] = _option("NAME", "a Hugging Face model or folder; none", builds=True)

@@ -9,7 +9,7 @@ import pytest
 
 from ner_reasoning.files.kinds import open_documents
 from ner_reasoning.files.source_file import FileOptions, Refusal
-from ner_reasoning.text.replacements import replaced
+from ner_reasoning.text.replacements import Replacement, replaced
 from tests.files.sheets_and_mail import SAMPLES, copy_of, counts, opened, replacements_of
 
 
@@ -32,6 +32,15 @@ def test_headers_keep_their_names_and_stay_valid():
     assert (mail["Subject"], mail["Date"].datetime.day) == ("overdue invoice", 18)
     assert body(mail) == "Please pay it when you can.\n"
     assert source.text[slice(*source.fixed[0])] == "From: "
+
+
+def test_an_address_that_is_put_back_is_an_address_again():
+    copy = copy_of(opened("mail_header_labels_hidden.eml"), "accounts@example.net")
+    (source,) = open_documents(BytesIO(copy), "copy.eml", FileOptions())
+    start = source.text.index("[X 1]")
+    source.write([Replacement(start, start + 5, "accounts@example.net")], restored := BytesIO())
+    (address,) = parsed(restored.getvalue())["From"].addresses
+    assert address.addr_spec == "accounts@example.net"
 
 
 def test_a_header_labelled_gb2312_may_hold_gbk():

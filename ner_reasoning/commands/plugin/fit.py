@@ -51,11 +51,14 @@ def _describe_choices(scores: Scores, continued: Optional[str]) -> str:
         f"The model went on from {continued}." if continued else "The model started from no base."
     )
     if base := scores["base"]:
-        pairs = ", ".join(f"{label} from {source}" for label, source in base["labels"].items())
-        start = f"The model started from {base['model']}: {pairs or 'all its labels are new'}."
-    margin = "a margin" if scores["margin"] else "no margin"
-    spread = "spreads" if scores["spread"] else "does not spread"
-    return f"{start}\nIt has {margin} against misses, and {spread} a name to its other mentions."
+        known = ", ".join(base["labels"]) or "none of your labels"
+        start = f"The model started from {base['model']}, which had learned {known}."
+        start += "\nIt finds only the labels that you marked, so redacting with it hides no others."
+    if scores["margin"]:
+        start += "\nIt was trained to miss fewer entities, at the cost of some false ones."
+    if scores["spread"]:
+        start += "\nOnce it finds a name, it marks the name's other mentions too."
+    return start
 
 
 def _describe(split: str, scores: SplitScores) -> str:
@@ -72,10 +75,12 @@ def _describe(split: str, scores: SplitScores) -> str:
         lines.append(
             f"On as many new documents of this kind, expect an F1 of {low:.0f} to {high:.0f}."
         )
+    else:
+        lines.append("These documents are too few or too alike to say how it will do on others.")
     lines.append(f"{scores['covered']:.1%} of the entities are wholly covered, under any label.")
     if rare := [name for name, row in scores["labels"].items() if row["gold"] < _FEW_EXAMPLES]:
         lines.append(f"There are too few examples to judge {', '.join(rare)}.")
-    if "learning_curve" in scores:
+    if "learning_curve" in scores and scores["interval"]:
         half, whole = (100 * each for each in scores["learning_curve"])
         verdict = "should help" if whole - half >= 1 else "may not help much"
         lines.append(f"Half as many documents give {half:.1f}, not {whole:.1f}: more {verdict}.")

@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 from email.header import Header, decode_header
 from email.message import EmailMessage, Message
-from email.utils import quote
+from email.utils import quote, unquote
 from typing import Any, Optional
 
 # Mail programs name these, and write their supersets.
@@ -23,6 +23,7 @@ _MAX_LINE = 998  # RFC 5322 allows this many bytes.
 _ENCODED_WORD = r"=\?[^?\s]+\?[bq]\?[^?]*\?="
 _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(\s*{_ENCODED_WORD})*", re.I)
 _ADDRESS_HEADER = re.compile("(resent-)?(from|sender|reply-to|to|cc|bcc)", re.I)
+_EMPTY_GROUP = " :;"
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 MEDIA_TYPES = {
@@ -110,8 +111,13 @@ def add_header(mail: EmailMessage, name: str, text: str) -> None:
             if text.isascii() and not WRITING.header_factory(name, text).defects:
                 mail.set_raw(name, Header(text, header_name=name).encode())
                 return
-        text, ending = f'"{quote(text)}"' if text.isascii() else text, " :;"
+        text, ending = f'"{quote(text)}"' if text.isascii() else text, _EMPTY_GROUP
     mail.set_raw(name, Header(text, header_name=name).encode() + ending)
+
+
+def without_group(text: str) -> str:
+    """Undoes the group that `add_header` makes, so that a restored address is an address again."""
+    return unquote(text.removesuffix(_EMPTY_GROUP)) if text.endswith(_EMPTY_GROUP) else text
 
 
 def add_part(mail: EmailMessage, content: bytes, stem: str, suffix: str, is_body: bool) -> None:

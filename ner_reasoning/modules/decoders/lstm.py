@@ -60,7 +60,8 @@ class LstmDecoder(OnePassDecoder):
         logits = run_feedback_loop(prepared, reference, weight, self.output, steps.sizes)
         scores = logits.index_select(0, steps.inverse).log_softmax(1)  # shape: (tokens, tags)
 
-        best = viterbi(*self.constraints(scores, 0.0, layout), layout.lattice_steps)
+        allowed, transitions = self.constraints(scores, 0.0, layout)
+        best = viterbi(allowed, transitions, layout.lattice_steps)
         tags = torch.from_numpy(best).to(scores.device)
 
         def confidences(spans: Spans) -> torch.Tensor:
