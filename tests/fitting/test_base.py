@@ -151,7 +151,7 @@ def test_fit_says_what_it_started_from_and_scores_every_new_document(
     ner_reasoning.convert(ENGLISH / "test.jsonl", new := tmp_path / "new.jsonl", labels=RENAMED)
     flags = ("--base", frozen_fit, "--epochs", 2)
     outcome = cli("fit", "--train", renamed, new, *flags, "-o", tmp_path / "run")
-    assert "a from PER, b from ORG, c from LOC" in outcome.out
+    assert "had learned a as PER, b as ORG, c as LOC" in outcome.out
     assert "Half as many documents" in outcome.out and "too few examples to judge c" in outcome.out
     scores = json.loads((tmp_path / "run" / "scores.json").read_text())
     dev, gold = scores["dev"], read_documents(new)  # The base has learned the others.

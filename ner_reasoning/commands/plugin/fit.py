@@ -51,7 +51,8 @@ def _describe_choices(scores: Scores, continued: Optional[str]) -> str:
         f"The model went on from {continued}." if continued else "The model started from no base."
     )
     if base := scores["base"]:
-        known = ", ".join(base["labels"]) or "none of your labels"
+        labels = [own if own == old else f"{own} as {old}" for own, old in base["labels"].items()]
+        known = ", ".join(labels) or "none of your labels"
         start = f"The model started from {base['model']}, which had learned {known}."
         start += "\nIt finds only the labels that you marked, so redacting with it hides no others."
     if scores["margin"]:
