@@ -41,7 +41,7 @@ function(
     batch_tokens: between(std.min(200, std.ceil(tokens / 6)), tokens / 50, if is_all_tuned then 500 else 1000),
     steps:: if is_small then 300 else if is_all_tuned then 400 else if base_has_labels then 120 else if has_base then 500 else if is_deep then 750 else 1200,
     epochs: between(
-      if is_small then 6 else if is_all_tuned then 3 else 8,
+      if is_all_tuned then 3 else 8,
       self.steps * self.batch_tokens / tokens / (1 + self.case_copies),
       // A base has little left to learn from a few documents, and more epochs only take time.
       if is_small then 10 else if is_all_tuned then 15 else if has_base then 16 else if is_deep then 40 else 50,
