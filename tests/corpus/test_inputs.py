@@ -320,7 +320,7 @@ def test_check_data_gives_lines_and_what_nests_in_one_label(tmp_path):
     nested = {"text": TEXT, "entities": [[0, 10, "PER"], [5, 10, "PER"], [0, 4, "ORG"]]}
     path = write_jsonl(tmp_path / "a.jsonl", [{"text": "a"}, nested])
     (report,) = check_data(path)
-    assert report["label_groups"] == [["PER"], ["ORG"], ["PER"]]
+    assert report["label_groups"] == [["ORG", "PER"], ["ORG", "PER"]]
     assert report["nested_in_label"]["count"] == 0
     plain = {"text": TEXT, "entities": [[0, 10, "PER"]]}
     write_jsonl(path, [plain, nested, *[plain] * 60])

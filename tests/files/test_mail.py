@@ -38,7 +38,8 @@ def test_an_address_that_is_put_back_is_an_address_again():
     copy = copy_of(opened("mail_header_labels_hidden.eml"), "accounts@example.net")
     (source,) = open_documents(BytesIO(copy), "copy.eml", FileOptions())
     start = source.text.index("[X 1]")
-    source.write([Replacement(start, start + 5, "accounts@example.net")], restored := BytesIO())
+    back = Replacement(start, start + 5, "[X 1]", "X", "accounts@example.net")
+    source.write([back], restored := BytesIO())
     (address,) = parsed(restored.getvalue())["From"].addresses
     assert address.addr_spec == "accounts@example.net"
 

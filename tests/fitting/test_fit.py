@@ -19,7 +19,16 @@ from ner_reasoning.fitting.fit_options import Options
 from ner_reasoning.fitting.training_progress import TrainingProgress
 from ner_reasoning.text.case_and_script import recased
 from ner_reasoning.training.checkpointer import is_whole
-from tests.helpers import DEMO, cli, config, named, read_jsonl, write, write_jsonl
+from tests.helpers import (
+    DEMO,
+    assert_same_entities,
+    cli,
+    config,
+    named,
+    read_jsonl,
+    write,
+    write_jsonl,
+)
 from tests.short_forms import count_right
 
 ENGLISH = DEMO / "english"
@@ -90,9 +99,10 @@ def test_traditional_characters_change_nothing(tmp_path):
         **lists,
     )
     simple, traditional = map(
-        tagger, ["总经理刘东华说，他将去广州。", "總經理劉東華說，他將去廣州。"]
+        tagger.using(threshold=0.001),
+        ["总经理刘东华说，他将去广州。", "總經理劉東華說，他將去廣州。"],
     )
-    assert simple.entities and simple.spans() == traditional.spans()
+    assert_same_entities([simple], [traditional])
 
 
 def test_a_name_list_is_learned_saved_and_can_be_changed(tmp_path):
