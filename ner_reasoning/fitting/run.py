@@ -1,6 +1,8 @@
 """Runs AllenNLP's trainer on a config. One `fit` has several runs, over one encoder."""
 
 import io
+import multiprocessing
+import signal
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -26,6 +28,11 @@ from ner_reasoning.inference.tagging.workers import CAN_FORK, in_workers
 from ner_reasoning.modules.token_embedders.pretrained_encoder import PretrainedEncoder, encoder_of
 from ner_reasoning.predictors.model_backend import ModelBackend
 from ner_reasoning.text.document import Document
+
+_KILLED = (
+    "the training of a fold was killed, most likely by the system for want of memory: set"
+    " OMP_NUM_THREADS=1 to train one at a time"
+)
 
 
 class Run:
@@ -124,8 +131,8 @@ class Runs:
 
     @property
     def workers(self) -> int:
-        """Says how many trials can run at once. A process that has met a GPU cannot be forked."""
-        if torch.cuda.device_count() or not CAN_FORK:
+        """Says how many trials can run at once. A daemon cannot fork, nor one that met a GPU."""
+        if torch.cuda.device_count() or multiprocessing.current_process().daemon or not CAN_FORK:
             return 1
         return min(torch.get_num_threads(), joblib.cpu_count())
 
@@ -135,12 +142,14 @@ class Runs:
         workers, threads = min(self.workers, len(runs)), torch.get_num_threads()
 
         def train(number: int) -> list[bytes]:
+            if workers > 1:  # Otherwise Ctrl-C would wait for the fold to finish.
+                signal.signal(signal.SIGINT, signal.SIG_DFL)
             runs[number].train_afresh()
             return [runs[number].weights()]
 
         torch.set_num_threads(1 if workers > 1 else threads)
         try:
-            trained = in_workers(train, range(len(runs)), workers)
+            trained = in_workers(train, range(len(runs)), workers, _KILLED)
             for run, fold, weights in zip(runs, folds, trained, strict=True):
                 run.model.load_state_dict(torch.load(io.BytesIO(weights)))
                 yield HeldOut(run.backend(), fold.dev)

@@ -72,7 +72,9 @@ def predict_stream(
         tagger.backend.threads = threads
 
 
-def in_workers(job: Callable[[T], list[R]], groups: Iterable[T], workers: int) -> Iterator[R]:
+def in_workers(
+    job: Callable[[T], list[R]], groups: Iterable[T], workers: int, if_killed: str = DEAD_WORKER
+) -> Iterator[R]:
     """Yields what the job gives for each group, in order. Only Linux forks processes for it."""
     if workers == 1 or not CAN_FORK:
         for group in groups:
@@ -88,7 +90,7 @@ def in_workers(job: Callable[[T], list[R]], groups: Iterable[T], workers: int) -
         while waiting:
             yield from waiting.popleft().result()
     except BrokenProcessPool:
-        raise DataError(DEAD_WORKER) from None
+        raise DataError(if_killed) from None
     finally:
         pool.shutdown(cancel_futures=True)
 
