@@ -61,7 +61,7 @@ class Run:
 
     def train_afresh(self) -> None:
         """Trains from the config's seeds, whatever has drawn on them since this run was made."""
-        prepare_environment(self._params.duplicate())
+        prepare_environment(self._params)
         self.train()
 
     def weights(self) -> bytes:

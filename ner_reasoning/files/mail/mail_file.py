@@ -67,7 +67,7 @@ class MailFile(SourceFile):
         self._attachments = 0
         for name, value in message.items():
             if _SHOWN_HEADER.fullmatch(name):
-                text = mime.without_group(mime.header_text(value, *self._charsets))
+                text = mime.without_group(name, mime.header_text(value, *self._charsets))
                 self._headers.append((name, self._pieces.add(text, f"{name}: ")))
             elif not name.lower().startswith(("content-", "mime-")):
                 self.left_out[TECHNICAL_HEADER] += 1

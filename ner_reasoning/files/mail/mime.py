@@ -115,9 +115,11 @@ def add_header(mail: EmailMessage, name: str, text: str) -> None:
     mail.set_raw(name, Header(text, header_name=name).encode() + ending)
 
 
-def without_group(text: str) -> str:
+def without_group(name: str, text: str) -> str:
     """Undoes the group that `add_header` makes, so that a restored address is an address again."""
-    return unquote(text.removesuffix(_EMPTY_GROUP)) if text.endswith(_EMPTY_GROUP) else text
+    if _ADDRESS_HEADER.fullmatch(name) and text.endswith(_EMPTY_GROUP):
+        return unquote(text.removesuffix(_EMPTY_GROUP))
+    return text
 
 
 def add_part(mail: EmailMessage, content: bytes, stem: str, suffix: str, is_body: bool) -> None:

@@ -72,7 +72,7 @@ class TypedReasoner(Reasoner):
         if layout.known_names:
             # A known name was not guessed from its own tokens, so it may speak for them too.
             names = keep_longest(s for s in layout.known_names if s.label in self.tag_set.labels)[0]
-            known = span_columns(sorted(names), self.tag_set.labels)
+            known = span_columns(names, self.tag_set.labels)
             known_text, known_cosines = consult(known, with_itself=True)
             text[:, 1:] += known_text[:, 1:]  # O's count is left out.
             cosines = torch.maximum(cosines, known_cosines)
